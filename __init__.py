@@ -1,0 +1,1 @@
+"""A planner whose answers two independent solvers prove."""

@@ -1,0 +1,57 @@
+"""What a solver is asked and what it answers, for every kind."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+PlanT = TypeVar("PlanT", covariant=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A solver's settings. It ignores those that do not concern it."""
+
+    horizon: int | None = None
+    heuristic: str | None = None
+    seed: int = 0
+    cores: int | None = None  # None: all of them
+    presolve: bool = True  # False forbids CP-SAT's presolve in every stage
+
+
+class Outcome(Enum):
+    """How far a solver got, among the plans that fit `Options.horizon`."""
+
+    OPTIMAL = auto()
+    FEASIBLE = auto()
+    INFEASIBLE = auto()
+    UNKNOWN = auto()
+
+
+@dataclass(frozen=True, order=True)
+class Score:
+    """A plan's worth. Less is better: cost first, then length."""
+
+    cost: Fraction
+    length: int
+
+
+@dataclass(frozen=True)
+class ModelSize:
+    variables: int
+    constraints: int
+
+
+@dataclass(frozen=True)
+class Claim(Generic[PlanT]):
+    """A solver's answer, which nobody trusts until the referee has replayed it."""
+
+    outcome: Outcome
+    plan: PlanT | None = None
+    score: Score | None = None  # by the solver's own reckoning
+    lower_bound: Fraction | None = None
+    expanded: int | None = None
+    proof_horizon: int | None = None
+    proof: str | None = None  # in words, how the outcome was proved
+    model_size: ModelSize | None = None  # of the largest model built
+    reason: str | None = None  # in words, why there is no plan or no proof

@@ -1,0 +1,1 @@
+"""Forest-fire rescue: the map, the rules and the referee."""

@@ -1,0 +1,92 @@
+"""A rescue map and the rules that both solvers and the referee share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+
+Cell = tuple[int, int]
+Plan = tuple[str, ...]  # move letters for each truck, in the map's reading order
+
+MOVES: dict[str, Cell] = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1), "W": (0, 0)}
+EXIT_MOVE = "L"
+TRUCK, PERSON, FIRE, EMPTY = "T", "P", "F", "."
+
+MAX_SIDE = 512
+MAX_TRUCKS = 64
+MAX_PEOPLE = 256
+
+_LETTER_OF_STEP = {step: letter for letter, step in MOVES.items()}
+
+
+@dataclass(frozen=True)
+class RescueProblem:
+    """Rows of equal width, made of T, P, F and dots."""
+
+    rows: tuple[str, ...]
+    charge_pickup_turn: bool = False
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @cached_property
+    def trucks(self) -> tuple[Cell, ...]:
+        return self._cells_with(TRUCK)
+
+    @cached_property
+    def people(self) -> tuple[Cell, ...]:
+        return self._cells_with(PERSON)
+
+    @cached_property
+    def rates(self) -> tuple[Fraction, ...]:
+        """The distress that each person gains on a turn of waiting."""
+        burning_rows = [row for row, text in enumerate(self.rows) if FIRE in text]
+        if not burning_rows:
+            return (Fraction(1),) * len(self.people)
+        return tuple(
+            1 + Fraction(1, min(self._nearest_fire_in_row(row, person) for row in burning_rows))
+            for person in self.people
+        )
+
+    def distress(self, person: int, pickup_turn: int) -> Fraction:
+        """The final distress of `people[person]`."""
+        return self.rates[person] * (pickup_turn if self.charge_pickup_turn else pickup_turn - 1)
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
+
+    def is_open(self, cell: Cell) -> bool:
+        """Whether a truck may stand here."""
+        return self.contains(cell) and self.rows[cell[0]][cell[1]] != FIRE
+
+    def neighbours(self, cell: Cell) -> Iterator[Cell]:
+        """The open cells that are one move away."""
+        row, column = cell
+        beside = ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
+        return filter(self.is_open, beside)
+
+    def _cells_with(self, letter: str) -> tuple[Cell, ...]:
+        return tuple(
+            (row, column)
+            for row, text in enumerate(self.rows)
+            if letter in text
+            for column, found in enumerate(text)
+            if found == letter
+        )
+
+    def _nearest_fire_in_row(self, row: int, cell: Cell) -> int:
+        text, column = self.rows[row], cell[1]
+        either_side = (text.rfind(FIRE, 0, column), text.find(FIRE, column))
+        return abs(row - cell[0]) + min(abs(found - column) for found in either_side if found >= 0)
+
+
+def spell_moves(path: Sequence[Cell]) -> str:
+    """The letters of a truck that stands on `path[turn]` after each turn, and exits from the last cell."""
+    steps = ((after[0] - before[0], after[1] - before[1]) for before, after in pairwise(path))
+    return "".join(_LETTER_OF_STEP[step] for step in steps) + EXIT_MOVE
