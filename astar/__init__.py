@@ -1,0 +1,1 @@
+"""The native solvers: A* and its heuristics for each kind."""

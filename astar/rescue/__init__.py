@@ -1,0 +1,22 @@
+"""A* for forest-fire rescue. docs/rescue-astar.md gives the states and the admissibility arguments."""
+
+from ...problems.budget import Budget, OutOfBudgetError
+from ...problems.claims import Claim, Options, Outcome
+from ...problems.rescue.rules import Plan, RescueProblem
+from . import joint_moves
+from .roads import Roads
+from .timetables import TimetableSearch
+
+
+def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Plan]:
+    roads = Roads(problem, budget)
+    least_length = roads.least_length()
+    if least_length is None or (options.horizon is not None and least_length > options.horizon):
+        return Claim(Outcome.INFEASIBLE, expanded=0, proof="Driving distances alone rule out every plan.")
+    try:
+        roads.measure_from_people(budget)
+    except OutOfBudgetError as stop:
+        return Claim(Outcome.UNKNOWN, expanded=0, reason=str(stop))
+    if options.heuristic in joint_moves.HEURISTICS:
+        return joint_moves.solve(roads, options.heuristic, options.horizon, budget)
+    return TimetableSearch(roads, options, budget).run()

@@ -1,0 +1,118 @@
+"""The A* that courses teach: one step is one turn, in which every truck moves at once."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from ...problems.budget import Budget, OutOfBudgetError, Progress
+from ...problems.claims import Claim, Outcome, Score
+from ...problems.rescue.rules import Plan
+from ..search import AStar
+from .roads import NO_CELL, Roads
+
+HEURISTICS = ("zero", "nearest")
+
+# A cost is distress * _TURNS + turns, so that one integer orders by distress and then by length.
+_TURNS = 1 << 32
+_EXITED = -1
+
+
+class State(NamedTuple):
+    trucks: tuple[int, ...]  # the cells of those still on the map, sorted: trucks are interchangeable
+    waiting: tuple[int, ...]  # the people not yet picked up
+    turns_left: int | None  # under a horizon
+
+
+class JointMoves:
+    """The search space, with the heuristic `zero`."""
+
+    def __init__(self, roads: Roads, horizon: int | None, budget: Budget) -> None:
+        self._roads = roads
+        self._budget = budget
+        rates = roads.problem.rates
+        self._denominator = math.lcm(*(rate.denominator for rate in rates))
+        self._weights = [int(rate * self._denominator) * _TURNS for rate in rates]
+        self._person_cells: list[int] = roads.person_cells.tolist()
+        self._turns_to_exit: list[int] = roads.turns_to_exit.tolist()
+        self._unavoidable = roads.distress([1] * roads.people)
+        self.start = State(tuple(roads.truck_cells.tolist()), tuple(range(roads.people)), horizon)
+
+    def is_goal(self, state: State) -> bool:
+        return not state.trucks and not state.waiting
+
+    def successors(self, state: State) -> Iterator[tuple[State, int]]:
+        for _, successor in self._joint_moves(state):
+            yield successor, 1 + sum(self._weights[person] for person in successor.waiting)
+
+    def estimate(self, state: State) -> int:
+        return 0
+
+    def report(self, bound: int, expanded: int) -> None:
+        self._budget.report(Progress("searching joint moves", None, self.score(bound).cost, expanded))
+
+    def score(self, cost: int) -> Score:
+        distress, length = divmod(cost, _TURNS)
+        return Score(self._unavoidable + Fraction(distress, self._denominator), length)
+
+    def plan_along(self, states: list[State]) -> Plan:
+        """Give the interchangeable trucks their names back."""
+        paths = [[cell] for cell in self.start.trucks]
+        driving = paths
+        for state, following in pairwise(states):
+            targets = next(targets for targets, found in self._joint_moves(state) if found == following)
+            driving = [_extended(path, cell) for path, cell in zip(driving, targets, strict=True) if cell >= 0]
+            driving.sort(key=lambda path: path[-1])
+        return self._roads.spell(paths)
+
+    def _joint_moves(self, state: State) -> Iterator[tuple[tuple[int, ...], State]]:
+        turns_left = None if state.turns_left is None else state.turns_left - 1
+        for targets in product(*(self._targets(cell, turns_left) for cell in state.trucks)):
+            cells = [cell for cell in targets if cell != _EXITED]
+            taken = set(cells)
+            if len(taken) < len(cells):
+                self._budget.check()  # a crowd can have billions of collisions in a row
+                continue
+            waiting = tuple(person for person in state.waiting if self._person_cells[person] not in taken)
+            if cells or not waiting:
+                yield targets, State(tuple(sorted(cells)), waiting, turns_left)
+
+    def _targets(self, cell: int, turns_left: int | None) -> list[int]:
+        cells = [cell, *(beside for beside in self._roads.neighbours[cell].tolist() if beside != NO_CELL)]
+        in_time = [cell for cell in cells if turns_left is None or self._turns_to_exit[cell] <= turns_left]
+        return [_EXITED, *in_time] if self._turns_to_exit[cell] == 1 else in_time
+
+
+class NearestTruck(JointMoves):
+    """The heuristic `nearest`: the nearest truck drives straight to each person, and every truck out."""
+
+    def estimate(self, state: State) -> int:
+        distress = 0
+        turns = max((self._turns_to_exit[cell] for cell in state.trucks), default=0)
+        for person in state.waiting:
+            nearest = min(self._roads.distances.item(person, cell) for cell in state.trucks)
+            distress += self._weights[person] * (nearest - 1)
+            turns = max(turns, nearest + self._turns_to_exit[self._person_cells[person]])
+        return distress + turns
+
+
+def solve(roads: Roads, heuristic: str, horizon: int | None, budget: Budget) -> Claim[Plan]:
+    space = (NearestTruck if heuristic == "nearest" else JointMoves)(roads, horizon, budget)
+    search = AStar(space, budget)
+    try:
+        states = search.run()
+        plan = None if states is None else space.plan_along(states)
+    except OutOfBudgetError as stop:
+        bound = space.score(search.bound).cost
+        return Claim(Outcome.UNKNOWN, lower_bound=bound, expanded=search.expanded, reason=str(stop))
+    if plan is None:
+        return Claim(Outcome.INFEASIBLE, expanded=search.expanded, proof="A* ran out of states.")
+    score = space.score(search.bound)
+    proof = f"A* over joint moves, with the admissible heuristic {heuristic}, reached a goal."
+    return Claim(Outcome.OPTIMAL, plan, score, score.cost, search.expanded, proof=proof)
+
+
+def _extended(path: list[int], cell: int) -> list[int]:
+    path.append(cell)
+    return path

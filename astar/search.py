@@ -1,0 +1,75 @@
+"""Textbook A*. It sees only a start, a goal test, successors and a heuristic."""
+
+import heapq
+from collections.abc import Hashable, Iterable
+from itertools import count
+from typing import Generic, Protocol, TypeVar
+
+from ..problems.budget import Budget, OutOfBudgetError
+
+State = TypeVar("State", bound=Hashable)
+
+MAX_STATES = 3_000_000  # about 1.5 GB
+
+
+class Space(Protocol[State]):
+    """A search problem with whole-number costs."""
+
+    @property
+    def start(self) -> State: ...
+
+    def is_goal(self, state: State) -> bool: ...
+
+    def successors(self, state: State) -> Iterable[tuple[State, int]]:
+        """Each next state, with the cost of the step."""
+
+    def estimate(self, state: State) -> int:
+        """The heuristic: at most the cost that remains."""
+
+    def report(self, bound: int, expanded: int) -> None:
+        """Hear how far the search has come."""
+
+
+class AStar(Generic[State]):
+    """One search. Its counters stay readable after the budget has stopped it."""
+
+    def __init__(self, space: Space[State], budget: Budget) -> None:
+        self._space = space
+        self._budget = budget
+        self._reached: dict[State, tuple[int, State | None]] = {space.start: (0, None)}
+        self.expanded = 0
+        self.bound = 0  # no path to a goal costs less
+
+    def run(self) -> list[State] | None:
+        """The states on a cheapest path to a goal, or None if there is no path."""
+        space, reached, arrival = self._space, self._reached, count()
+        # Among equal f, the greater g goes first: it is nearer to a goal.
+        frontier = [(space.estimate(space.start), 0, next(arrival), space.start)]
+        while frontier:
+            f, negative_g, _, state = heapq.heappop(frontier)
+            g = -negative_g
+            if g > reached[state][0]:
+                continue
+            self.bound = max(self.bound, f)
+            if space.is_goal(state):
+                return self._path_to(state)
+            self.expanded += 1
+            space.report(self.bound, self.expanded)
+            for successor, step in space.successors(state):
+                self._check_limits()
+                if successor not in reached or g + step < reached[successor][0]:
+                    reached[successor] = (g + step, state)
+                    entry = (g + step + space.estimate(successor), -g - step, next(arrival), successor)
+                    heapq.heappush(frontier, entry)
+        return None
+
+    def _check_limits(self) -> None:
+        self._budget.check()
+        if len(self._reached) > MAX_STATES:
+            raise OutOfBudgetError(f"the search reached its memory limit of {MAX_STATES:,} states")
+
+    def _path_to(self, goal: State) -> list[State]:
+        path = [goal]
+        while (parent := self._reached[path[-1]][1]) is not None:
+            path.append(parent)
+        return path[::-1]
