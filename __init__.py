@@ -1,1 +1,21 @@
-"""A planner whose answers two independent solvers prove."""
+"""A planner whose answers two independent solvers prove. Only the names in `__all__` are public."""
+
+from .jobs.checking import check
+from .jobs.loading import load
+from .jobs.solving import solve
+from .problems.errors import ScenarioError, SolverError
+from .problems.results import CheckResult, Result, Status, Verdict
+from .problems.scenario import Scenario
+
+__all__ = [
+    "CheckResult",
+    "Result",
+    "Scenario",
+    "ScenarioError",
+    "SolverError",
+    "Status",
+    "Verdict",
+    "check",
+    "load",
+    "solve",
+]

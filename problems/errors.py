@@ -1,4 +1,4 @@
-"""The errors that users' input can cause."""
+"""What can go wrong: bad input, an illegal plan, a faulty solver."""
 
 
 class ScenarioError(ValueError):
@@ -7,3 +7,15 @@ class ScenarioError(ValueError):
 
 class IllegalPlanError(Exception):
     """A referee's finding. The message names the first rule that the plan breaks."""
+
+
+class FieldError(ScenarioError):
+    """A fault in one value of a scenario. The reader turns `place` into a line of the file."""
+
+    def __init__(self, message: str, place: tuple[str | int, ...] = ()) -> None:
+        super().__init__(message)
+        self.place = place  # keys and positions, from the top of the document
+
+
+class SolverError(RuntimeError):
+    """A solver crashed, or the referee rejected its answer. This is a fault in the program."""

@@ -1,3 +1,4 @@
+# The course assignment: two trucks, two people, distress 166/15 in 17 turns.
 kind: rescue
 map: |
   .F..P.....

@@ -1,0 +1,1 @@
+"""The outside world: files, standard input, YAML and the bundled scenarios."""

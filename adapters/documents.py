@@ -1,0 +1,136 @@
+"""Turns a scenario's text into plain values that remember their lines.
+
+YAML is built from the parser's events, so that aliases, repeated keys and deep nesting are refused
+before they cost anything. Scalars stay text for the schema to convert: `no` and `010` mean what they say.
+"""
+
+import re
+import reprlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from ..problems.errors import ScenarioError
+from .sources import Source
+
+MAX_DEPTH = 20
+_DEPTH_WITH_LINES = 2  # a key and a row; a line for each cell of a large table would only fill memory
+_NULLS = ("", "~", "null", "Null", "NULL")
+_FOLDING_STYLES = (None, "", ">")  # plain scalars have no style
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
+_YAML_KEY = re.compile(r"""\bkind["']? *:|^map: *[|\[]""", re.MULTILINE)
+
+Place = tuple[str | int, ...]
+
+
+@dataclass
+class Document:
+    values: dict[str, object] = field(default_factory=dict)
+    lines: dict[Place, int] = field(default_factory=dict)
+    blocks: dict[Place, int] = field(default_factory=dict)  # the first line of each verbatim text
+    folded: set[Place] = field(default_factory=set)  # texts whose lines YAML has joined with spaces
+
+    def locate(self, place: Place, message: str) -> str:
+        """The message, behind the line of that place or of the nearest value that holds it."""
+        if place[:-1] in self.folded:
+            message = f"YAML joins these rows into one; write '{place[-2]}: |' above them"
+        if place[:-1] in self.blocks and isinstance(place[-1], int):
+            return f"line {self.blocks[place[:-1]] + place[-1]}: {message}"
+        while place and place not in self.lines:
+            place = place[:-1]
+        return f"line {self.lines[place]}: {message}" if place else message
+
+
+def parse_document(source: Source) -> Document:
+    """Read YAML, or a rescue map alone. Where the suffix does not promise YAML, the text decides."""
+    if source.file.suffix.lower() in (".yaml", ".yml") or _YAML_KEY.search(source.text):
+        return _parse_yaml(source.text)
+    return Document({"kind": "rescue", "map": source.text}, blocks={("map",): 1})
+
+
+def _parse_yaml(text: str) -> Document:
+    try:
+        return _Builder(yaml.parse(text, _LOADER)).build()
+    except yaml.MarkedYAMLError as error:
+        raise ScenarioError(_describe_syntax_error(error, text)) from None
+    except yaml.reader.ReaderError as error:
+        character = chr(error.character)
+        line = text.count("\n", 0, text.find(character)) + 1
+        raise ScenarioError(f"line {line}: YAML does not allow the character {character!r}") from None
+
+
+def _describe_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
+    line = error.problem_mark.line if error.problem_mark else 0
+    cause = str(error.problem)
+    if "\t" in "".join(text.splitlines()[line : line + 1]):
+        cause = "indent with spaces, not tabs"
+    elif error.context and error.context_mark:
+        cause += f" {error.context} from line {error.context_mark.line + 1}"
+    return f"line {line + 1}: this is not valid YAML: {cause}"
+
+
+class _Builder:
+    def __init__(self, events: Iterator[Any]) -> None:
+        self._events = events
+        self._document = Document()
+
+    def build(self) -> Document:
+        for event in self._events:
+            if not isinstance(event, yaml.NodeEvent) or (value := self._value(event, ())) is None:
+                continue
+            if self._document.values:
+                raise _error(event, "a second YAML document starts here; a file holds one scenario")
+            if not isinstance(value, dict):
+                raise _error(event, "expected keys such as 'kind: rescue'; a map alone goes in a .txt file")
+            self._document.values = value
+        if not self._document.values:
+            raise ScenarioError("the file is empty; a scenario begins with a line such as 'kind: rescue'")
+        return self._document
+
+    def _value(self, event: Any, place: Place) -> object:
+        if isinstance(event, yaml.AliasEvent):
+            raise _error(event, "a YAML alias (*name) is not allowed; write the value out")
+        if isinstance(event, yaml.ScalarEvent):
+            return self._scalar(event, place)
+        if len(place) >= MAX_DEPTH:
+            raise _error(event, f"the YAML is nested deeper than the limit of {MAX_DEPTH}")
+        return self._mapping(place) if isinstance(event, yaml.MappingStartEvent) else self._sequence(place)
+
+    def _scalar(self, event: Any, place: Place) -> object:
+        if event.style == "|":
+            self._document.blocks[place] = _line(event) + 1
+        elif event.style in _FOLDING_STYLES and event.end_mark.line > event.start_mark.line:
+            self._document.folded.add(place)
+        return None if not event.style and event.value in _NULLS else event.value
+
+    def _mapping(self, place: Place) -> dict[str, object]:
+        mapping: dict[str, object] = {}
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            key = self._value(event, (*place, ""))
+            if not isinstance(key, str):
+                raise _error(event, "a key must be a word")
+            if key in mapping:
+                raise _error(event, f"the key {reprlib.repr(key)} is repeated")
+            mapping[key] = self._member(event, next(self._events), (*place, key))
+        return mapping
+
+    def _sequence(self, place: Place) -> list[object]:
+        items: list[object] = []
+        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            items.append(self._member(event, event, (*place, len(items))))
+        return items
+
+    def _member(self, start: Any, value: Any, place: Place) -> object:
+        if len(place) <= _DEPTH_WITH_LINES:
+            self._document.lines[place] = _line(start)
+        return self._value(value, place)
+
+
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
+def _error(event: Any, message: str) -> ScenarioError:
+    return ScenarioError(f"line {_line(event)}: {message}")

@@ -1,0 +1,82 @@
+"""Finds and reads the text of scenarios: files, folders, bundled names and standard input."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+from ..problems.errors import ScenarioError
+from .bundled import SCENARIO_SUFFIXES, examples
+
+STDIN = "-"
+MAX_MEGABYTES = 8
+_MAX_BYTES = MAX_MEGABYTES * 2**20
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    file: Path  # gives the default name, the format and the folder for relative paths
+
+
+def label_of(path: str) -> str:
+    """What messages call this path."""
+    return "stdin" if path == STDIN else path
+
+
+def name_of(path: str) -> str:
+    """The name of a scenario that does not give one."""
+    return Path(label_of(path)).stem or path
+
+
+def read_source(path: str) -> Source:
+    """Read a file, or else the bundled scenario of that name. Messages leave the path to the caller."""
+    file = Path(label_of(path))
+    try:
+        if path == STDIN:
+            data = sys.stdin.buffer.read(_MAX_BYTES + 1) if sys.stdin else b""
+        else:
+            if not file.is_file() and (example := examples().get(path)):
+                file = example.file
+            with file.open("rb") as stream:
+                data = stream.read(_MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise ScenarioError("no such file or bundled scenario; 'emberplan examples' lists those") from None
+    except IsADirectoryError:
+        raise ScenarioError("this is a folder; name one scenario in it") from None
+    except OSError as error:
+        raise ScenarioError(f"cannot be read: {error.strerror}") from None
+    return Source(_decode(data), file)
+
+
+def scenario_paths(path: str) -> list[str]:
+    """The path itself or, for a folder, every scenario file below it that is not hidden."""
+    if path == STDIN or not os.path.isdir(path):
+        return [path]
+    if found := sorted(_walk(path)):
+        return found
+    raise ScenarioError(f"{path}: the folder holds no scenario ({', '.join(SCENARIO_SUFFIXES)})")
+
+
+def _walk(top: str) -> Iterator[str]:
+    def refuse(error: OSError) -> NoReturn:
+        raise ScenarioError(f"{error.filename}: cannot be read: {error.strerror}")
+
+    for folder, subfolders, names in os.walk(top, onerror=refuse):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        for name in names:
+            if not name.startswith(".") and name.lower().endswith(SCENARIO_SUFFIXES):
+                yield os.path.join(folder, name)
+
+
+def _decode(data: bytes) -> str:
+    if len(data) > _MAX_BYTES:
+        raise ScenarioError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ScenarioError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None

@@ -1,0 +1,53 @@
+"""From a path to a scenario of the right kind."""
+
+import os
+import reprlib
+from collections.abc import Mapping
+
+from ..adapters.documents import Document, parse_document
+from ..adapters.sources import label_of, name_of, read_source
+from ..kinds import KINDS
+from ..problems.errors import FieldError, ScenarioError
+from ..problems.scenario import Scenario
+
+ScenarioLike = Scenario | str | os.PathLike[str]
+
+
+def load(path: str | os.PathLike[str], *, charge_pickup_turn: bool = False) -> Scenario:
+    """Read a scenario from a file, from a bundled name, or from standard input for "-".
+
+    `charge_pickup_turn=True` turns that rescue rule on, whatever the file says.
+    Raises ScenarioError on bad input.
+    """
+    given = os.fspath(path)
+    try:
+        return _read(given, {"charge_pickup_turn": True} if charge_pickup_turn else {})
+    except ScenarioError as error:
+        raise ScenarioError(f"{label_of(given)}: {error}") from None
+
+
+def as_scenario(scenario: ScenarioLike) -> Scenario:
+    return scenario if isinstance(scenario, Scenario) else load(scenario)
+
+
+def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
+    source = read_source(path)
+    document = parse_document(source)
+    try:
+        kind = _kind_of(document)
+        schema = KINDS[kind].load_schema()
+        relevant = {key: value for key, value in overrides.items() if key in schema.model_fields}
+        values = schema.read(document.values | relevant)
+        problem = values.build(source.file.parent)
+    except FieldError as error:
+        raise ScenarioError(document.locate(error.place, str(error))) from None
+    name = values.name or name_of(path)
+    return Scenario(name=name, kind=kind, path=path, horizon=values.horizon, problem=problem)
+
+
+def _kind_of(document: Document) -> str:
+    kind = document.values.get("kind")
+    if isinstance(kind, str) and kind.lower() in KINDS:
+        return kind.lower()
+    fault = "the key 'kind' is missing" if kind is None else f"unknown kind {reprlib.repr(kind)}"
+    raise FieldError(f"{fault}; the kinds are: {', '.join(KINDS)}", ("kind",))

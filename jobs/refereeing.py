@@ -1,0 +1,132 @@
+"""Runs one solver and puts its claim before the referee. No plan reaches a user any other way."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ..kinds import Planning, Solver
+from ..problems.budget import Budget, Progress
+from ..problems.claims import Claim, Options, Outcome, Score
+from ..problems.errors import IllegalPlanError, ScenarioError
+from ..problems.results import Result, Status
+from ..problems.scenario import Scenario
+from .settings import Settings, Watcher
+
+_STATUS_WITHIN_HORIZON = {
+    Outcome.OPTIMAL: Status.OPTIMAL_WITHIN_HORIZON,
+    Outcome.INFEASIBLE: Status.INFEASIBLE_WITHIN_HORIZON,
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One solver run. After a fault or a crash, `result` keeps only what the referee could confirm."""
+
+    result: Result
+    fault: str | None = None  # why the claim cannot be true
+    crash: Exception | None = None
+
+
+def attempt(
+    scenario: Scenario,
+    planning: Planning[Any, Any],
+    solver: Solver[Any, Any],
+    settings: Settings,
+    watcher: Watcher,
+) -> Attempt:
+    _require_known_heuristic(solver, settings.heuristic)
+    options = settings.options_for(scenario)
+    blank = Result(
+        name=scenario.name,
+        kind=scenario.kind,
+        solver=solver.name,
+        status=Status.UNKNOWN,
+        horizon=options.horizon,
+    )
+    if watcher.interrupt.is_set():
+        return Attempt(replace(blank, reason="interrupted"))
+    report = partial(watcher.on_progress, solver.name)
+    report(Progress("starting"))
+    try:
+        solve = solver.load()
+        budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
+        claim = solve(scenario.problem, options, budget)
+        timed = replace(blank, seconds=budget.elapsed, expanded=claim.expanded, model_size=claim.model_size)
+        return _judge(claim, timed, scenario, planning, options)
+    except ScenarioError:
+        raise
+    except Exception as crash:
+        reason = f"{solver.name} crashed: {type(crash).__name__}: {crash}"
+        return Attempt(replace(blank, reason=reason), crash=crash)
+
+
+def _require_known_heuristic(solver: Solver[Any, Any], heuristic: str | None) -> None:
+    if heuristic is None or heuristic in solver.heuristics:
+        return
+    if not solver.heuristics:
+        raise ScenarioError(f"the solver {solver.name} takes no heuristic")
+    raise ScenarioError(
+        f"unknown heuristic {heuristic!r}; the heuristics are: {', '.join(solver.heuristics)}"
+    )
+
+
+def _judge(
+    claim: Claim[Any], result: Result, scenario: Scenario, planning: Planning[Any, Any], options: Options
+) -> Attempt:
+    score = None
+    if claim.plan is not None:
+        try:
+            score = planning.referee(scenario.problem, claim.plan, options.horizon)
+        except IllegalPlanError as broken:
+            return _rejected(replace(result, rejected_plan=claim.plan), f"gave an illegal plan: {broken}")
+        length = score.length if planning.plans_have_length else None
+        result = replace(result, status=Status.FEASIBLE, plan=claim.plan, cost=score.cost, length=length)
+    if fault := _contradiction(claim, score):
+        return _rejected(result, fault)
+    result = replace(
+        result,
+        status=_status(claim.outcome, options.horizon),
+        lower_bound=result.cost if claim.outcome in _STATUS_WITHIN_HORIZON else claim.lower_bound,
+        proof_horizon=claim.proof_horizon,
+        proof=claim.proof,
+        reason=claim.reason,
+    )
+    if claim.outcome is Outcome.INFEASIBLE and claim.reason is None:
+        result = replace(
+            result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(options.horizon)
+        )
+    return Attempt(result)
+
+
+def _contradiction(claim: Claim[Any], score: Score | None) -> str | None:
+    """Where a claim is at odds with itself, or with the referee's score of its plan."""
+    if (claim.outcome in (Outcome.OPTIMAL, Outcome.FEASIBLE)) != (score is not None):
+        return f"claimed '{claim.outcome.name.lower()}' but gave {'a' if score else 'no'} plan"
+    if score is None:
+        return None
+    if claim.score is not None and claim.score != score:
+        return (
+            f"scored its plan at cost {claim.score.cost} and length {claim.score.length}, "
+            f"but the referee finds cost {score.cost} and length {score.length}"
+        )
+    if claim.lower_bound is not None and claim.lower_bound > score.cost:
+        return f"claimed the lower bound {claim.lower_bound}, but its own plan costs {score.cost}"
+    return None
+
+
+def _rejected(result: Result, fault: str) -> Attempt:
+    reason = f"{result.solver} {fault}"
+    return Attempt(replace(result, reason=reason), fault=reason)
+
+
+def _status(outcome: Outcome, horizon: int | None) -> Status:
+    unlimited = Status[outcome.name]
+    return unlimited if horizon is None else _STATUS_WITHIN_HORIZON.get(outcome, unlimited)
+
+
+def _no_fit(horizon: int | None) -> str:
+    return (
+        "the solver found that no plan exists"
+        if horizon is None
+        else f"no plan fits the horizon of {horizon}"
+    )

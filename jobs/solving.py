@@ -1,0 +1,42 @@
+"""Solves one scenario with one solver."""
+
+from ..kinds import KINDS
+from ..problems.errors import ScenarioError, SolverError
+from ..problems.results import Result
+from ..problems.scenario import Scenario
+from .loading import ScenarioLike, as_scenario
+from .refereeing import attempt
+from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+
+
+def solve(
+    scenario: ScenarioLike,
+    *,
+    solver: str | None = None,
+    heuristic: str | None = None,
+    horizon: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    seed: int = 0,
+) -> Result:
+    """Find the best plan for a path, a bundled name or a loaded scenario.
+
+    `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
+    Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
+    """
+    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
+    return solve_scenario(as_scenario(scenario), solver, settings, Watcher())
+
+
+def solve_scenario(
+    scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
+) -> Result:
+    planning = KINDS[scenario.kind].planning
+    if planning is None:
+        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no optimum to solve for")
+    solver = planning.native if solver_name is None else planning.solvers.get(solver_name)
+    if solver is None:
+        raise ScenarioError(f"unknown solver {solver_name!r}; the solvers are: {', '.join(planning.solvers)}")
+    run = attempt(scenario, planning, solver, settings, watcher)
+    if run.fault or run.crash:
+        raise SolverError(run.result.reason) from run.crash
+    return run.result

@@ -1,0 +1,43 @@
+"""Holds two refereed answers against each other."""
+
+from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
+from .refereeing import Attempt
+
+
+def give_verdict(first: Attempt, second: Attempt) -> tuple[Verdict, str | None]:
+    """The verdict, and the reason for any but agreement."""
+    if crashes := [str(run.result.reason) for run in (first, second) if run.crash]:
+        return Verdict.ERROR, "; ".join(crashes)
+    conflicts = (
+        first.fault,
+        second.fault,
+        _refutation(first.result, second.result),
+        _refutation(second.result, first.result),
+    )
+    if any(conflicts):
+        return Verdict.DISAGREE, "; ".join(filter(None, conflicts))
+    unproved = [
+        f"{result.solver}: {result.reason or 'stopped without a proof'}"
+        for result in (first.result, second.result)
+        if result.status not in PROVED_BEST | PROVED_IMPOSSIBLE
+    ]
+    return (Verdict.INCONCLUSIVE, "; ".join(unproved)) if unproved else (Verdict.AGREE, None)
+
+
+def _refutation(claim: Result, witness: Result) -> str | None:
+    """How the witness's plan, which the referee has passed, shows the claim to be false."""
+    if witness.cost is None:
+        return None
+    evidence = f"but {witness.solver} has a legal plan"
+    if claim.status in PROVED_IMPOSSIBLE:
+        return f"{claim.solver} claims that there is no plan, {evidence} of cost {witness.cost}"
+    if claim.lower_bound is not None and witness.cost < claim.lower_bound:
+        bound = "optimum" if claim.status in PROVED_BEST else "lower bound"
+        return f"{claim.solver} claims the {bound} {claim.lower_bound}, {evidence} of cost {witness.cost}"
+    shorter = (witness.length or 0) < (claim.length or 0)
+    if claim.status in PROVED_BEST and witness.cost == claim.cost and shorter:
+        return (
+            f"{claim.solver} claims the least length {claim.length}, "
+            f"{evidence} of the same cost and length {witness.length}"
+        )
+    return None

@@ -1,0 +1,103 @@
+"""Reads a rescue map from lines of text: bare rows, or rows in a frame."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..errors import FieldError
+from .rules import EMPTY, MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS, PERSON, TRUCK
+
+_BORDER = re.compile(r"\+-+\+")
+_WALL = "|"
+_NOT_A_CELL = re.compile(r"[^TPFtpf.]")
+
+
+class _Line(NamedTuple):
+    position: int  # among the lines given, blank ones included
+    text: str
+
+    def error(self, message: str) -> FieldError:
+        return FieldError(message, (self.position,))
+
+
+def parse_map(lines: Sequence[str]) -> tuple[str, ...]:
+    """The map's rows, in capitals and dots. A FieldError's place is the position of the faulty line."""
+    # Word processors turn three dots into an ellipsis and spaces into no-break spaces; NFKC undoes both.
+    filled = [
+        _Line(position, unicodedata.normalize("NFKC", text))
+        for position, line in enumerate(lines)
+        if (text := line.strip())
+    ]
+    top = next((index for index, line in enumerate(filled) if line.text.startswith(("+-", _WALL))), None)
+    rows = _bare_rows(filled) if top is None else _framed_rows(filled[top:])
+    _check_size(rows)
+    _check_cells(rows)
+    _check_widths(rows)
+    cells = tuple(row.text.upper() for row in rows)
+    _check_counts(cells)
+    return cells
+
+
+def _bare_rows(filled: list[_Line]) -> list[_Line]:
+    for row, line in enumerate(filled):
+        if line.position != filled[0].position + row:
+            _check_cells(filled[:row])  # a title explains the gap better than the gap does
+            raise line.error(f"a blank line splits the map above row {row}; write an empty row as dots")
+    return filled
+
+
+def _framed_rows(filled: list[_Line]) -> list[_Line]:
+    if not _BORDER.fullmatch(filled[0].text):
+        raise filled[0].error("a frame must begin with a line such as +---+")
+    rows: list[_Line] = []
+    for index, line in enumerate(filled[1:], start=1):
+        if _BORDER.fullmatch(line.text):
+            if line is not filled[-1]:
+                raise filled[index + 1].error(
+                    "there is text below the frame; only a title above it is allowed"
+                )
+            return rows
+        if len(line.text) < 3 or not line.text[0] == line.text[-1] == _WALL:
+            raise line.error(f"row {len(rows)} is in a frame, so its cells must stand between two {_WALL}")
+        rows.append(_Line(line.position, line.text[1:-1].replace(" ", EMPTY)))
+    raise filled[-1].error("the frame is not closed; end it with a line such as +---+")
+
+
+def _check_size(rows: list[_Line]) -> None:
+    if not rows:
+        raise FieldError("the map is empty")
+    if len(rows) > MAX_SIDE:
+        raise FieldError(f"the map has {len(rows):,} rows; the limit is {MAX_SIDE} x {MAX_SIDE}")
+
+
+def _check_cells(rows: list[_Line]) -> None:
+    for row, line in enumerate(rows):
+        if found := _NOT_A_CELL.search(line.text):
+            cell = (row, found.start())
+            if found[0] == " ":
+                raise line.error(
+                    f"cell {cell} is a space; write '.' for an empty cell, or put the map in a +---+ frame"
+                )
+            raise line.error(
+                f"cell {cell} is {found[0]!r}, but a cell is T (truck), P (person), F (fire) or . (empty)"
+                + ("; a title is allowed only above a +---+ frame" if row == 0 and " " in line.text else "")
+            )
+
+
+def _check_widths(rows: list[_Line]) -> None:
+    widths = [len(line.text) for line in rows]
+    usual = Counter(widths).most_common(1)[0][0]
+    for row, line in enumerate(rows):
+        if widths[row] > MAX_SIDE:
+            raise line.error(f"row {row} has {widths[row]:,} cells; the limit is {MAX_SIDE} x {MAX_SIDE}")
+        if widths[row] != usual:
+            raise line.error(f"row {row} has width {widths[row]}, but row {widths.index(usual)} has {usual}")
+
+
+def _check_counts(rows: tuple[str, ...]) -> None:
+    for letter, noun, limit in ((TRUCK, "trucks", MAX_TRUCKS), (PERSON, "people", MAX_PEOPLE)):
+        count = sum(row.count(letter) for row in rows)
+        if count > limit:
+            raise FieldError(f"the map has {count:,} {noun}; the limit is {limit}")

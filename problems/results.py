@@ -1,0 +1,112 @@
+"""Refereed answers, as users and their scripts see them."""
+
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
+from fractions import Fraction
+from typing import Any
+
+from .claims import ModelSize
+
+JSON_FORMAT = 1
+
+
+class Status(StrEnum):
+    """What a solver found, and what it proved."""
+
+    OPTIMAL = auto()
+    OPTIMAL_WITHIN_HORIZON = auto()
+    FEASIBLE = auto()
+    INFEASIBLE = auto()
+    INFEASIBLE_WITHIN_HORIZON = auto()
+    UNKNOWN = auto()
+
+
+PROVED_BEST = frozenset({Status.OPTIMAL, Status.OPTIMAL_WITHIN_HORIZON})
+PROVED_IMPOSSIBLE = frozenset({Status.INFEASIBLE, Status.INFEASIBLE_WITHIN_HORIZON})
+
+
+class Verdict(StrEnum):
+    """What two solvers' answers show when they are held against each other."""
+
+    AGREE = auto()
+    DISAGREE = auto()
+    INCONCLUSIVE = auto()
+    ERROR = auto()
+    SKIPPED = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One solver's answer. `plan` is always legal, and `cost` and `length` are the referee's."""
+
+    name: str
+    kind: str
+    solver: str
+    status: Status
+    cost: Fraction | None = None
+    length: int | None = None
+    lower_bound: Fraction | None = None
+    horizon: int | None = None
+    proof_horizon: int | None = None
+    plan: Any = None  # its type depends on the kind
+    expanded: int | None = None
+    seconds: float = 0.0
+    reason: str | None = None
+    proof: str | None = None
+    model_size: ModelSize | None = None
+    rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `solve --json` prints, ready for `json.dumps`."""
+        return {
+            "format": JSON_FORMAT,
+            "name": self.name,
+            "kind": self.kind,
+            "solver": self.solver,
+            "status": self.status.value,
+            **_number_and_fraction("cost", self.cost),
+            "length": self.length,
+            **_number_and_fraction("lower_bound", self.lower_bound),
+            "horizon": self.horizon,
+            "proof_horizon": self.proof_horizon,
+            "plan": _as_lists(self.plan),
+            "expanded": self.expanded,
+            "seconds": round(self.seconds, 4),
+            "reason": self.reason,
+            "proof": self.proof,
+            "model_size": asdict(self.model_size) if self.model_size else None,
+            **({} if self.rejected_plan is None else {"rejected_plan": _as_lists(self.rejected_plan)}),
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult:
+    """The cross-check of one scenario."""
+
+    name: str
+    path: str
+    verdict: Verdict
+    reason: str | None = None
+    results: tuple[Result, ...] = ()  # the native solver's and CP-SAT's; none if no solver ran
+    without_presolve: Result | None = None  # CP-SAT's second answer, after a disagreement
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `check --json` prints, ready for `json.dumps`."""
+        return {
+            "name": self.name,
+            "path": self.path,
+            "verdict": self.verdict.value,
+            "reason": self.reason,
+            "results": [result.to_dict() for result in self.results],
+            "without_presolve": self.without_presolve.to_dict() if self.without_presolve else None,
+        }
+
+
+def _number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | str | None]:
+    if value is None:
+        return {key: None, f"{key}_exact": None}
+    return {key: float(value), f"{key}_exact": str(value)}
+
+
+def _as_lists(plan: object) -> object:
+    return [_as_lists(part) for part in plan] if isinstance(plan, tuple | list) else plan

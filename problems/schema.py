@@ -1,0 +1,68 @@
+"""The keys that every kind of scenario has, and pydantic's findings in plain words."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from .errors import FieldError
+from .scenario import MAX_HORIZON
+
+_EXPECTED = {
+    "bool_parsing": "true or false",
+    "bool_type": "true or false",
+    "int_parsing": "a whole number",
+    "int_type": "a whole number",
+    "string_type": "text",
+    "greater_than_equal": "at least {ge:,}",
+    "less_than_equal": "within the limit of {le:,}",
+}
+
+
+class Schema(BaseModel):
+    """Each kind adds its own keys, and builds its problem from them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    kind: str
+    name: str | None = None
+    horizon: int | None = Field(default=None, ge=0, le=MAX_HORIZON)
+
+    def build(self, folder: Path) -> object:
+        """The problem that these values describe. Paths among them are relative to `folder`."""
+        raise NotImplementedError
+
+    @classmethod
+    def read(cls, values: Mapping[str, object]) -> Self:
+        """Convert a document's values. Raise FieldError for the first fault."""
+        for key in values:
+            if key not in cls.model_fields:
+                raise FieldError(
+                    f"unknown key {reprlib.repr(key)}; {_suggest(key, cls.model_fields)}", (key,)
+                )
+        try:
+            return cls.model_validate(values)
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
+            raise FieldError(_in_words(first), first["loc"]) from None
+
+
+def _suggest(key: str, known: Iterable[str]) -> str:
+    close = get_close_matches(key.lower(), known, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(known)}"
+
+
+def _in_words(error: ErrorDetails) -> str:
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
+    context = error.get("ctx", {})
+    if error["type"] == "missing":
+        return f"the key '{place}' is missing"
+    if error["input"] is None:
+        return f"'{place}' has no value"
+    if expected := _EXPECTED.get(error["type"]):
+        return f"'{place}' must be {expected.format(**context)}, not {reprlib.repr(error['input'])}"
+    return f"'{place}': {context.get('error', error['msg'])}"

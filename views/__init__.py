@@ -1,0 +1,1 @@
+"""Results as text for people. Views return lines and print nothing."""

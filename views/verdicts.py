@@ -1,0 +1,70 @@
+"""What `check` prints: a row for each scenario as it ends, and then the totals."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+
+from ..problems.results import CheckResult, Result, Verdict
+from .by_kind import VIEWS
+from .text import brief, counted, exact, solver_title, table_row
+
+_HEADINGS = ("scenario", "verdict", "search", "CP-SAT", "finding")
+_WIDEST_NAME = 40
+
+
+class VerdictTable:
+    """Its widths are fixed at the start, so that each row can be printed as soon as it is known."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        name_width = min(max(map(len, (_HEADINGS[0], *names))), _WIDEST_NAME)
+        self._widths = (name_width, max(map(len, Verdict)), len("60.00 s"), len("60.00 s"), 0)
+
+    def heading(self) -> str:
+        return self._row(*_HEADINGS)
+
+    def lines(self, checked: CheckResult) -> Iterator[str]:
+        seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
+        yield self._row(
+            checked.name, checked.verdict, *seconds, checked.reason or _agreement(checked.results[0])
+        )
+        if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
+            for result in checked.results:
+                yield from _details(solver_title(result.solver), result, checked.verdict)
+        if again := checked.without_presolve:
+            yield from _details(f"{solver_title(again.solver)} without presolve", again, checked.verdict)
+
+    def _row(self, *cells: str) -> str:
+        return table_row(cells, self._widths, right={2, 3})
+
+
+def totals_line(verdicts: Counter[Verdict]) -> str:
+    tally = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict])
+    return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
+
+
+def _agreement(result: Result) -> str:
+    within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
+    if result.cost is not None:
+        return f"both solvers prove {_score(result, result.cost, brief)}{within and ', the best'}{within}"
+    return f"both solvers prove that there is no plan{within}" + ("" if within else f": {result.reason}")
+
+
+def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
+    in_dispute = verdict is Verdict.DISAGREE
+    number = exact if in_dispute else brief
+    parts = [str(result.status)]
+    if result.cost is not None:
+        parts.append(_score(result, result.cost, number))
+    if result.lower_bound is not None and result.lower_bound != result.cost:
+        parts.append(f"lower bound {number(result.lower_bound)}")
+    yield f"    {title}: {', '.join(parts)}"
+    for label, plan in (("plan", result.plan), ("illegal plan", result.rejected_plan)):
+        if in_dispute and plan is not None:
+            yield f"        {label}: {json.dumps(plan)}"
+
+
+def _score(result: Result, cost: Fraction, number: Callable[[Fraction], str]) -> str:
+    view = VIEWS[result.kind]
+    length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
+    return f"{view.cost_name} {number(cost)}{length}"
