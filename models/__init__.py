@@ -1,0 +1,1 @@
+"""CP-SAT formulations: variables, named constraints and objectives. Nothing here runs a solver."""
