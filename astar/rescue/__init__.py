@@ -4,14 +4,13 @@ from ...problems.budget import Budget, OutOfBudgetError
 from ...problems.claims import Claim, Options, Outcome
 from ...problems.rescue.rules import Plan, RescueProblem
 from . import joint_moves
-from .roads import Roads
+from .roads import FAR, Roads
 from .timetables import TimetableSearch
 
 
 def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Plan]:
     roads = Roads(problem, budget)
-    least_length = roads.least_length()
-    if least_length is None or (options.horizon is not None and least_length > options.horizon):
+    if roads.least_length() > (FAR - 1 if options.horizon is None else options.horizon):
         return Claim(Outcome.INFEASIBLE, expanded=0, proof="Driving distances alone rule out every plan.")
     try:
         roads.measure_from_people(budget)

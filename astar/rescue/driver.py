@@ -10,7 +10,7 @@ import numpy as np
 from ...problems.budget import Budget
 from ..kernel import Ints, Kernel, SmallInts
 from .roads import NO_CELL, Roads
-from .tours import Tours
+from .routes import Tours
 
 _TURNS_PER_SLICE = 256
 _NOBODY = -1

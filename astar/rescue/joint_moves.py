@@ -62,7 +62,9 @@ class JointMoves:
         driving = paths
         for state, following in pairwise(states):
             targets = next(targets for targets, found in self._joint_moves(state) if found == following)
-            driving = [_extended(path, cell) for path, cell in zip(driving, targets, strict=True) if cell >= 0]
+            driving = [
+                _extended(path, cell) for path, cell in zip(driving, targets, strict=True) if cell >= 0
+            ]
             driving.sort(key=lambda path: path[-1])
         return self._roads.spell(paths)
 

@@ -12,8 +12,8 @@ import numpy as np
 from ...problems.budget import Budget
 from ..kernel import Flags, Floats, Ints
 from .chains import NEVER, ChainFinder, Chains
-from .limits import Counted, Limit, Route
 from .roads import Roads
+from .routes import Counted, Limit, Route
 
 UNITS = 1 << 24  # to one unit of distress
 
@@ -45,7 +45,7 @@ class Estimate:
     _chains: Chains
 
     def cheap_routes(self, each: int) -> Iterator[Route]:
-        """For every truck, its cheapest routes that begin with different people."""
+        """For every truck, its cheapest routes that begin with different people and beat staying idle."""
         for truck, people in enumerate(np.argsort(self._by_first_person, axis=1)[:, :each].tolist()):
             for person in people:
                 if self._by_first_person[truck, person] < self._idle[truck]:
@@ -65,7 +65,7 @@ class PriceBound:
     def estimate(self, windows: Flags, tariff: Tariff) -> Estimate:
         # A stop that costs more than its price is better skipped, so late turns need no table.
         gainful_until = int((tariff.prices * UNITS / self._rates).max(initial=0)) + 3
-        costs = self._costs(windows[:, :gainful_until], tariff)
+        costs = self._costs(windows, gainful_until, tariff)
         chains = self._finder.cheapest(costs.stops, costs.lasts)
         turns = costs.stops.shape[1]
 
@@ -84,9 +84,8 @@ class PriceBound:
         estimate = self.estimate(windows, tariff)
         slack = min(ceiling - estimate.bound, NEVER // 2)
         affordable_until = int(((tariff.prices * UNITS + slack) / self._rates).max(initial=0)) + 3
-        windows = windows[:, : max(affordable_until, 1)]
-        costs = self._costs(windows, tariff)
-        people, turns = windows.shape
+        costs = self._costs(windows, affordable_until, tariff)
+        people, turns = costs.stops.shape
 
         # The same dynamic program, with time reversed, finds the cheapest way to get to each stop.
         from_truck = np.full((people, turns + 1), NEVER)
@@ -96,22 +95,26 @@ class PriceBound:
         beginning = np.minimum(from_truck + costs.firsts, NEVER)
         before = self._finder.cheapest(costs.stops[:, ::-1], beginning[:, ::-1], from_everywhere=True).costs
         after = self._finder.cheapest(costs.stops, costs.lasts, from_everywhere=True).costs
-        narrowed: Flags = windows & (before[:, ::-1] + after - costs.stops <= slack)
+        narrowed: Flags = windows[:, :turns] & (before[:, ::-1] + after - costs.stops <= slack)
         return narrowed
 
-    def _costs(self, windows: Flags, tariff: Tariff) -> _Costs:
-        turns = windows.shape[1]
+    def _costs(self, windows: Flags, turns: int, tariff: Tariff) -> _Costs:
         # A chain earns at most one price a turn, so this cap keeps every sum well inside 64 bits.
-        cap = NEVER // (8 * (turns + len(tariff.tolls)) * (1 + len(tariff.tolls)))
+        cap = NEVER // (16 * (windows.shape[1] + len(tariff.tolls)))
+        turns = min(turns, windows.shape[1])
         prices = np.clip(tariff.prices * UNITS, -cap, cap).astype(np.int64)
         stops = np.outer(self._rates, np.arange(-1, turns - 1)) - prices[:, np.newaxis]
-        tables = {Counted.EVERY: stops, Counted.FIRST: np.zeros_like(stops), Counted.LAST: np.zeros_like(stops)}
+        tables = {
+            Counted.EVERY: stops,
+            Counted.FIRST: np.zeros_like(stops),
+            Counted.LAST: np.zeros_like(stops),
+        }
         idle = np.zeros(len(self._from_trucks), np.int64)
         constant = sum(prices.tolist())
         for limit, amount in tariff.tolls.items():
             toll = min(max(int(amount * UNITS), 0), cap)
-            tables[limit.counted][limit.cells_within(turns)] += toll
+            tables[limit.counted][limit.index(turns)] += toll
             idle[list(limit.idle_trucks)] += toll
             constant -= toll * limit.most
-        stops[~windows] = NEVER
+        stops[~windows[:, :turns]] = NEVER
         return _Costs(stops, tables[Counted.FIRST], tables[Counted.LAST], idle, constant)

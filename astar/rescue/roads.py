@@ -45,12 +45,11 @@ class Roads:
         self.earliest: Ints = self.turns_from_trucks[self.person_cells].astype(np.int64)
         self.way_out: Ints = self.turns_to_exit[self.place_cells].astype(np.int64)
 
-    def least_length(self, turns: Iterable[int] | None = None) -> int | None:
-        """A length that no plan with these pickup turns, or any, can beat. None if someone is cut off."""
+    def least_length(self, turns: Iterable[int] | None = None) -> int:
+        """A length that no plan with these pickup turns, or any, can beat: FAR or more if there is none."""
         finishes = self.way_out.copy()
         finishes[: self.people] += self.earliest if turns is None else np.fromiter(turns, np.int64)
-        length = int(finishes.max(initial=0))
-        return length if length < FAR else None
+        return int(finishes.max(initial=0))
 
     def measure_from_people(self, budget: Budget) -> None:
         for person in range(self.people):

@@ -1,9 +1,12 @@
-"""The default A*. A state gives each person a window of turns; a goal gives each a turn that trucks can keep."""
+"""The default A*. A state gives each person a window of turns, and a successor narrows one window.
+
+The state of least f is expanded first. Once the heuristic's routes agree on a whole timetable, the lower
+level either drives it or learns why trucks cannot.
+"""
 
 import heapq
 import math
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count
 
@@ -12,20 +15,29 @@ import numpy as np
 from ...problems.budget import Budget, OutOfBudgetError, Progress
 from ...problems.claims import Claim, Options, Outcome
 from ...problems.rescue.rules import Plan
-from ..kernel import Flags
-from .incumbent import Incumbent, timed
-from .limits import Counted, Limit, Route
-from .price_bound import UNITS, Tariff
-from .pricing import Appraisal, Pricing
+from .incumbent import Incumbent
+from .price_bound import UNITS
+from .pricing import Appraisal, IsEnough, Pricing
 from .roads import Roads
+from .routes import Limit, Mix
 from .tours import TourImprover
+from .windows import Windows
+
+_MAX_FRONTIER_BYTES = 1_200_000_000
+_BYTES_PER_ROUTE = 300
+_FIRST_REANNEAL = 64  # expansions; again whenever their number has doubled
 
 
-@dataclass
-class Node:
-    bound: Fraction
-    windows: Flags
-    appraisal: Appraisal
+@dataclass(order=True)
+class _Node:
+    f: Fraction
+    newest_first: int
+    windows: Windows = field(compare=False)
+    appraisal: Appraisal = field(compare=False)  # the parent's, to start from
+
+    @property
+    def size(self) -> int:
+        return self.windows.allowed.nbytes + _BYTES_PER_ROUTE * len(self.appraisal.routes)
 
 
 class TimetableSearch:
@@ -35,145 +47,138 @@ class TimetableSearch:
         self._best = Incumbent(roads, options.horizon, budget)
         self._tours = TourImprover(roads, options.horizon, options.seed, budget)
         self._pricing = Pricing(roads, budget)
-        self._frontier = []
+        self._frontier: list[_Node] = []
+        self._frontier_bytes = 0
         self._arrival = count()
-        self._limits = []
-        self._settled = set()
+        self._limits: list[Limit] = []
+        self._settled: set[tuple[int, ...]] = set()
         self._expanded = 0
-        self._unavoidable = roads.distress([1] * roads.people)
+        self._unavoidable = roads.distress([1] * roads.people)  # which the heuristic leaves out
         self._bound = roads.distress(roads.earliest)
 
     def run(self) -> Claim[Plan]:
-        reason = None
         try:
-            self._search()
+            self._push_start()
+            while self._frontier and (node := self._pop_useful()):
+                self._expand(node)
         except OutOfBudgetError as stop:
-            reason = str(stop)
-        best = self._best
-        expanded = self._expanded + best.expanded
-        DEBUG.update(nodes=self._expanded, limits=len(self._limits))
-        if best.drive is None:
-            if reason:
-                return Claim(Outcome.UNKNOWN, lower_bound=self._bound, expanded=expanded, reason=reason)
-            return Claim(Outcome.INFEASIBLE, expanded=expanded)
-        plan = self._roads.spell(best.drive.paths)
-        if reason:
-            return Claim(Outcome.FEASIBLE, plan, best.score, min(self._bound, best.score.cost), expanded, reason=reason)
-        return Claim(Outcome.OPTIMAL, plan, best.score, best.score.cost, expanded)
+            return self._claim(str(stop))
+        return self._claim(None)
 
-    def _search(self):
-        roads = self._roads
-        tours = self._tours.improve(min(roads.people**3 // 4 + 1, 200_000))
-        self._best.try_tours(tours)
-        routes = timed(roads, tours)
-        DEBUG.update(ls=float(self._best.score.cost) if self._best.score else None, t_ls=round(self._budget.elapsed,2))
-        prices = np.zeros(roads.people)
-        for route in routes:
-            for person, turn in route.stops:
-                prices[person] = roads.rates[person] * (turn + 2)
-        if self._best.score:
-            latest = roads.earliest + (float(self._best.score.cost - self._bound) / roads.rates).astype(int) + 1
+    def _push_start(self) -> None:
+        roads, best = self._roads, self._best
+        known = Mix.of(roads, self._tours.improve())
+        best.try_driving(known)
+        if best.score:  # nobody's extra wait can cost more than this plan's whole excess
+            excess = best.score.cost - self._bound
+            latest = roads.earliest + np.array([excess // rate for rate in roads.problem.rates], np.int64)
         else:
-            latest = self._best.horizon - roads.way_out[:roads.people]
-        turns = np.arange(latest.max(initial=0) + 1)
-        windows = (turns >= roads.earliest[:, None]) & (turns <= latest[:, None])
-        windows = self._clip(windows)
-        appraisal = Appraisal(Tariff(prices, {}), routes)
-        if roads.people > 8:
-            appraisal = self._pricing.ascend(windows, appraisal, self._ceiling(windows), lambda b: self._raise(self._exact(b, windows)))
-        DEBUG.update(asc=appraisal.bound/UNITS, t_asc=round(self._budget.elapsed,2))
-        self._push(Node(self._bound, windows, appraisal))
-        while self._frontier:
-            node = heapq.heappop(self._frontier)[-1]
-            self._bound = max(self._bound, node.bound)
-            if self._best.score and node.bound > self._best.score.cost:
-                break
-            if self._best.score and node.bound == self._best.score.cost:
-                self._best.horizon = self._best.score.length - 1
-                if self._best.horizon < roads.least_length():
-                    break
-            self._budget.check()
-            self._expand(node)
+            latest = np.full(roads.people, best.horizon)
+        windows = Windows.until(roads, latest).within(best.horizon)
+        rough = self._pricing.ascend(
+            windows.allowed, known, self._in_units(self._ceiling(windows)), self._listener(windows)
+        )
+        self._push(self._bound, windows, rough)
 
-    def _raise(self, bound):
-        self._bound = max(self._bound, bound)
+    def _pop_useful(self) -> _Node | None:
+        """The node of least f, unless the best plan is now proved."""
+        node, best = heapq.heappop(self._frontier), self._best
+        self._frontier_bytes -= node.size
+        self._bound = max(self._bound, node.f)
+        if best.score and node.f >= best.score.cost:
+            best.horizon = best.score.length - 1  # the distress is proved: only a shorter plan can be better
+            if node.f > best.score.cost or best.horizon < self._roads.least_length():
+                return None
+        return node
 
-    def _clip(self, windows):
-        if self._best.horizon is not None:
-            windows = windows & (np.arange(windows.shape[1]) <= self._best.horizon - self._roads.way_out[:self._roads.people, None])
-        return windows[:, :np.flatnonzero(windows.any(axis=0)).max(initial=0) + 1]
-
-    def _ceiling(self, windows):
-        latest = windows.shape[1] - 1 - windows[:, ::-1].argmax(axis=1)
-        cost = self._roads.distress(latest)
-        if self._best.score:
-            cost = min(cost, self._best.score.cost)
-        return math.floor((cost - self._unavoidable) * UNITS)
-
-    def _exact(self, units, windows):
-        return self._unavoidable + Fraction(units, UNITS)
-
-    def _push(self, node):
-        heapq.heappush(self._frontier, (node.bound, -next(self._arrival), node))
-
-    def _expand(self, node):
-        roads = self._roads
+    def _expand(self, node: _Node) -> None:
+        self._budget.check()
         self._expanded += 1
-        windows = self._clip(node.windows)
-        sizes = windows.sum(axis=1)
-        if not sizes.all():
+        if self._expanded >= _FIRST_REANNEAL and self._expanded.bit_count() == 1:
+            self._best.try_driving(Mix.of(self._roads, self._tours.improve()))
+        windows = node.windows.within(self._best.horizon)
+        if not windows.sizes.all():
             return
-        if (sizes == 1).all():
-            self._settle(tuple(windows.argmax(axis=1).tolist()), [])
+        if (windows.sizes == 1).all():
+            self._settle(windows.first_turns, None)
             return
-        ceiling = self._ceiling(windows)
-        earliest = roads.distress(windows.argmax(axis=1))
-        grain = math.lcm(*(rate.denominator for rate, size in zip(roads.problem.rates, sizes) if size > 1))
-        def exact(units):
-            return max(node.bound, earliest + Fraction(max(0, math.ceil((self._unavoidable + Fraction(units, UNITS) - earliest) * grain)), grain))
-        top = self._unavoidable + Fraction(ceiling + 1, UNITS)
-        def enough(units):
-            if not self._frontier:
-                self._raise(exact(units))
-            return units > ceiling or exact(units) >= top
-        limits = [l for l in self._limits if l.counted is not Counted.EVERY or windows[l.cells_within(windows.shape[1])].sum() > l.most]
-        appraisal = self._pricing.appraise(windows, limits, node.appraisal, ceiling, enough)
-        if self._expanded == 1:
-            DEBUG.update(root=appraisal.bound/UNITS, t_root=round(self._budget.elapsed,2))
-        if enough(appraisal.bound):
-            return
-        bound = exact(appraisal.bound)
-        narrowed = self._pricing.heuristic.narrowed(windows, appraisal.tariff, ceiling)
-        spread = [defaultdict(float) for _ in range(roads.people)]
-        for route, share in appraisal.shares.items():
-            for person, turn in route.stops:
-                spread[person][turn] += share
-        if all(len(turns) == 1 for turns in spread):
-            timetable = tuple(next(iter(turns)) for turns in spread)
-            routes = list(appraisal.shares) if len(appraisal.shares) == roads.trucks and sum(len(r.stops) for r in appraisal.shares) == roads.people else []
-            if self._settle(timetable, routes):
-                self._push(Node(bound, narrowed, appraisal))
-                return
-        best_score, choice = 0, None
-        for person, turns in enumerate(spread):
-            if len(turns) > 1:
-                mean = sum(t * s for t, s in turns.items()) / sum(turns.values())
-                score = roads.rates[person] * sum(abs(t - mean) * s for t, s in turns.items())
-                if score > best_score:
-                    best_score, choice = score, (person, min(max(math.floor(mean), min(turns)), max(turns) - 1))
-        if choice is None:
-            person = int(sizes.argmax())
-            choice = person, int(np.flatnonzero(windows[person])[(sizes[person] - 1) // 2])
-        person, turn = choice
-        for part in (slice(turn + 1, None), slice(None, turn + 1))[::-1]:
-            child = narrowed.copy()
-            child[person, part] = False
-            self._push(Node(bound, child, appraisal))
 
-    def _settle(self, timetable, routes):
-        if timetable in self._settled:
-            return False
-        self._settled.add(timetable)
-        self._limits += self._best.settle(timetable, routes)
-        return True
-DEBUG={}
+        ceiling = self._ceiling(windows)
+        appraisal = self._pricing.appraise(
+            windows.allowed, self._limits, node.appraisal, self._in_units(ceiling), self._listener(windows)
+        )
+        f = max(node.f, self._f(windows, appraisal.bound))
+        if f > ceiling:
+            return
+        allowed = self._pricing.heuristic.narrowed(windows.allowed, appraisal.tariff, self._in_units(ceiling))
+        narrowed, mix = Windows(self._roads, allowed), appraisal.mix
+        if mix and self._learn_from(mix):
+            self._push(f, narrowed, appraisal)
+            return
+        for successor in narrowed.split((mix and mix.most_disputed()) or windows.middle_of_widest()):
+            self._push(f, successor, appraisal)
+
+    def _learn_from(self, mix: Mix) -> bool:
+        """Whether the lower level found new limits that the mix breaks."""
+        known = len(self._limits)
+        if (timetable := mix.timetable()) is not None:
+            self._settle(timetable, mix)
+        elif self._best.has_met_jams and not self._frontier and not any(map(mix.breaks, self._limits)):
+            self._limits += self._best.bottlenecks(mix)  # costly, so only before the search branches
+        return len(self._limits) > known
+
+    def _settle(self, timetable: tuple[int, ...], mix: Mix | None) -> None:
+        if timetable not in self._settled:
+            self._settled.add(timetable)
+            self._limits += self._best.settle(timetable, mix)
+
+    def _push(self, f: Fraction, windows: Windows, appraisal: Appraisal) -> None:
+        node = _Node(f, -next(self._arrival), windows, appraisal)
+        self._frontier_bytes += node.size
+        if self._frontier_bytes > _MAX_FRONTIER_BYTES:
+            raise OutOfBudgetError("the search reached its memory limit")
+        heapq.heappush(self._frontier, node)
+
+    def _ceiling(self, windows: Windows) -> Fraction:
+        """No plan of interest in these windows costs more."""
+        return (
+            min(windows.most_distress, self._best.score.cost) if self._best.score else windows.most_distress
+        )
+
+    def _f(self, windows: Windows, bound: int) -> Fraction:
+        return windows.round_up(self._unavoidable + Fraction(bound, UNITS))
+
+    def _in_units(self, distress: Fraction) -> int:
+        return math.floor((distress - self._unavoidable) * UNITS)
+
+    def _listener(self, windows: Windows) -> IsEnough:
+        """Publishes the bounds of the node in hand, and calls a halt once they rule it out."""
+        ceiling = self._ceiling(windows)
+
+        def is_enough(bound: int) -> bool:
+            f = self._f(windows, bound)
+            self._bound = max(self._bound, min(f, self._frontier[0].f) if self._frontier else f)
+            cost = self._best.score.cost if self._best.score else None
+            self._budget.report(Progress("searching timetables", cost, self._lower_bound(), self._nodes()))
+            return f > ceiling
+
+        return is_enough
+
+    def _lower_bound(self) -> Fraction:
+        return min(self._bound, self._best.score.cost) if self._best.score else self._bound
+
+    def _nodes(self) -> int:
+        return self._expanded + self._best.expanded
+
+    def _claim(self, stop_reason: str | None) -> Claim[Plan]:
+        drive, score = self._best.drive, self._best.score
+        plan = self._roads.spell(drive.paths) if drive else None
+        if stop_reason:
+            outcome = Outcome.FEASIBLE if score else Outcome.UNKNOWN
+            return Claim(outcome, plan, score, self._lower_bound(), self._nodes(), reason=stop_reason)
+        searched = f"A* expanded {self._expanded:,} state(s) of pickup windows"
+        if score is None:
+            proof = f"{searched}, and no timetable in them can be driven in time."
+            return Claim(Outcome.INFEASIBLE, expanded=self._nodes(), proof=proof)
+        proof = f"{searched}, and its admissible heuristic rules out every better plan."
+        return Claim(Outcome.OPTIMAL, plan, score, score.cost, self._nodes(), proof=proof)

@@ -5,14 +5,14 @@ Nothing here is a proof. A good plan only lets the search discard more, and is t
 
 import numpy as np
 
-from ...problems.budget import Budget
+from ...problems.budget import Budget, Progress
 from ..kernel import Floats, Ints, Kernel
 from .roads import FAR, Roads
-
-Tours = list[list[int]]  # for each truck, its people in order
+from .routes import Tours
 
 _END = -1
 _MOST_REMOVED = 20
+_MOST_ROUNDS = 200_000
 _STEPS_PER_SLICE = 20_000_000
 _COST_PER_TURN_LATE = 1e4
 _MODULUS, _MULTIPLIER = 2_147_483_647, 48_271  # a Lehmer generator runs alike interpreted and compiled
@@ -30,27 +30,34 @@ class TourImprover:
         self._best = np.full(roads.people + roads.trucks, _END, np.int64)
         self._costs = np.full(2, np.inf)  # of the current tours and of the best
 
-    def improve(self, rounds: int) -> Tours:
+    def improve(self) -> Tours:
         """Anneal from the best tours so far. The first call builds some, even with no time left."""
-        roads = self._roads
+        roads, budget = self._roads, self._budget
         current = self._best.copy()
         self._costs[0] = self._costs[1]
+        rounds = min(roads.people**3 // 4 + 1, _MOST_ROUNDS)
         steps_per_round = 3 * min(roads.people, _MOST_REMOVED) * len(current) + 1
         slice_rounds = max(1, min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
-        for done in range(0, rounds if roads.people else 0, slice_rounds):
-            typical_leg = 0.0 if np.isinf(self._costs[1]) else self._typical_leg()
-            temperature = 2 * typical_leg * 0.02 ** (done / rounds)
-            _anneal.sized(rounds * steps_per_round, self._budget)(
+        started, seconds = budget.elapsed, budget.remaining / 3 + 1e-9
+        done, cooled = 0, 0.0
+        while roads.people and cooled < 1:
+            temperature = 2 * self._typical_leg() * 0.02**cooled
+            _anneal.sized(rounds * steps_per_round, budget)(
                 roads.travel, roads.way_out, roads.rates, self._nearest_first, self._horizon,
                 current, self._best, self._costs, self._random, slice_rounds, temperature,
             )  # fmt: skip
-            if self._budget.stop_reason:
+            done += slice_rounds
+            budget.report(Progress("improving pickup orders"))
+            # The clock only hurries a run that is short of time, so that others are repeatable.
+            is_hurried = budget.elapsed - started > seconds / 2
+            cooled = max(done / rounds, is_hurried * (budget.elapsed - started) / seconds)
+            if budget.stop_reason:
                 break
         return [self._tour_of(truck) for truck in range(roads.trucks)]
 
     def _typical_leg(self) -> float:
         places = np.flatnonzero(self._best != _END)
-        return float(self._roads.travel[places, self._best[places]].mean())
+        return float(self._roads.travel[places, self._best[places]].sum()) / self._roads.people
 
     def _tour_of(self, truck: int) -> list[int]:
         tour, place = [], self._roads.people + truck

@@ -1,16 +1,18 @@
 """The search's lower level: can trucks keep a whole timetable without colliding, and if not, why not?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from ...problems.budget import Budget
 from ..kernel import Flags, Ints
 from .driver import Drive
-from .limits import Counted, Limit, Route
-from .matching import Matching, Moves
+from .matching import Matching, Moves, TooLargeError
 from .roads import Roads, Stop
+from .routes import Counted, Limit, Mix
 
 
 class Traffic:
@@ -22,11 +24,11 @@ class Traffic:
         self.expanded = 0
 
     def shortest_drive(self, turns: Sequence[int], horizon: int | None) -> Drive | Limit:
-        """The shortest plan with a truck at each person on their turn, or the stops that cannot all be made."""
+        """The shortest plan with a truck at each person on their turn, or the stops that rule one out."""
         roads = self._roads
         stops = self._nodes(list(enumerate(turns)))
         opens_on = np.concatenate((roads.turns_from_trucks, np.zeros(roads.trucks, np.int64)))
-        length = roads.least_length(turns) or 0
+        length = roads.least_length(turns)
         while True:
             # Backward in time, every stop and then every bay looks for a truck that can come.
             bays = self._bays(length)
@@ -44,43 +46,53 @@ class Traffic:
                 return Limit.forbidding(frozenset((person, turns[person]) for person in culprits))
             length += 1
 
-    def bottlenecks(self, routes: Sequence[Route], horizon: int | None) -> list[Limit]:
-        """Limits that these routes, one for each truck, break on their way out of the depot or off the map."""
-        roads = self._roads
-        found = []
-        firsts = self._nodes([route.stops[0] for route in routes if route.stops])
-        last_turn = int(max(roads.earliest.max(initial=0) + roads.trucks, firsts.max(initial=0) // self._cells))
-        behind, most = self._behind_narrowest(self._forward, last_turn, roads.truck_cells, firsts)
-        found.append(Limit(Counted.FIRST, self._stops_among(behind), most))
-        if horizon is not None and horizon <= self._latest_finish(routes) + roads.trucks:
-            idle = roads.truck_cells[[route.truck for route in routes if not route.stops]]
-            lasts = np.concatenate((idle, self._nodes([route.stops[-1] for route in routes if route.stops])))
-            behind, most = self._behind_narrowest(self._backward, horizon, self._bays(horizon), lasts)
-            idle_trucks = frozenset(np.flatnonzero(behind[roads.truck_cells]).tolist())
-            found.append(Limit(Counted.LAST, self._stops_among(behind), most, idle_trucks))
-        return [limit for limit in found if sum(map(limit.usage, routes)) > limit.most]
+    def bottlenecks(self, mix: Mix, horizon: int | None) -> list[Limit]:
+        """Limits that the mix breaks where trucks leave their starts, or queue to exit by the horizon."""
+        found: dict[tuple[frozenset[Stop], int], Limit] = {}
+        with suppress(TooLargeError):  # these limits only save time
+            for limit in chain(self._departure_limits(mix), self._exit_limits(mix, horizon)):
+                if mix.breaks(limit):
+                    found[limit.stops, limit.most] = limit
+        return list(found.values())
 
-    def _behind_narrowest(self, moves: Moves, last_turn: int, sources: Ints, ends: Ints) -> tuple[Flags, int]:
+    def _departure_limits(self, mix: Mix) -> Iterator[Limit]:
+        roads = self._roads
+        firsts = {route.stops[0] for route in mix.shares if route.stops}
+        spare_turns = {(person, turn): turn - roads.earliest.item(person) for person, turn in firsts}
+        last_turn = int(roads.earliest.max(initial=0)) + roads.trucks + max(spare_turns.values(), default=0)
+        for ends in _most_pressed(spare_turns, roads.trucks * 2):
+            behind, most = self._behind_narrowest(self._forward, last_turn, roads.truck_cells, ends)
+            yield Limit(Counted.FIRST, self._stops_among(behind), most)
+
+    def _exit_limits(self, mix: Mix, horizon: int | None) -> Iterator[Limit]:
+        if horizon is None:
+            return
+        roads = self._roads
+        lasts = {route.stops[-1] if route.stops else (roads.people + route.truck, 0) for route in mix.shares}
+        spare_turns = {(place, turn): horizon - turn - roads.way_out.item(place) for place, turn in lasts}
+        for ends in _most_pressed(spare_turns, roads.trucks):
+            behind, most = self._behind_narrowest(self._backward, horizon, self._bays(horizon), ends)
+            idle_trucks = frozenset(np.flatnonzero(behind[roads.truck_cells]).tolist())
+            yield Limit(Counted.LAST, self._stops_among(behind), most, idle_trucks)
+
+    def _behind_narrowest(
+        self, moves: Moves, last_turn: int, sources: Ints, ends: list[Stop]
+    ) -> tuple[Flags, int]:
         """The nodes behind the least cut that is nearest to the sources, and how many trucks can cross it."""
-        used = np.concatenate((sources, ends))
+        used = np.concatenate((sources, self._nodes(ends)))
         matching = Matching(moves, last_turn, used, np.zeros(self._cells, np.int64), self._budget)
         matching.flood(np.array([node for node in sources.tolist() if not matching.link(node)], np.int64))
         self.expanded += matching.expanded
         sending, receiving = matching.reached()
         return ~sending, int((~sending[sources]).sum() + (receiving & ~sending).sum())
 
-    def _latest_finish(self, routes: Sequence[Route]) -> int:
-        way_out = self._roads.way_out
-        finishes = [turn + way_out[person] for route in routes for person, turn in route.stops]
-        return int(max([*finishes, *way_out]))
-
     def _stops_among(self, nodes: Flags) -> frozenset[Stop]:
         people, turns = np.nonzero(nodes.reshape(-1, self._cells)[:, self._roads.person_cells].T)
         return frozenset(zip(people.tolist(), turns.tolist(), strict=True))
 
     def _nodes(self, stops: Sequence[Stop]) -> Ints:
-        cells = self._roads.person_cells
-        return np.array([turn * self._cells + cells[person] for person, turn in stops], np.int64)
+        cells = self._roads.place_cells
+        return np.array([turn * self._cells + cells[place] for place, turn in stops], np.int64)
 
     def _bays(self, turn: int) -> Ints:
         return turn * self._cells + np.arange(self._on_map, self._cells)
@@ -99,3 +111,11 @@ class Traffic:
     @cached_property
     def _backward(self) -> Moves:
         return Moves.on(self._roads, -1)
+
+
+def _most_pressed(spare_turns: dict[Stop, int], too_many: int) -> Iterator[list[Stop]]:
+    """Ever larger groups of the stops with the fewest turns to spare."""
+    for most_spare in sorted({spare for spare in spare_turns.values() if spare < too_many}):
+        group = [stop for stop, spare in spare_turns.items() if spare <= most_spare]
+        if len(group) > 1:
+            yield group

@@ -10,24 +10,24 @@ import numpy as np
 from ortools.linear_solver import pywraplp
 
 from ..kernel import Floats
-from .limits import Limit, Route
 from .price_bound import Tariff
 from .roads import Roads
+from .routes import Limit, Mix, Route
 
-TOLERANCE = 1e-6
+_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
 class Duals:
     value: float
     tariff: Tariff
-    truck_costs: list[float]
 
 
-class RouteMix:
+class MixingProgram:
     """Prices are held in a box around a centre, by letting the mix miss or repeat a person at that cost."""
 
     def __init__(self, roads: Roads, limits: Sequence[Limit], greatest_toll: float) -> None:
+        self._roads = roads
         self._rates: list[float] = roads.rates.tolist()
         self._solver = solver = pywraplp.Solver.CreateSolver("GLOP")
         solver.SetSolverSpecificParametersAsString("use_preprocessing: false use_scaling: false")
@@ -71,15 +71,15 @@ class RouteMix:
             return None
         prices = np.array([row.dual_value() for row in self._people])
         tolls = {limit: toll for limit, row in self._limits.items() if (toll := -row.dual_value()) > 0}
-        return Duals(self._objective.Value(), Tariff(prices, tolls), [row.dual_value() for row in self._trucks])
+        return Duals(self._objective.Value(), Tariff(prices, tolls))
 
     def is_exact(self) -> bool:
         """Whether the last solution picks everybody up once."""
-        return all(slack.solution_value() < TOLERANCE for slack in self._missed + self._repeated)
+        return all(slack.solution_value() < _TOLERANCE for slack in self._missed + self._repeated)
 
-    def shares(self) -> dict[Route, float]:
+    def mix(self) -> Mix:
         found = ((route, share.solution_value()) for route, share in self._shares.items())
-        return {route: share for route, share in found if share > TOLERANCE}
+        return Mix(self._roads, {route: share for route, share in found if share > _TOLERANCE})
 
     def most_promising(self, count: int) -> list[Route]:
         return sorted(self._shares, key=lambda route: self._shares[route].reduced_cost())[:count]
