@@ -1,0 +1,43 @@
+"""Distances, integer rates and a greedy plan, for the baselines. They assume that a plan exists."""
+
+from collections import deque
+from collections.abc import Iterable
+from math import lcm
+
+from emberplan.problems.rescue.rules import Cell, RescueProblem
+
+
+class Ground:
+    def __init__(self, problem: RescueProblem) -> None:
+        self.problem = problem
+        self.to_person = [self.distances([person]) for person in problem.people]
+        exits = filter(problem.is_open, ((row, 0) for row in range(problem.height)))
+        self.turns_to_exit = {cell: steps + 1 for cell, steps in self.distances(exits).items()}
+        self.scale = lcm(*(rate.denominator for rate in problem.rates))
+        self.weights = [int(rate * self.scale) for rate in problem.rates]
+
+    def distances(self, starts: Iterable[Cell]) -> dict[Cell, int]:
+        steps = dict.fromkeys(starts, 0)
+        queue = deque(steps)
+        while queue:
+            cell = queue.popleft()
+            for near in self.problem.neighbours(cell):
+                if near not in steps:
+                    steps[near] = steps[cell] + 1
+                    queue.append(near)
+        return steps
+
+    def greedy_ends(self) -> list[tuple[int, Cell]]:
+        """Each truck's last (turn, cell) if the earliest possible pickup is always next. No collisions."""
+        ends = [(0, cell) for cell in self.problem.trucks]
+        waiting = set(range(len(self.problem.people)))
+        while waiting:
+            turn, truck, person = min(
+                (turn + self.to_person[person][cell], truck, person)
+                for truck, (turn, cell) in enumerate(ends)
+                for person in waiting
+                if cell in self.to_person[person]
+            )
+            ends[truck] = (turn, self.problem.people[person])
+            waiting.remove(person)
+        return ends

@@ -1,0 +1,63 @@
+"""Who runs the rescue benchmarks. Each is timed from a scenario's path to its answer, imports included.
+
+Every contestant is imported when called: its time should hold its own imports only, and highspy and
+OR-Tools each bring a HiGHS library, which may not share a process.
+"""
+
+import subprocess
+import sys
+
+from climb import Contestant
+from measure import Answer
+
+import emberplan
+
+
+def astar(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, solver="astar", time_limit=seconds))
+
+
+def cpsat(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, solver="cpsat", time_limit=seconds))
+
+
+def textbook(path: str, seconds: float) -> Answer:
+    from rescue_baselines.textbook_astar import solve
+
+    return solve(emberplan.load(path).problem, seconds)
+
+
+def plain_cpsat(path: str, seconds: float) -> Answer:
+    from rescue_baselines.plain_cpsat import solve
+
+    return solve(emberplan.load(path).problem, seconds)
+
+
+def highs(path: str, seconds: float) -> Answer:
+    from rescue_baselines.highs_flow import solve
+
+    return solve(emberplan.load(path).problem, seconds)
+
+
+OURS = ("astar", "cpsat")
+CONTESTANTS = {
+    contestant.name: contestant
+    for contestant in (
+        Contestant("astar", astar, never_gives_up=True),  # its gap on the top rungs is a result too
+        Contestant("cpsat", cpsat),
+        Contestant("textbook", textbook),
+        Contestant("plain-cpsat", plain_cpsat),
+        Contestant("highs", highs),
+    )
+}
+
+
+def warm_up() -> None:
+    """Fill the compile cache, so that no measured run pays for it."""
+    subprocess.run([sys.executable, "-P", "-m", "emberplan.astar.warm_up"], check=True)
+
+
+def _answer(result: emberplan.Result) -> Answer:
+    proved = "distress and length" if result.status is emberplan.Status.OPTIMAL else ""
+    found = (result.cost, result.length, result.lower_bound, result.expanded)
+    return Answer(result.status.value, proved, *found, note=result.reason or "")

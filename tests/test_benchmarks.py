@@ -1,0 +1,175 @@
+"""The benchmarks measure and judge truly. Speed itself is not tested here."""
+
+import csv
+import subprocess
+import sys
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import rescue_truth
+
+import emberplan
+
+BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
+sys.path.append(str(BENCHMARKS))
+
+import climb  # noqa: E402
+import report  # noqa: E402
+import rescue_evidence  # noqa: E402
+import rescue_ladder  # noqa: E402
+from measure import Answer, Run, run_function, run_process  # noqa: E402
+from rescue_baselines import plain_cpsat, textbook_astar  # noqa: E402
+from rescue_contestants import highs  # noqa: E402
+
+CASES = {case.name: case for case in rescue_truth.load_cases()}
+SAMPLE = [
+    "assignment",
+    "edge-two-regions",
+    "edge-no-people",
+    "crossing-02",
+    "queue-02",
+    "horizon-08",
+    "tie-02",
+]
+KNOWN = climb.Scenario(Path("a1.yaml"), "a", "a1", cost=Fraction(10), length=5)
+
+
+def script(name, *arguments):
+    command = [sys.executable, BENCHMARKS / name, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def record(name, answer, seconds=1.0):
+    return climb.Record(name, KNOWN, Run(answer, seconds, seconds, 0))
+
+
+def test_a_slice_of_the_evidence_agrees():
+    output = script("rescue_evidence.py", "--count", "40")
+    assert "| all | 40 | 40 | 0 | 0 | 0 |" in output
+    assert "optimal_within_horizon" in output
+
+
+def test_the_evidence_mixes_sizes_and_horizons():
+    drawn = [rescue_evidence.draw(number) for number in range(2000)]
+    problems = [scenario.problem for _, scenario, _ in drawn]
+    assert len(set(problems)) > 1900
+    assert {len(problem.trucks) for problem in problems} == {1, 2, 3, 4, 5}
+    assert max((problem.height, problem.width) for problem in problems) == (10, 12)
+    assert 400 < sum(shortfall is not None for *_, shortfall in drawn) < 600
+
+
+@pytest.mark.parametrize("verdict", [emberplan.Verdict.DISAGREE, emberplan.Verdict.ERROR])
+def test_the_evidence_fails_on_a_fault_and_prints_a_file_that_reproduces_it(verdict, capsys, tmp_path):
+    good = rescue_evidence.try_map(0, time_limit=60)
+    charged = replace(good.scenario.problem, charge_pickup_turn=True)
+    scenario = replace(good.scenario, horizon=9, problem=charged)
+    bad = replace(good, scenario=scenario, check=replace(good.check, verdict=verdict))
+    assert rescue_evidence.tally([good, bad]) == 1
+    path = tmp_path / "finding.yaml"
+    path.write_text(capsys.readouterr().out.partition("| family")[0], encoding="utf-8")
+    assert emberplan.load(path) == replace(scenario, path=str(path))
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_textbook_astar_gives_the_reference_answer(name):
+    answer, best = textbook_astar.solve(CASES[name].problem, 60), CASES[name].best
+    assert (answer.status, answer.cost, answer.length) == ("optimal", best.cost, best.length)
+
+
+@pytest.mark.parametrize("name", SAMPLE)
+def test_plain_cpsat_gives_the_reference_answer_for_the_horizon_it_guessed(name):
+    answer = plain_cpsat.solve(CASES[name].problem, 60)
+    best = rescue_truth.best_within(CASES[name].front, int(answer.note.removeprefix("guessed horizon ")))
+    assert (answer.status, answer.cost, answer.length) == ("optimal_within_horizon", best.cost, best.length)
+
+
+@pytest.mark.parametrize("name", ["edge-two-regions", "crossing-02", "horizon-08", "tie-02"])
+def test_highs_gives_the_least_distress_without_collisions(name, tmp_path):
+    path = tmp_path / "map.txt"
+    path.write_text("\n".join(CASES[name].problem.rows), encoding="utf-8")
+    answer = run_function(highs, str(path), 60, kill_after=90).answer
+    assert answer.proved
+    assert answer.cost == rescue_truth.optimum(CASES[name].problem, collisions=False).cost
+
+
+def test_the_ladder_command_writes_its_three_files(tmp_path):
+    solvers = ["cpsat", "textbook", "plain-cpsat", "highs"]
+    output = script("rescue_ladder.py", "--rungs", "r01a", "--solvers", *solvers, "--out", tmp_path)
+    with (tmp_path / "runs.csv").open(encoding="utf-8", newline="") as file:
+        rows = [(row["solver"], row["cost"], row["matches_expected"]) for row in csv.DictReader(file)]
+    assert rows == [(solver, "19/2", "True") for solver in solvers]
+    assert (tmp_path / "table.md").read_text(encoding="utf-8") == output
+    assert (tmp_path / "proved.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_every_ladder_map_has_a_row_of_expected_answers():
+    listed = [scenario.path for scenario in rescue_ladder.load_ladder()]
+    assert listed == sorted(rescue_ladder.LADDER.glob("*.yaml"))
+
+
+def test_a_process_that_overruns_is_killed():
+    assert run_process([sys.executable, "-c", "import time; time.sleep(600)"], 0.2).exit_code is None
+
+
+def test_peak_memory_is_measured_for_each_child_alone():
+    code = (  # run from a parent as small as the benchmarks' own
+        "import sys, measure\n"
+        "for size in (2**26, 1):\n"
+        "    print(measure.run_process([sys.executable, '-c', f'b\"x\" * {size}'], 60).peak_mb)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=BENCHMARKS)
+    large, small = map(float, output.split())
+    assert small < 64 < large < 128
+
+
+def test_a_crash_is_recorded():
+    assert run_function(highs, "no such file.yaml", 1, kill_after=60).answer.status == "crashed"
+
+
+@pytest.mark.parametrize(
+    ("answer", "matches"),
+    [
+        (Answer("optimal", "both", 10, 5, 10), True),
+        (Answer("optimal", "cost", 10), True),
+        (Answer("optimal", "both", 10, 6, 10), False),
+        (Answer("optimal", "both", 11, 5), False),
+        (Answer("feasible", "", 9, 5), False),
+        (Answer("feasible", "", 10, 4), False),
+        (Answer("feasible", "", 12, 5, 11), False),
+        (Answer("feasible", "", 12, 4, 9), None),
+        (Answer("infeasible"), False),
+        (Answer("unknown"), None),
+    ],
+)
+def test_answers_are_held_against_the_known_optimum(answer, matches):
+    assert record("any", answer).matches is matches
+    assert record("any", answer).proved == bool(matches)
+
+
+@pytest.mark.parametrize(("never_gives_up", "tried"), [(False, "a1 a1 a2 b1"), (True, "a1 a1 a2 a3 b1")])
+def test_a_contestant_leaves_a_family_after_a_rung_with_no_proof(never_gives_up, tried, monkeypatch):
+    def only_easy_maps(solve, path, time_limit, kill_after):
+        return Run(Answer("optimal", "both", 10, 5) if path == "easy" else Answer("unknown"), 1, 1, 0)
+
+    monkeypatch.setattr(climb, "run_function", only_easy_maps)
+    maps = [("a1", "easy"), ("a1", "hard"), ("a2", "hard"), ("a3", "easy"), ("b1", "hard")]
+    ladder = [climb.Scenario(Path(name), rung[0], rung) for rung, name in maps]
+    records = climb.climb(climb.Contestant("any", highs, never_gives_up), ladder, 1)
+    assert [record.scenario.rung for record in records] == tried.split()
+
+
+def test_the_time_ratio_is_stated_only_as_far_as_it_was_measured():
+    proof, nothing = Answer("optimal", "both", 10, 5), Answer("unknown")
+
+    def ratio(*answers):
+        records = map(record, ("ours", "peer"), answers, (1.0, 4.0))
+        return report.time_ratio(list(records), "ours", "peer", [KNOWN.path])
+
+    assert ratio(proof, proof).startswith("0.25")
+    assert ratio(proof, nothing).startswith("at most 0.25")
+    assert ratio(nothing, proof).startswith("none")
+    assert ratio(proof).startswith("not measured")
