@@ -16,11 +16,12 @@ from ..problems.errors import ScenarioError
 from .sources import Source
 
 MAX_DEPTH = 20
+_TOO_DEEP = f"the YAML is nested deeper than the limit of {MAX_DEPTH}"
 _DEPTH_WITH_LINES = 2  # a key and a row; a line for each cell of a large table would only fill memory
 _NULLS = ("", "~", "null", "Null", "NULL")
 _FOLDING_STYLES = (None, "", ">")  # plain scalars have no style
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
-_YAML_KEY = re.compile(r"""\bkind["']? *:|^map: *[|\[]""", re.MULTILINE)
+_YAML_KEY = re.compile(r"""(^|[{,]) *["']?kind["']? ?:|^map: *[|\[]""", re.MULTILINE)
 
 Place = tuple[str | int, ...]
 
@@ -46,7 +47,7 @@ class Document:
 def parse_document(source: Source) -> Document:
     """Read YAML, or a rescue map alone. Where the suffix does not promise YAML, the text decides."""
     if source.file.suffix.lower() in (".yaml", ".yml") or _YAML_KEY.search(source.text):
-        return _parse_yaml(source.text)
+        return _parse_yaml(source.text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
     return Document({"kind": "rescue", "map": source.text}, blocks={("map",): 1})
 
 
@@ -63,11 +64,16 @@ def _parse_yaml(text: str) -> Document:
 
 def _describe_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
     line = error.problem_mark.line if error.problem_mark else 0
+    content = "".join(text.splitlines()[line : line + 1])
     cause = str(error.problem)
-    if "\t" in "".join(text.splitlines()[line : line + 1]):
+    if "nesting depth" in cause:  # the scanner reads ahead, and may meet its own limit before we meet ours
+        return f"line {line + 1}: {_TOO_DEEP}"
+    if "\t" in content:
         cause = "indent with spaces, not tabs"
-    elif error.context and error.context_mark:
+    elif error.context and error.context_mark and error.context_mark.line != line:
         cause += f" {error.context} from line {error.context_mark.line + 1}"
+    elif content:
+        cause += f" in {reprlib.repr(content)}"
     return f"line {line + 1}: this is not valid YAML: {cause}"
 
 
@@ -95,7 +101,7 @@ class _Builder:
         if isinstance(event, yaml.ScalarEvent):
             return self._scalar(event, place)
         if len(place) >= MAX_DEPTH:
-            raise _error(event, f"the YAML is nested deeper than the limit of {MAX_DEPTH}")
+            raise _error(event, _TOO_DEEP)
         return self._mapping(place) if isinstance(event, yaml.MappingStartEvent) else self._sequence(place)
 
     def _scalar(self, event: Any, place: Place) -> object:

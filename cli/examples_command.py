@@ -11,7 +11,7 @@ from .output import print_lines
 
 
 def examples(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="The scenario to print.")] = None,
+    name: Annotated[str | None, Argument(metavar="NAME", help="The scenario to print.")] = None,
 ) -> None:
     """List the bundled scenarios, or print one.
 

@@ -20,7 +20,7 @@ from .watching import watching
 
 def solve(
     file: Annotated[
-        str, Argument(metavar="[FILE]", help="A scenario file, a bundled name, or - for standard input.")
+        str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
     ] = "start.txt",
     solver: Annotated[str | None, Option(metavar="NAME", help="astar (the default) or cpsat.")] = None,
     heuristic: options.Heuristic = None,
