@@ -95,7 +95,7 @@ def plot(records: Sequence[Record], time_limit: float, path: Path) -> None:
 
     figure = Figure(figsize=(8, 5.5), layout="constrained")
     axes = figure.subplots()
-    left = min(0.1, *(record.run.seconds for record in records)) / 2
+    left = min(record.run.seconds for record in records) / 2
     right = max(time_limit, *(record.run.seconds for record in records))
     for (name, own), marker in zip(_by_contestant(records).items(), cycle("osD^v"), strict=False):
         proofs = [record.run for record in own if record.proved]
