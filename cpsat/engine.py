@@ -37,7 +37,7 @@ def require_room(what: str, count: int, unit: str = "variables", limit: int = MA
 
 @dataclass(frozen=True)
 class Result(Generic[SolutionT]):
-    """A finished run has the best solution, or proves that there is none. Others ran out of budget."""
+    """A finished run has the best solution, or proves that there is none. Others met a limit."""
 
     finished: bool
     solution: SolutionT | None = None
@@ -46,12 +46,13 @@ class Result(Generic[SolutionT]):
 
 
 class Engine:
-    """Solves the models of one solver run, and remembers the size of the largest."""
+    """Solves the models of one solver run, and remembers the sizes of the last and the largest."""
 
     def __init__(self, options: Options, budget: Budget, on_poll: Callable[[], None] = lambda: None) -> None:
         self._options = options
         self._budget = budget
         self._on_poll = on_poll
+        self.last_model = ModelSize(0, 0)
         self.largest_model: ModelSize | None = None
 
     def satisfy(
@@ -86,9 +87,10 @@ class Engine:
     def _new_solver(self, tuning: str) -> CpSolver:
         solver = CpSolver()
         parameters = solver.parameters
-        parameters.num_workers = self._options.cores or os.cpu_count() or 1
         if not parameters.merge_text_format(tuning):
             raise ValueError(f"not CP-SAT parameters: {tuning}")
+        cores = self._options.cores or os.cpu_count() or 1
+        parameters.num_workers = min(cores, parameters.num_workers or cores)
         parameters.absolute_gap_limit = 0  # the default can call a near miss optimal
         parameters.relative_gap_limit = 0
         parameters.catch_sigint_signal = False
@@ -98,7 +100,7 @@ class Engine:
         return solver
 
     def _run(self, solver: CpSolver, model: CpModel) -> cp_model.CpSolverStatus:
-        size = ModelSize(len(model.proto.variables), len(model.proto.constraints))
+        size = self.last_model = ModelSize(len(model.proto.variables), len(model.proto.constraints))
         if self.largest_model is None or size.variables > self.largest_model.variables:
             self.largest_model = size
         if self._budget.stop_reason:
@@ -116,6 +118,4 @@ class Engine:
         status = running.result()
         if status == cp_model.MODEL_INVALID:
             raise RuntimeError(f"CP-SAT refused a model: {model.validate() or solver.solution_info()}")
-        if status in (cp_model.UNKNOWN, cp_model.FEASIBLE) and not self._budget.stop_reason:
-            raise RuntimeError(f"CP-SAT stopped though nobody asked it to: {solver.solution_info()}")
         return status

@@ -18,6 +18,8 @@ _ROUTES_PER_TRUCK = 4
 _MAX_ROUNDS = 1000
 _PULL_OF_BEST_PRICES = 0.8  # damps the swings of the LP's duals
 _MAX_TRANSITIONS = 100_000  # a memory past this size stops growing
+# Preprocessing would lose the warm start, and imprecise prices are as sound as any.
+_GLOP_TUNING = "use_preprocessing: false use_scaling: false change_status_to_imprecise: false"
 
 
 def rising_pricings(atlas: Atlas, start: Schedule, horizon: int | None, budget: Budget) -> Iterator[Pricing]:
@@ -59,7 +61,7 @@ class _RouteCover:
         self._between = atlas.between.tolist()
         self._shares: dict[tuple[int, ...], pywraplp.Variable] = {}  # by the truck and then its people
         self._lp = pywraplp.Solver.CreateSolver("GLOP")
-        self._lp.SetSolverSpecificParametersAsString("use_preprocessing: false")  # keeps the warm start
+        self._lp.SetSolverSpecificParametersAsString(_GLOP_TUNING)
         self._people = [self._lp.Constraint(1, self._lp.infinity()) for _ in atlas.people]
         self._trucks = {truck: self._lp.Constraint(-self._lp.infinity(), 1) for truck in atlas.trucks}
         for row, price in zip(self._people, highest_prices.tolist(), strict=True):

@@ -14,10 +14,11 @@ from .atlas import Atlas
 from .corridors import places_on, trips_along, trips_of_schedule, windows_of
 from .schedules import Paths, Schedule, pickup_turns, schedule_length
 
-# Most models here are small and many, so a long presolve costs more than it saves.
+# Most models here are small and many, so a long presolve costs more than it saves. One worker with the
+# right linear relaxation beats CP-SAT's portfolio for two, and gives the same plan on every run.
 _LIGHT_PRESOLVE = "cp_model_probing_level: 0 symmetry_level: 0 max_presolve_iterations: 1"
 _ROUTE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 2"
-_DRIVE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 0"
+_DRIVE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 0 max_deterministic_time: 0.15"
 _GRID_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 1"
 
 

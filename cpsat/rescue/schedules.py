@@ -1,27 +1,11 @@
 """Schedules: who is fetched by which truck and when, with collisions ignored."""
 
-import numpy as np
-
 from ...models.rescue.routes import Leg
 from ...problems.rescue.rules import Cell
-from .atlas import FAR, Atlas
+from .atlas import Atlas
 
 Schedule = list[Leg]  # one leg to each person
 Paths = list[list[Cell]]  # each truck's cell after each turn
-
-
-def greedy_schedule(atlas: Atlas) -> Schedule:
-    """Always make the pickup that can come soonest."""
-    at = list(atlas.trucks)
-    clocks = np.zeros(len(at), dtype=np.int64)
-    served = np.zeros(len(atlas.people), dtype=np.int64)
-    schedule = []
-    for _ in atlas.people:
-        arrivals = clocks[:, None] + atlas.between[at] + served
-        truck, person = divmod(int(arrivals.argmin()), len(atlas.people))
-        schedule.append(Leg(at[truck], int(clocks[truck]), person, int(arrivals[truck, person])))
-        at[truck], clocks[truck], served[person] = person, arrivals[truck, person], FAR
-    return schedule
 
 
 def pickup_turns(schedule: Schedule) -> list[int]:

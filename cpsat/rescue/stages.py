@@ -1,7 +1,6 @@
 """The proof: bound the score with collisions ignored, try to meet that, and close any gap on the grid."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -11,10 +10,11 @@ from ...problems.claims import Claim, Options, Outcome
 from ...problems.rescue.rules import Plan, RescueProblem
 from ..engine import Engine, Result, TooLargeError
 from .atlas import FAR, Atlas
+from .first_guess import first_schedule
 from .price_search import rising_pricings
 from .prices import Pricing
 from .questions import Questions
-from .schedules import Paths, Schedule, greedy_schedule, pickup_turns, schedule_length, schedule_of
+from .schedules import Paths, Schedule, pickup_turns, schedule_length, schedule_of
 from .standing import Standing
 
 SolutionT = TypeVar("SolutionT")
@@ -56,10 +56,10 @@ class _Proof:
 
     def _prove(self) -> None:
         self._known.enter("finding a first plan")
-        greedy = greedy_schedule(self._atlas)
-        self._drive(greedy)
+        first = first_schedule(self._atlas, self._most_turns, self._budget)
+        self._drive(first)
         if self._atlas.people and not self._known.is_proved:
-            self._price_people(greedy)
+            self._price_people(first)
             if not self._solve_routes():
                 return
         if not self._known.is_proved:
@@ -87,7 +87,10 @@ class _Proof:
             legs = self._legs(known.least_cost, horizon, may_wait=False)
             schedule = self._answer(self._ask.shortest_schedule(legs, known.least_cost, horizon)) or schedule
             known.least_length = schedule_length(self._atlas, schedule)
-        self._drive(schedule, hard=True)
+            if known.least_length <= horizon:
+                self._drive(schedule)
+        if not known.is_proved:
+            self._try_driving(schedule, 1, one_path=False)
         return True
 
     def _solve_grid(self) -> None:
@@ -106,19 +109,22 @@ class _Proof:
     def _cheapest(self, ask: Callable[[int], Result[SolutionT]]) -> SolutionT | None:
         """Raise a limit on cost until the question has an answer, whose cost is then the new bound.
 
-        A low limit gives a small model. The last limit is a cost that the best plan, if any, cannot pass.
+        A low limit gives a small model, so it rises fast only while the model hardly grows. The last limit is
+        a cost that the best plan, if any, cannot pass.
         """
         atlas, known = self._atlas, self._known
         latest_pickups = [self._most_turns - atlas.stop_to_exit[person] for person in atlas.people]
         highest = known.best.cost if known.best else atlas.cost(latest_pickups)
-        step = atlas.scale  # one unit of distress
+        step, size_before = atlas.scale, 0  # the first step is one unit of distress
         while known.least_cost <= highest:
             limit = min(known.least_cost + step, highest)
             result = ask(limit)
             known.raise_least_cost(limit + 1 if result.finished and result.value is None else result.bound)
             if (solution := self._answer(result)) is not None:
                 return solution
-            step += step // 2 + 1
+            size = self._engine.last_model.variables
+            step = 4 * step if size < 1.1 * size_before else step + step // 2 + 1
+            size_before = size
         return None
 
     def _cheapest_schedule(self, limit: int) -> Result[Schedule]:
@@ -147,8 +153,8 @@ class _Proof:
             known.least_length = horizon + 1 if result.value is None else result.value
             step *= 2
 
-    def _drive(self, schedule: Schedule, *, hard: bool = False) -> None:
-        """Look for a plan that keeps close to a schedule. `hard` also tries every shortest path."""
+    def _drive(self, schedule: Schedule) -> None:
+        """Look for a plan that keeps close to a schedule."""
         cost, length = self._atlas.cost(pickup_turns(schedule)), schedule_length(self._atlas, schedule)
         if length > self._most_turns or self._known.matches(cost, length):
             return
@@ -156,14 +162,15 @@ class _Proof:
         for delay in sorted({0, 2, max(2, crowd), 2 * crowd}):
             if self._try_driving(schedule, delay, one_path=True):
                 break
-        if hard and not self._known.matches(cost, length):
-            with suppress(TooLargeError):  # the next stage may still fit
-                self._try_driving(schedule, 1, one_path=False)
 
     def _try_driving(self, schedule: Schedule, delay: int, *, one_path: bool) -> bool:
-        result = self._ask.drive(schedule, delay, self._most_turns, one_path=one_path)
+        try:
+            result = self._ask.drive(schedule, delay, self._most_turns, one_path=one_path)
+        except TooLargeError:  # no proof rests on this model, and the next may fit
+            return False
         self._known.offer(result.solution)
-        return self._answer(result) is not None
+        self._budget.check()
+        return result.solution is not None
 
     def _legs(self, most_cost: int, horizon: int | None, *, may_wait: bool) -> list[Leg]:
         if self._pricing is None:  # nobody is waiting
@@ -172,7 +179,7 @@ class _Proof:
 
     def _answer(self, result: Result[SolutionT]) -> SolutionT | None:
         if not result.finished:
-            raise OutOfBudgetError(self._budget.stop_reason)
+            raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
         return result.solution
 
     def _optimal_claim(self) -> Claim[Plan]:
