@@ -7,8 +7,8 @@ A kernel calls no other function of ours, because Numba's cache would not notice
 
 import time
 from collections.abc import Callable
-from functools import cached_property
-from typing import ClassVar, Generic, ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
 
 _SECONDS_PER_INTERPRETED_STEP = 5e-7
+_SECONDS_TO_LOAD = 1.0  # longer than this, and the cache was cold
 
 
 class Kernel(Generic[Arguments, Returned]):
@@ -33,15 +34,18 @@ class Kernel(Generic[Arguments, Returned]):
 
     def __init__(self, function: Callable[Arguments, Returned]) -> None:
         self._function = function
+        self._compiled: Callable[Arguments, Returned] | None = None
 
     def sized(self, steps: int, budget: Budget) -> Callable[Arguments, Returned]:
         """The cheaper way to run a call that makes about this many inner steps."""
         if steps * _SECONDS_PER_INTERPRETED_STEP < Kernel.interpreted_seconds_left:
             return self._interpreted
         Kernel.interpreted_seconds_left = 0.0
-        if "_compiled" not in vars(self):
-            budget.report(Progress("loading compiled code (the first use compiles it, for some seconds)"))
-        return self._compiled
+
+        def compiling_first(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
+            return self._compile_within(budget, args)(*args, **kwargs)
+
+        return self._compiled or compiling_first
 
     def _interpreted(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Returned:
         started = time.perf_counter()
@@ -49,9 +53,22 @@ class Kernel(Generic[Arguments, Returned]):
         Kernel.interpreted_seconds_left -= time.perf_counter() - started
         return returned
 
-    @cached_property
-    def _compiled(self) -> Callable[Arguments, Returned]:
+    def _compile_within(self, budget: Budget, args: tuple[object, ...]) -> Callable[Arguments, Returned]:
+        """A compile cannot be stopped, so it has a thread, which fills the cache even if we stop waiting."""
+        pool = ThreadPoolExecutor(1)
+        compiling = pool.submit(self._compile, args)
+        pool.shutdown(wait=False)
+        patience = _SECONDS_TO_LOAD
+        while not wait([compiling], patience).done:
+            budget.report(Progress("compiling, which happens only once"))
+            budget.check()
+            patience = 0.05
+        self._compiled = compiling.result()
+        return self._compiled
+
+    def _compile(self, args: tuple[object, ...]) -> Callable[Arguments, Returned]:
         import numba
 
-        compiled: Callable[Arguments, Returned] = numba.njit(cache=True, nogil=True)(self._function)
-        return compiled
+        dispatcher = numba.njit(cache=True, nogil=True)(self._function)
+        dispatcher.compile(tuple(map(numba.typeof, args)))
+        return cast(Callable[Arguments, Returned], dispatcher)

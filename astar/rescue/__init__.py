@@ -9,10 +9,10 @@ from .timetables import TimetableSearch
 
 
 def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Plan]:
-    roads = Roads(problem, budget)
-    if roads.least_length() > (FAR - 1 if options.horizon is None else options.horizon):
-        return Claim(Outcome.INFEASIBLE, expanded=0, proof="Driving distances alone rule out every plan.")
     try:
+        roads = Roads(problem, budget)
+        if roads.least_length() > (FAR - 1 if options.horizon is None else options.horizon):
+            return Claim(Outcome.INFEASIBLE, expanded=0, proof="Driving distances alone rule out every plan.")
         roads.measure_from_people(budget)
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, expanded=0, reason=str(stop))

@@ -62,11 +62,10 @@ class JointMoves:
         driving = paths
         for state, following in pairwise(states):
             targets = next(targets for targets, found in self._joint_moves(state) if found == following)
-            driving = [
-                _extended(path, cell) for path, cell in zip(driving, targets, strict=True) if cell >= 0
-            ]
-            driving.sort(key=lambda path: path[-1])
-        return self._roads.spell(paths)
+            for path, cell in zip(driving, targets, strict=True):
+                path.append(cell)
+            driving = sorted((path for path in driving if path[-1] != _EXITED), key=lambda path: path[-1])
+        return self._roads.spell(path[:-1] for path in paths)
 
     def _joint_moves(self, state: State) -> Iterator[tuple[tuple[int, ...], State]]:
         turns_left = None if state.turns_left is None else state.turns_left - 1
@@ -113,8 +112,3 @@ def solve(roads: Roads, heuristic: str, horizon: int | None, budget: Budget) -> 
     score = space.score(search.bound)
     proof = f"A* over joint moves, with the admissible heuristic {heuristic}, reached a goal."
     return Claim(Outcome.OPTIMAL, plan, score, score.cost, search.expanded, proof=proof)
-
-
-def _extended(path: list[int], cell: int) -> list[int]:
-    path.append(cell)
-    return path

@@ -40,7 +40,8 @@ class Moves:
         bays = everywhere[on_map:]
         cells, sides = np.nonzero(roads.neighbours != NO_CELL)
         origins = np.concatenate((everywhere, cells, roads.doors.repeat(len(bays))))
-        ends = np.concatenate((everywhere, roads.neighbours[cells, sides], np.tile(bays, len(roads.doors))))
+        beside = roads.neighbours[cells, sides].astype(np.int64)
+        ends = np.concatenate((everywhere, beside, np.tile(bays, len(roads.doors))))
         origins, ends = (origins, ends) if step > 0 else (ends, origins)
         order = np.argsort(origins, kind="stable")
         return Moves(step, np.searchsorted(origins[order], np.arange(len(everywhere) + 1)), ends[order])

@@ -61,7 +61,7 @@ class Pricing:
             visits = np.bincount([person for route in chosen for person, _ in route.stops], minlength=people)
             direction += (0.1 if done else 1.0) * (1 - visits - direction)
             gap = min(ceiling - best.bound, 0.2 * abs(best.bound) + UNITS) / UNITS
-            prices = best.tariff.prices + boldness * gap * direction / max(direction @ direction, 0.1)
+            prices = best.tariff.prices + boldness * gap * direction / max(float(direction @ direction), 0.1)
         return best
 
     def appraise(

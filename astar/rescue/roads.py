@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...problems.budget import Budget
+from ...problems.budget import Budget, Progress
 from ...problems.rescue.rules import FIRE, Plan, RescueProblem, spell_moves
 from ..kernel import Floats, Ints, Kernel, SmallInts
 
@@ -54,6 +54,7 @@ class Roads:
     def measure_from_people(self, budget: Budget) -> None:
         for person in range(self.people):
             budget.check()
+            budget.report(Progress("measuring distances"))
             self.distances[person] = self._distances_from(self.person_cells[person : person + 1], budget)
 
     @cached_property

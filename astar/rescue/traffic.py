@@ -27,7 +27,7 @@ class Traffic:
         """The shortest plan with a truck at each person on their turn, or the stops that rule one out."""
         roads = self._roads
         stops = self._nodes(list(enumerate(turns)))
-        opens_on = np.concatenate((roads.turns_from_trucks, np.zeros(roads.trucks, np.int64)))
+        opens_on = np.pad(roads.turns_from_trucks, (0, roads.trucks)).astype(np.int64)
         length = roads.least_length(turns)
         while True:
             # Backward in time, every stop and then every bay looks for a truck that can come.
