@@ -16,6 +16,7 @@ from ..problems.errors import ScenarioError
 from .sources import Source
 
 MAX_DEPTH = 20
+MAX_LIST_ITEMS = 100_000
 _TOO_DEEP = f"the YAML is nested deeper than the limit of {MAX_DEPTH}"
 _DEPTH_WITH_LINES = 2  # a key and a row; a line for each cell of a large table would only fill memory
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -125,6 +126,8 @@ class _Builder:
     def _sequence(self, place: Place) -> list[object]:
         items: list[object] = []
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            if len(items) == MAX_LIST_ITEMS:
+                raise _error(event, f"a list is longer than the limit of {MAX_LIST_ITEMS:,} items")
             items.append(self._member(event, event, (*place, len(items))))
         return items
 

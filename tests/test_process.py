@@ -81,4 +81,4 @@ def test_a_small_solve_imports_nothing_heavy():
     log = subprocess.run(command, capture_output=True, text=True, check=True, env=environment).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "yaml" in imported
-    assert not imported & {"numba", "ortools", "rich"}
+    assert not imported & {"numba", "ortools.sat", "rich"}

@@ -128,6 +128,8 @@ FAULTS = [
     ("a.yaml", YAML + "name: " + "[" * 1_000_000, "nested deeper than the limit of 20"),
     ("a.yaml", YAML + "#" * 2**23, "the limit of 8 MB"),
     ("a.txt", ".\n" * 513, "513 rows; the limit is 512 x 512"),
+    ("a.txt", ".\n" * 100_000, "over 1,024 lines; the limit is 512 x 512"),
+    ("a.yaml", "kind: rescue\nmap: [" + "T," * 100_001 + "]", "the limit of 100,000 items"),
     ("a.txt", "." * 513, "513 cells; the limit is 512 x 512"),
     ("a.txt", "T" * 65, "65 trucks; the limit is 64"),
     ("a.txt", "p" * 257, "257 people; the limit is 256"),

@@ -11,6 +11,7 @@ from .rules import EMPTY, MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS, PERSON, TRUCK
 
 _BORDER = re.compile(r"\+-+\+")
 _WALL = "|"
+_MOST_LINES = 2 * MAX_SIDE  # ample for a frame and a title, and a huge file is refused early
 _NOT_A_CELL = re.compile(r"[^TPFtpf.]")
 
 
@@ -24,12 +25,7 @@ class _Line(NamedTuple):
 
 def parse_map(lines: Sequence[str]) -> tuple[str, ...]:
     """The map's rows, in capitals and dots. A FieldError's place is the position of the faulty line."""
-    # Word processors turn three dots into an ellipsis and spaces into no-break spaces; NFKC undoes both.
-    filled = [
-        _Line(position, unicodedata.normalize("NFKC", text))
-        for position, line in enumerate(lines)
-        if (text := line.strip())
-    ]
+    filled = _filled_lines(lines)
     top = next((index for index, line in enumerate(filled) if line.text.startswith(("+-", _WALL))), None)
     rows = _bare_rows(filled) if top is None else _framed_rows(filled[top:])
     _check_size(rows)
@@ -38,6 +34,19 @@ def parse_map(lines: Sequence[str]) -> tuple[str, ...]:
     cells = tuple(row.text.upper() for row in rows)
     _check_counts(cells)
     return cells
+
+
+def _filled_lines(lines: Sequence[str]) -> list[_Line]:
+    filled: list[_Line] = []
+    for position, line in enumerate(lines):
+        if text := line.strip():
+            # NFKC undoes a word processor's ellipses and no-break spaces.
+            filled.append(_Line(position, unicodedata.normalize("NFKC", text)))
+            if len(filled) > _MOST_LINES:
+                raise FieldError(
+                    f"the map has over {_MOST_LINES:,} lines; the limit is {MAX_SIDE} x {MAX_SIDE}"
+                )
+    return filled
 
 
 def _bare_rows(filled: list[_Line]) -> list[_Line]:
