@@ -1,6 +1,7 @@
 """Every bound, window and limit of the default A*, held against an enumeration of all plans' pickups."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -26,6 +27,7 @@ MAPS = [
     (("P.FT", "....", "P.FT"), 8),
     (("FPF", "PTP", "FFT"), 8),
     ((".PTPP",), 10),
+    (("TPFP", "T..P"), 10),
     (("TFP", "T.P", "TFP"), 8),
     (("FTT", "FP.", ".PT"), 7),
 ]
@@ -91,7 +93,8 @@ def learned_limits(rows, horizon):
     for mix in relaxed_mixes(roads, random.Random(0), 40):
         if roads.least_length(mix.timetable()) <= horizon:
             found = traffic.shortest_drive(mix.timetable(), horizon)
-            limits += [found] * isinstance(found, Limit) + traffic.bottlenecks(mix, horizon)
+            if isinstance(found, Limit):
+                limits += [found, *traffic.bottlenecks(mix, horizon, found.stops)]
     return limits
 
 
@@ -100,6 +103,13 @@ def tight_limits(rows, horizon):
     plans = all_plans(rows, horizon)
     for shorter in range(min(plans.values()), horizon + 1):
         yield shorter, learned_limits(rows, shorter), [plan for plan in plans if plans[plan] <= shorter]
+
+
+def random_limit(roads, plans, horizon, dice):
+    """A limit on arbitrary stops, as tight as the plans allow."""
+    stops = frozenset(stop for stop in product(range(roads.people), range(horizon)) if dice.random() < 0.5)
+    limit = Limit(dice.choice(list(Counted)), stops, 0)
+    return replace(limit, most=max(sum(map(limit.usage, plan)) for plan in plans))
 
 
 @every_map
@@ -121,13 +131,14 @@ def test_any_tariff_bounds_every_plan_and_narrowing_keeps_the_cheap_ones(rows, h
     checked = removed = 0
     for shorter, limits, plans in tight_limits(rows, horizon):
         timetables = sorted(set(map(timetable_of, plans)))
+        made_up = [random_limit(roads, plans, shorter, dice) for _ in range(3)]
         for _ in range(25):
             allowed = np.array([[dice.random() < 0.8 for _ in range(shorter)] for _ in range(roads.people)])
             inside = [turns for turns in timetables if all(allowed[stop] for stop in enumerate(turns))]
             if not inside:
                 continue
             prices = np.array([dice.uniform(-2, 16) for _ in range(roads.people)])
-            tolls = {limit: dice.uniform(0, 3) for limit in dice.sample(limits, min(len(limits), 3))}
+            tolls = {limit: dice.uniform(0, 3) for limit in dice.sample(limits + made_up, 3)}
             tariff = Tariff(prices, tolls)
             least = min(map(roads.distress, inside))
             assert Fraction(heuristic.estimate(allowed, tariff).bound, UNITS) <= least
@@ -140,6 +151,27 @@ def test_any_tariff_bounds_every_plan_and_narrowing_keeps_the_cheap_ones(rows, h
             removed += allowed.sum() - narrowed.sum()
     assert checked
     assert removed
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
+    roads, dice, turns = measured(("P.T.P", ".P...")), random.Random(seed), 9
+    routes = [Route(0, ())]
+    for route in routes:
+        place, turn = route.stops[-1] if route.stops else (roads.people, 0)
+        for person in set(range(roads.people)) - {visited for visited, _ in route.stops}:
+            arrivals = range(turn + roads.travel[place, person], turns)
+            routes += [Route(0, (*route.stops, (person, arrival))) for arrival in arrivals]
+    prices = np.array([dice.randrange(10) for _ in range(roads.people)], float)
+    tolls = {random_limit(roads, [[Route(0, ())]], turns, dice): dice.randrange(4) for _ in range(3)}
+
+    def cost(route):
+        gains = sum(prices[person] - (turn - 1) for person, turn in route.stops)
+        return sum(toll * limit.usage(route) for limit, toll in tolls.items()) - gains
+
+    everywhere = np.ones((roads.people, turns), bool)
+    estimate = PriceBound(roads, Budget()).estimate(everywhere, Tariff(prices, tolls))
+    assert estimate.truck_costs[0] == min(map(cost, routes)) * UNITS
 
 
 @every_map

@@ -14,7 +14,11 @@ from ..kernel import Ints, Kernel
 from .roads import Stop
 
 NEVER = 1 << 60  # the cost of a stop that is not allowed
-REMEMBERED = 7
+_REMEMBERED = 7
+
+# A label's memory has a bit for its person and each remembered neighbour, and above them a bit for each mark.
+_FIRST_MARK = _REMEMBERED + 1
+MAX_MARKS = 62 - _FIRST_MARK
 
 # A label is one chain, in a row of these columns.
 _COST, _MEMORY, _PERSON, _TURN, _NEXT = range(5)
@@ -44,19 +48,24 @@ class ChainFinder:
         self._travel = travel
         self._budget = budget
         # Each person's list begins with themself, at distance 0.
-        self._near = np.ascontiguousarray(np.argsort(travel, axis=1, kind="stable")[:, : REMEMBERED + 1])
+        self._near = np.ascontiguousarray(np.argsort(travel, axis=1, kind="stable")[:, :_FIRST_MARK])
         self._bit_of = np.zeros((people, people), np.int64)
         np.put_along_axis(self._bit_of, self._near, 1 << np.arange(self._near.shape[1]), axis=1)
         self._labels = np.empty((1 << 12, 5), np.int64)
 
-    def cheapest(self, stop_costs: Ints, end_costs: Ints, *, from_everywhere: bool = False) -> Chains:
-        """Chains of gainful stops; or, `from_everywhere`, of any allowed stop and then gainful ones."""
-        stop_costs, end_costs = np.ascontiguousarray(stop_costs), np.ascontiguousarray(end_costs)
+    def cheapest(
+        self, stop_costs: Ints, end_costs: Ints, marks: Ints, tolls: Ints, *, from_everywhere: bool = False
+    ) -> Chains:
+        """Chains of gainful stops; or, `from_everywhere`, of any allowed stop and then gainful ones.
+
+        A chain pays `tolls[bit]` whenever it goes on from a stop without that bit in `marks` to one with it.
+        """
+        stop_costs, end_costs, marks = map(np.ascontiguousarray, (stop_costs, end_costs, marks))
         while True:
             self._budget.check()
             costs, second = np.full_like(stop_costs, NEVER), np.empty_like(stop_costs)
             labels_sufficed = _label_backward.sized(stop_costs.size * (len(stop_costs) + 8), self._budget)(
-                self._travel, self._near, self._bit_of, stop_costs, end_costs,
+                self._travel, self._near, self._bit_of, stop_costs, end_costs, marks, tolls,
                 NEVER if from_everywhere else 0, costs, second, self._labels,
             )  # fmt: skip
             if labels_sufficed:
@@ -73,6 +82,8 @@ def _label_backward(
     bit_of: Ints,
     stop_costs: Ints,
     end_costs: Ints,
+    marks: Ints,
+    tolls: Ints,
     begin_below: int,
     costs: Ints,
     second: Ints,
@@ -96,6 +107,7 @@ def _label_backward(
             # Gather the ways to go on. One that remembers nobody else beats all that cost more.
             ceiling = cheapest = end_costs[person, turn]
             second[person, turn] = _NO_LABEL
+            alone = marks[person, turn] << _FIRST_MARK | 1
             top = used
             for other in range(people):
                 arrival = turn + travel[person, other]
@@ -107,14 +119,18 @@ def _label_backward(
                         break
                     if labels[label, _MEMORY] & bit_of[other, person]:
                         continue
+                    unpaid, index = labels[label, _MEMORY] >> _FIRST_MARK & ~marks[person, turn], 0
+                    while unpaid:
+                        cost += tolls[index] * (unpaid & 1)
+                        unpaid, index = unpaid >> 1, index + 1
                     if cost < cheapest:
                         cheapest, second[person, turn] = cost, label
-                    memory, theirs, index = 1, labels[label, _MEMORY], 0
+                    memory, theirs, index = alone, labels[label, _MEMORY] % (1 << _FIRST_MARK), 0
                     while theirs:
                         memory |= bit_of[person, near[other, index]] * (theirs & 1)
                         theirs, index = theirs >> 1, index + 1
-                    if memory == 1:
-                        ceiling = cost
+                    if memory == alone:
+                        ceiling = min(cost, ceiling)
                     if top >= len(labels):
                         return False
                     labels[top, _COST], labels[top, _MEMORY], labels[top, _NEXT] = here + cost, memory, label
@@ -129,7 +145,11 @@ def _label_backward(
             if top + 1 + last[person, turn] - first[person, turn] > len(labels):
                 return False
             if ceiling == end_costs[person, turn] < NEVER:
-                labels[top, _COST], labels[top, _MEMORY], labels[top, _NEXT] = here + ceiling, 1, _NO_LABEL
+                labels[top, _COST], labels[top, _MEMORY], labels[top, _NEXT] = (
+                    here + ceiling,
+                    alone,
+                    _NO_LABEL,
+                )
                 labels[top, _TURN] = turn
                 top += 1
             for label in range(first[person, turn], last[person, turn]):

@@ -41,7 +41,7 @@ class Incumbent:
         if self._could_improve(timetable):
             found = self._traffic.shortest_drive(timetable, self.horizon)
             if isinstance(found, Limit):
-                return [found, *(self.bottlenecks(mix) if mix else ())]
+                return [found, *(self._traffic.bottlenecks(mix, self.horizon, found.stops) if mix else ())]
             self._offer(found)
         return [Limit.forbidding(frozenset(enumerate(timetable)))]
 

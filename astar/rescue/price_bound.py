@@ -6,12 +6,13 @@ takes its cheapest route as if it were alone. All sums are integers, and rates a
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...problems.budget import Budget
 from ..kernel import Flags, Floats, Ints
-from .chains import NEVER, ChainFinder, Chains
+from .chains import MAX_MARKS, NEVER, ChainFinder, Chains
 from .roads import Roads
 from .routes import Counted, Limit, Route
 
@@ -31,6 +32,8 @@ class _Costs:
     stops: Ints
     firsts: Ints  # the toll for beginning a route here
     lasts: Ints
+    marks: Ints  # a bit for each toll between two stops
+    mark_tolls: Ints
     idle: Ints  # by truck
     constant: int
 
@@ -66,7 +69,7 @@ class PriceBound:
         # A stop that costs more than its price is better skipped, so late turns need no table.
         gainful_until = int((tariff.prices * UNITS / self._rates).max(initial=0)) + 3
         costs = self._costs(windows, gainful_until, tariff)
-        chains = self._finder.cheapest(costs.stops, costs.lasts)
+        chains = self._finder.cheapest(costs.stops, costs.lasts, costs.marks, costs.mark_tolls)
         turns = costs.stops.shape[1]
 
         # For each turn, the best turn from it onward to begin on; the added last turn stands for "never".
@@ -93,28 +96,37 @@ class PriceBound:
         np.minimum.at(from_truck, arrivals, -estimate.truck_costs[:, np.newaxis])
         from_truck = np.minimum.accumulate(from_truck[:, :turns], axis=1)
         beginning = np.minimum(from_truck + costs.firsts, NEVER)
-        before = self._finder.cheapest(costs.stops[:, ::-1], beginning[:, ::-1], from_everywhere=True).costs
-        after = self._finder.cheapest(costs.stops, costs.lasts, from_everywhere=True).costs
+        unmarked = costs.marks ^ ((1 << len(costs.mark_tolls)) - 1)
+        cheapest = partial(self._finder.cheapest, tolls=costs.mark_tolls, from_everywhere=True)
+        before = cheapest(costs.stops[:, ::-1], beginning[:, ::-1], unmarked[:, ::-1]).costs
+        after = cheapest(costs.stops, costs.lasts, costs.marks).costs
         narrowed: Flags = windows[:, :turns] & (before[:, ::-1] + after - costs.stops <= slack)
         return narrowed
 
     def _costs(self, windows: Flags, turns: int, tariff: Tariff) -> _Costs:
-        # A chain earns at most one price a turn, so this cap keeps every sum well inside 64 bits.
-        cap = NEVER // (16 * (windows.shape[1] + len(tariff.tolls)))
+        # A chain earns or pays at most one price and each toll a turn, so this cap keeps sums inside 64 bits.
+        cap = NEVER // (16 * windows.shape[1] * (1 + len(tariff.tolls)))
         turns = min(turns, windows.shape[1])
         prices = np.clip(tariff.prices * UNITS, -cap, cap).astype(np.int64)
         stops = np.outer(self._rates, np.arange(-1, turns - 1)) - prices[:, np.newaxis]
-        tables = {
-            Counted.EVERY: stops,
-            Counted.FIRST: np.zeros_like(stops),
-            Counted.LAST: np.zeros_like(stops),
-        }
+        firsts, lasts, marks = np.zeros((3, *stops.shape), np.int64)
         idle = np.zeros(len(self._from_trucks), np.int64)
         constant = sum(prices.tolist())
-        for limit, amount in tariff.tolls.items():
-            toll = min(max(int(amount * UNITS), 0), cap)
-            tables[limit.counted][limit.index(turns)] += toll
+        mark_tolls: list[int] = []
+        for limit, amount in sorted(tariff.tolls.items(), key=lambda item: -item[1]):
+            toll, index = min(max(int(amount * UNITS), 0), cap), limit.index(turns)
+            if limit.counted is Counted.STOPS:
+                stops[index] += toll
+            elif len(mark_tolls) == MAX_MARKS:
+                continue  # a toll of zero is as admissible as any
+            else:
+                # To depart from a set is to enter the rest.
+                is_entry, mark = limit.counted is Counted.ENTRIES, 1 << len(mark_tolls)
+                (firsts if is_entry else lasts)[index] += toll
+                marks |= 0 if is_entry else mark
+                marks[index] ^= mark
+                mark_tolls.append(toll)
             idle[list(limit.idle_trucks)] += toll
             constant -= toll * limit.most
         stops[~windows[:, :turns]] = NEVER
-        return _Costs(stops, tables[Counted.FIRST], tables[Counted.LAST], idle, constant)
+        return _Costs(stops, firsts, lasts, marks, np.array(mark_tolls, np.int64), idle, constant)

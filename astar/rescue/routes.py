@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -80,16 +81,16 @@ class Mix:
 
 
 class Counted(Enum):
-    """Which of a route's stops a limit counts."""
+    """What a limit counts, on each route."""
 
-    EVERY = auto()
-    FIRST = auto()
-    LAST = auto()
+    STOPS = auto()  # each stop in its set
+    ENTRIES = auto()  # each such stop that does not follow another
+    DEPARTURES = auto()  # each such stop that is not followed by another
 
 
 @dataclass(frozen=True, eq=False)
 class Limit:
-    """No plan that is still of interest makes more than `most` of these stops."""
+    """No plan that is still of interest counts more than `most` among these stops."""
 
     counted: Counted
     stops: frozenset[Stop]
@@ -99,14 +100,13 @@ class Limit:
     @staticmethod
     def forbidding(stops: frozenset[Stop]) -> "Limit":
         """These stops may not all be made."""
-        return Limit(Counted.EVERY, stops, len(stops) - 1)
+        return Limit(Counted.STOPS, stops, len(stops) - 1)
 
     def usage(self, route: Route) -> int:
         if not route.stops:
             return int(route.truck in self.idle_trucks)
-        if self.counted is Counted.EVERY:
-            return sum(map(self.stops.__contains__, route.stops))
-        return int(route.stops[0 if self.counted is Counted.FIRST else -1] in self.stops)
+        inside = map(self.stops.__contains__, route.stops)
+        return sum(inside if self.counted is Counted.STOPS else (run for run, _ in groupby(inside)))
 
     def can_bind(self, allowed: Flags) -> bool:
         return int(allowed[self.index(allowed.shape[1])].sum()) + len(self.idle_trucks) > self.most

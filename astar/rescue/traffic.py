@@ -1,6 +1,6 @@
 """The search's lower level: can trucks keep a whole timetable without colliding, and if not, why not?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain
@@ -46,34 +46,35 @@ class Traffic:
                 return Limit.forbidding(frozenset((person, turns[person]) for person in culprits))
             length += 1
 
-    def bottlenecks(self, mix: Mix, horizon: int | None) -> list[Limit]:
+    def bottlenecks(self, mix: Mix, horizon: int | None, suspects: Collection[Stop] = ()) -> list[Limit]:
         """Limits that the mix breaks where trucks leave their starts, or queue to exit by the horizon."""
         found: dict[tuple[frozenset[Stop], int], Limit] = {}
         with suppress(TooLargeError):  # these limits only save time
-            for limit in chain(self._departure_limits(mix), self._exit_limits(mix, horizon)):
+            for limit in chain(self._entry_limits(mix, suspects), self._exit_limits(mix, horizon, suspects)):
                 if mix.breaks(limit):
                     found[limit.stops, limit.most] = limit
         return list(found.values())
 
-    def _departure_limits(self, mix: Mix) -> Iterator[Limit]:
+    def _entry_limits(self, mix: Mix, suspects: Collection[Stop]) -> Iterator[Limit]:
         roads = self._roads
         firsts = {route.stops[0] for route in mix.shares if route.stops}
         spare_turns = {(person, turn): turn - roads.earliest.item(person) for person, turn in firsts}
         last_turn = int(roads.earliest.max(initial=0)) + roads.trucks + max(spare_turns.values(), default=0)
-        for ends in _most_pressed(spare_turns, roads.trucks * 2):
+        last_turn = max([last_turn, *(turn + roads.trucks for _, turn in suspects)])
+        for ends in _groups(suspects, spare_turns, roads.trucks * 2):
             behind, most = self._behind_narrowest(self._forward, last_turn, roads.truck_cells, ends)
-            yield Limit(Counted.FIRST, self._stops_among(behind), most)
+            yield Limit(Counted.ENTRIES, self._stops_among(behind), most)
 
-    def _exit_limits(self, mix: Mix, horizon: int | None) -> Iterator[Limit]:
+    def _exit_limits(self, mix: Mix, horizon: int | None, suspects: Collection[Stop]) -> Iterator[Limit]:
         if horizon is None:
             return
         roads = self._roads
         lasts = {route.stops[-1] if route.stops else (roads.people + route.truck, 0) for route in mix.shares}
         spare_turns = {(place, turn): horizon - turn - roads.way_out.item(place) for place, turn in lasts}
-        for ends in _most_pressed(spare_turns, roads.trucks):
+        for ends in _groups(suspects, spare_turns, roads.trucks):
             behind, most = self._behind_narrowest(self._backward, horizon, self._bays(horizon), ends)
             idle_trucks = frozenset(np.flatnonzero(behind[roads.truck_cells]).tolist())
-            yield Limit(Counted.LAST, self._stops_among(behind), most, idle_trucks)
+            yield Limit(Counted.DEPARTURES, self._stops_among(behind), most, idle_trucks)
 
     def _behind_narrowest(
         self, moves: Moves, last_turn: int, sources: Ints, ends: list[Stop]
@@ -113,8 +114,10 @@ class Traffic:
         return Moves.on(self._roads, -1)
 
 
-def _most_pressed(spare_turns: dict[Stop, int], too_many: int) -> Iterator[list[Stop]]:
-    """Ever larger groups of the stops with the fewest turns to spare."""
+def _groups(suspects: Collection[Stop], spare_turns: dict[Stop, int], too_many: int) -> Iterator[list[Stop]]:
+    """Stops that may share a bottleneck: the suspects, then ever more of those with least to spare."""
+    if suspects:
+        yield list(suspects)
     for most_spare in sorted({spare for spare in spare_turns.values() if spare < too_many}):
         group = [stop for stop, spare in spare_turns.items() if spare <= most_spare]
         if len(group) > 1:
