@@ -18,8 +18,9 @@ from .schedules import Paths, Schedule, pickup_turns, schedule_length
 # right linear relaxation beats CP-SAT's portfolio for two, and gives the same plan on every run.
 _LIGHT_PRESOLVE = "cp_model_probing_level: 0 symmetry_level: 0 max_presolve_iterations: 1"
 _ROUTE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 2"
-_DRIVE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 0 max_deterministic_time: 0.15"
+_DRIVE_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 0"
 _GRID_TUNING = f"{_LIGHT_PRESOLVE} num_workers: 1 linearization_level: 1"
+_DRIVE_EFFORT = 0.1  # CP-SAT's deterministic seconds for each 1,000 places
 
 
 class Questions:
@@ -39,7 +40,7 @@ class Questions:
         return self._engine.minimise(model, length, routes.read, _ROUTE_TUNING)
 
     def drive(self, schedule: Schedule, delay: int, horizon: int, *, one_path: bool) -> Result[Paths]:
-        """The best plan that follows a schedule with at most this delay. It proves nothing about others."""
+        """Seek a good plan that follows a schedule with at most this delay. This proves nothing."""
         trips = trips_of_schedule(self._atlas, schedule, delay, horizon)
         places = places_on(self._atlas, trips, self._budget, one_path=one_path)
         model, pickups = self._start([range(turn, turn + delay + 1) for turn in pickup_turns(schedule)], None)
@@ -47,7 +48,9 @@ class Questions:
         shortest = schedule_length(self._atlas, schedule)
         length = self._length(model, pickups, shortest, min(horizon, shortest + delay), grid)
         cost = pickups.cost([weight * (delay + 1) for weight in self._atlas.weights])
-        return self._engine.minimise(model, WeightedSum(cost.terms + length.terms), grid.read, _DRIVE_TUNING)
+        effort = f"max_deterministic_time: {_DRIVE_EFFORT * max(1, len(places) / 1000)}"
+        objective = WeightedSum(cost.terms + length.terms)
+        return self._engine.minimise(model, objective, grid.read, f"{_DRIVE_TUNING} {effort}")
 
     def cheapest_paths(self, legs: Sequence[Leg], most_cost: int, horizon: int | None) -> Result[Paths]:
         """Without a horizon the trucks need not exit, and the paths are no plan."""

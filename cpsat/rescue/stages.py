@@ -158,10 +158,9 @@ class _Proof:
         cost, length = self._atlas.cost(pickup_turns(schedule)), schedule_length(self._atlas, schedule)
         if length > self._most_turns or self._known.matches(cost, length):
             return
-        crowd = len(self._atlas.trucks)
-        for delay in sorted({0, 2, max(2, crowd), 2 * crowd}):
-            if self._try_driving(schedule, delay, one_path=True):
-                break
+        delay = 0
+        while not self._try_driving(schedule, delay, one_path=True) and delay < len(self._atlas.trucks):
+            delay = 2 * delay + 2
 
     def _try_driving(self, schedule: Schedule, delay: int, *, one_path: bool) -> bool:
         try:
