@@ -13,11 +13,13 @@ from emberplan.cpsat.rescue.first_guess import first_schedule
 from emberplan.cpsat.rescue.memory import Memory
 from emberplan.cpsat.rescue.price_search import rising_pricings
 from emberplan.cpsat.rescue.prices import UNIT, Pricing
+from emberplan.cpsat.rescue.queueing import queued_paths
 from emberplan.cpsat.rescue.schedules import first_visits, pickup_turns, schedule_length, schedule_of
 from emberplan.models.rescue.routes import Leg
 from emberplan.problems.budget import Budget
 from emberplan.problems.rescue.generator import FAMILIES, generate
-from emberplan.problems.rescue.rules import RescueProblem
+from emberplan.problems.rescue.referee import score
+from emberplan.problems.rescue.rules import RescueProblem, spell_moves
 
 MAPS = [
     generate(kind, seed=seed, height=4, width=5, trucks=2, people=4) for kind in FAMILIES for seed in (0, 1)
@@ -122,3 +124,13 @@ def test_the_first_guess_is_a_real_schedule(problem, most_turns):
     atlas = Atlas(problem, Budget())
     guess = set(first_schedule(atlas, most_turns, Budget()))
     assert any(guess == set(schedule) for _, _, schedule in every_schedule(atlas))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("seed", range(4))
+def test_queueing_gives_a_legal_plan_on_a_crowded_map(family, seed):
+    problem = generate(family, seed=seed, height=6, width=7, trucks=16, people=10)
+    atlas = Atlas(problem, Budget())
+    paths = queued_paths(atlas, first_schedule(atlas, FAR, Budget()), Budget())
+    refereed = score(problem, [spell_moves(path) for path in paths])
+    assert refereed.cost == atlas.distress(atlas.cost(first_visits(atlas, paths)))

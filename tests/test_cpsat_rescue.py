@@ -37,7 +37,7 @@ def test_no_presolve_and_any_seed_give_the_same_score(name):
 
 @pytest.mark.parametrize("name", [*AWKWARD, "edge-empty", "edge-two-regions", "horizon-02"])
 def test_the_proof_stages_need_no_help_from_heuristic_plans(name, monkeypatch):
-    monkeypatch.setattr(_Proof, "_try_driving", lambda *_, **__: False)
+    monkeypatch.setattr(_Proof, "_attempt", lambda *_: None)
     case = CASES[name]
     for horizon in [None, *(turns for turns in horizons_of(case) if turns >= 0)]:
         claim, best = (

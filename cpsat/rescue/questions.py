@@ -9,10 +9,10 @@ from ...models.rescue.pickups import Pickups, Windows
 from ...models.rescue.routes import Leg, Routes
 from ...models.weighted_sum import WeightedSum
 from ...problems.budget import Budget
-from ..engine import Engine, Result
+from ..engine import Engine, Result, require_room
 from .atlas import Atlas
 from .corridors import places_on, trips_along, trips_of_schedule, windows_of
-from .schedules import Paths, Schedule, pickup_turns, schedule_length
+from .schedules import Paths, Schedule, first_visits, pickup_turns, schedule_length
 
 # Most models here are small and many, so a long presolve costs more than it saves. One worker with the
 # right linear relaxation beats CP-SAT's portfolio for two, and gives the same plan on every run.
@@ -26,7 +26,7 @@ _DRIVE_EFFORT = 0.1  # CP-SAT's deterministic seconds for each 1,000 places
 class Questions:
     def __init__(self, atlas: Atlas, engine: Engine, budget: Budget) -> None:
         self._atlas, self._engine, self._budget = atlas, engine, budget
-        self.longest_horizon = 0
+        self.longest_horizon = 0  # of the models that prove something, which all limit the cost
 
     def cheapest_schedule(self, legs: Sequence[Leg], most_cost: int) -> Result[Schedule]:
         model, pickups = self._start(windows_of(self._atlas, legs), most_cost)
@@ -51,6 +51,14 @@ class Questions:
         effort = f"max_deterministic_time: {_DRIVE_EFFORT * max(1, len(places) / 1000)}"
         objective = WeightedSum(cost.terms + length.terms)
         return self._engine.minimise(model, objective, grid.read, f"{_DRIVE_TUNING} {effort}")
+
+    def follow(self, paths: Paths) -> Result[Paths]:
+        """A plan on the places of these paths alone."""
+        places = [(cell, turn) for path in paths for turn, cell in enumerate(path)]
+        require_room("its cells and turns", 2 * len(places))
+        model, pickups = self._start([[turn] for turn in first_visits(self._atlas, paths)], None)
+        grid = self._grid(model, pickups, places, must_exit=True)
+        return self._engine.satisfy(model, grid.read, _DRIVE_TUNING)
 
     def cheapest_paths(self, legs: Sequence[Leg], most_cost: int, horizon: int | None) -> Result[Paths]:
         """Without a horizon the trucks need not exit, and the paths are no plan."""
@@ -77,7 +85,7 @@ class Questions:
         pickups = Pickups(model, windows)
         if most_cost is not None:
             pickups.cost(self._atlas.weights).keep_at_most(model, most_cost)
-        self.longest_horizon = max([self.longest_horizon, *(window[-1] for window in windows if window)])
+            self.longest_horizon = max([self.longest_horizon, *(turns[-1] for turns in windows if turns)])
         return model, pickups
 
     def _grid(self, model: CpModel, pickups: Pickups, places: list[Place], *, must_exit: bool) -> Grid:

@@ -1,6 +1,7 @@
 """The proof: bound the score with collisions ignored, try to meet that, and close any gap on the grid."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -14,10 +15,13 @@ from .first_guess import first_schedule
 from .price_search import rising_pricings
 from .prices import Pricing
 from .questions import Questions
+from .queueing import queued_paths
 from .schedules import Paths, Schedule, pickup_turns, schedule_length, schedule_of
 from .standing import Standing
 
 SolutionT = TypeVar("SolutionT")
+
+_DELAY = 3  # the turns that a truck may lose, when CP-SAT chooses who gives way
 
 
 def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Plan]:
@@ -90,7 +94,7 @@ class _Proof:
             if known.least_length <= horizon:
                 self._drive(schedule)
         if not known.is_proved:
-            self._try_driving(schedule, 1, one_path=False)
+            self._attempt(partial(self._ask.drive, schedule, 1, self._most_turns, one_path=False))
         return True
 
     def _solve_grid(self) -> None:
@@ -154,22 +158,20 @@ class _Proof:
             step *= 2
 
     def _drive(self, schedule: Schedule) -> None:
-        """Look for a plan that keeps close to a schedule."""
+        """Look for a plan that keeps to a schedule: first by queueing, then with a freer choice of waits."""
         cost, length = self._atlas.cost(pickup_turns(schedule)), schedule_length(self._atlas, schedule)
         if length > self._most_turns or self._known.matches(cost, length):
             return
-        delay = 0
-        while not self._try_driving(schedule, delay, one_path=True) and delay < len(self._atlas.trucks):
-            delay = 2 * delay + 2
+        paths = queued_paths(self._atlas, schedule, self._budget)
+        if max(map(len, paths), default=0) <= self._most_turns:
+            self._attempt(partial(self._ask.follow, paths))
+        if not self._known.matches(cost, length):
+            self._attempt(partial(self._ask.drive, schedule, _DELAY, self._most_turns, one_path=True))
 
-    def _try_driving(self, schedule: Schedule, delay: int, *, one_path: bool) -> bool:
-        try:
-            result = self._ask.drive(schedule, delay, self._most_turns, one_path=one_path)
-        except TooLargeError:  # no proof rests on this model, and the next may fit
-            return False
-        self._known.offer(result.solution)
+    def _attempt(self, ask: Callable[[], Result[Paths]]) -> None:
+        with suppress(TooLargeError):  # no proof rests on this model, and the next may fit
+            self._known.offer(ask().solution)
         self._budget.check()
-        return result.solution is not None
 
     def _legs(self, most_cost: int, horizon: int | None, *, may_wait: bool) -> list[Leg]:
         if self._pricing is None:  # nobody is waiting
