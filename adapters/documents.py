@@ -23,6 +23,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _FOLDING_STYLES = (None, "", ">")  # plain scalars have no style
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _YAML_KEY = re.compile(r"""(^|[{,]) *["']?kind["']? ?:|^map: *[|\[]""", re.MULTILINE)
+_KEY_WITHOUT_SPACE = re.compile(r"^[a-z_]+:(?=\S)", re.MULTILINE)
 
 Place = tuple[str | int, ...]
 
@@ -53,6 +54,9 @@ def parse_document(source: Source) -> Document:
 
 
 def _parse_yaml(text: str) -> Document:
+    if cramped := _KEY_WITHOUT_SPACE.search(text):
+        line = text.count("\n", 0, cramped.start()) + 1
+        raise ScenarioError(f"line {line}: YAML needs a space after the colon of {reprlib.repr(cramped[0])}")
     try:
         return _Builder(yaml.parse(text, _LOADER)).build()
     except yaml.MarkedYAMLError as error:
@@ -69,8 +73,13 @@ def _describe_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
     cause = str(error.problem)
     if "nesting depth" in cause:  # the scanner reads ahead, and may meet its own limit before we meet ours
         return f"line {line + 1}: {_TOO_DEEP}"
+    begun = error.context_mark.line if error.context_mark else line
     if "\t" in content:
         cause = "indent with spaces, not tabs"
+    elif "expected ':'" in cause:
+        line, cause = begun, "this line has no key; if it belongs to the key above, indent it"
+    elif "expected key" in cause and content.startswith(" "):
+        cause = "indent this line exactly as far as the others under its key"
     elif error.context and error.context_mark and error.context_mark.line != line:
         cause += f" {error.context} from line {error.context_mark.line + 1}"
     elif content:

@@ -14,6 +14,8 @@ def check_writable(file: Path, *, scenario_path: str) -> None:
         raise ScenarioError(f"{file}: cannot be written: there is no folder {file.parent}")
     if os.path.exists(file) and os.path.exists(scenario_path) and file.samefile(scenario_path):
         raise ScenarioError(f"{file}: this is the scenario itself; write the result to another file")
+    if os.path.exists(file) and file.suffix.lower() in (".yaml", ".yml"):
+        raise ScenarioError(f"{file}: this may be a scenario; write the result to another file")
 
 
 def write_text(file: Path, text: str) -> None:

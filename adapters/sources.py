@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NoReturn
 
@@ -44,7 +45,7 @@ def read_source(path: str) -> Source:
             with file.open("rb") as stream:
                 data = stream.read(_MAX_BYTES + 1)
     except FileNotFoundError:
-        raise ScenarioError("no such file or bundled scenario; 'emberplan examples' lists those") from None
+        raise ScenarioError(f"no such file or bundled scenario; {_suggest(path)}") from None
     except IsADirectoryError:
         raise ScenarioError("this is a folder; name one scenario in it") from None
     except OSError as error:
@@ -59,6 +60,14 @@ def scenario_paths(path: str) -> list[str]:
     if found := sorted(_walk(path)):
         return found
     raise ScenarioError(f"{path}: the folder holds no scenario ({', '.join(SCENARIO_SUFFIXES)})")
+
+
+def _suggest(path: str) -> str:
+    files = [path + suffix for suffix in SCENARIO_SUFFIXES if os.path.isfile(path + suffix)]
+    close = files or get_close_matches(Path(path).stem, examples(), n=1, cutoff=0.8)
+    if not close or path == "start.txt":  # a missing default wants a map, not the example of that name
+        return "'emberplan examples' lists those"
+    return f"did you mean '{close[0]}'?"
 
 
 def _walk(top: str) -> Iterator[str]:

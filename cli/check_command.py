@@ -1,6 +1,7 @@
 """emberplan check"""
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
@@ -23,7 +24,7 @@ from .watching import watching
 def check(
     paths: Annotated[
         list[str],
-        Argument(metavar="PATH...", help="Scenario files, folders, bundled names, or - for standard input."),
+        Argument(metavar="PATH", help="Scenario files, folders, bundled names, or - for standard input."),
     ],
     heuristic: options.Heuristic = None,
     horizon: options.Horizon = None,
@@ -43,7 +44,7 @@ def check(
     """
     settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
     files, refused = _gather(paths)
-    table = VerdictTable([*map(name_of, files), *(checked.name for checked in refused)])
+    table = VerdictTable({path: name_of(path) for path in (*files, *(checked.path for checked in refused))})
     verdicts: Counter[Verdict] = Counter()
     codes: set[ExitCode] = set()
 
@@ -54,7 +55,7 @@ def check(
             print_lines([json.dumps(checked.to_dict())] if as_json else table.lines(checked))
             verdicts[checked.verdict] += 1
             codes.add(exit_codes.of_check(checked))
-            if checked.verdict is Verdict.ERROR:
+            if checked.verdict is Verdict.ERROR and (as_json or not sys.stdout.isatty()):
                 print_message(str(checked.reason))
     except KeyboardInterrupt:
         codes.add(ExitCode.INTERRUPTED)

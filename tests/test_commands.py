@@ -236,3 +236,17 @@ def test_the_api_takes_a_path_a_name_or_a_scenario_and_prints_nothing(tmp_path, 
 def test_the_api_refuses_bad_options(job, options):
     with pytest.raises(emberplan.ScenarioError):
         job("tie", **options)
+
+
+def test_check_tells_namesakes_apart_by_path(cli):
+    for folder in ("one", "two"):
+        Path("class", folder).mkdir(parents=True)
+        Path("class", folder, "start.txt").write_text("T.P")
+    rows = cli("check", "class", "tie").out.splitlines()[1:4]
+    assert [row.split()[0] for row in rows] == ["class/one/start.txt", "class/two/start.txt", "tie"]
+
+
+def test_out_never_replaces_another_scenario(cli):
+    Path("mine.yaml").write_text("kind: rescue")
+    assert cli("solve", "tie", "--out", "mine.yaml").code == 2
+    assert Path("mine.yaml").read_text() == "kind: rescue"

@@ -59,6 +59,7 @@ def test_how_a_file_is_saved_makes_no_difference(read, name, text, save):
         ("a.txt", "Map kind: easy\n" + FRAMED),
         ("a.txt", FRAMED.replace(" ", "\N{NO-BREAK SPACE}")),
         ("a.txt", FRAMED.replace(" ", ".")),
+        ("a.txt", FRAMED.replace("--", "\N{EM DASH}")),
         ("a.yaml.txt", YAML),
         ("a.yaml", YAML.replace(" ", "\N{NO-BREAK SPACE}")),
         ("A.YML", "---\n" + YAML + "---\n"),
@@ -98,6 +99,15 @@ FAULTS = [
     ("a.txt", "+--+\n|T\t|\n+--+\n", r"line 2: cell (0, 1) is '\t'"),
     ("a.txt", FRAMED + FRAMED, "line 6: there is text below the frame"),
     ("a.txt", b"T.\n\xe9.\n", "line 2: this is not UTF-8"),
+    ("a.txt", "  P\nT..\n", "spaces around a row are not cells"),
+    ("a.txt", "+-+-+\n|T|P|\n+-+-+\n", "at its two ends only"),
+    ("a.txt", "{\\rtf1\\ansi\nT.P}\n", "save the file as plain text"),
+    ("a.yaml", "kind: rescue\nmap: |\n.F.P\nT..P\n", "line 3: this is not valid YAML: this line has no key"),
+    ("a.yaml", "kind: rescue\nmap: |\n   .F.P\n  T..P\n", "line 4: this is not valid YAML: indent this line"),
+    ("a.yaml", YAML + "horizon:12\n", "line 6: YAML needs a space after the colon of 'horizon:'"),
+    ("a.yaml", "kind:rescue\n", "line 1: YAML needs a space"),
+    ("a.yaml", "kind: rescue\nmap: |\n  T.P  # top\n", "line 3: a comment cannot stand"),
+    ("a.yaml", "kind: rescue\nmap: a.txt\n", "not the name of a file"),
     ("a.yaml", "# nothing\n", "the file is empty"),
     ("a.yaml", BARE, "a map alone goes in a .txt file"),
     ("a.yaml", f"```yaml\n{YAML}```\n", "in '```yaml'"),
@@ -190,5 +200,7 @@ def test_a_file_comes_before_a_bundled_name(tmp_path, monkeypatch):
 def test_paths_that_are_no_scenario(tmp_path):
     with pytest.raises(ScenarioError, match="no such file"):
         load(tmp_path / "assignment")
+    with pytest.raises(ScenarioError, match="did you mean 'assignment'"):
+        load("asignment.yaml")
     with pytest.raises(ScenarioError, match="this is a folder"):
         load(tmp_path)

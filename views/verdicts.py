@@ -2,22 +2,25 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
 from ..problems.results import CheckResult, Result, Verdict
 from .by_kind import VIEWS
 from .text import brief, counted, exact, solver_title, table_row
 
-_HEADINGS = ("scenario", "verdict", "search", "CP-SAT", "finding")
+_HEADINGS = ("scenario", "verdict", "native", "CP-SAT", "finding")
 _WIDEST_NAME = 40
 
 
 class VerdictTable:
     """Its widths are fixed at the start, so that each row can be printed as soon as it is known."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        name_width = min(max(map(len, (_HEADINGS[0], *names))), _WIDEST_NAME)
+    def __init__(self, names_by_path: Mapping[str, str]) -> None:
+        uses = Counter(names_by_path.values())
+        self._namesakes = {path for path, name in names_by_path.items() if uses[name] > 1}
+        labels = (path if path in self._namesakes else name for path, name in names_by_path.items())
+        name_width = min(max(map(len, (_HEADINGS[0], *labels))), _WIDEST_NAME)
         self._widths = (name_width, max(map(len, Verdict)), len("60.00 s"), len("60.00 s"), 0)
 
     def heading(self) -> str:
@@ -25,9 +28,8 @@ class VerdictTable:
 
     def lines(self, checked: CheckResult) -> Iterator[str]:
         seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
-        yield self._row(
-            checked.name, checked.verdict, *seconds, checked.reason or _agreement(checked.results[0])
-        )
+        label = checked.path if checked.path in self._namesakes else checked.name
+        yield self._row(label, checked.verdict, *seconds, checked.reason or _agreement(checked.results[0]))
         if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
             for result in checked.results:
                 yield from _details(solver_title(result.solver), result, checked.verdict)

@@ -82,6 +82,7 @@ class JointMoves:
     def _targets(self, cell: int, turns_left: int | None) -> list[int]:
         cells = [cell, *(beside for beside in self._roads.neighbours[cell].tolist() if beside != NO_CELL)]
         in_time = [cell for cell in cells if turns_left is None or self._turns_to_exit[cell] <= turns_left]
+        in_time.sort(key=self._turns_to_exit.__getitem__)  # among equal plans, a truck that is done leaves
         return [_EXITED, *in_time] if self._turns_to_exit[cell] == 1 else in_time
 
 

@@ -176,9 +176,11 @@ class TimetableSearch:
         if stop_reason:
             outcome = Outcome.FEASIBLE if score else Outcome.UNKNOWN
             return Claim(outcome, plan, score, self._lower_bound(), self._nodes(), reason=stop_reason)
-        searched = f"A* expanded {self._expanded:,} state(s) of pickup windows"
+        nodes = (
+            f"Of the nodes, {self._expanded:,} chose pickup turns and {self._best.expanded:,} chose moves."
+        )
         if score is None:
-            proof = f"{searched}, and no timetable in them can be driven in time."
+            proof = f"No timetable of pickups can be driven in time. {nodes}"
             return Claim(Outcome.INFEASIBLE, expanded=self._nodes(), proof=proof)
-        proof = f"{searched}, and its admissible heuristic rules out every better plan."
+        proof = f"An admissible heuristic rules out every better plan. {nodes}"
         return Claim(Outcome.OPTIMAL, plan, score, score.cost, self._nodes(), proof=proof)

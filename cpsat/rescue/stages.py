@@ -193,13 +193,18 @@ class _Proof:
             method = "The cell-by-turn model then proved that collisions allow nothing better."
         else:
             method = "The cell-by-turn plan meets the best score that is possible even without collisions."
+        if self._horizon is not None and horizon >= self._horizon:
+            reach = f"The models span the whole horizon of {self._horizon} turn(s)."
+        else:
+            among = "" if self._horizon is None else " that fits the horizon"
+            reach = f"A lower bound on distress rules out a better plan of over {horizon} turn(s){among}."
         return Claim(
             Outcome.OPTIMAL,
             best.plan,
             score,
             lower_bound=score.cost,
             proof_horizon=horizon,
-            proof=f"A lower bound on distress rules out a better plan of over {horizon} turn(s). {method}",
+            proof=f"{reach} {method}",
             model_size=self._engine.largest_model,
         )
 

@@ -9,6 +9,8 @@ _MOST_CELLS_NAMED = 12
 
 def explain_no_plan(problem: RescueProblem) -> str | None:
     """Who is cut off, in words. None if nobody is, and then a plan exists."""
+    if problem.people and not problem.trucks:
+        return "the map has people but no truck"
     served = _reachable(problem, problem.trucks)
     exits = [(row, 0) for row in range(problem.height) if problem.is_open((row, 0))]
     with_a_way_out = _reachable(problem, exits)

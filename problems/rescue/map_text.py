@@ -9,10 +9,16 @@ from typing import NamedTuple
 from ..errors import FieldError
 from .rules import EMPTY, MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS, PERSON, TRUCK
 
-_BORDER = re.compile(r"\+-+\+")
+_BORDER = re.compile(r"\+[-\u2010-\u2015]+\+")  # editors turn hyphens into dashes
+_BEGINS_FRAME = re.compile(r"\+[-\u2010-\u2015]|\|")
 _WALL = "|"
 _MOST_LINES = 2 * MAX_SIDE  # ample for a frame and a title, and a huge file is refused early
 _NOT_A_CELL = re.compile(r"[^TPFtpf.]")
+_OTHER_THINGS = (
+    (re.compile(r"^\{\\rtf"), "this is rich text; save the file as plain text"),
+    (re.compile(r"^[TPFtpf.]+\s+#"), "a comment cannot stand among the rows of a map"),
+    (re.compile(r"\.(txt|ya?ml)$"), "the map is the rows themselves, not the name of a file"),
+)
 
 
 class _Line(NamedTuple):
@@ -26,11 +32,11 @@ class _Line(NamedTuple):
 def parse_map(lines: Sequence[str]) -> tuple[str, ...]:
     """The map's rows, in capitals and dots. A FieldError's place is the position of the faulty line."""
     filled = _filled_lines(lines)
-    top = next((index for index, line in enumerate(filled) if line.text.startswith(("+-", _WALL))), None)
+    top = next((index for index, line in enumerate(filled) if _BEGINS_FRAME.match(line.text)), None)
     rows = _bare_rows(filled) if top is None else _framed_rows(filled[top:])
     _check_size(rows)
     _check_cells(rows)
-    _check_widths(rows)
+    _check_widths(rows, has_spaces=top is None and len({len(lines[row.position]) for row in rows}) == 1)
     cells = tuple(row.text.upper() for row in rows)
     _check_counts(cells)
     return cells
@@ -59,7 +65,7 @@ def _bare_rows(filled: list[_Line]) -> list[_Line]:
 
 def _framed_rows(filled: list[_Line]) -> list[_Line]:
     if not _BORDER.fullmatch(filled[0].text):
-        raise filled[0].error("a frame must begin with a line such as +---+")
+        raise filled[0].error("a frame must begin with a line such as +---+, with a + at its two ends only")
     rows: list[_Line] = []
     for index, line in enumerate(filled[1:], start=1):
         if _BORDER.fullmatch(line.text):
@@ -85,6 +91,8 @@ def _check_cells(rows: list[_Line]) -> None:
     for row, line in enumerate(rows):
         if found := _NOT_A_CELL.search(line.text):
             cell = (row, found.start())
+            if mistaken := next((why for sign, why in _OTHER_THINGS if sign.search(line.text)), None):
+                raise line.error(mistaken)
             if found[0] == " ":
                 raise line.error(
                     f"cell {cell} is a space; write '.' for an empty cell, or put the map in a +---+ frame"
@@ -95,14 +103,17 @@ def _check_cells(rows: list[_Line]) -> None:
             )
 
 
-def _check_widths(rows: list[_Line]) -> None:
+def _check_widths(rows: list[_Line], *, has_spaces: bool) -> None:
+    hint = "; spaces around a row are not cells, so write '.' for an empty cell" if has_spaces else ""
     widths = [len(line.text) for line in rows]
     usual = Counter(widths).most_common(1)[0][0]
     for row, line in enumerate(rows):
         if widths[row] > MAX_SIDE:
             raise line.error(f"row {row} has {widths[row]:,} cells; the limit is {MAX_SIDE} x {MAX_SIDE}")
         if widths[row] != usual:
-            raise line.error(f"row {row} has width {widths[row]}, but row {widths.index(usual)} has {usual}")
+            raise line.error(
+                f"row {row} has width {widths[row]}, but row {widths.index(usual)} has {usual}{hint}"
+            )
 
 
 def _check_counts(rows: tuple[str, ...]) -> None:
