@@ -136,8 +136,8 @@ def test_ties_are_symmetric(seed):
     ("family", "change", "message"),
     [
         ("forest", {}, "one of open, maze, gate, depot, ties"),
-        ("open", {"height": 0}, "height must be from 1 to 512"),
-        ("open", {"width": 10**9}, "width must be from 1 to 512"),
+        ("open", {"height": 0}, "rows must be from 1 to 512"),
+        ("open", {"width": 10**9}, "columns must be from 1 to 512"),
         ("open", {"trucks": 65}, "trucks must be from 0 to 64"),
         ("open", {"people": -1}, "people must be from 0 to 256"),
         ("open", {"people": 105}, "do not fit"),

@@ -1,0 +1,43 @@
+"""Finds and reads the files that people hand in."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..problems.errors import ScenarioError
+from .sources import STDIN, read_source
+
+
+def plan_paths(paths: Iterable[str], *, scenario_path: str) -> list[str]:
+    """Each path itself or, for a folder, the files below it but for hidden ones and the scenario."""
+    found = []
+    for path in paths:
+        inside = sorted(_files_below(path)) if path != STDIN and os.path.isdir(path) else []
+        found += [file for file in inside if not is_same_file(file, scenario_path)] or [path]
+    return found
+
+
+def is_same_file(one: str | Path, other: str | Path) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+def read_plan_text(path: str) -> str:
+    """Messages leave the path to the caller."""
+    if path != STDIN and not os.path.exists(path):
+        raise ScenarioError("no such file")
+    if path != STDIN and os.path.isdir(path):
+        raise ScenarioError("this folder holds no plan, or cannot be read")
+    text = read_source(path).text
+    if "\0" in text or text.startswith((r"{\rtf", "%PDF")):
+        raise ScenarioError("this is not plain text; save the plan as a .txt file")
+    return text
+
+
+def _files_below(top: str) -> Iterator[str]:
+    locked: list[OSError] = []
+    for folder, subfolders, names in os.walk(top, onerror=locked.append):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
+        files = (os.path.join(folder, name) for name in names if not name.startswith("."))
+        # Opening a pipe could wait for ever. A broken link gets its row.
+        yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))
+    yield from (error.filename for error in locked)

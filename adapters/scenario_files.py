@@ -1,0 +1,26 @@
+"""Writes a batch of scenarios into a folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ..problems.errors import ScenarioError
+
+
+def write_scenarios(folder: Path, texts: Mapping[str, str], *, force: bool) -> None:
+    """`texts` are by file name. Without `force`, one name that is taken stops them all."""
+    taken = [] if force else [name for name in texts if os.path.lexists(folder / name)]
+    if taken:
+        others = f", like {len(taken) - 1:,} more" if len(taken) > 1 else ""
+        raise ScenarioError(
+            f"{folder / taken[0]}: exists already{others}, so nothing was written; --force replaces files"
+        )
+    if folder.is_file():
+        raise ScenarioError(f"{folder}: this is a file, but the scenarios need a folder")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            with (folder / name).open("wb" if force else "xb") as file:  # bytes are alike on every platform
+                file.write(text.encode())
+    except OSError as error:
+        raise ScenarioError(f"{error.filename or folder}: cannot be written: {error.strerror}") from None

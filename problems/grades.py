@@ -1,0 +1,51 @@
+"""What `verify` finds of one answer, as users and their scripts see it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class VerifyResult:
+    """One plan file, graded. `cost` and `length` are the referee's; the rest needs a proved optimum."""
+
+    path: str
+    verdict: Finding
+    reason: str | None = None
+    cost: Fraction | None = None
+    length: int | None = None
+    best_cost: Fraction | None = None
+    best_length: int | None = None
+    gap: Fraction | None = None
+    optimal_cost: bool | None = None
+    optimal_length: bool | None = None
+
+    @property
+    def valid(self) -> bool | None:
+        """None for a "no plan" that the solver could neither prove nor refute in time."""
+        return None if self.verdict == "undecided" else self.verdict in ("optimal", "legal")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `verify --json` prints, ready for `json.dumps`."""
+        return {
+            "path": self.path,
+            "verdict": self.verdict,
+            "valid": self.valid,
+            "reason": self.reason,
+            **self._both_ways("cost"),
+            "length": self.length,
+            **self._both_ways("best_cost"),
+            "best_length": self.best_length,
+            **self._both_ways("gap"),
+            "optimal_cost": self.optimal_cost,
+            "optimal_length": self.optimal_length,
+        }
+
+    def _both_ways(self, key: str) -> dict[str, Any]:
+        value = getattr(self, key)
+        return {
+            key: None if value is None else float(value),
+            f"{key}_exact": None if value is None else str(value),
+        }

@@ -1,0 +1,45 @@
+"""What `verify` prints: a row for each plan, then the best score and the totals."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from ..problems.grades import Finding, VerifyResult
+from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
+from .by_kind import VIEWS
+from .text import brief, counted, printable, table
+
+
+def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
+    heading = ("plan", "verdict", VIEWS[best.kind].cost_name, "length", "gap", "finding")
+    yield from table([heading, *map(_row, grades)], right={3})
+    yield ""
+    yield _best_line(best)
+    verdicts = Counter(grade.verdict for grade in grades)
+    tally = ", ".join(
+        f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Finding) if verdicts[verdict]
+    )
+    yield f"{counted(len(grades), 'plan')}: {tally or 'nothing was graded'}"
+
+
+def _row(grade: VerifyResult) -> tuple[str, ...]:
+    cost, gap = ("-" if value is None else brief(value) for value in (grade.cost, grade.gap))
+    length = "-" if grade.length is None else str(grade.length)
+    return printable(grade.path), grade.verdict, cost, length, gap, grade.reason or _remark(grade)
+
+
+def _remark(grade: VerifyResult) -> str:
+    if grade.cost is None:
+        return "it says rightly that there is no plan"
+    return "a shorter plan costs the same" if grade.optimal_cost and not grade.optimal_length else ""
+
+
+def _best_line(best: Result) -> str:
+    view = VIEWS[best.kind]
+    within = "" if best.horizon is None else f" within the horizon of {best.horizon}"
+    if best.status in PROVED_IMPOSSIBLE:
+        return f"{best.name} has no plan{within}: {best.reason}"
+    if best.status not in PROVED_BEST or best.cost is None:
+        return f"The best plan for {best.name} was not proved, so no gaps are given: {best.reason}"
+    length = "" if best.length is None else f" in {counted(best.length, view.length_unit)}"
+    return f"The best plan for {best.name}{within}: {view.cost_name} {brief(best.cost)}{length}"
