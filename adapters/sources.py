@@ -1,9 +1,10 @@
 """Finds and reads the text of scenarios: files, folders, bundled names and standard input."""
 
+import hashlib
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -21,6 +22,7 @@ _MAX_BYTES = MAX_MEGABYTES * 2**20
 class Source:
     text: str
     file: Path  # gives the default name, the format and the folder for relative paths
+    sha256: str = ""  # of the bytes
 
 
 def label_of(path: str) -> str:
@@ -50,14 +52,17 @@ def read_source(path: str) -> Source:
         raise ScenarioError("this is a folder; name one scenario in it") from None
     except OSError as error:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
-    return Source(_decode(data), file)
+    return Source(_decode(data), file, hashlib.sha256(data).hexdigest())
 
 
-def scenario_paths(path: str) -> list[str]:
-    """The path itself or, for a folder, every scenario file below it that is not hidden."""
+def scenario_paths(path: str, *, leaving_out: Collection[str] = ()) -> list[str]:
+    """The path itself or, for a folder, every scenario file below it that is not hidden.
+
+    `leaving_out` holds the real paths of files that are known to be something else.
+    """
     if path == STDIN or not os.path.isdir(path):
         return [path]
-    if found := sorted(_walk(path)):
+    if found := sorted(file for file in _walk(path) if os.path.realpath(file) not in leaving_out):
         return found
     raise ScenarioError(f"{path}: the folder holds no scenario ({', '.join(SCENARIO_SUFFIXES)})")
 

@@ -1,24 +1,26 @@
 """emberplan check"""
 
-import json
-import sys
-from collections import Counter
-from collections.abc import Iterator
-from typing import Annotated
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
-from ..adapters.sources import name_of, scenario_paths
-from ..jobs.checking import bad_input, check_scenario
-from ..jobs.loading import load
-from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings
+from ..adapters.sources import scenario_paths
+from ..jobs.checking import bad_input
+from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..problems.errors import ScenarioError
-from ..problems.results import CheckResult, Verdict
-from ..views.verdicts import VerdictTable, totals_line
-from . import exit_codes, options
-from .exit_codes import ExitCode
-from .output import print_lines, print_message
-from .watching import watching
+from ..problems.results import CheckResult
+from . import options
+from .output import print_message
+from .watching import StatusLine, stop_on_ctrl_c
+
+if TYPE_CHECKING:
+    from ..jobs.campaigns import Campaign, Row
+
+MAX_JOBS = 1024
 
 
 def check(
@@ -32,6 +34,20 @@ def check(
     seed: options.Seed = 0,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Check in N worker processes, which share the cores.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Check on the workers of this Dask scheduler.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Add each result to this JSON Lines file, and skip those that it holds."),
+    ] = None,
+    against: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also check your own solver's costs and lengths, in CSV or JSON Lines."),
+    ] = None,
 ) -> None:
     """Solve with both solvers, and compare their answers.
 
@@ -41,53 +57,79 @@ def check(
     Examples:
       emberplan check assignment
       emberplan check crossing queue --time-limit 10 --json
+      emberplan check tie queue --jobs 2 --out results.jsonl
     """
+    from ..adapters.results_log import open_log
+    from ..jobs.campaigns import Campaign, Row
+    from ..jobs.outside_answers import OutsideAnswers
+    from ..jobs.resuming import Journal
+    from .check_report import Report
+
     settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
-    files, refused = _gather(paths)
-    table = VerdictTable({path: name_of(path) for path in (*files, *(checked.path for checked in refused))})
-    verdicts: Counter[Verdict] = Counter()
-    codes: set[ExitCode] = set()
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
+    if jobs is not None and scheduler is not None:
+        raise ScenarioError("give --jobs or --scheduler, not both; a cluster's workers decide its size")
+    files, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
+    answers = OutsideAnswers(against, files) if against else None
 
-    if not as_json:
-        print_lines([table.heading()])
+    status = StatusLine("")
+    report = Report(
+        [*files, *(row.path for row in refused)], status, as_json=as_json, log=out, answers=answers
+    )
     try:
-        for checked in _check_all(files, refused, settings, charge_pickup_turn):
-            print_lines([json.dumps(checked.to_dict())] if as_json else table.lines(checked))
-            verdicts[checked.verdict] += 1
-            codes.add(exit_codes.of_check(checked))
-            if checked.verdict is Verdict.ERROR and (as_json or not sys.stdout.isatty()):
-                print_message(str(checked.reason))
+        with ExitStack() as stack:
+            journal = None
+            if out:
+                log = stack.enter_context(open_log(out))
+                journal = Journal(log, files, settings, charge_pickup_turn=charge_pickup_turn)
+            campaign = Campaign(
+                paths=files, settings=settings, charge_pickup_turn=charge_pickup_turn, journal=journal
+            )
+            rows = _start(campaign, jobs and min(jobs, len(files)), scheduler, status, stack)
+            report.begin()
+            stack.enter_context(status.shown())
+            for checked in refused:
+                report.add(Row(checked))
+            for row in rows:
+                report.add(row)
     except KeyboardInterrupt:
-        codes.add(ExitCode.INTERRUPTED)
-        print_message(f"interrupted after {verdicts.total():,} of {len(files) + len(refused):,}")
-    if not as_json:
-        print_lines(["", totals_line(verdicts)])
-    raise Exit(exit_codes.gravest(codes))
+        raise Exit(report.end(interrupted=True)) from None
+    raise Exit(report.end(interrupted=False))
 
 
-def _gather(paths: list[str]) -> tuple[list[str], list[CheckResult]]:
+def _gather(paths: list[str], leaving_out: list[Path]) -> tuple[list[str], list[CheckResult]]:
     """The files to check, and a row for each folder that gives none."""
     files, refused = [], []
     for path in paths:
         try:
-            files.extend(scenario_paths(path))
+            files.extend(scenario_paths(path, leaving_out=set(map(os.path.realpath, leaving_out))))
         except ScenarioError as error:
             refused.append(bad_input(path, error))
     return files, refused
 
 
-def _check_all(
-    files: list[str], refused: list[CheckResult], settings: Settings, charge_pickup_turn: bool
-) -> Iterator[CheckResult]:
-    yield from refused
-    for number, path in enumerate(files, start=1):
-        try:
-            scenario = load(path, charge_pickup_turn=charge_pickup_turn)
-            with watching(f"{number}/{len(files)} {scenario.name}") as watcher:
-                checked = check_scenario(scenario, settings, watcher)
-        except ScenarioError as error:
-            yield bad_input(path, error)
-            continue
-        yield checked
-        if watcher.interrupt.is_set():
-            raise KeyboardInterrupt
+def _start(
+    campaign: "Campaign", jobs: int | None, scheduler: str | None, status: StatusLine, stack: ExitStack
+) -> "Iterator[Row]":
+    """The campaign's rows, from workers that last as long as `stack`."""
+    if scheduler is not None:
+        from ..adapters.cluster import cluster_workers
+
+        def tell(message: str) -> None:
+            with status.cleared():
+                print_message(message)
+
+        return campaign.run_on(stack.enter_context(cluster_workers(scheduler, tell)))
+    if jobs:
+        from ..adapters.worker_processes import local_workers
+
+        return campaign.run_on(stack.enter_context(local_workers(jobs)))
+
+    watcher = Watcher(on_progress=status.update)
+
+    def stoppable(cross_check: Callable[[], CheckResult]) -> CheckResult:
+        with stop_on_ctrl_c(watcher.interrupt):
+            return cross_check()
+
+    return campaign.run_here(watcher, stoppable)

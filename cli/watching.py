@@ -4,8 +4,8 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 from ..jobs.settings import Watcher
@@ -20,14 +20,14 @@ _SECONDS_OF_ONE_PRESS = 0.5  # wrappers such as `timeout` deliver one Ctrl-C twi
 
 @contextmanager
 def watching(title: str) -> Iterator[Watcher]:
-    status = _StatusLine(title)
+    status = StatusLine(title)
     watcher = Watcher(on_progress=status.update)
-    with _stop_on_ctrl_c(watcher.interrupt), status.shown() if sys.stderr.isatty() else nullcontext():
+    with stop_on_ctrl_c(watcher.interrupt), status.shown():
         yield watcher
 
 
 @contextmanager
-def _stop_on_ctrl_c(interrupt: threading.Event) -> Iterator[None]:
+def stop_on_ctrl_c(interrupt: threading.Event) -> Iterator[None]:
     """The first Ctrl-C sets `interrupt`. A later one does not wait for the solver."""
     presses: list[float] = []
 
@@ -45,20 +45,26 @@ def _stop_on_ctrl_c(interrupt: threading.Event) -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-class _StatusLine:
+class StatusLine:
     """Drawn by its own thread, so that the clock runs even while a solver has nothing to report."""
 
     def __init__(self, title: str) -> None:
-        self._title = title
+        self.title = title
         self._latest = ""
         self._started = time.monotonic()
         self._finished = threading.Event()
+        self._drawing = threading.Lock()
+        self._erase: Callable[[], None] = lambda: None
 
     def update(self, solver: str, progress: Progress) -> None:
         self._latest = progress_line(solver, progress)
 
     @contextmanager
     def shown(self) -> Iterator[None]:
+        """Only a terminal shows it."""
+        if not sys.stderr.isatty():
+            yield
+            return
         thread = threading.Thread(target=self._draw_until_finished, daemon=True)
         thread.start()
         try:
@@ -66,6 +72,13 @@ class _StatusLine:
         finally:
             self._finished.set()
             thread.join()
+
+    @contextmanager
+    def cleared(self) -> Iterator[None]:
+        """Makes way for lines that are printed to the same terminal."""
+        with self._drawing:
+            self._erase()
+            yield
 
     def _draw_until_finished(self) -> None:
         if self._finished.wait(_SECONDS_BEFORE_SHOWING):
@@ -76,7 +89,9 @@ class _StatusLine:
 
         console = Console(stderr=True)
         with Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False) as live:
+            self._erase = lambda: live.update(Text(), refresh=True)
             while not self._finished.is_set():
-                line = f"{time.monotonic() - self._started:3.0f} s  {self._title}  {self._latest}"
-                live.update(Text(printable(line)), refresh=True)
+                line = f"{time.monotonic() - self._started:3.0f} s  {self.title}  {self._latest}"
+                with self._drawing:
+                    live.update(Text(printable(line)), refresh=True)
                 self._finished.wait(_SECONDS_BETWEEN_DRAWINGS)

@@ -1,5 +1,6 @@
 """From a path to a scenario of the right kind."""
 
+import hashlib
 import os
 import reprlib
 from collections.abc import Mapping
@@ -30,6 +31,18 @@ def as_scenario(scenario: ScenarioLike) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
 
+def content_hash(scenario: Scenario) -> str:
+    """The SHA-256 of the scenario's file or, if it names other files, of all their hashes in a row."""
+    hashes = [scenario.source_sha256]
+    for file in scenario.named_files:
+        try:
+            with file.open("rb") as stream:
+                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+        except OSError as error:
+            raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
+    return hashlib.sha256("".join(hashes).encode()).hexdigest() if scenario.named_files else hashes[0]
+
+
 def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
     source = read_source(path)
     document = parse_document(source)
@@ -41,8 +54,15 @@ def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
         problem = values.build(source.file.parent)
     except FieldError as error:
         raise ScenarioError(document.locate(error.place, str(error))) from None
-    name = values.name or name_of(path)
-    return Scenario(name=name, kind=kind, path=path, horizon=values.horizon, problem=problem)
+    return Scenario(
+        name=values.name or name_of(path),
+        kind=kind,
+        path=path,
+        horizon=values.horizon,
+        problem=problem,
+        source_sha256=source.sha256,
+        named_files=values.named_files(source.file.parent),
+    )
 
 
 def _kind_of(document: Document) -> str:

@@ -1,6 +1,7 @@
 """A scenario of any kind, once it has been read."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 MAX_HORIZON = 100_000
@@ -15,3 +16,6 @@ class Scenario:
     path: str  # as the user gave it: a file, a bundled name, or - for standard input
     horizon: int | None = None
     problem: Any = field(repr=False)  # the kind's own type, which is not public
+    # Not public either: the hash of its own file, and the files that it names.
+    source_sha256: str = field(default="", repr=False, compare=False)
+    named_files: tuple[Path, ...] = field(default=(), repr=False, compare=False)

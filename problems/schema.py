@@ -36,6 +36,10 @@ class Schema(BaseModel):
         """The problem that these values describe. Paths among them are relative to `folder`."""
         raise NotImplementedError
 
+    def named_files(self, folder: Path) -> tuple[Path, ...]:
+        """The files that `build` reads. A campaign checks the scenario again when one of them changes."""
+        return ()
+
     @classmethod
     def read(cls, values: Mapping[str, object]) -> Self:
         """Convert a document's values. Raise FieldError for the first fault."""
