@@ -1,9 +1,15 @@
 """Writes results to the files that the user names."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..problems.errors import ScenarioError
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
 
 
 def check_writable(file: Path, *, scenario_path: str) -> None:
@@ -16,10 +22,35 @@ def check_writable(file: Path, *, scenario_path: str) -> None:
         raise ScenarioError(f"{file}: this is the scenario itself; write the result to another file")
     if os.path.exists(file) and file.suffix.lower() in (".yaml", ".yml"):
         raise ScenarioError(f"{file}: this may be a scenario; write the result to another file")
+    if not os.access(file if os.path.exists(file) else file.parent, os.W_OK):
+        raise ScenarioError(f"{file}: cannot be written: Permission denied")
 
 
 def write_text(file: Path, text: str) -> None:
+    with _failures_named(file):
+        # A file's name need not be valid UTF-8, and may be part of the text.
+        file.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
+def write_bytes(file: Path, data: bytes) -> None:
+    with _failures_named(file):
+        file.write_bytes(data)
+
+
+def write_model(file: Path, model: "CpModel") -> None:
+    """As text if the suffix ends in txt. OR-Tools gives no cause for a failure, so it gets a scratch file."""
+    from tempfile import TemporaryDirectory
+
+    with _failures_named(file), TemporaryDirectory() as folder:
+        scratch = Path(folder, f"model{file.suffix.lower()}")
+        if not model.export_to_file(str(scratch)):
+            raise ScenarioError(f"{file}: cannot be written: OR-Tools could not save the model in {folder}")
+        file.write_bytes(scratch.read_bytes())
+
+
+@contextmanager
+def _failures_named(file: Path) -> Iterator[None]:
     try:
-        file.write_text(text, encoding="utf-8")
+        yield
     except OSError as error:
         raise ScenarioError(f"{file}: cannot be written: {error.strerror}") from None

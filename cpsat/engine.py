@@ -13,6 +13,7 @@ from ortools.sat.python.cp_model import CpModel, CpSolver
 from ..models.weighted_sum import WeightedSum
 from ..problems.budget import Budget
 from ..problems.claims import ModelSize, Options
+from ..problems.errors import ScenarioError
 
 SolutionT = TypeVar("SolutionT")
 
@@ -22,8 +23,8 @@ MAX_VARIABLES = 400_000
 _SECONDS_BETWEEN_POLLS = 0.05
 
 
-class TooLargeError(Exception):
-    """A model or a table would not fit, so it was not built. The message is the reason."""
+class TooLargeError(ScenarioError):
+    """A model or a table would not fit, so it was not built. A solver gives the message as its reason."""
 
 
 def require_room(what: str, count: int, unit: str = "variables", limit: int = MAX_VARIABLES) -> None:

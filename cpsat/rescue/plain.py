@@ -13,11 +13,13 @@ from .atlas import Atlas
 from .corridors import VARIABLES_PER_PLACE
 
 
-def plain_model(problem: RescueProblem, horizon: int) -> CpModel:
+def plain_model(problem: RescueProblem, horizon: int | None) -> CpModel:
     """Every plan within `horizon`, minimising distress and then length. Raises TooLargeError.
 
     The model's name gives its objective, and says so if the weights had to be rounded to fit.
     """
+    if horizon is None:
+        raise ValueError("a cell-by-turn model needs a horizon")
     atlas = Atlas(problem, Budget())
     first, last = atlas.from_trucks, horizon - atlas.to_exit
     cells = np.flatnonzero(first <= last)
@@ -33,7 +35,9 @@ def plain_model(problem: RescueProblem, horizon: int) -> CpModel:
     cost = pickups.cost([weight * (horizon + 1) for weight in atlas.weights])
     objective = WeightedSum((*cost.terms, (1, length)))
     model.minimize(objective.rounded())
-    model.name = f"rescue: minimise {(horizon + 1) * atlas.scale} * sum(rate * pickup_turn) + length"
+    offset = -atlas.distress(0)
+    total = f"(distress + {offset})" if offset else "distress"
+    model.name = f"rescue: minimise {(horizon + 1) * atlas.scale} * {total} + length"
     if objective.excess_bits:
         model.name += f", inexactly: each weight is divided by 2^{objective.excess_bits} and rounded down"
     return model

@@ -1,0 +1,97 @@
+"""What a horizon sweep, a comparison and a model export give back."""
+
+from dataclasses import asdict, dataclass
+from fractions import Fraction
+from typing import Any
+
+from .results import Result, Status, Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class HorizonPoint:
+    """The cross-check at one horizon. Status, cost and length are those of the better answer."""
+
+    horizon: int | None
+    status: Status
+    cost: Fraction | None
+    length: int | None
+    verdict: Verdict
+    reason: str | None
+    results: tuple[Result, ...]  # the native solver's and CP-SAT's
+    without_presolve: Result | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "horizon": self.horizon,
+            "status": self.status.value,
+            "cost": None if self.cost is None else float(self.cost),
+            "cost_exact": None if self.cost is None else str(self.cost),
+            "length": self.length,
+            "verdict": self.verdict.value,
+            "reason": self.reason,
+            "results": [result.to_dict() for result in self.results],
+            "without_presolve": self.without_presolve.to_dict() if self.without_presolve else None,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep:
+    """One scenario at many horizons. What the solvers did not both prove is None."""
+
+    name: str
+    path: str
+    kind: str | None = None  # None for a file that could not be read
+    verdict: Verdict
+    reason: str | None = None
+    first_feasible: int | None = None
+    first_optimal: int | None = None
+    proof_horizon: int | None = None
+    points: tuple[HorizonPoint, ...] = ()  # by rising horizon
+    unlimited: HorizonPoint | None = None  # with no horizon; None if no solver ran
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `horizon --json` prints, ready for `json.dumps`."""
+        return {
+            "name": self.name,
+            "path": self.path,
+            "kind": self.kind,
+            "verdict": self.verdict.value,
+            "reason": self.reason,
+            "first_feasible": self.first_feasible,
+            "first_optimal": self.first_optimal,
+            "proof_horizon": self.proof_horizon,
+            "points": [point.to_dict() for point in self.points],
+            "unlimited": self.unlimited.to_dict() if self.unlimited else None,
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComparedResult(Result):
+    """One run of a comparison."""
+
+    heuristic: str | None = None
+    excess: Fraction | None = None  # its cost minus the least that any of the runs proved
+    conflict: str | None = None  # how another run's plan shows this answer to be wrong
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `compare --json` prints, ready for `json.dumps`."""
+        conflict = {"conflict": self.conflict} if self.conflict else {}
+        return {**super().to_dict(), "heuristic": self.heuristic, **conflict}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExportedModel:
+    """A CP-SAT model that was written to a file."""
+
+    name: str
+    kind: str
+    file: str
+    horizon: int | None
+    holds_optimum: bool  # True if the horizon was chosen by a proof, and False if nothing is known
+    objective: str  # in words
+    variables: int
+    constraints: int
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `export-model --json` prints, ready for `json.dumps`."""
+        return asdict(self)

@@ -1,0 +1,1 @@
+"""Results as pictures. Matplotlib is imported only when one is drawn."""
