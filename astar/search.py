@@ -33,7 +33,8 @@ class Space(Protocol[State]):
 class AStar(Generic[State]):
     """One search. Its counters stay readable after the budget has stopped it."""
 
-    def __init__(self, space: Space[State], budget: Budget) -> None:
+    def __init__(self, space: Space[State], budget: Budget, most_states: int | None = None) -> None:
+        self._most_states = most_states or MAX_STATES
         self._space = space
         self._budget = budget
         self._reached: dict[State, tuple[int, State | None]] = {space.start: (0, None)}
@@ -65,8 +66,8 @@ class AStar(Generic[State]):
 
     def _check_limits(self) -> None:
         self._budget.check()
-        if len(self._reached) > MAX_STATES:
-            raise OutOfBudgetError(f"the search reached its memory limit of {MAX_STATES:,} states")
+        if len(self._reached) > self._most_states:
+            raise OutOfBudgetError(f"the search reached its memory limit of {self._most_states:,} states")
 
     def _path_to(self, goal: State) -> list[State]:
         path = [goal]

@@ -6,11 +6,17 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from ..problems.errors import ScenarioError, SolverError
+from .audit_command import audit
 from .check_command import check
+from .compare_command import compare
 from .examples_command import examples
 from .exit_codes import ExitCode
+from .export_model_command import export_model
+from .generate_command import generate
+from .horizon_command import horizon
 from .output import print_lines, print_message
 from .solve_command import solve
+from .verify_command import verify
 
 app = Typer(
     add_completion=False,
@@ -19,7 +25,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, check, examples):
+for command in (solve, check, horizon, compare, verify, audit, generate, export_model, examples):
     app.command()(command)
 
 

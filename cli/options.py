@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 Heuristic = Annotated[
-    str | None, Option(metavar="NAME", help="A*'s heuristic: prices (the default), nearest or zero.")
+    str | None,
+    Option(metavar="NAME", help="A*'s heuristic: prices (the default), nearest, zero, or FILE.py:FUNCTION."),
 ]
 Horizon = Annotated[
     int | None, Option(metavar="N", help="The most turns that a plan may take. Overrides the scenario's.")

@@ -25,6 +25,7 @@ class Attempt:
     result: Result
     fault: str | None = None  # why the claim cannot be true
     crash: Exception | None = None
+    best_on_trust: bool = False  # a search with the user's heuristic ran to its end
 
 
 def attempt(
@@ -34,7 +35,7 @@ def attempt(
     settings: Settings,
     watcher: Watcher,
 ) -> Attempt:
-    _require_known_heuristic(solver, settings.heuristic)
+    _require_known_heuristic(solver, settings)
     options = settings.options_for(scenario)
     blank = Result(
         name=scenario.name,
@@ -60,11 +61,16 @@ def attempt(
         return Attempt(replace(blank, reason=reason), crash=crash)
 
 
-def _require_known_heuristic(solver: Solver[Any, Any], heuristic: str | None) -> None:
+def _require_known_heuristic(solver: Solver[Any, Any], settings: Settings) -> None:
+    heuristic = settings.heuristic
     if heuristic is None or heuristic in solver.heuristics:
+        return
+    if settings.user_heuristic and solver.takes_user_heuristic:
         return
     if not solver.heuristics:
         raise ScenarioError(f"the solver {solver.name} takes no heuristic")
+    if settings.user_heuristic:
+        raise ScenarioError(f"for this kind the only heuristics are: {', '.join(solver.heuristics)}")
     raise ScenarioError(
         f"unknown heuristic {heuristic!r}; the heuristics are: {', '.join(solver.heuristics)}"
     )
@@ -95,7 +101,7 @@ def _judge(
         result = replace(
             result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(options.horizon)
         )
-    return Attempt(result)
+    return Attempt(result, best_on_trust=claim.best_on_trust)
 
 
 def _contradiction(claim: Claim[Any], score: Score | None) -> str | None:

@@ -4,7 +4,9 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Integral, Real
+from typing import Any
 
+from ..adapters.user_code import UserHeuristic
 from ..problems.budget import Progress
 from ..problems.claims import Options
 from ..problems.errors import ScenarioError
@@ -13,25 +15,39 @@ from ..problems.scenario import MAX_HORIZON, Scenario
 DEFAULT_TIME_LIMIT = 60.0
 MAX_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 
+HeuristicLike = str | Callable[[Any], object]  # a built-in's name, FILE.py:FUNCTION, or a function
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    heuristic: str | None = None
+    heuristic: HeuristicLike | None = None  # once made: a built-in's name, a UserHeuristic or None
     horizon: int | None = None  # overrides the scenario's
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
     seed: int = 0
     presolve: bool = True
+    cores: int | None = None  # None: all of them
 
     def __post_init__(self) -> None:
         if self.horizon is not None:
-            _require_whole_number("horizon", self.horizon, MAX_HORIZON)
-        _require_whole_number("seed", self.seed, MAX_SEED)
+            require_whole_number("horizon", self.horizon, MAX_HORIZON)
+        require_whole_number("seed", self.seed, MAX_SEED)
         if self.time_limit is not None:
             _require_seconds(self.time_limit)
+        object.__setattr__(self, "heuristic", _resolve(self.heuristic))
+
+    @property
+    def user_heuristic(self) -> UserHeuristic | None:
+        return self.heuristic if isinstance(self.heuristic, UserHeuristic) else None
 
     def options_for(self, scenario: Scenario) -> Options:
-        horizon = scenario.horizon if self.horizon is None else int(self.horizon)
-        return Options(horizon=horizon, heuristic=self.heuristic, seed=int(self.seed), presolve=self.presolve)
+        return Options(
+            horizon=scenario.horizon if self.horizon is None else int(self.horizon),
+            heuristic=self.heuristic if isinstance(self.heuristic, str) else None,
+            user_heuristic=self.user_heuristic,
+            seed=int(self.seed),
+            cores=self.cores,
+            presolve=self.presolve,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +58,17 @@ class Watcher:
     on_progress: Callable[[str, Progress], None] = lambda solver, progress: None
 
 
-def _require_whole_number(name: str, value: object, limit: int) -> None:
+def _resolve(heuristic: object) -> str | UserHeuristic | None:
+    if isinstance(heuristic, str):
+        return UserHeuristic.from_flag(heuristic) if UserHeuristic.is_meant_by(heuristic) else heuristic
+    if heuristic is None or isinstance(heuristic, UserHeuristic):
+        return heuristic
+    if callable(heuristic):
+        return UserHeuristic.from_function(heuristic)
+    raise ScenarioError(f"a heuristic is a name, FILE.py:FUNCTION or a function, not {heuristic!r}")
+
+
+def require_whole_number(name: str, value: object, limit: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) <= limit:
         raise ScenarioError(
             f"the {name} must be a whole number from 0 to the limit of {limit:,}, not {value!r}"

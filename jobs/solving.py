@@ -6,14 +6,14 @@ from ..problems.results import Result
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
 from .refereeing import attempt
-from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 
 
 def solve(
     scenario: ScenarioLike,
     *,
     solver: str | None = None,
-    heuristic: str | None = None,
+    heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,

@@ -13,15 +13,29 @@ def give_verdict(first: Attempt, second: Attempt) -> tuple[Verdict, str | None]:
         second.fault,
         _refutation(first.result, second.result),
         _refutation(second.result, first.result),
+        _misplaced_trust(first, second.result),
     )
     if any(conflicts):
         return Verdict.DISAGREE, "; ".join(filter(None, conflicts))
     unproved = [
-        f"{result.solver}: {result.reason or 'stopped without a proof'}"
-        for result in (first.result, second.result)
-        if result.status not in PROVED_BEST | PROVED_IMPOSSIBLE
+        f"{run.result.solver}: {run.result.reason or 'stopped without a proof'}"
+        for run in (first, second)
+        if run.result.status not in PROVED_BEST | PROVED_IMPOSSIBLE and not run.best_on_trust
     ]
     return (Verdict.INCONCLUSIVE, "; ".join(unproved)) if unproved else (Verdict.AGREE, None)
+
+
+def _misplaced_trust(run: Attempt, witness: Result) -> str | None:
+    found = run.result
+    if not run.best_on_trust or found.cost is None or witness.cost is None:
+        return None
+    if (witness.cost, witness.length or 0) >= (found.cost, found.length or 0):
+        return None
+    return (
+        f"the heuristic is not admissible: {found.solver} ended on cost {found.cost} and length "
+        f"{found.length}, but {witness.solver} has a legal plan of cost {witness.cost} "
+        f"and length {witness.length}"
+    )
 
 
 def _refutation(claim: Result, witness: Result) -> str | None:

@@ -1,9 +1,10 @@
 """What a solver is asked and what it answers, for every kind."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 PlanT = TypeVar("PlanT", covariant=True)
 
@@ -14,6 +15,7 @@ class Options:
 
     horizon: int | None = None
     heuristic: str | None = None
+    user_heuristic: Callable[[Any], float] | None = None  # from a view of a state to the cost that remains
     seed: int = 0
     cores: int | None = None  # None: all of them
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
@@ -55,3 +57,4 @@ class Claim(Generic[PlanT]):
     proof: str | None = None  # in words, how the outcome was proved
     model_size: ModelSize | None = None  # of the largest model built
     reason: str | None = None  # in words, why there is no plan or no proof
+    best_on_trust: bool = False  # the plan is optimal if the user's heuristic is admissible

@@ -1,4 +1,7 @@
-"""The examples in the README and the reference pages stay true."""
+"""Every command and Python example in the README and the docs runs, and does what the page says.
+
+A page's blocks run in order, in one empty folder. A block with `title="name"` is saved as that file.
+"""
 
 import re
 import shlex
@@ -9,37 +12,48 @@ import pytest
 import emberplan
 
 ROOT = Path(__file__).parent.parent
-PAGES = "\n".join(
-    (ROOT / page).read_text(encoding="utf-8")
-    for page in ("README.md", "docs/commands.md", "docs/scenarios.md")
-)
+PAGES = {
+    page.name: page.read_text(encoding="utf-8")
+    for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
+}
+BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 
 
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES, re.MULTILINE | re.DOTALL)
-
-
-@pytest.mark.parametrize(
-    "line",
-    [line for block in blocks("sh") for line in block.splitlines() if not line.startswith("./run test")],
-)
-def test_commands(cli, line):
+@pytest.mark.parametrize("page", PAGES)
+def test_examples(page, cli, capsys):
     Path("instances").symlink_to(ROOT / "instances")
-    assert cli(*shlex.split(line, comments=True)[1:]).code == 0
+    for language, title, text in BLOCK.findall(PAGES[page]):
+        if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
+            Path(title).write_text(text, encoding="utf-8")
+        elif language == "yaml":
+            Path("example.yaml").write_text(text, encoding="utf-8")
+            assert emberplan.load("example.yaml")
+        elif language == "python":
+            exec(text, {})
+            assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", text)
+        elif language == "sh":
+            for line in text.splitlines():
+                run_line(cli, line)
 
 
-@pytest.mark.parametrize("text", blocks("yaml"))
-def test_scenarios(cli, text):
-    assert cli("solve", "-", stdin=text).code == 0
+def run_line(cli, line):
+    program, *arguments = shlex.split(line, comments=True)
+    assert program in ("emberplan", "./run"), "a command that cannot be run belongs in a console block"
+    if arguments != ["test"]:
+        expected = re.search(r"# exits (\d+)", line)
+        finished = cli(*arguments)
+        assert finished.code == (int(expected[1]) if expected else 0), (line, finished.err)
 
 
-@pytest.mark.parametrize("code", blocks("python"))
-def test_python(code, capsys):
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*  # (.*)", code)
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    folder = ROOT if page == "README.md" else ROOT / "docs"
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
+    assert [target for target in targets if not (folder / target).exists()] == []
 
 
 def test_every_public_name_and_json_key_is_documented():
-    checked = emberplan.check("tie").to_dict()
+    checked, manual = emberplan.check("tie").to_dict(), "\n".join(PAGES.values())
     names = [*emberplan.__all__, *checked, *checked["results"][0], *emberplan.Status, *emberplan.Verdict]
-    assert [name for name in names if not re.search(rf"`{name}[`(]", PAGES)] == []
+    assert [name for name in names if not re.search(rf"[`.]{name}[`(]", manual)] == []

@@ -3,9 +3,12 @@
 from ...problems.budget import Budget, OutOfBudgetError
 from ...problems.claims import Claim, Options, Outcome
 from ...problems.rescue.rules import Plan, RescueProblem
-from . import joint_moves
+from ..taught import prove
+from .joint_moves import JointMoves, NearestTruck
 from .roads import FAR, Roads
 from .timetables import TimetableSearch
+
+_JOINT_MOVE_SPACES = {"zero": JointMoves, "nearest": NearestTruck}
 
 
 def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Plan]:
@@ -16,6 +19,7 @@ def solve(problem: RescueProblem, options: Options, budget: Budget) -> Claim[Pla
         roads.measure_from_people(budget)
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, expanded=0, reason=str(stop))
-    if options.heuristic in joint_moves.HEURISTICS:
-        return joint_moves.solve(roads, options.heuristic, options.horizon, budget)
+    if options.user_heuristic or options.heuristic in _JOINT_MOVE_SPACES:
+        space = _JOINT_MOVE_SPACES[options.heuristic or "zero"](roads, options.horizon, budget)
+        return prove(space, options.user_heuristic, budget)
     return TimetableSearch(roads, options, budget).run()

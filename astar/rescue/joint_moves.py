@@ -6,16 +6,12 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from ...problems.budget import Budget, OutOfBudgetError, Progress
-from ...problems.claims import Claim, Outcome, Score
+from ...problems.budget import Budget, Progress
 from ...problems.rescue.rules import Plan
-from ..search import AStar
+from ..taught import STEPS
 from .roads import NO_CELL, Roads
+from .state_view import RescueState, Viewer
 
-HEURISTICS = ("zero", "nearest")
-
-# A cost is distress * _TURNS + turns, so that one integer orders by distress and then by length.
-_TURNS = 1 << 32
 _EXITED = -1
 
 
@@ -32,29 +28,32 @@ class JointMoves:
         self._roads = roads
         self._budget = budget
         rates = roads.problem.rates
-        self._denominator = math.lcm(*(rate.denominator for rate in rates))
-        self._weights = [int(rate * self._denominator) * _TURNS for rate in rates]
+        self.grains = math.lcm(*(rate.denominator for rate in rates))
+        self._weights = [int(rate * self.grains) * STEPS for rate in rates]
         self._person_cells: list[int] = roads.person_cells.tolist()
         self._turns_to_exit: list[int] = roads.turns_to_exit.tolist()
-        self._unavoidable = roads.distress([1] * roads.people)
+        self._charges_pickup = roads.problem.charge_pickup_turn
+        self._viewer = Viewer(roads)
         self.start = State(tuple(roads.truck_cells.tolist()), tuple(range(roads.people)), horizon)
 
     def is_goal(self, state: State) -> bool:
         return not state.trucks and not state.waiting
 
     def successors(self, state: State) -> Iterator[tuple[State, int]]:
-        for _, successor in self._joint_moves(state):
-            yield successor, 1 + sum(self._weights[person] for person in successor.waiting)
+        for _, successor in self._joint_moves(state) if state.trucks else ():
+            charged = state if self._charges_pickup else successor
+            yield successor, 1 + sum(self._weights[person] for person in charged.waiting)
 
     def estimate(self, state: State) -> int:
         return 0
 
     def report(self, bound: int, expanded: int) -> None:
-        self._budget.report(Progress("searching joint moves", None, self.score(bound).cost, expanded))
+        self._budget.report(
+            Progress("searching joint moves", None, Fraction(bound // STEPS, self.grains), expanded)
+        )
 
-    def score(self, cost: int) -> Score:
-        distress, length = divmod(cost, _TURNS)
-        return Score(self._unavoidable + Fraction(distress, self._denominator), length)
+    def view(self, state: State) -> RescueState:
+        return self._viewer.view(*state)
 
     def plan_along(self, states: list[State]) -> Plan:
         """Give the interchangeable trucks their names back."""
@@ -94,22 +93,6 @@ class NearestTruck(JointMoves):
         turns = max((self._turns_to_exit[cell] for cell in state.trucks), default=0)
         for person in state.waiting:
             nearest = min(self._roads.distances.item(person, cell) for cell in state.trucks)
-            distress += self._weights[person] * (nearest - 1)
+            distress += self._weights[person] * (nearest if self._charges_pickup else nearest - 1)
             turns = max(turns, nearest + self._turns_to_exit[self._person_cells[person]])
         return distress + turns
-
-
-def solve(roads: Roads, heuristic: str, horizon: int | None, budget: Budget) -> Claim[Plan]:
-    space = (NearestTruck if heuristic == "nearest" else JointMoves)(roads, horizon, budget)
-    search = AStar(space, budget)
-    try:
-        states = search.run()
-        plan = None if states is None else space.plan_along(states)
-    except OutOfBudgetError as stop:
-        bound = space.score(search.bound).cost
-        return Claim(Outcome.UNKNOWN, lower_bound=bound, expanded=search.expanded, reason=str(stop))
-    if plan is None:
-        return Claim(Outcome.INFEASIBLE, expanded=search.expanded, proof="A* ran out of states.")
-    score = space.score(search.bound)
-    proof = f"A* over joint moves, with the admissible heuristic {heuristic}, reached a goal."
-    return Claim(Outcome.OPTIMAL, plan, score, score.cost, search.expanded, proof=proof)

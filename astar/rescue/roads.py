@@ -40,8 +40,8 @@ class Roads:
         # One row for each person, and a last one for the way out.
         self.distances: SmallInts = np.empty((self.people + 1, is_open.size), np.int32)
         self.turns_to_exit = self.distances[-1]
-        self.turns_to_exit[:] = self._distances_from(self.doors, budget) + 1
-        self.turns_from_trucks = self._distances_from(self.truck_cells, budget)
+        self.turns_to_exit[:] = self.distances_from(self.doors, budget) + 1
+        self.turns_from_trucks = self.distances_from(self.truck_cells, budget)
         self.earliest: Ints = self.turns_from_trucks[self.person_cells].astype(np.int64)
         self.way_out: Ints = self.turns_to_exit[self.place_cells].astype(np.int64)
 
@@ -55,7 +55,7 @@ class Roads:
         for person in range(self.people):
             budget.check()
             budget.report(Progress("measuring distances"))
-            self.distances[person] = self._distances_from(self.person_cells[person : person + 1], budget)
+            self.distances[person] = self.distances_from(self.person_cells[person : person + 1], budget)
 
     @cached_property
     def travel(self) -> Ints:
@@ -71,10 +71,11 @@ class Roads:
         """The plan in which each truck follows its cells, turn by turn, and then exits."""
         return tuple(spell_moves([divmod(cell, self.problem.width) for cell in path]) for path in paths)
 
-    def _distances_from(self, sources: Ints, budget: Budget) -> SmallInts:
+    def distances_from(self, sources: Ints, budget: Budget) -> SmallInts:
         cells = len(self.neighbours)
         distances = np.full(cells, FAR, np.int32)
-        steps = 4 * cells * (self.people + 2)  # of all the searches that this map needs
+        # Roughly all the work that this map will need: there is no point in starting slowly on a large one.
+        steps = 4 * cells * (self.people + 2) + self.people**5
         _breadth_first.sized(steps, budget)(self.neighbours, sources, distances, np.empty(cells, np.int32))
         return distances
 

@@ -37,11 +37,11 @@ class RescueProblem:
 
     @cached_property
     def trucks(self) -> tuple[Cell, ...]:
-        return self._cells_with(TRUCK)
+        return self.cells_with(TRUCK)
 
     @cached_property
     def people(self) -> tuple[Cell, ...]:
-        return self._cells_with(PERSON)
+        return self.cells_with(PERSON)
 
     @cached_property
     def rates(self) -> tuple[Fraction, ...]:
@@ -71,7 +71,7 @@ class RescueProblem:
         beside = ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
         return filter(self.is_open, beside)
 
-    def _cells_with(self, letter: str) -> tuple[Cell, ...]:
+    def cells_with(self, letter: str) -> tuple[Cell, ...]:
         return tuple(
             (row, column)
             for row, text in enumerate(self.rows)

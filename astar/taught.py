@@ -1,0 +1,68 @@
+"""Textbook A* as a solver, with a built-in heuristic or a user's own."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, Generic, Protocol
+
+from ..problems.budget import Budget, OutOfBudgetError
+from ..problems.claims import Claim, Outcome, PlanT, Score
+from .search import AStar, Space, State
+
+# A cost is grains * STEPS + steps, so that one integer orders by cost and then by length.
+STEPS = 1 << 32
+_TOLERANCE = 1e-9  # of an estimate's size; what floating point may add by accident
+_HOPELESS = 1e30  # stands for infinity, so that such states come last but are not lost
+
+
+class TaughtSpace(Space[State], Protocol[State, PlanT]):
+    """A space whose costs are packed as above, and whose states can be shown to a user's function."""
+
+    @property
+    def grains(self) -> int:
+        """How many whole grains make one unit of cost."""
+
+    def view(self, state: State) -> object: ...
+
+    def plan_along(self, states: list[State]) -> PlanT: ...
+
+
+class Guided(Generic[State]):
+    """The space, with the user's estimates."""
+
+    def __init__(self, space: TaughtSpace[State, Any], heuristic: Callable[[Any], float]) -> None:
+        self._space, self._heuristic = space, heuristic
+        self.start = space.start
+        self.is_goal = space.is_goal
+        self.successors = space.successors
+        self.report = space.report
+
+    def estimate(self, state: State) -> int:
+        if self._space.is_goal(state):
+            return 0
+        estimate = min(max(self._heuristic(self._space.view(state)), 0.0), _HOPELESS)
+        # True costs are whole grains, so rounding up keeps an admissible estimate admissible.
+        return (
+            max(0, math.ceil(Fraction(estimate - _TOLERANCE * (1 + estimate)) * self._space.grains)) * STEPS
+        )
+
+
+def prove(
+    space: TaughtSpace[State, PlanT], user_heuristic: Callable[[Any], float] | None, budget: Budget
+) -> Claim[PlanT]:
+    """Run A* with the space's own heuristic, or with the user's, whose bounds prove nothing."""
+    search = AStar(Guided(space, user_heuristic) if user_heuristic else space, budget)
+    try:
+        states = search.run()
+        plan = None if states is None else space.plan_along(states)
+    except OutOfBudgetError as stop:
+        bound = None if user_heuristic else Fraction(search.bound // STEPS, space.grains)
+        return Claim(Outcome.UNKNOWN, lower_bound=bound, expanded=search.expanded, reason=str(stop))
+    if plan is None:
+        return Claim(Outcome.INFEASIBLE, expanded=search.expanded, proof="A* ran out of states.")
+    if user_heuristic:
+        reason = "the search ran to its end, but the plan is best only if your heuristic is admissible"
+        return Claim(Outcome.FEASIBLE, plan, expanded=search.expanded, reason=reason, best_on_trust=True)
+    score = Score(Fraction(search.bound // STEPS, space.grains), search.bound % STEPS)
+    proof = "A* reached a goal with an admissible heuristic."
+    return Claim(Outcome.OPTIMAL, plan, score, score.cost, search.expanded, proof=proof)

@@ -1,0 +1,74 @@
+"""The row for forest-fire rescue."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..problems.budget import Budget
+from ..problems.rescue import cut_off, referee
+from ..problems.rescue.rules import Plan, RescueProblem
+from .row import BuildModel, Kind, Planning, Solve, Solver
+
+if TYPE_CHECKING:
+    from ..astar.audit import Auditor
+    from ..problems.generating import Generator
+    from ..problems.schema import Schema
+    from ..problems.submissions import PlanReader
+
+
+def _schema() -> "type[Schema]":
+    from ..problems.rescue.schema import RescueSchema
+
+    return RescueSchema
+
+
+def _generator() -> "Generator":
+    from ..problems.rescue.generating import GENERATOR
+
+    return GENERATOR
+
+
+def _astar() -> Solve[RescueProblem, Plan]:
+    from ..astar.rescue import solve
+
+    return solve
+
+
+def _cpsat() -> Solve[RescueProblem, Plan]:
+    from ..cpsat.rescue import solve
+
+    return solve
+
+
+def _plan_reader() -> "PlanReader[RescueProblem, Plan]":
+    from ..problems.rescue.plan_text import READER
+
+    return READER
+
+
+def _auditor(problem: RescueProblem, horizon: int | None, budget: Budget) -> "Auditor[Any]":
+    from ..astar.audit import Auditor
+    from ..astar.rescue.audited import AuditedRescue
+
+    return Auditor(AuditedRescue.of(problem, horizon, budget), budget)
+
+
+def _model_builder() -> BuildModel[RescueProblem]:
+    from ..cpsat.rescue import plain_model
+
+    return plain_model
+
+
+KIND = Kind(
+    load_schema=_schema,
+    load_generator=_generator,
+    planning=Planning(
+        native=Solver(
+            name="astar", load=_astar, heuristics=("prices", "nearest", "zero"), takes_user_heuristic=True
+        ),
+        cpsat=Solver(name="cpsat", load=_cpsat),
+        referee=referee.score,
+        explain_no_plan=cut_off.explain_no_plan,
+        load_plan_reader=_plan_reader,
+        load_auditor=_auditor,
+        load_model_builder=_model_builder,
+    ),
+)
