@@ -11,7 +11,7 @@ from .errors import ScenarioError
 
 _NUMBER = r"-?\d{1,999}(?: ?/ ?\d{1,999}|[.,]\d{1,999}(?:e[-+]?\d{1,2})?)?"
 _QUALIFIERS = r"(?:(?:my|the|total|final|overall|minimum|least|optimal|best|plan|path|number|of)[ _]){0,4}"
-_LINK = r"(?: level)?(?: is| was| of| about|[\s:=~\u2248,;]){1,40}"
+_LINK = r"(?: level| (?:of|for) (?:all people|\w+ plan))?(?: is| was| of| about|[\s:=~\u2248,;]){1,40}"
 _RESTATED = rf"(?:\s*[(=~\u2248]+\s*(?:about )?{_NUMBER}\)?)?"  # as in 166/15 (11.0667)
 _BETWEEN = r"(?:[\s,;.]|and\b|in\b|with\b)*"
 _FLOAT_NOISE = Fraction(1, 10**9)
@@ -66,5 +66,5 @@ class Vocabulary:
         cost = rf"(?:{'|'.join(self.cost_words)}){_LINK}(?P<cost>{_NUMBER}){_RESTATED}"
         length = rf"(?:length|{units}){_LINK}(?P<length>\d{{1,9}})"
         count = rf"(?P<count>\d{{1,9}}) (?:{units})"
-        end = rf"(?: (?:{unit_or_units}))?{_BETWEEN}"
+        end = rf"(?: (?:{unit_or_units}|units|points))?{_BETWEEN}"
         return re.compile(rf"{_QUALIFIERS}(?:{cost}|{length}|{count}){end}")

@@ -57,6 +57,8 @@ class PlanReader(Generic[ProblemT, PlanT]):
     def read(self, problem: ProblemT, text: str, origin: int | None = None) -> Submission[PlanT]:
         if _JSON_OBJECT.match(text):
             return self._read_object(problem, _parse_object(text), origin)
+        if (listed := _parse_list(text)) is not None:
+            return Submission(self.from_json(problem, listed, origin))
         return self._read_text(problem, _filled_lines(text), origin)
 
     def _read_object(self, problem: ProblemT, found: dict[str, Any], origin: int | None) -> Submission[PlanT]:
@@ -117,6 +119,14 @@ def _parse_object(text: str) -> dict[str, Any]:
     if "plan" not in found:
         raise ScenarioError("the JSON object has no key 'plan'")
     return found
+
+
+def _parse_list(text: str) -> list[object] | None:
+    try:
+        found = json.loads(text)
+    except (RecursionError, ValueError):
+        return None
+    return found if isinstance(found, list) else None
 
 
 def _first_stated(found: dict[str, Any], keys: Sequence[str]) -> Stated | None:

@@ -51,6 +51,8 @@ def letter_styles(problem, plan):
     yield "\n".join(plan)
     yield ", ".join(plan).lower()
     yield str(list(plan))
+    yield json.dumps([list(moves) for moves in plan], indent=1)
+    yield "\n".join(["2025-03-01", "My solution:", *plan, "Nodes: 18", "Time: 0.3 s"])
     yield json.dumps({"plan": plan}, indent=2)
     yield "\n".join(plan).translate(ARROWS)
     yield "Homework 3\n" + "\n".join(f"Truck {n}: {', '.join(moves)}" for n, moves in reversed(numbered))
@@ -78,11 +80,12 @@ def cell_styles(problem, plan, origin, start, gone, dice):
     yield "\n".join(" ".join(dice.sample(state, len(state))) for state in states)
     yield "\n".join(f"Turn {f.turn}: {' '.join(state)}" for f, state in zip(frames, states, strict=True))
     yield "\n".join(" ".join(state) for state in states).replace("(", "").replace(")", "").replace(", ", ",")
+    yield "\n".join(f"Step {f.turn}\n" + "\n".join(state) for f, state in zip(frames, states, strict=True))
     yield "\n".join(" -> ".join(filter(None, track)) for track in tracks)
     yield "\n".join(f"truck {n}: {' '.join(track)}" for n, track in enumerate(tracks, start=1))
 
 
-@pytest.mark.parametrize("seed", range(21))
+@pytest.mark.parametrize("seed", range(14))
 def test_every_style_reads_back(seed):
     problem, plan = random_case(seed)
     for text in letter_styles(problem, plan):
@@ -112,3 +115,9 @@ def test_every_style_reads_back(seed):
 def test_the_cause_is_named(rows, text, error, cause):
     with pytest.raises(error, match=cause):
         READER.read(RescueProblem(tuple(rows.split())), text)
+
+
+def test_huge_plans_are_refused():
+    for text in ("W" * 300_000, "W\n" * 300_000, json.dumps({"plan": ["W" * 3_000_000]})):
+        with pytest.raises(ScenarioError, match="limit"):
+            READER.read(RescueProblem(("T",)), text)

@@ -21,6 +21,7 @@ LATE = "W" + BEST
         (BEST + "My total distress is 11.1.", "optimal", None, 0),
         (LATE, "legal", None, 0),
         (BEST + "distress 11.08", "misstated", "11.08, not 166/15", 1),
+        (BEST + "Total distress of all people: 12 units", "misstated", "12, not 166/15", 1),
         (BEST + "cost: 13.6", "misstated", "--charge-pickup-turn", 1),
         (BEST + "Turns: 16", "misstated", "length 16, not 17", 1),
         ("ULLLLLLL\nRRRRRRRRLLLLLLLLL", "illegal", "turn 6: truck 1 enters the fire", 1),

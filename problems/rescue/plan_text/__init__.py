@@ -12,6 +12,8 @@ from ..rules import Plan, RescueProblem
 from .printed import read_printed
 from .typed import read_typed
 
+MAX_MOVES = 2_000_000  # one replay must not hold up a class
+
 
 def _from_lines(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     return read_printed(problem, lines) or read_typed(problem, lines, origin)
@@ -25,6 +27,8 @@ def _from_json(problem: RescueProblem, value: object, origin: int | None) -> Pla
     elif not isinstance(value, list):
         raise ScenarioError("'plan' must be a list with the moves of each truck")
     elif all(isinstance(moves, str) for moves in value) and _are_ours(problem, value):
+        if sum(map(len, value)) > MAX_MOVES:
+            raise ScenarioError(f"the plan has more than the limit of {MAX_MOVES:,} moves")
         return tuple(value)
     else:
         texts = [json.dumps(part, ensure_ascii=False) for part in value]

@@ -20,6 +20,7 @@ _SPELLINGS = {
     "": "move moves go goes to at then and plan path route pickup start starts initial",
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
+_DATE_OR_TIMING = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+|time[ :=]+[\d.]+ ?(m?s|sec\w*)")
 _WHOLE = r"-?\d{1,9}"
 _TOKEN = re.compile(
     rf"""(?P<skip>(?:distress|cost)[\s:=]*[\d./]+|p\d+\b|pick(?:s|ed)?[ -]?up(?:\ person)?(?:\ \d+\b)?|[-=]+>)
@@ -61,7 +62,9 @@ def read_rows(lines: Sequence[Line], trucks: int) -> list[Row]:
     labels = Item("", Line(0, ""))  # a label holds until the next, so it can head a block of lines
     for line in lines:
         for row in _split(line, labels):
-            if row.items:
+            if rows and row.turn is not None and row.turn == labels.turn == rows[-1].turn:
+                rows[-1].items += row.items  # one turn, on several lines below its heading
+            elif row.items:
                 rows.append(row)
         labels = _labels_after(line, labels)
     return rows
@@ -84,6 +87,8 @@ def _without_prose(lines: list[Line]) -> list[Line]:
 
 
 def _is_prose(text: str) -> bool:
+    if _DATE_OR_TIMING.fullmatch(text):
+        return True
     tokens = [token for token in _TOKEN.finditer(text) if token.lastgroup not in ("close", "blank", "odd")]
     if not tokens or all(token["number"] for token in tokens):
         return len(tokens) < 2
@@ -123,12 +128,13 @@ def _labels_after(line: Line, labels: Item) -> Item:
     turns = [int(token["turn"]) for token in tokens if token["turn"]]
     is_heading = not any(token["row"] or _spell(token["word"] or "") for token in tokens)
     turn = turns[-1] if turns and is_heading else None if turns else labels.turn
-    return replace(labels, truck=trucks[-1] if trucks else labels.truck, turn=turn)
+    truck = trucks[-1] if trucks else labels.truck
+    return replace(labels, line=line if turns else labels.line, truck=truck, turn=turn)
 
 
 def _split(line: Line, labels: Item) -> Iterator[Row]:
     """The line's items, in a new row for each label of a turn."""
-    row, item = Row(line, turn=labels.turn), replace(labels, line=line)
+    row, item = Row(line, turn=labels.turn, says_turn="turn" in labels.line.text), replace(labels, line=line)
     tokens = list(_TOKEN.finditer(line.text))
     numbers = [token for token in tokens if token["number"]]
     if len(numbers) % 2:
