@@ -76,8 +76,8 @@ def _entries(planning: Planning[Any, Any], settings: Settings, chosen: Sequence[
     named = [choice.heuristic for choice in chosen]
     entries: list[Entry] = []
     for solver in planning.solvers.values():
-        built_in = [name for name in solver.heuristics if name in named] or solver.heuristics or [None]
-        entries += [(solver, replace(settings, heuristic=name)) for name in built_in]
+        built_in = [name for name in solver.heuristics if name in named] or solver.heuristics
+        entries += [(solver, replace(settings, heuristic=name)) for name in built_in] or [(solver, settings)]
         entries += [(solver, own) for own in chosen if own.user_heuristic and solver.takes_user_heuristic]
     return entries
 

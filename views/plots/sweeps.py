@@ -63,8 +63,9 @@ def _costs(axes: "Axes", sweep: Sweep) -> None:
     for side, look in enumerate((_NATIVE, _CPSAT)):
         costs = [_number(point.results[side].cost) for point in points]
         axes.plot(horizons, costs, linestyle="", label=solver_title(points[0].results[side].solver), **look)
-    if all(point.cost is None for point in points):
-        axes.set_yticks([])
+    levels = {float(run.cost) for point in points for run in point.results if run.cost is not None}
+    if len(levels) < 2:  # any other tick would be made up
+        axes.set_yticks(list(levels))
 
     strips = {
         ("no plan", "v", 0.04): [point.status in PROVED_IMPOSSIBLE for point in points],
