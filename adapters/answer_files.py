@@ -21,6 +21,7 @@ _HEADINGS = {
 _NO_PLAN = re.compile(
     r"|-|-1(\.0+)?|none|null|n/?a|nan|inf(inity)?|no (plan|solution)|(infeasible|unsolvable|impossible).*"
 )
+_REMARK = re.compile(r"^(#[ \t]|//|```)[^\r\n]*", re.MULTILINE)
 _NO_ANSWER = re.compile(r"unknown|time ?out|timed out|error|crash(ed)?|\?")
 _FRACTION = re.compile(r"(?:(\d+) )?(\d+) ?/ ?(0*[1-9]\d*)(?: \(.*\))?")
 _DECIMAL = re.compile(r"\+?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?")
@@ -49,7 +50,7 @@ def read_answers(file: Path) -> list[Answer]:
     """Rows on which the solver gave up are left out."""
     try:
         data = file.read_bytes()
-        text = data.decode(json.detect_encoding(data))
+        text = _REMARK.sub("", data.decode(json.detect_encoding(data)))
         return list(_json_answers(text) if text.lstrip().startswith(("{", "[")) else _csv_answers(text))
     except OSError as error:
         raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
@@ -85,7 +86,7 @@ def _csv_answers(text: str) -> Iterator[Answer]:
     rows = csv.reader(lines[first + 1 :], delimiter=delimiter, skipinitialspace=True)
     for row in rows:
         line = first + 1 + rows.line_num
-        if not "".join(row).strip() or row[0].startswith("#") or list(map(_plain, row)) == headings:
+        if len(row) < 2 or not "".join(row).strip() or list(map(_plain, row)) == headings:
             continue
         if "".join(row[len(headings) :]).strip():
             raise ScenarioError(

@@ -42,6 +42,7 @@ def main(arguments: list[str] | None = None) -> int:
         parser.error("--counts and --jobs must be at least 1")
 
     # The peak is that of the largest process. The rerun starts no worker, so its peak is the command's own.
+    # A worker loads Numba once, within its first few hundred maps, so smaller counts do not compare.
     print("  maps  agree  seconds  per 1,000  peak MB  rerun seconds  rerun peak MB")
     misses, smallest = [], None
     for count in sorted(options.counts):

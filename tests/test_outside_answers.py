@@ -42,6 +42,8 @@ def findings(finished):
         f"{HEADER}assignment,11.07,17\n\nassignment,11.07,17\n,,",
         f"{HEADER}assignment,11.07",
         "\ufeffsep=;\r\nMy results\r\n\r\nScenario;Turns;Total Distress\r\nassignment;17;11,067\r\n",
+        f"```csv\n{HEADER}# first try, slow\nassignment,11.07,17\nDone in 3 s\n```",
+        '// run 1\n{"name": "assignment", "cost": "166/15"}',
         " NAME \tCost\n assignment \t11.07",
         '{"name": "assignment", "cost": 11.066666666666666, "length": 17}\n',
         '[\n {"Name": "assignment",\n  "cost": 0, "cost_exact": "166/15"}\n]',
