@@ -2,24 +2,41 @@
 
 from .jobs.auditing import audit
 from .jobs.checking import check
+from .jobs.comparing import compare
+from .jobs.exporting import export_model
+from .jobs.generating import generate
 from .jobs.loading import load
 from .jobs.solving import solve
+from .jobs.sweeping import sweep_horizon
+from .jobs.verifying import verify
 from .problems.errors import ScenarioError, SolverError
+from .problems.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
 from .problems.findings import AuditResult
+from .problems.grades import VerifyResult
 from .problems.results import CheckResult, Result, Status, Verdict
 from .problems.scenario import Scenario
 
 __all__ = [
     "AuditResult",
     "CheckResult",
+    "ComparedResult",
+    "ExportedModel",
+    "HorizonPoint",
     "Result",
     "Scenario",
     "ScenarioError",
     "SolverError",
     "Status",
+    "Sweep",
     "Verdict",
+    "VerifyResult",
     "audit",
     "check",
+    "compare",
+    "export_model",
+    "generate",
     "load",
     "solve",
+    "sweep_horizon",
+    "verify",
 ]

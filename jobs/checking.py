@@ -9,14 +9,14 @@ from ..problems.results import CheckResult, Verdict
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
 from .refereeing import attempt
-from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from .verdicts import give_verdict
 
 
 def check(
     scenario: ScenarioLike,
     *,
-    heuristic: str | None = None,
+    heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,

@@ -206,7 +206,9 @@ def test_a_name_stays_text(cli, command):
     assert r"[bold]é\x1b[2J" in out
 
 
-@pytest.mark.parametrize("command", ["", *(command.callback.__name__ for command in app.registered_commands)])
+@pytest.mark.parametrize(
+    "command", ["", *(command.callback.__name__.replace("_", "-") for command in app.registered_commands)]
+)
 def test_help_has_examples_that_work(cli, command):
     examples = re.findall(r"^ +emberplan ([^>\n]*)", cli(*command.split(), "--help").out, re.MULTILINE)
     assert examples

@@ -1,5 +1,7 @@
 """What is particular to the CP-SAT solver. Its answers are tested with the other solver's."""
 
+from dataclasses import replace
+
 import pytest
 from ortools.sat.python import cp_model
 from rescue_truth import best_within, load_cases
@@ -23,7 +25,7 @@ def horizons_of(case):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_proof_names_its_horizon_and_a_huge_one_builds_no_larger_model(name):
     free, bounded = (solve(CASES[name].problem, Options(horizon=h), Budget()) for h in (None, 100_000))
-    assert free == bounded
+    assert free == replace(bounded, proof=bounded.proof.replace(" that fits the horizon", ""))
     assert free.score.length <= free.proof_horizon <= 3 * free.score.length
     assert f" {free.proof_horizon} turn" in free.proof
     assert free.model_size.variables > 0
