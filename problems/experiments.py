@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import Any
 
-from .results import Result, Status, Verdict
+from .results import Result, Status, Verdict, number_and_fraction
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,8 +24,7 @@ class HorizonPoint:
         return {
             "horizon": self.horizon,
             "status": self.status.value,
-            "cost": None if self.cost is None else float(self.cost),
-            "cost_exact": None if self.cost is None else str(self.cost),
+            **number_and_fraction("cost", self.cost),
             "length": self.length,
             "verdict": self.verdict.value,
             "reason": self.reason,

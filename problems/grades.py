@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from .results import number_and_fraction
+
 Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided"]
 
 
@@ -34,18 +36,11 @@ class VerifyResult:
             "verdict": self.verdict,
             "valid": self.valid,
             "reason": self.reason,
-            **self._both_ways("cost"),
+            **number_and_fraction("cost", self.cost),
             "length": self.length,
-            **self._both_ways("best_cost"),
+            **number_and_fraction("best_cost", self.best_cost),
             "best_length": self.best_length,
-            **self._both_ways("gap"),
+            **number_and_fraction("gap", self.gap),
             "optimal_cost": self.optimal_cost,
             "optimal_length": self.optimal_length,
-        }
-
-    def _both_ways(self, key: str) -> dict[str, Any]:
-        value = getattr(self, key)
-        return {
-            key: None if value is None else float(value),
-            f"{key}_exact": None if value is None else str(value),
         }

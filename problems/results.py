@@ -64,9 +64,9 @@ class Result:
             "kind": self.kind,
             "solver": self.solver,
             "status": self.status.value,
-            **_number_and_fraction("cost", self.cost),
+            **number_and_fraction("cost", self.cost),
             "length": self.length,
-            **_number_and_fraction("lower_bound", self.lower_bound),
+            **number_and_fraction("lower_bound", self.lower_bound),
             "horizon": self.horizon,
             "proof_horizon": self.proof_horizon,
             "plan": _as_lists(self.plan),
@@ -102,7 +102,7 @@ class CheckResult:
         }
 
 
-def _number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | str | None]:
+def number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | str | None]:
     if value is None:
         return {key: None, f"{key}_exact": None}
     return {key: float(value), f"{key}_exact": str(value)}

@@ -212,6 +212,11 @@ def test_a_name_stays_text(cli, command):
 def test_help_has_examples_that_work(cli, command):
     examples = re.findall(r"^ +emberplan ([^>\n]*)", cli(*command.split(), "--help").out, re.MULTILINE)
     assert examples
+    Path("mine.py").write_text("def estimate(state):\n    return 0\n")
+    Path("start.txt").write_text("TP")
+    Path("answer.txt").write_text("ULLDDLLLLL\nRRRRRRRRLLLLLLLLL")
+    Path("handed-in").mkdir()
+    Path("handed-in/one.txt").write_text("RLL")
     assert [cli(*shlex.split(example)).code for example in examples] == [0] * len(examples)
 
 

@@ -84,7 +84,8 @@ def test_rates_go_by_the_nearest_fire(rows):
         (ASSIGNMENT, None),
         (("T.P", "FFF", "P.T"), None),
         (("TFP",), "no truck can reach the person at (0, 2)"),
-        (("PP",), "no truck can reach the people at (0, 0) and (0, 1)"),
+        (("PP",), "the map has people but no truck"),
+        (("TFPP",), "no truck can reach the people at (0, 2) and (0, 3)"),
         (("FTP",), "the truck at (0, 1) cannot reach column 0 to exit"),
         (
             ("PFT",),
@@ -97,4 +98,4 @@ def test_says_who_is_cut_off(rows, why):
 
 
 def test_a_crowd_that_is_cut_off_is_counted():
-    assert explain_no_plan(RescueProblem(("P" * 50,))).endswith("(0, 11) and 38 more")
+    assert explain_no_plan(RescueProblem(("TF" + "P" * 50,))).endswith("(0, 13) and 38 more")
