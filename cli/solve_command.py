@@ -41,7 +41,7 @@ def solve(
       emberplan solve assignment --trace
       emberplan solve assignment --solver cpsat --horizon 14 --json
     """
-    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed, trace=trace)
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     if out:
         check_writable(out, scenario_path=file)

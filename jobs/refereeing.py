@@ -96,6 +96,7 @@ def _judge(
         proof_horizon=claim.proof_horizon,
         proof=claim.proof,
         reason=claim.reason,
+        trace=claim.trace,
     )
     if claim.outcome is Outcome.INFEASIBLE and claim.reason is None:
         result = replace(

@@ -24,6 +24,7 @@ class Settings:
     horizon: int | None = None  # overrides the scenario's
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
     seed: int = 0
+    trace: bool = False
     presolve: bool = True
     cores: int | None = None  # None: all of them
 
@@ -46,6 +47,7 @@ class Settings:
             user_heuristic=self.user_heuristic,
             seed=int(self.seed),
             cores=self.cores,
+            trace=self.trace,
             presolve=self.presolve,
         )
 

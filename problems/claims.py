@@ -18,6 +18,7 @@ class Options:
     user_heuristic: Callable[[Any], float] | None = None  # from a view of a state to the cost that remains
     seed: int = 0
     cores: int | None = None  # None: all of them
+    trace: bool = False  # keep what --trace shows of the search
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
 
 
@@ -57,4 +58,5 @@ class Claim(Generic[PlanT]):
     proof: str | None = None  # in words, how the outcome was proved
     model_size: ModelSize | None = None  # of the largest model built
     reason: str | None = None  # in words, why there is no plan or no proof
+    trace: Any = None  # for the kind's view, if `Options.trace` asked for it
     best_on_trust: bool = False  # the plan is optimal if the user's heuristic is admissible

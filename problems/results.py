@@ -1,6 +1,6 @@
 """Refereed answers, as users and their scripts see them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
 from typing import Any
@@ -55,6 +55,7 @@ class Result:
     proof: str | None = None
     model_size: ModelSize | None = None
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
+    trace: Any = field(default=None, repr=False, compare=False)  # not public: what --trace shows of the search
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `solve --json` prints, ready for `json.dumps`."""

@@ -1,22 +1,8 @@
-"""The table of views: for each kind that has plans, its words and its pictures."""
-
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+"""The table of views. Each kind's is in the module of its name."""
 
 from . import rescue
+from .view import View
 
+__all__ = ["VIEWS", "View"]
 
-@dataclass(frozen=True, kw_only=True)
-class View:
-    cost_name: str
-    length_unit: str
-    plan_lines: Callable[[Any, Any], Iterator[str]]  # from the problem and a legal plan
-    trace_lines: Callable[[Any, Any], Iterator[str]]
-
-
-VIEWS: dict[str, View] = {
-    "rescue": View(
-        cost_name="distress", length_unit="turn", plan_lines=rescue.plan_lines, trace_lines=rescue.trace_lines
-    ),
-}
+VIEWS: dict[str, View] = {"rescue": rescue.VIEW}

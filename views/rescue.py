@@ -5,7 +5,9 @@ from fractions import Fraction
 
 from ..problems.rescue.referee import Frame, replay
 from ..problems.rescue.rules import EMPTY, TRUCK, Plan, RescueProblem
+from ..problems.results import Result
 from .text import brief, exact, table
+from .view import View
 
 _TRUCKS_PER_TABLE = 5
 
@@ -27,7 +29,8 @@ def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
         yield ""
 
 
-def trace_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
+def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
+    plan: Plan = result.plan
     ground = [row.replace(TRUCK, EMPTY) for row in problem.rows]
     settled, waiting_rate = Fraction(0), sum(problem.rates, Fraction(0))
     for frame in replay(problem, plan):
@@ -84,3 +87,6 @@ def _drawing(ground: list[str], frame: Frame) -> list[str]:
 
 def _paint(rows: list[str], row: int, column: int, letter: str) -> None:
     rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
+
+
+VIEW = View(cost_name="distress", length_unit="turn", plan_lines=plan_lines, trace_lines=trace_lines)

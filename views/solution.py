@@ -18,8 +18,8 @@ _MEANING = {
 
 
 def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
-    if result.plan is not None:
-        yield from VIEWS[result.kind].trace_lines(scenario.problem, result.plan)
+    if result.plan is not None or result.trace is not None:
+        yield from VIEWS[result.kind].trace_lines(scenario.problem, result)
 
 
 def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
