@@ -54,7 +54,7 @@ CONTESTANTS = {
 
 def warm_up() -> None:
     """Fill the compile cache, so that no measured run pays for it."""
-    subprocess.run([sys.executable, "-P", "-m", "emberplan.astar.warm_up"], check=True)
+    subprocess.run([sys.executable, "-P", "-m", "emberplan.warm_up"], check=True)
 
 
 def _answer(result: emberplan.Result) -> Answer:

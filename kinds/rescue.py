@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from ..problems.budget import Budget
+from ..problems.claims import Options
 from ..problems.rescue import cut_off, referee
 from ..problems.rescue.rules import Plan, RescueProblem
 from .row import BuildModel, Kind, Planning, Solve, Solver
@@ -57,7 +58,13 @@ def _model_builder() -> BuildModel[RescueProblem]:
     return plain_model
 
 
+def _warm_up() -> None:
+    trucks_meet_at_a_gate = RescueProblem(("TFP.", "..P.", "TFPP"))
+    _astar()(trucks_meet_at_a_gate, Options(), Budget())
+
+
 KIND = Kind(
+    warm_up=_warm_up,
     load_schema=_schema,
     load_generator=_generator,
     planning=Planning(

@@ -55,3 +55,4 @@ class Kind:
     load_schema: Callable[[], "type[Schema]"]
     planning: Planning[Any, Any] | None  # None: the kind has no optimum
     load_generator: "Callable[[], Generator] | None" = None
+    warm_up: Callable[[], object] = lambda: None  # runs each of the kind's kernels once, on a tiny input

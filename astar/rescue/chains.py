@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...problems.budget import Budget, OutOfBudgetError
-from ..kernel import Ints, Kernel
+from ...adapters.kernel import Ints, Kernel
 from .roads import Stop
 
 NEVER = 1 << 60  # the cost of a stop that is not allowed

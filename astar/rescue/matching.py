@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...problems.budget import Budget, OutOfBudgetError
-from ..kernel import Flags, Ints, Kernel, SmallInts
+from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
 from .roads import NO_CELL, Roads
 
 MAX_NODES = 30_000_000  # 17 bytes each

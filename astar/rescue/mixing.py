@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from ortools.linear_solver import pywraplp
 
-from ..kernel import Floats
+from ...adapters.kernel import Floats
 from .price_bound import Tariff
 from .roads import Roads
 from .routes import Limit, Mix, Route

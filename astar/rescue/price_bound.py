@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from ...problems.budget import Budget
-from ..kernel import Flags, Floats, Ints
+from ...adapters.kernel import Flags, Floats, Ints
 from .chains import MAX_MARKS, NEVER, ChainFinder, Chains
 from .roads import Roads
 from .routes import Counted, Limit, Route

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...problems.budget import Budget
-from ..kernel import Flags
+from ...adapters.kernel import Flags
 from .mixing import MixingProgram
 from .price_bound import UNITS, PriceBound, Tariff
 from .roads import Roads

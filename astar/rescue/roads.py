@@ -8,7 +8,7 @@ import numpy as np
 
 from ...problems.budget import Budget, Progress
 from ...problems.rescue.rules import FIRE, Plan, RescueProblem, spell_moves
-from ..kernel import Floats, Ints, Kernel, SmallInts
+from ...adapters.kernel import Floats, Ints, Kernel, SmallInts
 
 FAR = 1 << 28  # the distance to a cell that cannot be reached
 NO_CELL = -1

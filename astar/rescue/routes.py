@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..kernel import Flags, Ints
+from ...adapters.kernel import Flags, Ints
 from .roads import Roads, Stop
 
 Tours = list[list[int]]  # for each truck, its people in order

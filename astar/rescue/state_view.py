@@ -10,7 +10,7 @@ import numpy as np
 
 from ...problems.budget import Budget
 from ...problems.rescue.rules import FIRE, Cell
-from ..kernel import SmallInts
+from ...adapters.kernel import SmallInts
 from .roads import FAR, Roads
 
 _DISTANCE_MAPS_KEPT = 512

@@ -6,7 +6,7 @@ Nothing here is a proof. A good plan only lets the search discard more, and is t
 import numpy as np
 
 from ...problems.budget import Budget, Progress
-from ..kernel import Floats, Ints, Kernel
+from ...adapters.kernel import Floats, Ints, Kernel
 from .roads import FAR, Roads
 from .routes import Tours
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from ...problems.budget import Budget
-from ..kernel import Flags, Ints
+from ...adapters.kernel import Flags, Ints
 from .driver import Drive
 from .matching import Matching, Moves, TooLargeError
 from .roads import Roads, Stop

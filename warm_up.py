@@ -1,0 +1,14 @@
+"""`python -m emberplan.warm_up` fills Numba's cache, so that no later solve waits for a compile."""
+
+from .adapters.kernel import Kernel
+from .kinds import KINDS
+
+
+def warm_up() -> None:
+    Kernel.interpreted_seconds_left = 0.0
+    for kind in KINDS.values():
+        kind.warm_up()
+
+
+if __name__ == "__main__":
+    warm_up()
