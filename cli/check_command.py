@@ -32,6 +32,9 @@ def check(
     horizon: options.Horizon = None,
     time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
     seed: options.Seed = 0,
+    tries: options.Tries = None,
+    restarts: options.Restarts = None,
+    start: options.Start = None,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     jobs: Annotated[
@@ -56,6 +59,7 @@ def check(
     \b
     Examples:
       emberplan check assignment
+      emberplan check parking-8 parking-3
       emberplan check crossing queue --time-limit 10 --json
       emberplan check tie queue --jobs 2 --out results.jsonl
     """
@@ -65,7 +69,15 @@ def check(
     from ..jobs.resuming import Journal
     from .check_report import Report
 
-    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = Settings(
+        heuristic=heuristic,
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
+    )
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
     if jobs is not None and scheduler is not None:

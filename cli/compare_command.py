@@ -30,6 +30,9 @@ def compare(
     horizon: options.Horizon = None,
     time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
     seed: options.Seed = 0,
+    tries: options.Tries = None,
+    restarts: options.Restarts = None,
+    start: options.Start = None,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     csv: Csv = None,
@@ -44,7 +47,9 @@ def compare(
       emberplan compare assignment
       emberplan compare crossing tie --heuristic prices --heuristic nearest --csv runs.csv --plot runs.svg
     """
-    settings = Settings(horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = Settings(
+        horizon=horizon, time_limit=time_limit, seed=seed, tries=tries, restarts=restarts, start=start
+    )
     chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
     experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
     outcomes = experiment.run(lambda scenario, watcher: compare_scenario(scenario, settings, chosen, watcher))

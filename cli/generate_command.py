@@ -12,7 +12,7 @@ from .output import print_lines, print_message
 
 
 def generate(
-    kind: Annotated[str, Argument(metavar="KIND", help="The kind of scenario, such as rescue.")],
+    kind: Annotated[str, Argument(metavar="KIND", help="rescue, convoy or parking.")],
     count: Annotated[int, Option(metavar="N", help="How many scenarios. More than one needs --out.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder.")] = None,
@@ -23,9 +23,12 @@ def generate(
         str | None,
         Option(metavar="NAME", help="Rescue: open (the default), maze, gate, depot, ties or mixed."),
     ] = None,
-    size: Annotated[int | None, Option(metavar="N", help="Both rows and columns. Rescue: 6.")] = None,
-    rows: Annotated[int | None, Option(metavar="N", help="Overrides --size.")] = None,
-    cols: Annotated[int | None, Option(metavar="N", help="Overrides --size.")] = None,
+    size: Annotated[
+        int | None,
+        Option(metavar="N", help="Both rows and columns. Rescue: 6. Convoy: 3. Parking: drawn from 4 to 40."),
+    ] = None,
+    rows: Annotated[int | None, Option(metavar="N", help="Rescue and convoy: overrides --size.")] = None,
+    cols: Annotated[int | None, Option(metavar="N", help="Rescue and convoy: overrides --size.")] = None,
     trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
     people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
     fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
@@ -38,6 +41,7 @@ def generate(
     Examples:
       emberplan generate rescue --seed 7 --format txt > start.txt
       emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
+      emberplan generate parking --size 1000
     """
     if out is None and count != 1:
         raise ScenarioError("standard output takes one scenario; give --out DIR for another count")

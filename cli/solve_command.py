@@ -22,13 +22,21 @@ def solve(
     file: Annotated[
         str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
     ] = "start.txt",
-    solver: Annotated[str | None, Option(metavar="NAME", help="astar (the default) or cpsat.")] = None,
+    solver: Annotated[
+        str | None,
+        Option(metavar="NAME", help="astar (the default), min-conflicts (the default for parking) or cpsat."),
+    ] = None,
     heuristic: options.Heuristic = None,
     horizon: options.Horizon = None,
     time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
     seed: options.Seed = 0,
+    tries: options.Tries = None,
+    restarts: options.Restarts = None,
+    start: options.Start = None,
     charge_pickup_turn: options.ChargePickupTurn = False,
-    trace: Annotated[bool, Option("--trace", help="Draw every state of the plan.")] = False,
+    trace: Annotated[
+        bool, Option("--trace", help="Draw every state of the plan, or every repair of min-conflicts.")
+    ] = False,
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
 ) -> None:
@@ -40,15 +48,25 @@ def solve(
     Examples:
       emberplan solve assignment --trace
       emberplan solve assignment --solver cpsat --horizon 14 --json
+      emberplan solve parking-8 --seed 3 --trace
     """
-    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed, trace=trace)
+    settings = Settings(
+        heuristic=heuristic,
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
+        trace=trace,
+    )
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     if out:
         check_writable(out, scenario_path=file)
     with watching(scenario.name) as watcher:
         result = solve_scenario(scenario, solver, settings, watcher)
 
-    result_json = json.dumps(result.to_dict())
+    result_json = json.dumps(result.to_dict()) if out or as_json else ""
     try:
         if out:
             write_text(out, result_json + "\n")

@@ -20,13 +20,24 @@ def check(
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
+    tries: int | None = None,
+    restarts: int | None = None,
+    start: str | None = None,
 ) -> CheckResult:
     """Solve one scenario with both solvers, replay both plans, and compare cost and length.
 
     The options are those of `solve`; the time limit holds for each solver run.
     Raises ScenarioError on bad input. A solver's crash is the verdict `error`.
     """
-    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = Settings(
+        heuristic=heuristic,
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
+    )
     return check_scenario(as_scenario(scenario), settings, Watcher())
 
 
@@ -36,7 +47,7 @@ def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> 
         why = f"a {scenario.kind} scenario has no optimum to compare"
         return CheckResult(name=scenario.name, path=scenario.path, verdict=Verdict.SKIPPED, reason=why)
 
-    cpsat_settings = replace(settings, heuristic=None)
+    cpsat_settings = replace(settings, heuristic=None).keeping(planning.cpsat.own_options)
     native = attempt(scenario, planning, planning.native, settings, watcher)
     cpsat = attempt(scenario, planning, planning.cpsat, cpsat_settings, watcher)
     verdict, reason = give_verdict(native, cpsat)

@@ -10,7 +10,7 @@ from ..problems.experiments import ComparedResult
 from ..problems.results import PROVED_BEST, Result, Status, Verdict
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
-from .refereeing import Attempt, attempt
+from .refereeing import Attempt, attempt, require_fitting_horizon
 from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from .verdicts import give_verdict
 from .warming import run_warm
@@ -25,6 +25,9 @@ def compare(
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
+    tries: int | None = None,
+    restarts: int | None = None,
+    start: str | None = None,
 ) -> list[ComparedResult]:
     """Run every solver with each of its heuristics. The time limit holds for each run.
 
@@ -33,7 +36,9 @@ def compare(
     """
     if isinstance(heuristics, str) or callable(heuristics):
         raise ScenarioError("give the heuristics as a list, even if there is only one")
-    settings = Settings(horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = Settings(
+        horizon=horizon, time_limit=time_limit, seed=seed, tries=tries, restarts=restarts, start=start
+    )
     chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics]
     return compare_scenario(as_scenario(scenario), settings, chosen, Watcher())
 
@@ -45,7 +50,11 @@ def compare_scenario(
     planning = KINDS[scenario.kind].planning
     if planning is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no solvers to compare")
+    require_fitting_horizon(scenario, planning, settings)
     _require_takers(scenario, planning, chosen)
+    for name in settings.own_options:
+        if not any(name in solver.own_options for solver in planning.solvers.values()):
+            raise ScenarioError(f"{scenario.path}: no {scenario.kind} solver takes the option '{name}'")
     runs = []
     for solver, its_settings in _entries(planning, settings, chosen):
         if not watcher.interrupt.is_set():
@@ -91,7 +100,7 @@ def _warm_run(
 ) -> Attempt:
     def run(listener: Watcher) -> Attempt:
         try:
-            return attempt(scenario, planning, solver, settings, listener)
+            return attempt(scenario, planning, solver, settings.keeping(solver.own_options), listener)
         except ScenarioError as error:  # such as an exception in the user's heuristic
             failed = Result(name=scenario.name, kind=scenario.kind, solver=solver.name, status=Status.UNKNOWN)
             horizon = settings.options_for(scenario).horizon

@@ -26,6 +26,7 @@ class Attempt:
     fault: str | None = None  # why the claim cannot be true
     crash: Exception | None = None
     best_on_trust: bool = False  # a search with the user's heuristic ran to its end
+    gave_up: bool = False  # a search that can prove nothing used all of its tries
 
 
 def attempt(
@@ -36,6 +37,9 @@ def attempt(
     watcher: Watcher,
 ) -> Attempt:
     _require_known_heuristic(solver, settings)
+    require_fitting_horizon(scenario, planning, settings)
+    if refused := [name for name in settings.own_options if name not in solver.own_options]:
+        raise ScenarioError(f"the solver {solver.name} does not take the option '{refused[0]}'")
     options = settings.options_for(scenario)
     blank = Result(
         name=scenario.name,
@@ -53,12 +57,19 @@ def attempt(
         budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
         claim = solve(scenario.problem, options, budget)
         timed = replace(blank, seconds=budget.elapsed, expanded=claim.expanded, model_size=claim.model_size)
-        return _judge(claim, timed, scenario, planning, options)
+        return _judge(claim, replace(timed, steps=claim.steps), scenario, planning, options)
     except ScenarioError:
         raise
     except Exception as crash:
         reason = f"{solver.name} crashed: {type(crash).__name__}: {crash}"
         return Attempt(replace(blank, reason=reason), crash=crash)
+
+
+def require_fitting_horizon(scenario: Scenario, planning: Planning[Any, Any], settings: Settings) -> None:
+    if not planning.plans_have_length and settings.options_for(scenario).horizon is not None:
+        raise ScenarioError(
+            f"{scenario.path}: a {scenario.kind} scenario has no horizon, as its plans have no length"
+        )
 
 
 def _require_known_heuristic(solver: Solver[Any, Any], settings: Settings) -> None:
@@ -102,7 +113,7 @@ def _judge(
         result = replace(
             result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(options.horizon)
         )
-    return Attempt(result, best_on_trust=claim.best_on_trust)
+    return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
 
 
 def _contradiction(claim: Claim[Any], score: Score | None) -> str | None:

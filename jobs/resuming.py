@@ -13,7 +13,7 @@ from os.path import abspath
 from ..adapters.results_log import Record, ResultsLog
 from ..problems.claims import ModelSize
 from ..problems.results import CheckResult, Result, Status, Verdict
-from .settings import Settings
+from .settings import OWN_OPTIONS, Settings
 
 _DAMAGE = (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError)  # from an edited record
 
@@ -39,6 +39,7 @@ class Journal:
             "horizon": settings.horizon,
             "seed": settings.seed,
             "charge_pickup_turn": charge_pickup_turn,
+            **settings.own_options,
         }
         self._standing: dict[tuple[str, str, str], int] = {}  # by path, name and hash
         self._errors: dict[str, tuple[str | None, str]] = {}  # the hash and reason, if a path's last word
@@ -78,7 +79,9 @@ class Journal:
     def _note(self, offset: int, record: Record) -> None:
         path, verdict = abspath(record["path"]), record["verdict"]
         self._errors.pop(path, None)
-        same_settings = self._settings.items() <= record["settings"].items()
+        same_settings = self._settings.items() <= record["settings"].items() and all(
+            name in self._settings for name in OWN_OPTIONS if name in record["settings"]
+        )
         if not (same_settings and solver_versions().items() <= record["versions"].items()):
             return
         more_time_now = self._time_limit > (record["settings"]["time_limit"] or math.inf)

@@ -1,8 +1,8 @@
 """What the user asks of a solver run, and how the caller follows it."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,6 +14,9 @@ from ..problems.scenario import MAX_HORIZON, Scenario
 
 DEFAULT_TIME_LIMIT = 60.0
 MAX_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
+MAX_TRIES = 10**18  # and restarts; a kernel counts in 64 bits
+STARTS = ("random", "greedy")
+OWN_OPTIONS = ("tries", "restarts", "start")  # only some solvers take these
 
 HeuristicLike = str | Callable[[Any], object]  # a built-in's name, FILE.py:FUNCTION, or a function
 
@@ -27,6 +30,9 @@ class Settings:
     trace: bool = False
     presolve: bool = True
     cores: int | None = None  # None: all of them
+    tries: int | None = None
+    restarts: int | None = None
+    start: str | None = None
 
     def __post_init__(self) -> None:
         if self.horizon is not None:
@@ -34,11 +40,27 @@ class Settings:
         require_whole_number("seed", self.seed, MAX_SEED)
         if self.time_limit is not None:
             _require_seconds(self.time_limit)
+        for name in ("tries", "restarts"):
+            if (count := getattr(self, name)) is not None:
+                require_whole_number(f"number of {name}", count, MAX_TRIES)
+                object.__setattr__(self, name, int(count))
+        if self.start not in (None, *STARTS):
+            raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
         object.__setattr__(self, "heuristic", _resolve(self.heuristic))
 
     @property
     def user_heuristic(self) -> UserHeuristic | None:
         return self.heuristic if isinstance(self.heuristic, UserHeuristic) else None
+
+    @property
+    def own_options(self) -> dict[str, Any]:
+        """Those of OWN_OPTIONS that the user gave."""
+        return {name: value for name in OWN_OPTIONS if (value := getattr(self, name)) is not None}
+
+    def keeping(self, own_options: Collection[str]) -> "Settings":
+        """These settings for a solver that takes only some of OWN_OPTIONS."""
+        dropped: dict[str, Any] = {name: None for name in OWN_OPTIONS if name not in own_options}
+        return replace(self, **dropped)
 
     def options_for(self, scenario: Scenario) -> Options:
         return Options(
@@ -49,6 +71,7 @@ class Settings:
             cores=self.cores,
             trace=self.trace,
             presolve=self.presolve,
+            **self.own_options,
         )
 
 

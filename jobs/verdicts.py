@@ -17,6 +17,8 @@ def give_verdict(first: Attempt, second: Attempt) -> tuple[Verdict, str | None]:
     )
     if any(conflicts):
         return Verdict.DISAGREE, "; ".join(filter(None, conflicts))
+    if first.gave_up and second.result.status in PROVED_IMPOSSIBLE:
+        return Verdict.AGREE, None  # giving up is the only way that such a search can say so
     unproved = [
         f"{run.result.solver}: {run.result.reason or 'stopped without a proof'}"
         for run in (first, second)

@@ -29,6 +29,7 @@ class Solver(Generic[ProblemT, PlanT]):
     load: Callable[[], Solve[ProblemT, PlanT]]
     heuristics: tuple[str, ...] = ()  # the default comes first
     takes_user_heuristic: bool = False
+    own_options: tuple[str, ...] = ()  # those of `Settings.own_options` that it takes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,10 @@ class Options:
     cores: int | None = None  # None: all of them
     trace: bool = False  # keep what --trace shows of the search
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
+    # For local search. None leaves the choice to the solver.
+    tries: int | None = None  # the most repairs after one start
+    restarts: int | None = None
+    start: str | None = None  # "random" or "greedy"
 
 
 class Outcome(Enum):
@@ -60,3 +64,5 @@ class Claim(Generic[PlanT]):
     reason: str | None = None  # in words, why there is no plan or no proof
     trace: Any = None  # for the kind's view, if `Options.trace` asked for it
     best_on_trust: bool = False  # the plan is optimal if the user's heuristic is admissible
+    steps: int | None = None  # the repairs of a local search
+    gave_up: bool = False  # a search that can prove nothing used all of its tries

@@ -50,12 +50,15 @@ class Result:
     proof_horizon: int | None = None
     plan: Any = None  # its type depends on the kind
     expanded: int | None = None
+    steps: int | None = None
     seconds: float = 0.0
     reason: str | None = None
     proof: str | None = None
     model_size: ModelSize | None = None
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
-    trace: Any = field(default=None, repr=False, compare=False)  # not public: what --trace shows of the search
+    trace: Any = field(
+        default=None, repr=False, compare=False
+    )  # not public: what --trace shows of the search
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `solve --json` prints, ready for `json.dumps`."""
@@ -72,6 +75,7 @@ class Result:
             "proof_horizon": self.proof_horizon,
             "plan": _as_lists(self.plan),
             "expanded": self.expanded,
+            "steps": self.steps,
             "seconds": round(self.seconds, 4),
             "reason": self.reason,
             "proof": self.proof,
@@ -110,4 +114,7 @@ def number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | s
 
 
 def _as_lists(plan: object) -> object:
-    return [_as_lists(part) for part in plan] if isinstance(plan, tuple | list) else plan
+    if not isinstance(plan, tuple | list):
+        return plan
+    is_flat = set(map(type, plan)) <= {int, str}  # a call for each of a million columns would be slow
+    return list(plan) if is_flat else [_as_lists(part) for part in plan]

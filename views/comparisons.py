@@ -11,6 +11,7 @@ Comparison = tuple[str, Sequence[ComparedResult]]  # a scenario's path, and its 
 CSV_HEADER = (
     *("name", "path", "solver", "heuristic", "status", "cost", "cost_exact", "excess", "length"),
     *("lower_bound", "horizon", "expanded", "variables", "constraints", "seconds", "reason", "conflict"),
+    "steps",
 )
 
 
@@ -23,7 +24,8 @@ def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
     yield first.name + (
         "" if first.horizon is None else f", within {counted(first.horizon, view.length_unit)}"
     )
-    heading = ["solver", "heuristic", "status", view.cost_name, "excess", "length", "nodes", "seconds"]
+    effort = "nodes" if all(run.steps is None for run in runs) else "repairs"
+    heading = ["solver", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
     yield from table([heading, *map(_cells, runs)], right={4, 5, 6, 7})
     notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
     if first.reason and [note for _, note in notes] == [first.reason] * len(runs):
@@ -53,6 +55,7 @@ def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
 
 
 def _cells(run: ComparedResult) -> list[str]:
+    effort = run.expanded if run.steps is None else run.steps
     return [
         solver_title(run.solver),
         run.heuristic or "-",
@@ -60,6 +63,6 @@ def _cells(run: ComparedResult) -> list[str]:
         "-" if run.cost is None else brief(run.cost),
         excess_text(run),
         "-" if run.length is None else str(run.length),
-        "-" if run.expanded is None else f"{run.expanded:,}",
+        "-" if effort is None else f"{effort:,}",
         f"{run.seconds:.3f}",
     ]

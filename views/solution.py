@@ -49,6 +49,8 @@ def _effort(result: Result) -> Iterator[tuple[str, str]]:
     yield "Solver", f"{solver_title(result.solver)}, {result.seconds:.2f} s"
     if result.expanded is not None:
         yield "Nodes expanded", f"{result.expanded:,}"
+    if result.steps is not None:
+        yield "Repairs", f"{result.steps:,}"
     if size := result.model_size:
         yield (
             "Largest model",

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 
-from ..problems.results import CheckResult, Result, Verdict
+from ..problems.results import CheckResult, Result, Status, Verdict
 from .by_kind import VIEWS
 from .text import brief, counted, exact, solver_title, table_row
 
@@ -29,7 +29,7 @@ class VerdictTable:
     def lines(self, checked: CheckResult) -> Iterator[str]:
         seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
         label = checked.path if checked.path in self._namesakes else checked.name
-        yield self._row(label, checked.verdict, *seconds, checked.reason or _agreement(checked.results[0]))
+        yield self._row(label, checked.verdict, *seconds, checked.reason or _agreement(*checked.results))
         if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
             for result in checked.results:
                 yield from _details(solver_title(result.solver), result, checked.verdict)
@@ -45,7 +45,9 @@ def totals_line(verdicts: Counter[Verdict]) -> str:
     return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
 
 
-def _agreement(result: Result) -> str:
+def _agreement(result: Result, cpsat: Result) -> str:
+    if result.status is Status.UNKNOWN:
+        return f"{solver_title(result.solver)} gave up, and CP-SAT proves that there is no plan"
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
         return f"both solvers prove {_score(result, result.cost, brief)}{within and ', the best'}{within}"

@@ -1,0 +1,43 @@
+"""Parking by CP-SAT, which can also prove that there is no plan."""
+
+from fractions import Fraction
+
+from ortools.sat.python.cp_model import CpModel
+
+from ..models.parking import Cells
+from ..problems.budget import Budget, OutOfBudgetError, Progress
+from ..problems.claims import Claim, Options, Outcome, Score
+from ..problems.parking.rules import ParkingProblem, Plan
+from .engine import Engine, TooLargeError, require_room
+
+_TUNING = ""
+
+
+def solve(problem: ParkingProblem, options: Options, budget: Budget) -> Claim[Plan]:
+    budget.report(Progress("building the model"))
+    try:
+        model, cells = _build(problem, budget)
+    except (TooLargeError, OutOfBudgetError) as stop:
+        return Claim(Outcome.UNKNOWN, reason=str(stop))
+    budget.report(Progress("searching"))
+    engine = Engine(options, budget)
+    found = engine.satisfy(model, cells.plan, _TUNING)
+    size = engine.largest_model
+    if found.solution is not None:
+        proof = "the model allows no conflict, and no plan can have fewer"
+        return Claim(Outcome.OPTIMAL, found.solution, Score(Fraction(0), 0), proof=proof, model_size=size)
+    if found.finished:
+        return Claim(Outcome.INFEASIBLE, proof="the model of all plans has no solution", model_size=size)
+    return Claim(Outcome.UNKNOWN, reason=budget.stop_reason, model_size=size)
+
+
+def plain_model(problem: ParkingProblem, horizon: int | None) -> CpModel:
+    """The model that `solve` uses. Raises TooLargeError."""
+    return _build(problem, Budget())[0]
+
+
+def _build(problem: ParkingProblem, budget: Budget) -> tuple[CpModel, Cells]:
+    require_room("a Boolean for each cell", problem.size**2)
+    model = CpModel()
+    model.name = "parking: none, as every solution is free of conflict"
+    return model, Cells(model, problem.size, budget.check)

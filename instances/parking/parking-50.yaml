@@ -1,0 +1,3 @@
+# Fifty CCVs, which both solvers park quickly.
+kind: parking
+size: 50

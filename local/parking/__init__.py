@@ -1,0 +1,5 @@
+"""Parking by min-conflicts."""
+
+from .driver import solve
+
+__all__ = ["solve"]
