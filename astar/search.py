@@ -1,7 +1,7 @@
 """Textbook A*. It sees only a start, a goal test, successors and a heuristic."""
 
 import heapq
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from typing import Generic, Protocol, TypeVar
 
@@ -33,7 +33,14 @@ class Space(Protocol[State]):
 class AStar(Generic[State]):
     """One search. Its counters stay readable after the budget has stopped it."""
 
-    def __init__(self, space: Space[State], budget: Budget, most_states: int | None = None) -> None:
+    def __init__(
+        self,
+        space: Space[State],
+        budget: Budget,
+        most_states: int | None = None,
+        is_too_dear: Callable[[int, int], bool] = lambda g, f: False,
+    ) -> None:
+        self._is_too_dear = is_too_dear
         self._most_states = most_states or MAX_STATES
         self._space = space
         self._budget = budget
@@ -49,7 +56,7 @@ class AStar(Generic[State]):
         while frontier:
             f, negative_g, _, state = heapq.heappop(frontier)
             g = -negative_g
-            if g > reached[state][0]:
+            if g > reached[state][0] or self._is_too_dear(g, f):
                 continue
             self.bound = max(self.bound, f)
             if space.is_goal(state):

@@ -22,6 +22,8 @@ class TaughtSpace(Space[State], Protocol[State, PlanT]):
     def grains(self) -> int:
         """How many whole grains make one unit of cost."""
 
+    def score(self, cost: int) -> Score: ...
+
     def view(self, state: State) -> object: ...
 
     def plan_along(self, states: list[State]) -> PlanT: ...
@@ -48,21 +50,32 @@ class Guided(Generic[State]):
 
 
 def prove(
-    space: TaughtSpace[State, PlanT], user_heuristic: Callable[[Any], float] | None, budget: Budget
+    space: TaughtSpace[State, PlanT],
+    user_heuristic: Callable[[Any], float] | None,
+    budget: Budget,
+    *,
+    most_cost: int | None = None,
+    most_states: int | None = None,
 ) -> Claim[PlanT]:
     """Run A* with the space's own heuristic, or with the user's, whose bounds prove nothing."""
-    search = AStar(Guided(space, user_heuristic) if user_heuristic else space, budget)
+
+    def is_too_dear(g: int, f: int) -> bool:
+        return most_cost is not None and (g if user_heuristic else f) // STEPS > most_cost * space.grains
+
+    search = AStar(
+        Guided(space, user_heuristic) if user_heuristic else space, budget, most_states, is_too_dear
+    )
     try:
         states = search.run()
         plan = None if states is None else space.plan_along(states)
     except OutOfBudgetError as stop:
-        bound = None if user_heuristic else Fraction(search.bound // STEPS, space.grains)
+        bound = None if user_heuristic else space.score(search.bound).cost
         return Claim(Outcome.UNKNOWN, lower_bound=bound, expanded=search.expanded, reason=str(stop))
     if plan is None:
         return Claim(Outcome.INFEASIBLE, expanded=search.expanded, proof="A* ran out of states.")
     if user_heuristic:
         reason = "the search ran to its end, but the plan is best only if your heuristic is admissible"
         return Claim(Outcome.FEASIBLE, plan, expanded=search.expanded, reason=reason, best_on_trust=True)
-    score = Score(Fraction(search.bound // STEPS, space.grains), search.bound % STEPS)
+    score = space.score(search.bound)
     proof = "A* reached a goal with an admissible heuristic."
     return Claim(Outcome.OPTIMAL, plan, score, score.cost, search.expanded, proof=proof)

@@ -21,7 +21,7 @@ def run_warm(
     label: str | None,
     failed: Callable[[OutcomeT], bool],
 ) -> OutcomeT:
-    """A run that paid for a compile, or a short one that paid for imports, is made again, unless it failed.
+    """Unless it failed, repeat a run that paid for a compile or tables, or a short one that imported.
 
     `label` goes in front of each stage of its progress.
     """
@@ -37,7 +37,7 @@ def run_warm(
     modules, started = len(sys.modules), time.monotonic()
     cold = run(listener)
     imported = len(sys.modules) > modules and time.monotonic() - started < _SECONDS_THAT_DWARF_IMPORTS
-    compiled = any(stage.startswith("compiling") for stage in stages)
+    compiled = any(stage.startswith(("compiling", "building pattern")) for stage in stages)
     if failed(cold) or not (compiled or imported):
         return cold
     warm = run(listener)

@@ -16,6 +16,7 @@ class Progress:
     cost: Fraction | None = None
     lower_bound: Fraction | None = None
     expanded: int | None = None
+    share_done: float | None = None  # of a stage whose end is known
 
 
 class OutOfBudgetError(Exception):

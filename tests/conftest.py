@@ -10,6 +10,13 @@ from emberplan.cli.app import run
 from emberplan.kinds import KINDS
 
 
+@pytest.fixture(autouse=True, scope="session")
+def own_cache_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EMBERPLAN_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @dataclass
 class Finished:
     code: int

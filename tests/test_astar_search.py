@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import pytest
 
-from emberplan.astar import rescue, search
 from emberplan.adapters.kernel import Kernel
+from emberplan.astar import rescue, search
 from emberplan.astar.rescue import matching, windows
 from emberplan.astar.rescue.driver import drive
 from emberplan.astar.rescue.roads import Roads

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...problems.budget import Budget, OutOfBudgetError
 from ...adapters.kernel import Ints, Kernel
+from ...problems.budget import Budget, OutOfBudgetError
 from .roads import Stop
 
 NEVER = 1 << 60  # the cost of a stop that is not allowed

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...problems.budget import Budget
 from ...adapters.kernel import Ints, Kernel, SmallInts
+from ...problems.budget import Budget
 from .roads import NO_CELL, Roads
 from .routes import Tours
 

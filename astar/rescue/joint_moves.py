@@ -7,6 +7,7 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from ...problems.budget import Budget, Progress
+from ...problems.claims import Score
 from ...problems.rescue.rules import Plan
 from ..taught import STEPS
 from .roads import NO_CELL, Roads
@@ -48,9 +49,10 @@ class JointMoves:
         return 0
 
     def report(self, bound: int, expanded: int) -> None:
-        self._budget.report(
-            Progress("searching joint moves", None, Fraction(bound // STEPS, self.grains), expanded)
-        )
+        self._budget.report(Progress("searching joint moves", None, self.score(bound).cost, expanded))
+
+    def score(self, cost: int) -> Score:
+        return Score(Fraction(cost // STEPS, self.grains), cost % STEPS)
 
     def view(self, state: State) -> RescueState:
         return self._viewer.view(*state)

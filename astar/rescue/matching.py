@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...problems.budget import Budget, OutOfBudgetError
 from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
+from ...problems.budget import Budget, OutOfBudgetError
 from .roads import NO_CELL, Roads
 
 MAX_NODES = 30_000_000  # 17 bytes each

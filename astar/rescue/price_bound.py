@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from ...problems.budget import Budget
 from ...adapters.kernel import Flags, Floats, Ints
+from ...problems.budget import Budget
 from .chains import MAX_MARKS, NEVER, ChainFinder, Chains
 from .roads import Roads
 from .routes import Counted, Limit, Route

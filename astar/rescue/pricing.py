@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...problems.budget import Budget
 from ...adapters.kernel import Flags
+from ...problems.budget import Budget
 from .mixing import MixingProgram
 from .price_bound import UNITS, PriceBound, Tariff
 from .roads import Roads

@@ -5,8 +5,8 @@ Nothing here is a proof. A good plan only lets the search discard more, and is t
 
 import numpy as np
 
-from ...problems.budget import Budget, Progress
 from ...adapters.kernel import Floats, Ints, Kernel
+from ...problems.budget import Budget, Progress
 from .roads import FAR, Roads
 from .routes import Tours
 

@@ -7,8 +7,8 @@ from itertools import chain
 
 import numpy as np
 
-from ...problems.budget import Budget
 from ...adapters.kernel import Flags, Ints
+from ...problems.budget import Budget
 from .driver import Drive
 from .matching import Matching, Moves, TooLargeError
 from .roads import Roads, Stop

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ...problems.budget import OutOfBudgetError
 from ...adapters.kernel import Flags, Ints
+from ...problems.budget import OutOfBudgetError
 from .roads import Roads, Stop
 
 MAX_ENTRIES = 8_000_000  # the heuristic keeps about ten tables of this size, at 8 bytes an entry

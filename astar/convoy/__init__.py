@@ -1,0 +1,53 @@
+"""A* and IDA* for truck sorting. docs/convoy-astar.md gives the admissibility arguments."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import accumulate
+
+from ...problems.budget import Budget
+from ...problems.claims import Claim, Options, Outcome, Score
+from ...problems.convoy.rules import ConvoyProblem, Estimates, Plan
+from ..taught import prove
+from .boards import Boards, can_reach_goal, moved
+from .heuristics import HEURISTICS
+from .line_by_line import LineByLine
+
+_MOST_CELLS_WITHOUT_TABLES = 9
+_STATES_BEFORE_TABLES = 2_000  # a nearly sorted compound should not wait for them
+
+
+def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Plan]:
+    if not can_reach_goal(problem):
+        return Claim(Outcome.INFEASIBLE, expanded=0, proof="No move changes what sets the start apart.")
+    is_auto = options.user_heuristic is None and options.heuristic in (None, "auto")
+    may_use_tables = is_auto and len(problem.start) > _MOST_CELLS_WITHOUT_TABLES
+    name = options.heuristic if options.heuristic in HEURISTICS else "linear-conflict"
+    space = Boards(problem, HEURISTICS[name](problem), budget)
+    most_states = _STATES_BEFORE_TABLES if may_use_tables else None
+    claim = prove(space, options.user_heuristic, budget, most_cost=options.horizon, most_states=most_states)
+
+    if claim.outcome is Outcome.UNKNOWN and may_use_tables and not budget.stop_reason:
+        from .deepening import solve_with_tables  # small compounds need no NumPy
+
+        return solve_with_tables(problem, options, budget, claim)
+    if claim.outcome is Outcome.UNKNOWN and options.user_heuristic is None:
+        sorter = LineByLine(problem)
+        plan = sorter.plan()
+        if options.horizon is None or len(plan) <= options.horizon:
+            score, expanded = Score(Fraction(len(plan)), len(plan)), (claim.expanded or 0) + sorter.expanded
+            claim = replace(claim, outcome=Outcome.FEASIBLE, plan=plan, score=score, expanded=expanded)
+    if not options.trace or claim.plan is None:
+        return claim
+    boards = list(accumulate(claim.plan, moved, initial=problem.start))
+    if own := options.user_heuristic:
+        return replace(
+            claim, trace=Estimates("your own", tuple(space.rounded(own, board) for board in boards))
+        )
+    return replace(claim, trace=Estimates(name, tuple(map(space.moves_left, boards))))
+
+
+def warm_up() -> None:
+    from .deepening import solve_with_tables
+
+    tiny = ConvoyProblem(2, 2, (1, 2, 0, 3), (1, 2, 3, 0))
+    solve_with_tables(tiny, Options(), Budget(), Claim(Outcome.UNKNOWN))
