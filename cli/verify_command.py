@@ -1,28 +1,25 @@
 """emberplan verify"""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..adapters.csv_files import write_csv
-from ..adapters.plan_files import is_same_file, read_plan_text
+from ..adapters.csv_files import check_replaceable, is_table, write_csv
+from ..adapters.plan_files import is_same_file
 from ..adapters.result_files import check_writable
 from ..jobs.loading import load
 from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings
 from ..jobs.verifying import Grader, gather_plans
 from ..problems.errors import ScenarioError
-from ..problems.grades import VerifyResult
+from ..problems.grades import COLUMNS, VerifyResult
 from ..views.grades import grade_lines
 from . import exit_codes, options
 from .exit_codes import ExitCode
 from .output import print_lines
 from .watching import watching
 
-# Spreadsheets turn a fraction such as 8/3 into a date, so the decimal columns stand beside the exact ones.
-_COLUMNS = tuple(VerifyResult(path="", verdict="legal").to_dict())
 _CODES = {
     "misstated": ExitCode.FAULT,
     "illegal": ExitCode.FAULT,
@@ -62,7 +59,9 @@ def verify(
     paths = gather_plans(scenario, plans)
     if csv:
         check_writable(csv, scenario_path=file)
-        paths = _without_old_grades(paths, csv)
+        if any(is_same_file(path, csv) for path in paths) and not is_table(csv, COLUMNS):
+            raise ScenarioError(f"{csv}: this is one of the plans; write the grades to another file")
+        check_replaceable(csv, COLUMNS)
     with watching(scenario.name) as watcher:
         grader = Grader(scenario, settings, watcher, origin)
         grades = [grader.grade(path) for path in paths]
@@ -70,22 +69,11 @@ def verify(
     objects = [grade.to_dict() for grade in grades]
     try:
         if csv:
-            write_csv(csv, _COLUMNS, (list(row.values()) for row in objects))
+            write_csv(csv, COLUMNS, (list(row.values()) for row in objects))
     finally:  # neither a full disk nor a closed pipe costs the other copy
         print_lines(map(json.dumps, objects) if as_json else grade_lines(grader.best, grades))
     codes = {_code_of(grade, require_optimal) for grade in grades}
     raise Exit(ExitCode.INTERRUPTED if watcher.interrupt.is_set() else exit_codes.gravest(codes))
-
-
-def _without_old_grades(paths: list[str], csv: Path) -> list[str]:
-    """An earlier run's table may lie among the plans and be replaced. A plan may not."""
-    others = [path for path in paths if not is_same_file(path, csv)]
-    if others == paths:
-        return paths
-    with suppress(ScenarioError):
-        if read_plan_text(str(csv)).startswith("path,verdict,"):
-            return others
-    raise ScenarioError(f"{csv}: this is one of the plans; write the grades to another file")
 
 
 def _code_of(grade: VerifyResult, require_optimal: bool) -> ExitCode:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from ..adapters.csv_files import is_table
 from ..adapters.plan_files import plan_paths, read_plan_text
 from ..adapters.sources import STDIN
 from ..kinds import KINDS
 from ..problems.claims import Score
 from ..problems.errors import IllegalPlanError, ScenarioError, SolverError
-from ..problems.grades import VerifyResult
+from ..problems.grades import COLUMNS, VerifyResult
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
@@ -46,7 +47,11 @@ def verify(
 def gather_plans(scenario: Scenario, paths: list[str]) -> list[str]:
     if [scenario.path, *paths].count(STDIN) > 1:
         raise ScenarioError("standard input (-) can be read only once")
-    return plan_paths(paths, scenario_path=scenario.path)
+    found = plan_paths(paths, scenario_path=scenario.path)
+    plans = [path for path in found if not is_table(path, COLUMNS)]
+    if found and not plans:
+        raise ScenarioError(f"{found[0]}: this is a table of grades, and there is no plan beside it")
+    return plans
 
 
 class Grader:
@@ -78,6 +83,10 @@ class Grader:
         except IllegalPlanError as broken:
             return replace(row, reason=str(broken))
         row = self._grade_score(row, score)
+        if answer.cost:
+            row = replace(row, stated_cost=answer.cost.text)
+        if answer.length and self._planning.plans_have_length:
+            row = replace(row, stated_length=answer.length.text)
         slips = self._misstatements(answer, score)
         return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row
 

@@ -23,6 +23,8 @@ class VerifyResult:
     gap: Fraction | None = None
     optimal_cost: bool | None = None
     optimal_length: bool | None = None
+    stated_cost: str | None = None  # as written, if it was checked
+    stated_length: str | None = None
 
     @property
     def valid(self) -> bool | None:
@@ -43,4 +45,10 @@ class VerifyResult:
             **number_and_fraction("gap", self.gap),
             "optimal_cost": self.optimal_cost,
             "optimal_length": self.optimal_length,
+            "stated_cost": self.stated_cost,
+            "stated_length": self.stated_length,
         }
+
+
+# Spreadsheets turn a fraction such as 8/3 into a date, so the decimal columns stand beside the exact ones.
+COLUMNS = tuple(VerifyResult(path="", verdict="legal").to_dict())

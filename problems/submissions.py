@@ -13,6 +13,7 @@ ProblemT = TypeVar("ProblemT")
 PlanT = TypeVar("PlanT")
 
 MAX_LINES = 200_000
+_LONGEST_SENTENCE = 500
 
 _COMMENT = re.compile(r"#(?!\d).*|//.*")
 _JSON_OBJECT = re.compile(r"""\s*\{\s*["'}]""")
@@ -21,6 +22,14 @@ _NO_PLAN = re.compile(
     r"((answer|result|plan|status) ?: *)?(there is |there's )?"
     r"(no[ _-]((legal|valid|feasible|possible) )?(plan|solution)( (exists?|found|(is )?possible))?"
     r"|impossible|unsolvable|infeasible|none)( *[.!:,(].*)?"
+)
+# The same within a sentence, but neither denied nor narrowed as in "there is no plan shorter than mine".
+_NO_PLAN_IN_PROSE = re.compile(
+    r"(?!.*(\bnot|n.t) (think|believe|sure|true))(.*\b)?"
+    r"(no ((legal|valid|feasible|possible) )?(plan|solution)s?( (exists?|(is )?possible))?"
+    r"|(map|problem|scenario|puzzle|this|it)( is|.s) (impossible|unsolvable|infeasible|not solvable)"
+    r"|(cannot|can.t|can not) be solved)"
+    r"( *[.!:;,(].*| (because|since|as|here|at all|due to|(for|to|on) th(is|e))\b.*)?"
 )
 _NO_ANSWER = "this is the output of a solver that stopped with no plan and no proof"
 
@@ -91,9 +100,13 @@ class PlanReader(Generic[ProblemT, PlanT]):
                 rest.append(line)
         denial = next((line for line in rest if _NO_PLAN.fullmatch(line.text)), None)
         if denial is None:
-            return Submission(
-                self.from_lines(problem, rest, origin), stated.get("cost"), stated.get("length")
-            )
+            try:
+                plan = self.from_lines(problem, rest, origin)
+            except ScenarioError:
+                if any(_NO_PLAN_IN_PROSE.fullmatch(line.text[:_LONGEST_SENTENCE]) for line in rest):
+                    return Submission(None)
+                raise
+            return Submission(plan, stated.get("cost"), stated.get("length"))
         try:
             self.from_lines(problem, [line for line in rest if line is not denial], origin)
         except ScenarioError:

@@ -3,6 +3,7 @@
 import json
 import random
 from itertools import product, zip_longest
+from types import SimpleNamespace
 
 import pytest
 
@@ -68,7 +69,7 @@ def letter_styles(problem, plan):
         for n, turn in enumerate(turns, start=1)
     )
     yield "\n".join(plan_lines(problem, plan))
-    yield "\n".join([*trace_lines(problem, plan), *plan_lines(problem, plan)])
+    yield "\n".join([*trace_lines(problem, SimpleNamespace(plan=plan)), *plan_lines(problem, plan)])
 
 
 def cell_styles(problem, plan, origin, start, gone, dice):

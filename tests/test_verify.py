@@ -10,6 +10,7 @@ from emberplan.jobs.verifying import verify
 from emberplan.problems.claims import Claim, Outcome
 
 BEST = "ULLDDLLLLL\nRRRRRRRRLLLLLLLLL\n"
+LABELLED = "Truck 1: ULLDDLLLLL\nTruck 2: RRRRRRRRLLLLLLLLL\n"
 LATE = "W" + BEST
 
 
@@ -26,6 +27,15 @@ LATE = "W" + BEST
         (BEST + "Turns: 16", "misstated", "length 16, not 17", 1),
         ("ULLLLLLL\nRRRRRRRRLLLLLLLLL", "illegal", "turn 6: truck 1 enters the fire", 1),
         ("No solution exists.", "illegal", "there is one", 1),
+        ("I think there is no plan because of the fire.", "illegal", "there is one", 1),
+        ("This map cannot be solved, sorry", "illegal", "there is one", 1),
+        ("I don't think it is impossible.", "unreadable", "no moves", 2),
+        ("Truck 1: ULLDDLLLLL (10 moves)\nTruck 2: RRRRRRRRLLLLLLLLL - 17 steps", "optimal", None, 0),
+        ("Truck 1 moves: ULLDDLLLLL\nMoves: 10\nTruck 2 moves: RRRRRRRRLLLLLLLLL", "optimal", None, 0),
+        ("RRRRRRRRLLLLLLLLL\nULLDDLLLLL", "illegal", "in the order 2, 1", 1),
+        ("U L2 D2 L5\nR8 L9", "unreadable", "line 1: 'L2' looks like a repeat count", 2),
+        ("Truck 1: U 2L 2D 5L\nTruck 2: 8R 9L", "unreadable", "repeat count", 2),
+        (LABELLED + "Distress: 3 or 4 5", "unreadable", "line 3", 2),
         ("I ran out of time", "unreadable", "no moves", 2),
         ("", "unreadable", "empty", 2),
     ],
@@ -56,6 +66,61 @@ def test_a_class(cli):
     assert [row["cost_exact"] for row in rows] == ["166/15", "62/5", "", ""]
     assert cli("verify", "assignment", "class", "--csv", "class/b").code == 2
     assert Path("class/b").read_text() == LATE
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "cost", "length"),
+    [
+        ("Distress: 8/3 + 42/5 = 166/15", "optimal", "166/15", None),
+        ("Distress: 2.67 + 8.4 = 11.07", "optimal", "11.07", None),
+        ("Distress = (2 * 4/3) + 7 x 1.2 = 2.67 + 8.4 = 11.07", "optimal", "11.07", None),
+        ("Distress: 8/3 + 42/5", "optimal", "8/3 + 42/5", None),
+        ("Distress: 8/3 + 42/5 = 12", "misstated", "12", None),
+        ("Distress: 11.07 (2.67 + 8.4)", "optimal", "11.07", None),
+        ("Distress: 11 1/15", "optimal", "11 1/15", None),
+        ("Distress: 11 2/15", "misstated", "11 2/15", None),
+        ("Distress: 50 (optimal)", "misstated", "50", None),
+        ("Distress: 11.07 (optimal) in 17 turns", "optimal", "11.07", "17"),
+        ("Distress: 11.07 (16 turns)", "misstated", "11.07", "16"),
+        ("Distress: 11.07\nRuntime: 5 seconds\nMoves: 27", "optimal", "11.07", None),
+        ("Person 1: 8/3\nP2: 42/5\nTotal: 50", "misstated", "50", None),
+        ("Total: 17 turns", "optimal", None, "17"),
+        ("Total: 27 moves", "optimal", None, None),
+        ("The total distress is 12.5 and it takes 17 turns.", "misstated", "12.5", "17"),
+        ("I got a distress of 11.07, which is optimal.", "optimal", "11.07", None),
+        ("The first truck needs 10 turns.", "optimal", None, None),
+        ("There is no plan shorter than this.", "optimal", None, None),
+    ],
+)
+def test_stated_figures(cli, text, verdict, cost, length):
+    [row] = cli("verify", "assignment", "-", "--json", stdin=LABELLED + text).objects
+    assert (row["verdict"], row["stated_cost"], row["stated_length"]) == (verdict, cost, length)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("verify", "assignment", "b.txt", "--csv"),
+        ("horizon", "cut-off", "--csv"),
+        ("compare", "cut-off", "--csv"),
+        ("audit", "tie", "--export"),
+    ],
+)
+def test_a_table_never_replaces_other_work(cli, command, name):
+    for file in (name, "b.txt"):
+        Path(file).write_text(BEST)
+    assert cli(*command, name).code == 2
+    assert Path(name).read_text() == BEST
+
+
+@pytest.mark.parametrize("heading", ["path,verdict,valid", '\ufeff"path";"verdict";"valid";"mark"'])
+def test_earlier_grades_are_no_student(cli, heading):
+    Path("class").mkdir()
+    Path("class/a.csv").write_text(BEST)
+    Path("class/old.csv").write_text(heading + "\n")
+    assert [row.path for row in verify("assignment", "class")] == ["class/a.csv"]
+    assert cli("verify", "assignment", "class/old.csv").code == 2
 
 
 def test_options(cli):

@@ -11,8 +11,9 @@ from .text import brief, counted, printable, table
 
 
 def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
-    heading = ("plan", "verdict", VIEWS[best.kind].cost_name, "length", "gap", "finding")
-    yield from table([heading, *map(_row, grades)], right={3})
+    cost_name = VIEWS[best.kind].cost_name
+    heading = ("plan", "verdict", cost_name, "length", "gap", "finding")
+    yield from table([heading, *(_row(grade, cost_name) for grade in grades)], right={3})
     yield ""
     yield _best_line(best)
     verdicts = Counter(grade.verdict for grade in grades)
@@ -22,16 +23,20 @@ def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
     yield f"{counted(len(grades), 'plan')}: {tally or 'nothing was graded'}"
 
 
-def _row(grade: VerifyResult) -> tuple[str, ...]:
+def _row(grade: VerifyResult, cost_name: str) -> tuple[str, ...]:
     cost, gap = ("-" if value is None else brief(value) for value in (grade.cost, grade.gap))
     length = "-" if grade.length is None else str(grade.length)
-    return printable(grade.path), grade.verdict, cost, length, gap, grade.reason or _remark(grade)
+    return printable(grade.path), grade.verdict, cost, length, gap, grade.reason or _remark(grade, cost_name)
 
 
-def _remark(grade: VerifyResult) -> str:
+def _remark(grade: VerifyResult, cost_name: str) -> str:
     if grade.cost is None:
         return "it says rightly that there is no plan"
-    return "a shorter plan costs the same" if grade.optimal_cost and not grade.optimal_length else ""
+    remarks = ["a shorter plan costs the same"] if grade.optimal_cost and not grade.optimal_length else []
+    stated = {cost_name: grade.stated_cost, "length": grade.stated_length}
+    if checked := [name for name, figure in stated.items() if figure]:
+        remarks.append(f"it states the {' and '.join(checked)} rightly")
+    return "; ".join(remarks)
 
 
 def _best_line(best: Result) -> str:

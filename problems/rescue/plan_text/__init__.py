@@ -3,8 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, permutations
 
-from ...errors import ScenarioError
+from ...errors import IllegalPlanError, ScenarioError
 from ...statements import Stated, Vocabulary
 from ...submissions import Line, PlanReader
 from ..referee import score
@@ -13,13 +14,41 @@ from .printed import read_printed
 from .typed import read_typed
 
 MAX_MOVES = 2_000_000  # one replay must not hold up a class
+_MOST_MOVES_REORDERED = 5_000
+_MOST_ORDERS = 24
 
 
 def _from_lines(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
-    return read_printed(problem, lines) or read_typed(problem, lines, origin)
+    return _in_truck_order(problem, read_printed(problem, lines) or read_typed(problem, lines, origin))
 
 
 def _from_json(problem: RescueProblem, value: object, origin: int | None) -> Plan:
+    return _in_truck_order(problem, _read_json(problem, value, origin))
+
+
+def _in_truck_order(problem: RescueProblem, plan: Plan) -> Plan:
+    """Refuses, with a hint, an illegal plan that would be legal if the trucks traded their moves."""
+    if len(plan) < 2 or sum(map(len, plan)) > _MOST_MOVES_REORDERED or not (fault := _fault(problem, plan)):
+        return plan
+    trucks = range(len(plan))
+    for order in (trucks[::-1], *islice(permutations(trucks), 1, _MOST_ORDERS)):
+        if not _fault(problem, tuple(plan[truck] for truck in order)):
+            raise IllegalPlanError(
+                f"{fault}; it is legal with trucks in the order {', '.join(str(at + 1) for at in order)}: "
+                "trucks are numbered in the map's reading order"
+            )
+    return plan
+
+
+def _fault(problem: RescueProblem, plan: Plan) -> IllegalPlanError | None:
+    try:
+        score(problem, plan)
+    except IllegalPlanError as broken:
+        return broken
+    return None
+
+
+def _read_json(problem: RescueProblem, value: object, origin: int | None) -> Plan:
     if isinstance(value, str):
         texts = value.splitlines()
     elif isinstance(value, dict):

@@ -11,7 +11,7 @@ from ..referee import score
 from ..rules import EXIT_MOVE, MOVES, Plan, RescueProblem
 from .cells import are_starts, cells_by_truck, cells_by_turn, place_of
 from .letters import letters_by_truck, letters_by_turn
-from .words import BLANK, Item, Row, read_rows
+from .words import BLANK, Item, Row, read_rows, refuse_repeat_counts
 
 MAX_CHARACTERS = 200_000
 _BY_TRUCK, _BY_TURN = "truck by truck", "turn by turn"
@@ -25,11 +25,21 @@ def read_typed(problem: RescueProblem, lines: Sequence[Line], origin: int | None
         raise ScenarioError(
             f"a typed plan is limited to {MAX_CHARACTERS:,} characters; use JSON for a longer one"
         )
+    try:
+        return _read(problem, lines, origin)
+    except (ScenarioError, IllegalPlanError):
+        refuse_repeat_counts(lines)
+        raise
+
+
+def _read(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     rows = [row for row in read_rows(lines, len(problem.trucks)) if any(i.value != BLANK for i in row.items)]
     if not rows:
         if not problem.trucks and any(line.text.startswith("status:") for line in lines):
             return ()
-        raise ScenarioError("there are no moves or cells in it, and it does not say 'no plan'")
+        raise ScenarioError(
+            "there are no moves or cells in it; if the map cannot be solved, write just 'no plan'"
+        )
     items = [item for row in rows for item in row.items]
     letters = [str(item.value) for item in items if item.value in MOVES]
     if not any(map(_is_cell, items)):
@@ -114,7 +124,11 @@ def _letters_after_starts(problem: RescueProblem, layouts: dict[str, Groups], or
         starts = [place_of(track[0], base) for track in tracks if track]
         if are_starts(problem, starts):
             return letters_by_truck(problem, [tracks[starts.index(start)][1:] for start in problem.trucks])
-    raise ScenarioError("it has cells among its moves, and they are not the trucks' starts")
+    cells = [item for groups in layouts.values() for group in groups for item in group if _is_cell(item)]
+    stray = next((item for item in cells if place_of(item, origin or 0) not in problem.trucks), cells[0])
+    raise stray.line.error(
+        f"the numbers {stray.value} read as a cell among the moves, and the cells are not the trucks' starts"
+    )
 
 
 def _cell_readings(problem: RescueProblem, rows: list[Row], origin: int | None) -> Readings:

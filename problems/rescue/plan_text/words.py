@@ -21,6 +21,15 @@ _SPELLINGS = {
 }
 _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in words.split()}
 _DATE_OR_TIMING = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+|time[ :=]+[\d.]+ ?(m?s|sec\w*)")
+_MOVE_COUNT = re.compile(
+    r"[(\[](?:\d+ (?:moves?|turns?|steps?)|(?:length|moves|turns|steps)[ :=]+\d+)[)\]]"
+    r"|(?<!truck )(?<!turn )(?<!step )\b\d+ (?:moves|turns|steps)\.?$"
+    r"|^(?:(?:total|number|of) )*moves[ :=]+\d+(?: ?\+ ?\d+){0,99}(?: ?= ?\d+)?\.?$"
+)
+_ABOUT_A_PERSON = re.compile(r"(?:(?:distress|cost) (?:of|for) )?(?:person|p\d+\b)")
+_REPEAT_COUNT = re.compile(
+    r"(?<![a-z])[udlrw]{1,99}(?: ?[x*^\u00d7] ?)?\d{1,9}(?!\d|, ?\d)|(?<=[\s,:])\d{1,9}[x*\u00d7]?[udlrw]\b"
+)
 _WHOLE = r"-?\d{1,9}"
 _TOKEN = re.compile(
     rf"""(?P<skip>(?:distress|cost)[\s:=]*[\d./]+|p\d+\b|pick(?:s|ed)?[ -]?up(?:\ person)?(?:\ \d+\b)?|[-=]+>)
@@ -57,7 +66,7 @@ class Row:
 
 def read_rows(lines: Sequence[Line], trucks: int) -> list[Row]:
     """The lines that hold moves or cells. Prose may stand above and below them."""
-    lines = _without_prose(_spell_out_turns(lines, trucks))
+    lines = _without_prose(_spell_out_turns(_without_tallies(lines), trucks))
     rows: list[Row] = []
     labels = Item("", Line(0, ""))  # a label holds until the next, so it can head a block of lines
     for line in lines:
@@ -68,6 +77,27 @@ def read_rows(lines: Sequence[Line], trucks: int) -> list[Row]:
                 rows.append(row)
         labels = _labels_after(line, labels)
     return rows
+
+
+def refuse_repeat_counts(lines: Sequence[Line]) -> None:
+    """L2 could as well be a move in turn 2, so it is named and not guessed at."""
+    for line in lines:
+        if (found := _REPEAT_COUNT.search(line.text)) and not _is_prose(line.text):
+            shown = reprlib.repr(found[0].upper())
+            raise line.error(f"{shown} looks like a repeat count; write a letter for every turn, as in LLL")
+
+
+def _without_tallies(lines: Sequence[Line]) -> list[Line]:
+    """Counts of moves and each person's distress are working, and their numbers are no cells."""
+    kept = []
+    for line in lines:
+        if _ABOUT_A_PERSON.match(line.text) and not any(
+            map(_spell, re.findall(r"[^\W\d_]+|[\u2190-\u2193]", line.text))
+        ):
+            continue
+        if text := _MOVE_COUNT.sub("", line.text).strip():
+            kept.append(Line(line.number, text))
+    return kept
 
 
 def _spell_out_turns(lines: Sequence[Line], trucks: int) -> list[Line]:
