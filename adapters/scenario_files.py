@@ -6,6 +6,8 @@ from pathlib import Path
 
 from ..problems.errors import ScenarioError
 
+_FILE_SUFFIXES = (".yaml", ".yml", ".txt", ".json", ".map")
+
 
 def write_scenarios(folder: Path, texts: Mapping[str, str], *, force: bool) -> None:
     """`texts` are by file name. Without `force`, one name that is taken stops them all."""
@@ -17,6 +19,11 @@ def write_scenarios(folder: Path, texts: Mapping[str, str], *, force: bool) -> N
         )
     if folder.is_file():
         raise ScenarioError(f"{folder}: this is a file, but the scenarios need a folder")
+    if folder.suffix.lower() in _FILE_SUFFIXES and not folder.is_dir():
+        raise ScenarioError(
+            f"{folder}: this is named like a file, but --out takes a folder; "
+            "for one file, leave --out off and redirect the output with >"
+        )
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in texts.items():

@@ -60,3 +60,9 @@ def test_refusals(cli, arguments, cause):
 def test_an_option_that_the_kind_does_not_take(option):
     with pytest.raises(emberplan.ScenarioError, match=next(iter(option))):
         generate("rescue", **option)
+
+
+@pytest.mark.parametrize("name", ["one.yaml", "maps/start.TXT"])
+def test_out_named_like_a_file_is_refused(cli, name):
+    assert cli("generate", "rescue", "--out", name).code == 2
+    assert not Path(name).exists()
