@@ -3,15 +3,19 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Any
 
 from ..adapters.answer_files import Answer, read_answers
-from ..adapters.sources import label_of, name_of
-from ..problems.errors import ScenarioError
+from ..adapters.sources import STDIN, label_of, name_of
+from ..kinds import KINDS
+from ..problems.errors import IllegalPlanError, ScenarioError
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, CheckResult, Result, Verdict
+from ..problems.statements import Stated
+from .loading import load
 
 Parts = tuple[str, ...]
 
@@ -74,6 +78,8 @@ class OutsideAnswers:
             return Comparison(Finding.MISSING, reason=f"{self._file} has no answer for it")
         self._unused.discard(_parts(answer.name))
         if conflict := next(filter(None, (_conflict(answer, ours) for ours in checked.results)), None):
+            if hint := _hint_at_cost(answer, checked):
+                conflict += f"; {hint}"
             return Comparison(Finding.MISMATCH, answer, f"{self._file}, line {answer.line}, {conflict}")
         proved = any(ours.status in PROVED_BEST | PROVED_IMPOSSIBLE for ours in checked.results)
         return Comparison(Finding.MATCH if proved else Finding.UNDECIDED, answer)
@@ -124,6 +130,24 @@ def _parts(name: str) -> Parts:
 def _endings(parts: Parts) -> Iterator[Parts]:
     """The longest first."""
     return (parts[start:] for start in range(len(parts)))
+
+
+def _hint_at_cost(answer: Answer, checked: CheckResult) -> str | None:
+    """Why the answer's cost may differ from the optimum. The scenario is read again, so a pipe gets none."""
+    best = next((ours for ours in checked.results if ours.status in PROVED_BEST), None)
+    is_pipe = checked.path == STDIN or (os.path.exists(checked.path) and not os.path.isfile(checked.path))
+    if is_pipe or best is None or best.cost is None or answer.cost is None:
+        return None
+    stated = Stated(answer.cost_text or "", answer.cost, answer.tolerance)
+    planning = KINDS[best.kind].planning
+    if stated.fits(best.cost) or planning is None or planning.load_plan_reader is None:
+        return None
+    for charge_pickup_turn in (False, True):  # the rule in force is the one that gives our cost
+        with suppress(ScenarioError, IllegalPlanError):
+            problem = load(checked.path, charge_pickup_turn=charge_pickup_turn).problem
+            if planning.referee(problem, best.plan, best.horizon).cost == best.cost:
+                return planning.load_plan_reader().hint_at_cost(problem, best.plan, stated)
+    return None
 
 
 def _conflict(answer: Answer, ours: Result) -> str | None:

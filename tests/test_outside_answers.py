@@ -156,3 +156,17 @@ def test_a_bad_file_is_refused_before_any_work(against, text, cause):
 def test_grouped_digits(tmp_path, cost):
     (tmp_path / "a.csv").write_text(f"name;cost\na;{cost}", encoding="utf-8")
     assert read_answers(tmp_path / "a.csv")[0].cost == Fraction(2469, 2)
+
+
+@pytest.mark.parametrize(
+    ("cost", "flags", "hint"),
+    [
+        ("13.6", (), "charges the turn"),
+        ("11.07", ("--charge-pickup-turn",), "leaves out the turn"),
+        ("14", (), None),
+    ],
+)
+def test_a_cost_under_the_other_pickup_rule_gets_a_hint(against, proved, cost, flags, hint):
+    [row] = against(f"{HEADER}assignment,{cost},17", "assignment", *flags).objects
+    assert row["against"]["finding"] == "mismatch"
+    assert hint in row["reason"] if hint else "pickup" not in row["reason"]
