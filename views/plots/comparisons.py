@@ -1,5 +1,6 @@
 """Comparisons: a labelled bar for each run's cost, nodes and seconds, and a row for each scenario."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,7 +35,7 @@ def plot_comparisons(file: Path, comparisons: Sequence[Sequence[ComparedResult]]
             costs.set_title(caption(runs[0].name), loc="left", fontweight="bold")
             _bars(costs, VIEWS[runs[0].kind].cost_name, runs, [_cost(run) for run in runs])
             _bars(nodes, "nodes expanded", runs, [_nodes(run) for run in runs])
-            _bars(seconds, "seconds", runs, [(run.seconds, f"{run.seconds:.3f}") for run in runs])
+            _bars(seconds, "seconds", runs, [_seconds(run) for run in runs])
         key = [Patch(label="proved", **_PROVED), Patch(label="not proved", **_UNPROVED)]
         figure.legend(handles=key, loc="outside lower center", ncols=2)
         if len(shown) < len(comparisons):
@@ -54,6 +55,12 @@ def _cost(run: ComparedResult) -> Bar:
     if run.cost is None:
         return 0, "there is no plan" if run.status in PROVED_IMPOSSIBLE else "no plan was found"
     return float(run.cost), decimal(run.cost) + (f" ({excess_text(run)})" if run.excess else "")
+
+
+def _seconds(run: ComparedResult) -> Bar:
+    """With at least two significant digits, so that bars that look different are labelled differently."""
+    places = max(3, 1 - math.floor(math.log10(run.seconds))) if run.seconds > 0 else 0
+    return run.seconds, f"{run.seconds:.{places}f}"
 
 
 def _nodes(run: ComparedResult) -> Bar:

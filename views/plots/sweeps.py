@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ _MOST_DRAWN = 36
 _COLUMNS = 4
 _NATIVE: dict[str, Any] = {"color": BLUE, "marker": "o", "markersize": 8, "fillstyle": "none"}
 _CPSAT: dict[str, Any] = {"color": ORANGE, "marker": "x", "markersize": 5}
+_NO_PLAN: dict[str, Any] = {"facecolor": "#eeeeee", "edgecolor": "#bbbbbb", "hatch": "///", "linewidth": 0}
 
 
 def plot_sweeps(file: Path, sweeps: Sequence[Sweep]) -> None:
@@ -67,15 +69,14 @@ def _costs(axes: "Axes", sweep: Sweep) -> None:
     if len(levels) < 2:  # any other tick would be made up
         axes.set_yticks(list(levels))
 
-    strips = {
-        ("no plan", "v", 0.04): [point.status in PROVED_IMPOSSIBLE for point in points],
-        ("not proved by both", "D", 0.96): [point.verdict is not Verdict.AGREE for point in points],
-    }
-    for (label, marker, height), flags in strips.items():
-        if marked := [horizon for horizon, flag in zip(horizons, flags, strict=True) if flag]:
-            along_edge = axes.get_xaxis_transform()
-            heights = [height] * len(marked)
-            axes.plot(marked, heights, "k", linestyle="", marker=marker, transform=along_edge, label=label)
+    # A marker inside the axes would read as a cost.
+    for impossible, run in groupby(points, lambda point: point.status in PROVED_IMPOSSIBLE):
+        if impossible:
+            span = [point.horizon or 0 for point in run]
+            axes.axvspan(span[0] - 0.5, span[-1] + 0.5, label="no plan", **_NO_PLAN)
+    if doubted := [point.horizon or 0 for point in points if point.verdict is not Verdict.AGREE]:
+        top_edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
+        axes.plot(doubted, [1] * len(doubted), "kD", markersize=4, label="not proved by both", **top_edge)
     for label, first, dashes in (
         ("first feasible", sweep.first_feasible, ":"),
         ("first optimal", sweep.first_optimal, (0, (6, 6))),
@@ -92,7 +93,10 @@ def _seconds(axes: "Axes", points: Sequence[HorizonPoint]) -> None:
 
 
 def _sizes(axes: "Axes", points: Sequence[HorizonPoint]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
     horizons = _horizon_axis(axes, points)
+    axes.yaxis.set_major_locator(MaxNLocator(nbins="auto", integer=True, min_n_ticks=1))
     sizes = [point.results[1].model_size for point in points]
     variables = [_number(size and size.variables) for size in sizes]
     axes.plot(horizons, variables, linewidth=1, **_CPSAT)
