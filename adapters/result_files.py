@@ -1,15 +1,19 @@
 """Writes results to the files that the user names."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..problems.errors import ScenarioError
+from .bundled import SCENARIO_SUFFIXES
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
+
+_START_OF_OUTPUT = re.compile(rb'\{"format": |name: "\w+: ')  # a result, or a model as text
 
 
 def check_writable(file: Path, *, scenario_path: str) -> None:
@@ -20,10 +24,16 @@ def check_writable(file: Path, *, scenario_path: str) -> None:
         raise ScenarioError(f"{file}: cannot be written: there is no folder {file.parent}")
     if os.path.exists(file) and os.path.exists(scenario_path) and file.samefile(scenario_path):
         raise ScenarioError(f"{file}: this is the scenario itself; write the result to another file")
-    if os.path.exists(file) and file.suffix.lower() in (".yaml", ".yml"):
-        raise ScenarioError(f"{file}: this may be a scenario; write the result to another file")
+    if os.path.isfile(file) and file.suffix.lower() in SCENARIO_SUFFIXES and not _is_earlier_output(file):
+        raise ScenarioError(f"{file}: this may be a scenario or a plan; write the result to another file")
     if not os.access(file if os.path.exists(file) else file.parent, os.W_OK):
         raise ScenarioError(f"{file}: cannot be written: Permission denied")
+
+
+def _is_earlier_output(file: Path) -> bool:
+    with _failures_named(file), file.open("rb") as stream:
+        start = stream.read(100)
+    return not start or _START_OF_OUTPUT.match(start) is not None
 
 
 def write_text(file: Path, text: str) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ..adapters.csv_files import write_csv
+from ..adapters.csv_files import check_replaceable, write_csv
 from ..adapters.result_files import check_writable
 from ..adapters.sources import scenario_paths
 from ..jobs.auditing import DEFAULT_TOLERANCE, audit_scenario, true_costs
@@ -58,6 +58,7 @@ def audit(
     if export:
         for file in files:
             check_writable(export, scenario_path=file)
+        check_replaceable(export, _COLUMNS)
         raise Exit(_export(scenarios, settings, export))
 
     codes = set()

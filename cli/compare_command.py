@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ..adapters.csv_files import write_csv
+from ..adapters.csv_files import check_replaceable, write_csv
 from ..jobs.comparing import compare_scenario
 from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings
 from ..problems.errors import ScenarioError
@@ -52,6 +52,8 @@ def compare(
     )
     chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
     experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
+    if csv:
+        check_replaceable(csv, view.CSV_HEADER)
     outcomes = experiment.run(lambda scenario, watcher: compare_scenario(scenario, settings, chosen, watcher))
     comparisons: list[view.Comparison] = []
     code = ExitCode.OK

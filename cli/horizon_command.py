@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ..adapters.csv_files import write_csv
+from ..adapters.csv_files import check_replaceable, write_csv
 from ..adapters.sources import name_of
 from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings
 from ..jobs.sweeping import require_range, sweep_scenario
@@ -49,6 +49,8 @@ def horizon(
     require_range(first, last)
     settings = Settings(time_limit=time_limit, seed=seed)
     experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
+    if csv:
+        check_replaceable(csv, view.CSV_HEADER)
     outcomes = experiment.run(
         lambda scenario, watcher: sweep_scenario(scenario, first, last, settings, watcher)
     )

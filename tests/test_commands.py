@@ -253,7 +253,10 @@ def test_check_tells_namesakes_apart_by_path(cli):
     assert [row.split()[0] for row in rows] == ["class/one/start.txt", "class/two/start.txt", "tie"]
 
 
-def test_out_never_replaces_another_scenario(cli):
-    Path("mine.yaml").write_text("kind: rescue")
-    assert cli("solve", "tie", "--out", "mine.yaml").code == 2
-    assert Path("mine.yaml").read_text() == "kind: rescue"
+@pytest.mark.parametrize("command", ["solve", "export-model"])
+def test_out_replaces_earlier_output_but_never_a_scenario(cli, command):
+    for name in ("mine.yaml", "start.txt"):
+        Path(name).write_text("T.P")
+        assert cli(command, "tie", "--out", name).code == 2
+        assert Path(name).read_text() == "T.P"
+    assert [cli(command, "tie", "--out", "out.txt").code for _ in range(2)] == [0, 0]
