@@ -32,6 +32,9 @@ def generate(
     trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
     people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
     fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
+    scramble: Annotated[
+        int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
+    ] = None,
 ) -> None:
     """Make seeded scenarios, solvable unless asked otherwise.
 
@@ -60,6 +63,7 @@ def generate(
         trucks=trucks,
         people=people,
         fire=fire,
+        scramble=scramble,
     )
     if out is None:
         print_lines(generating.writer_of(kind, format)(scenarios[0].problem).splitlines())

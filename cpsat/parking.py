@@ -10,7 +10,8 @@ from ..problems.claims import Claim, Options, Outcome, Score
 from ..problems.parking.rules import ParkingProblem, Plan
 from .engine import Engine, TooLargeError, require_room
 
-_TUNING = ""
+# Presolve, probing and the relaxation find nothing here, and took most of the time.
+_TUNING = "cp_model_presolve:false cp_model_probing_level:0 symmetry_level:0 linearization_level:0"
 
 
 def solve(problem: ParkingProblem, options: Options, budget: Budget) -> Claim[Plan]:

@@ -13,7 +13,7 @@ _SHOWN_AT_EACH_END = 4
 _LEGEND = (
     "C is a CCV. A conflict is a pair of CCVs that share a column or a diagonal.",
     "Each repair picks a conflicted CCV. Its row shows the conflicts that it would have in each column,",
-    "with ( ) around the column that it was in and [ ] around the one that it takes.",
+    "with < > around the column that it was in and [ ] around the one that it takes.",
 )
 
 
@@ -72,7 +72,7 @@ def _cells(board: Sequence[int]) -> list[list[str]]:
 
 
 def _cells_at_repair(board: Sequence[int], repair: Repair) -> list[list[str]]:
-    styles = {repair.old_column: "({})", repair.new_column: "[{}]"}
+    styles = {repair.old_column: "<{}>", repair.new_column: "[{}]"}
     cells = _cells(board)
     cells[repair.row] = [
         styles.get(column, "{} ").format(count)

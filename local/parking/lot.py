@@ -6,6 +6,7 @@ Columns and diagonals are all called lines, and numbered in one sequence.
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
 
@@ -15,7 +16,7 @@ PARKED, EMPTY_COLUMNS, SUSPECTS, CONFLICTS, REPAIRS, WORK, MOVED_ROW, OLD_COLUMN
 
 class Lot(NamedTuple):
     column_of: SmallInts  # by row
-    crowd: SmallInts  # by line: how many CCVs stand on it
+    crowd: NDArray[np.int8]  # by line: how many CCVs stand on it, rarely over 10; bytes stay in the cache
     rows_xor: SmallInts  # by line: the XOR of their rows, which names a CCV that is alone there
     columns: SmallInts  # all of them, the empty ones first
     place_of: SmallInts  # by column: its place in `columns`
@@ -29,7 +30,7 @@ class Lot(NamedTuple):
         tally[EMPTY_COLUMNS] = size
         return cls(
             column_of=np.zeros(size, np.int32),
-            crowd=np.zeros(5 * size, np.int32),
+            crowd=np.zeros(5 * size, np.int8),
             rows_xor=np.zeros(5 * size, np.int32),
             columns=np.arange(size, dtype=np.int32),
             place_of=np.arange(size, dtype=np.int32),

@@ -72,7 +72,7 @@ def _from_numbers(size: int, lines: Sequence[Line], origin: int | None) -> Plan:
 
 
 def _numbers(line: Line) -> list[int]:
-    """A line without numbers is a title. Beside numbers, a word that we do not know may change their sense."""
+    """A line without numbers is a title. Beside numbers, an unknown word may change their sense."""
     found = _NUMBER.findall(line.text)
     if not found:
         return []
