@@ -23,6 +23,8 @@ EXAMPLES = {
     "start": ("166/15", 17),
     "tie": ("5", 6),
     "trade-off": ("85/2", 26),
+    "parking-3": (None, None),
+    **{f"parking-{size}": ("0", None) for size in (4, 6, 8, 50)},
 }
 
 
@@ -97,7 +99,8 @@ def test_an_example_can_be_piped_back(cli, name):
 
 
 def test_every_example_is_listed_and_has_its_known_answer(cli):
-    listed = [line.split()[0] for line in cli("examples").out.splitlines()[1:]]
+    rows = [line.split() for line in cli("examples").out.splitlines()[1:]]
+    listed = [name for name, kind, *_ in rows if kind != "convoy"]
     assert sorted(listed) == sorted(EXAMPLES)
     finished = cli("check", *listed, "--json")
     assert finished.code == 0
@@ -185,7 +188,7 @@ def test_check_walks_folders_and_goes_on_after_a_bad_file(cli):
         ("solve -", "stdin: the map is empty"),
         ("check .", "the folder holds no scenario"),
         ("check", "Missing argument"),
-        ("examples magic", "the names are: assignment"),
+        ("examples magic", "assignment, crossing"),
     ],
 )
 def test_bad_usage(cli, arguments, cause):
