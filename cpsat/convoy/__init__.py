@@ -1,0 +1,5 @@
+"""Truck sorting by CP-SAT. docs/convoy.md has the model and why its proof holds."""
+
+from .lengths import plain_model, solve
+
+__all__ = ["plain_model", "solve"]

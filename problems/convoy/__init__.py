@@ -1,0 +1,1 @@
+"""Truck sorting: the compound, the rules and the referee."""
