@@ -59,7 +59,8 @@ def time_rival(name: str, rows: list[list[int]], length: int) -> Iterator[Row]:
         run = run_function(sliding_puzzle, rows, length, kill_after=RIVAL_SECONDS)
         yield row_of(f"slidingpuzzle, {name}", run)
     else:
-        print(f"skipped slidingpuzzle on {name}: it is not installed", file=sys.stderr)
+        # It pins NumPy 1.23, which OR-Tools cannot use, but it runs on NumPy 2.
+        print(f"skipped slidingpuzzle on {name}: pip install --no-deps slidingpuzzle", file=sys.stderr)
 
 
 def korf_boards() -> dict[str, tuple[list[list[int]], int]]:
