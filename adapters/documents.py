@@ -33,12 +33,9 @@ class Document:
     values: dict[str, object] = field(default_factory=dict)
     lines: dict[Place, int] = field(default_factory=dict)
     blocks: dict[Place, int] = field(default_factory=dict)  # the first line of each verbatim text
-    folded: set[Place] = field(default_factory=set)  # texts whose lines YAML has joined with spaces
 
     def locate(self, place: Place, message: str) -> str:
         """The message, behind the line of that place or of the nearest value that holds it."""
-        if place[:-1] in self.folded:
-            message = f"YAML joins these rows into one; write '{place[-2]}: |' above them"
         if place[:-1] in self.blocks and isinstance(place[-1], int):
             return f"line {self.blocks[place[:-1]] + place[-1]}: {message}"
         while place and place not in self.lines:
@@ -117,8 +114,13 @@ class _Builder:
     def _scalar(self, event: Any, place: Place) -> object:
         if event.style == "|":
             self._document.blocks[place] = _line(event) + 1
-        elif event.style in _FOLDING_STYLES and event.end_mark.line > event.start_mark.line:
-            self._document.folded.add(place)
+        elif (
+            event.style in _FOLDING_STYLES and _spans_lines(event) and len(place) == 1 and place != ("name",)
+        ):
+            line = self._document.lines.get(place, _line(event))
+            raise ScenarioError(
+                f"line {line}: YAML joins these rows into one; write '{place[0]}: |' above them"
+            )
         return None if not event.style and event.value in _NULLS else event.value
 
     def _mapping(self, place: Place) -> dict[str, object]:
@@ -144,6 +146,10 @@ class _Builder:
         if len(place) <= _DEPTH_WITH_LINES:
             self._document.lines[place] = _line(start)
         return self._value(value, place)
+
+
+def _spans_lines(event: Any) -> bool:
+    return bool(event.end_mark.line > event.start_mark.line)
 
 
 def _line(event: Any) -> int:

@@ -9,7 +9,7 @@ from ..problems.errors import ScenarioError
 from ..problems.experiments import ExportedModel
 from ..problems.results import Status
 from ..problems.scenario import Scenario
-from .loading import ScenarioLike, as_scenario, load
+from .loading import ScenarioLike, as_scenario
 from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from .solving import solve_scenario
 
@@ -65,12 +65,6 @@ def _check_model_file(file: Path, scenario: Scenario) -> None:
     if file.suffix.lower() not in _SUFFIXES:
         raise ScenarioError(f"{file}: end the name in .pb for a binary model, or in .pbtxt or .txt for text")
     check_writable(file, scenario_path=scenario.path)
-    if file.suffix.lower() == ".txt" and file.is_file():
-        try:
-            load(file)
-        except ScenarioError:
-            return
-        raise ScenarioError(f"{file}: this is a scenario; write the model to another file")
 
 
 def _optimal_length(scenario: Scenario, solver: str, settings: Settings) -> int | None:

@@ -1,8 +1,8 @@
 """The table of kinds. Each kind's row is in the module of its name."""
 
-from . import rescue
+from . import convoy, parking, rescue
 from .row import Kind, Planning, Solver
 
 __all__ = ["KINDS", "Kind", "Planning", "Solver"]
 
-KINDS: dict[str, Kind] = {"rescue": rescue.KIND}
+KINDS: dict[str, Kind] = {"rescue": rescue.KIND, "convoy": convoy.KIND, "parking": parking.KIND}

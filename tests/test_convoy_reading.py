@@ -42,6 +42,7 @@ def test_ways_to_write_a_board(tmp_path, text):
         ("|\n  1 2\n  3", "row 1 has 1 cell(s), but row 0 has 2; write the open space"),
         ("1 2 / 3 _\ngoal: 1 2 _", "it is 1 x 3, but the start is 2 x 2"),
         ("\n  1 2\n  3 _", "YAML joins these rows"),
+        (">\n  1 2\n  3 _", "YAML joins these rows"),
         ("[1, 2, 3, 0]", "a flat list"),
         ("1 2 3 4 5 6 _", "the limit is 6 x 6"),
         ("{a: 1}", "this is not a board"),

@@ -40,7 +40,7 @@ def test_the_file_solves_to_the_known_optimum(cli, arguments, distress, length):
     [
         ("tie --out a.lp", ".pb for a binary model"),
         ("tie --out nowhere/a.pb", "no folder nowhere"),
-        ("tie --out start.txt", "this is a scenario"),
+        ("tie --out start.txt", "this may be a scenario"),
         ("cut-off --out a.pb", "there is no plan"),
         ("forest --out a.pb --time-limit 1e-9", "proved no optimum"),
         ("assignment --out a.pb --horizon 100000", "at the horizon 100000, the CP-SAT model would not fit"),

@@ -1,8 +1,8 @@
 """The table of views. Each kind's is in the module of its name."""
 
-from . import rescue
+from . import convoy, parking, rescue
 from .view import View
 
 __all__ = ["VIEWS", "View"]
 
-VIEWS: dict[str, View] = {"rescue": rescue.VIEW}
+VIEWS: dict[str, View] = {"rescue": rescue.VIEW, "convoy": convoy.VIEW, "parking": parking.VIEW}

@@ -77,11 +77,7 @@ def _rows_of_text(text: str) -> list[_Row]:
     lines = [(position, line) for position, line in enumerate(text.splitlines()) if _words(line)]
     if len(lines) == 1:
         lines = [(lines[0][0], part) for part in _ROW_END.split(lines[0][1]) if _words(part)]
-    rows = [_Row(position, _words(line)) for position, line in lines]
-    # Without its '|', YAML joins a board of 2 x 2, 2 x 3 or 3 x 2 into what looks like a legal single row.
-    if len(rows) == 1 and "\n" not in text and len(rows[0].words) in (4, 6):
-        raise rows[0].error(f"this could be one row or several; {_HOW_TO_WRITE}")
-    return rows
+    return [_Row(position, _words(line)) for position, line in lines]
 
 
 def _words(line: str) -> list[str]:
