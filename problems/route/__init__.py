@@ -1,0 +1,1 @@
+"""Crew routes over terrain: the rules and the referee."""
