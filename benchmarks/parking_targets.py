@@ -33,7 +33,8 @@ def main(arguments: list[str] | None = None) -> int:
     solved = int(eights.output or 0)
     print(f"size 8: solved for {solved:,} of {SEEDS:,} seeds, in {eights.seconds:.2f} s in all\n")
     print(
-        "| Solver | Size | Options | Median s | Slowest s | Peak MB | Outcome |\n|---|---|---|---|---|---|---|"
+        "| Solver | Size | Options | Median s | Slowest s | Peak MB | Outcome |\n"
+        "|---|---|---|---|---|---|---|"
     )
     with tempfile.TemporaryDirectory() as folder:
         _run(Path(folder), 100_000, [])  # fills the compile cache

@@ -108,7 +108,8 @@ def test_every_example_is_listed_and_has_its_known_answer(cli):
         answers = [
             (result["solver"], result["cost_exact"], result["length"]) for result in checked["results"]
         ]
-        assert answers == [(solver, *EXAMPLES[checked["name"]]) for solver in ("astar", "cpsat")]
+        native = "min-conflicts" if checked["name"].startswith("parking") else "astar"
+        assert answers == [(solver, *EXAMPLES[checked["name"]]) for solver in (native, "cpsat")]
 
 
 def test_the_text_of_a_solution(cli, stand_in):
