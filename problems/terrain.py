@@ -21,7 +21,9 @@ class Terrain:
     """The grid that is left after cropping and coarsening. Users count cells in the whole raster instead."""
 
     heights: NDArray[np.floating]  # NaN for nodata; float32 only where that loses nothing
-    cell_widths: NDArray[np.float64]  # metres between neighbours in each row; they differ on a grid in degrees
+    cell_widths: NDArray[
+        np.float64
+    ]  # metres between neighbours in each row; they differ on a grid in degrees
     cell_height: float  # metres between rows
     corner: Cell = (0, 0)  # where the grid begins in the whole raster
     stride: int = 1  # the whole raster's cells along each side of one cell here

@@ -24,8 +24,12 @@ def score(problem: RouteProblem, plan: Sequence[Cell], horizon: int | None = Non
             if cost is not None:
                 fault = f"passes the horizon of {horizon} step(s)"
             else:
-                fault = _why_forbidden(problem, cell, beside) if is_neighbour else "does not go to a neighbour"
-            raise IllegalPlanError(f"step {step}, from {tuple(plan[step - 1])} to {tuple(plan[step])}, {fault}")
+                fault = (
+                    _why_forbidden(problem, cell, beside) if is_neighbour else "does not go to a neighbour"
+                )
+            raise IllegalPlanError(
+                f"step {step}, from {tuple(plan[step - 1])} to {tuple(plan[step])}, {fault}"
+            )
         total += cost
     if cells[-1] != problem.goal:
         raise IllegalPlanError(

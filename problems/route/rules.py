@@ -86,7 +86,9 @@ class RouteProblem:
 
     def step_cost(self, cell: Cell, beside: Cell) -> int | None:
         """In millionths, from an open cell to a neighbour; None if the rules forbid the step."""
-        if not (self.is_open(beside) and self.is_open((cell[0], beside[1])) and self.is_open((beside[0], cell[1]))):
+        if not (
+            self.is_open(beside) and self.is_open((cell[0], beside[1])) and self.is_open((beside[0], cell[1]))
+        ):
             return None
         run, rise = self.run(cell, beside), self.rise(cell, beside)
         if abs(rise / run) > self.costs.max_slope:

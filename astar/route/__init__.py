@@ -1,0 +1,47 @@
+"""A* for crew routes. docs/route-astar.md gives the admissibility argument."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from ...problems.budget import Budget, OutOfBudgetError, Progress
+from ...problems.claims import Claim, Options, Outcome, Score
+from ...problems.route.rules import MICRO, Plan, RouteProblem
+from ...problems.terrain import Cell, Terrain
+from .few_steps import FewSteps
+from .grid_search import GridSearch
+from .heuristic import HEURISTICS
+
+
+def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan]:
+    heuristic = HEURISTICS[options.heuristic or "terrain"](problem)
+    search, bounded = GridSearch(problem, heuristic, budget), None
+    try:
+        while not search.is_over:
+            budget.check()
+            search.advance()
+            budget.report(Progress("searching", None, Fraction(search.bound, MICRO), search.expanded))
+        found = (search.cost_to(problem.goal), search.route_to(problem.goal)) if search.has_arrived else None
+        if found and options.horizon is not None and len(found[1]) - 1 > options.horizon:
+            bounded = FewSteps(problem, heuristic, options.horizon, budget)
+            found = bounded.run()
+        claim = _finished(problem, found)
+    except OutOfBudgetError as stop:
+        claim = Claim(Outcome.UNKNOWN, lower_bound=Fraction(search.bound, MICRO), reason=str(stop))
+    return replace(claim, expanded=search.expanded + (bounded.expanded if bounded else 0))
+
+
+def _finished(problem: RouteProblem, found: tuple[int, list[Cell]] | None) -> Claim[Plan]:
+    if found is None:
+        return Claim(Outcome.INFEASIBLE, proof="A* ran out of cells to try.")
+    cost, route = Fraction(found[0], MICRO), found[1]
+    proof = "A* reached the goal with a consistent heuristic."
+    return Claim(Outcome.OPTIMAL, problem.plan_through(route), Score(cost, len(route) - 1), cost, proof=proof)
+
+
+def warm_up() -> None:
+    for precision in (np.float32, np.float64):
+        terrain = Terrain(heights=np.zeros((1, 2), precision), cell_widths=np.ones(1), cell_height=1.0)
+        trip = RouteProblem(terrain=terrain, closed=np.zeros((1, 2), np.bool_), start=(0, 0), goal=(0, 1))
+        solve(trip, Options(), Budget())
