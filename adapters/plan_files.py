@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..problems.errors import ScenarioError
-from .sources import STDIN, read_source
+from .result_files import is_earlier_output
+from .sources import MAX_MEGABYTES, STDIN, read_source
+
+_MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan that `solve --out` writes
 
 
 def plan_paths(paths: Iterable[str], *, scenario_path: str) -> list[str]:
@@ -27,7 +30,8 @@ def read_plan_text(path: str) -> str:
         raise ScenarioError("no such file")
     if path != STDIN and os.path.isdir(path):
         raise ScenarioError("this folder holds no plan, or cannot be read")
-    text = read_source(path).text
+    is_result = os.path.isfile(path) and os.access(path, os.R_OK) and is_earlier_output(Path(path))
+    text = read_source(path, _MEGABYTES_OF_A_RESULT if is_result else MAX_MEGABYTES).text
     if "\0" in text or text.startswith((r"{\rtf", "%PDF")):
         raise ScenarioError("this is not plain text; save the plan as a .txt file")
     return text

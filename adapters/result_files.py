@@ -24,13 +24,13 @@ def check_writable(file: Path, *, scenario_path: str) -> None:
         raise ScenarioError(f"{file}: cannot be written: there is no folder {file.parent}")
     if os.path.exists(file) and os.path.exists(scenario_path) and file.samefile(scenario_path):
         raise ScenarioError(f"{file}: this is the scenario itself; write the result to another file")
-    if os.path.isfile(file) and file.suffix.lower() in SCENARIO_SUFFIXES and not _is_earlier_output(file):
+    if os.path.isfile(file) and file.suffix.lower() in SCENARIO_SUFFIXES and not is_earlier_output(file):
         raise ScenarioError(f"{file}: this may be a scenario or a plan; write the result to another file")
     if not os.access(file if os.path.exists(file) else file.parent, os.W_OK):
         raise ScenarioError(f"{file}: cannot be written: Permission denied")
 
 
-def _is_earlier_output(file: Path) -> bool:
+def is_earlier_output(file: Path) -> bool:
     with _failures_named(file), file.open("rb") as stream:
         start = stream.read(100)
     return not start or _START_OF_OUTPUT.match(start) is not None

@@ -15,7 +15,6 @@ from .bundled import SCENARIO_SUFFIXES, examples
 
 STDIN = "-"
 MAX_MEGABYTES = 8
-_MAX_BYTES = MAX_MEGABYTES * 2**20
 
 
 @dataclass(frozen=True)
@@ -35,23 +34,25 @@ def name_of(path: str) -> str:
     return Path(label_of(path)).stem or path
 
 
-def read_source(path: str) -> Source:
+def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
     """Read a file, or else the bundled scenario of that name. Messages leave the path to the caller."""
-    file = Path(label_of(path))
+    file, most_bytes = Path(label_of(path)), megabytes * 2**20
     try:
         if path == STDIN:
-            data = sys.stdin.buffer.read(_MAX_BYTES + 1) if sys.stdin else b""
+            data = sys.stdin.buffer.read(most_bytes + 1) if sys.stdin else b""
         else:
             if not file.is_file() and (example := examples().get(path)):
                 file = example.file
             with file.open("rb") as stream:
-                data = stream.read(_MAX_BYTES + 1)
+                data = stream.read(most_bytes + 1)
     except FileNotFoundError:
         raise ScenarioError(f"no such file or bundled scenario; {_suggest(path)}") from None
     except IsADirectoryError:
         raise ScenarioError("this is a folder; name one scenario in it") from None
     except OSError as error:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
+    if len(data) > most_bytes:
+        raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
     return Source(_decode(data), file, hashlib.sha256(data).hexdigest())
 
 
@@ -87,8 +88,6 @@ def _walk(top: str) -> Iterator[str]:
 
 
 def _decode(data: bytes) -> str:
-    if len(data) > _MAX_BYTES:
-        raise ScenarioError(f"the file is larger than the limit of {MAX_MEGABYTES} MB")
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
