@@ -4,9 +4,9 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from .errors import FieldError
@@ -17,7 +17,14 @@ _EXPECTED = {
     "bool_type": "true or false",
     "int_parsing": "a whole number",
     "int_type": "a whole number",
+    "float_parsing": "a number",
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "list_type": "a list",
+    "tuple_type": "a list",
+    "literal_error": "{expected}",
     "string_type": "text",
+    "greater_than": "more than {gt:,}",
     "greater_than_equal": "at least {ge:,}",
     "less_than_equal": "within the limit of {le:,}",
 }
@@ -51,8 +58,37 @@ class Schema(BaseModel):
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:
-            first = invalid.errors()[0]
-            raise FieldError(_in_words(first), first["loc"]) from None
+            raise _first_fault(invalid) from None
+
+
+class Section(BaseModel):
+    """A mapping under one of a scenario's keys."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _has_known_keys(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            raise ValueError(f"expected keys among {', '.join(cls.model_fields)}, not {reprlib.repr(values)}")
+        for key in values:
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {reprlib.repr(key)}; {_suggest(key, cls.model_fields)}")
+        return values
+
+    @classmethod
+    def read(cls, values: object, key: str) -> Self:
+        """Convert the values under a key that may also hold other things than this section."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as invalid:
+            raise _first_fault(invalid, key) from None
+
+
+def _first_fault(invalid: ValidationError, *under: str) -> FieldError:
+    first = invalid.errors()[0]
+    first["loc"] = (*under, *first["loc"])
+    return FieldError(_in_words(first), first["loc"])
 
 
 def _suggest(key: str, known: Iterable[str]) -> str:

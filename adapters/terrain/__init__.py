@@ -1,0 +1,1 @@
+"""Terrain from the outside: rasters, maps, places on them, and the files of routes."""

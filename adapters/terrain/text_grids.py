@@ -1,0 +1,68 @@
+"""Grids that need no library: heights written in the scenario, and Moving AI maps."""
+
+import re
+import reprlib
+from pathlib import Path
+
+import numpy as np
+
+from ...problems.errors import FieldError, ScenarioError
+from .grids import Heights, Mask, require_few_cells
+
+_HEADER = re.compile(
+    rb"(?:\xef\xbb\xbf)?\s*type\s+\w+\s+height\s+(\d{1,9})\s+width\s+(\d{1,9})\s+map\s", re.IGNORECASE
+)
+_OPEN, _BLOCKED = b".GS", b"@OTW"  # ground and swamp; out of bounds, trees and water
+
+
+def parse_heights(value: str | list[object]) -> Heights:
+    """From lists of numbers, or lines of them. Null and nan are nodata."""
+    lines = value.splitlines() if isinstance(value, str) else value
+    rows: list[list[float]] = []
+    for position, line in enumerate(lines):
+        if isinstance(line, str) and not line.strip():
+            continue
+        try:
+            rows.append(_row(line, len(rows[0]) if rows else None))
+        except ScenarioError as error:
+            raise FieldError(f"'terrain': row {len(rows)} {error}", ("terrain", position)) from None
+    if not rows:
+        raise ScenarioError("there are no heights")
+    return np.array(rows, np.float64)
+
+
+def _row(line: object, width: int | None) -> list[float]:
+    words = re.split(r"\s*,\s+|\s+", line.strip().rstrip(",")) if isinstance(line, str) else line
+    if isinstance(words, list) and len(words) == 1 and isinstance(line, str):
+        words = words[0].split(",")  # among spaces, a comma within a word may be a decimal mark
+    if not isinstance(words, list) or not words:
+        raise ScenarioError("must be a list of heights")
+    if width is not None and len(words) != width:
+        raise ScenarioError(f"has {len(words)} heights, but row 0 has {width}")
+    heights = []
+    for column, word in enumerate(words):
+        try:
+            heights.append(np.nan if word in (None, ".nan", ".NaN", "null") else float(word))
+        except (TypeError, ValueError):
+            raise ScenarioError(f"has {reprlib.repr(word)} in column {column}, not a height") from None
+    return heights
+
+
+def read_moving_ai(file: Path) -> Mask:
+    """The blocked cells."""
+    with file.open("rb") as stream:
+        if not (header := _HEADER.match(stream.read(200))):
+            raise ScenarioError(f"{file.name} lacks a Moving AI map's header: type, height, width and map")
+        rows, columns = int(header[1]), int(header[2])
+        require_few_cells(rows, columns, "use a smaller map")
+        stream.seek(header.end())
+        lines = stream.read().upper().split()
+    if len(lines) != rows or not rows:
+        raise ScenarioError(f"{file.name} has {len(lines)} rows, but its header says {rows}")
+    for row, line in enumerate(lines):
+        if strange := line.translate(None, _OPEN + _BLOCKED):
+            raise ScenarioError(f"{file.name}: row {row} has the unknown symbol {chr(strange[0])!r}")
+        if len(line) != columns:
+            raise ScenarioError(f"{file.name}: row {row} has {len(line)} cells, but the header says {columns}")
+    is_blocked = np.isin(np.arange(256), list(_BLOCKED))
+    return is_blocked[np.frombuffer(b"".join(lines), np.uint8).reshape(rows, columns)]
