@@ -12,6 +12,8 @@ from .refereeing import attempt
 from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from .verdicts import give_verdict
 
+_SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure to refuse the scenario
+
 
 def check(
     scenario: ScenarioLike,
@@ -48,6 +50,9 @@ def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> 
         return CheckResult(name=scenario.name, path=scenario.path, verdict=Verdict.SKIPPED, reason=why)
 
     cpsat_settings = replace(settings, heuristic=None).keeping(planning.cpsat.own_options)
+    if planning.too_large_for_cpsat(scenario.problem, settings.options_for(scenario).horizon):
+        seconds = min(settings.time_limit or _SECONDS_WITHOUT_A_WITNESS, _SECONDS_WITHOUT_A_WITNESS)
+        settings = replace(settings, time_limit=seconds)
     native = attempt(scenario, planning, planning.native, settings, watcher)
     cpsat = attempt(scenario, planning, planning.cpsat, cpsat_settings, watcher)
     verdict, reason = give_verdict(native, cpsat)

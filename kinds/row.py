@@ -45,6 +45,8 @@ class Planning(Generic[ProblemT, PlanT]):
     load_plan_reader: "Callable[[], PlanReader[ProblemT, PlanT]] | None" = None
     load_auditor: "Callable[[ProblemT, int | None, Budget], AnyAuditor] | None" = None
     load_model_builder: Callable[[], BuildModel[ProblemT]] | None = None
+    # At a horizon. If so, `check` can reach no verdict, and does not wait long for the native solver.
+    too_large_for_cpsat: Callable[[ProblemT, int | None], bool] = lambda problem, horizon: False
 
     @property
     def solvers(self) -> dict[str, Solver[ProblemT, PlanT]]:

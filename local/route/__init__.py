@@ -1,0 +1,1 @@
+"""The baselines for crew routes: greedy search and simulated annealing."""
