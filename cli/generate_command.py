@@ -12,7 +12,7 @@ from .output import print_lines, print_message
 
 
 def generate(
-    kind: Annotated[str, Argument(metavar="KIND", help="rescue, convoy or parking.")],
+    kind: Annotated[str, Argument(metavar="KIND", help="rescue, convoy, parking or route.")],
     count: Annotated[int, Option(metavar="N", help="How many scenarios. More than one needs --out.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder.")] = None,
@@ -21,14 +21,17 @@ def generate(
     unsolvable: Annotated[bool, Option("--unsolvable", help="Make scenarios that have no plan.")] = False,
     family: Annotated[
         str | None,
-        Option(metavar="NAME", help="Rescue: open (the default), maze, gate, depot, ties or mixed."),
+        Option(
+            metavar="NAME",
+            help="Rescue: open (the default), maze, gate, depot, ties or mixed. Route: plains or mountains.",
+        ),
     ] = None,
     size: Annotated[
         int | None,
         Option(metavar="N", help="Both rows and columns. Rescue: 6. Convoy: 3. Parking: drawn from 4 to 40."),
     ] = None,
-    rows: Annotated[int | None, Option(metavar="N", help="Rescue and convoy: overrides --size.")] = None,
-    cols: Annotated[int | None, Option(metavar="N", help="Rescue and convoy: overrides --size.")] = None,
+    rows: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
+    cols: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
     trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
     people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
     fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
@@ -45,6 +48,7 @@ def generate(
       emberplan generate rescue --seed 7 --format txt > start.txt
       emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
       emberplan generate parking --size 1000
+      emberplan generate route --family mountains --size 128
     """
     if out is None and count != 1:
         raise ScenarioError("standard output takes one scenario; give --out DIR for another count")

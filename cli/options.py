@@ -9,12 +9,13 @@ Heuristic = Annotated[
     Option(
         metavar="NAME",
         help="A*'s heuristic, or FILE.py:FUNCTION. Rescue: prices (the default), nearest or zero. "
-        "Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero.",
+        "Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero. "
+        "Route: terrain (the default) or zero.",
     ),
 ]
 Horizon = Annotated[
     int | None,
-    Option(metavar="N", help="The most turns or moves of a plan. Overrides the scenario's. Not for parking."),
+    Option(metavar="N", help="The most turns, moves or steps. Overrides the scenario's. Not for parking."),
 ]
 TimeLimit = Annotated[float, Option(metavar="SECONDS", help="For each solver run; 0 means none.")]
 Seed = Annotated[int, Option(metavar="N", help="Seeds the solvers' random choices.")]

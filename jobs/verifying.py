@@ -117,9 +117,9 @@ class Grader:
         slips = []
         if answer.cost and not answer.cost.fits(score.cost):
             hint = self._reader.hint_at_cost(self._problem, answer.plan, answer.cost)
-            slip = (
-                f"it states the {self._reader.vocabulary.cost_words[0]} {answer.cost.text}, not {score.cost}"
-            )
+            route = self.best.route
+            truth = f"{float(score.cost):.6f} {route['cost_unit']}" if route else score.cost
+            slip = f"it states the {self._reader.vocabulary.cost_words[0]} {answer.cost.text}, not {truth}"
             slips.append(f"{slip}: {hint}" if hint else slip)
         if answer.length and self._planning.plans_have_length and not answer.length.fits(score.length):
             slips.append(f"it states the length {answer.length.text}, not {score.length}")

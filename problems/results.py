@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypedDict
 
 from .claims import ModelSize
 
@@ -35,6 +35,19 @@ class Verdict(StrEnum):
     SKIPPED = auto()
 
 
+class RouteFigures(TypedDict):
+    """What walking a route is like. Slopes are rise over run."""
+
+    cost_unit: str
+    distance_m: float  # horizontal
+    climb_m: float
+    descent_m: float
+    steepest_step: float  # up or down
+    steepest_ground: float  # under any of its cells, in any direction
+    time_s: float
+    time_model: str  # the cost model that gave the time
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """One solver's answer. `plan` is always legal, and `cost` and `length` are the referee's."""
@@ -55,6 +68,7 @@ class Result:
     reason: str | None = None
     proof: str | None = None
     model_size: ModelSize | None = None
+    route: RouteFigures | None = field(default=None, hash=False)
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
     trace: Any = field(
         default=None, repr=False, compare=False
@@ -80,6 +94,7 @@ class Result:
             "reason": self.reason,
             "proof": self.proof,
             "model_size": asdict(self.model_size) if self.model_size else None,
+            **({} if self.route is None else {"route": dict(self.route)}),
             **({} if self.rejected_plan is None else {"rejected_plan": _as_lists(self.rejected_plan)}),
         }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..problems.experiments import ComparedResult
 from .by_kind import VIEWS
-from .text import brief, counted, decimal, facts, solver_title, table
+from .text import counted, decimal, facts, solver_title, table
 
 Comparison = tuple[str, Sequence[ComparedResult]]  # a scenario's path, and its runs
 
@@ -60,7 +60,7 @@ def _cells(run: ComparedResult) -> list[str]:
         solver_title(run.solver),
         run.heuristic or "-",
         run.status,
-        "-" if run.cost is None else brief(run.cost),
+        "-" if run.cost is None else VIEWS[run.kind].cost_text(run, run.cost),
         excess_text(run),
         "-" if run.length is None else str(run.length),
         "-" if effort is None else f"{effort:,}",

@@ -7,13 +7,13 @@ from typing import get_args
 from ..problems.grades import Finding, VerifyResult
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
 from .by_kind import VIEWS
-from .text import brief, counted, printable, table
+from .text import counted, printable, table
 
 
 def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
     cost_name = VIEWS[best.kind].cost_name
     heading = ("plan", "verdict", cost_name, "length", "gap", "finding")
-    yield from table([heading, *(_row(grade, cost_name) for grade in grades)], right={3})
+    yield from table([heading, *(_row(grade, best) for grade in grades)], right={3})
     yield ""
     yield _best_line(best)
     verdicts = Counter(grade.verdict for grade in grades)
@@ -23,10 +23,12 @@ def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
     yield f"{counted(len(grades), 'plan')}: {tally or 'nothing was graded'}"
 
 
-def _row(grade: VerifyResult, cost_name: str) -> tuple[str, ...]:
-    cost, gap = ("-" if value is None else brief(value) for value in (grade.cost, grade.gap))
+def _row(grade: VerifyResult, best: Result) -> tuple[str, ...]:
+    view = VIEWS[best.kind]
+    cost, gap = ("-" if value is None else view.cost_text(best, value) for value in (grade.cost, grade.gap))
     length = "-" if grade.length is None else str(grade.length)
-    return printable(grade.path), grade.verdict, cost, length, gap, grade.reason or _remark(grade, cost_name)
+    finding = grade.reason or _remark(grade, view.cost_name)
+    return printable(grade.path), grade.verdict, cost, length, gap, finding
 
 
 def _remark(grade: VerifyResult, cost_name: str) -> str:
@@ -47,4 +49,5 @@ def _best_line(best: Result) -> str:
     if best.status not in PROVED_BEST or best.cost is None:
         return f"The best plan for {best.name} was not proved, so no gaps are given: {best.reason}"
     length = "" if best.length is None else f" in {counted(best.length, view.length_unit)}"
-    return f"The best plan for {best.name}{within}: {view.cost_name} {brief(best.cost)}{length}"
+    cost = view.cost_text(best, best.cost)
+    return f"The best plan for {best.name}{within}: {view.cost_name} {cost}{length}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..problems.results import Result, Status
 from ..problems.scenario import Scenario
 from .by_kind import VIEWS
-from .text import counted, exact, facts, solver_title
+from .text import counted, facts, solver_title
 
 _MEANING = {
     Status.OPTIMAL: "proved best among all plans",
@@ -35,14 +35,15 @@ def _answer(result: Result) -> Iterator[tuple[str, str]]:
     if result.reason:
         yield "Reason", result.reason
     if result.cost is not None:
-        yield f"Total {view.cost_name}", exact(result.cost)
+        yield f"Total {view.cost_name}", view.cost_text(result, result.cost, in_full=True)
     if result.lower_bound is not None and result.status in (Status.FEASIBLE, Status.UNKNOWN):
         gap = f", a gap of {float(1 - result.lower_bound / result.cost):.2%}" if result.cost else ""
-        yield "Lower bound", exact(result.lower_bound) + gap
+        yield "Lower bound", view.cost_text(result, result.lower_bound, in_full=True) + gap
     if result.length is not None:
         yield "Length", counted(result.length, view.length_unit)
     if result.horizon is not None:
         yield "Horizon", counted(result.horizon, view.length_unit)
+    yield from view.figure_facts(result)
 
 
 def _effort(result: Result) -> Iterator[tuple[str, str]]:

@@ -38,6 +38,12 @@ def brief(value: Fraction) -> str:
     return exact(value) if len(str(value)) <= _LONGEST_BRIEF_FRACTION else f"about {decimal(value)}"
 
 
+def measured(value: Fraction, unit: str, *, in_full: bool = False) -> str:
+    """A cost in millionths of a unit: to three places, unless that would pass it off as zero."""
+    places = 6 if in_full or 0 < value < Fraction(1, 1000) else 3
+    return f"{float(value):.{places}f}".rstrip("0").rstrip(".") + (f" {unit}" if unit else "")
+
+
 def table(rows: Sequence[Sequence[str]], *, right: Collection[int] = ()) -> Iterator[str]:
     """Rows in columns as wide as their contents. The columns in `right` are aligned right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -2,12 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from ..problems.results import CheckResult, Result, Status, Verdict
 from .by_kind import VIEWS
-from .text import brief, counted, exact, solver_title, table_row
+from .text import counted, solver_title, table_row
 
 _HEADINGS = ("scenario", "verdict", "native", "CP-SAT", "finding")
 _WIDEST_NAME = 40
@@ -50,25 +50,25 @@ def _agreement(result: Result, cpsat: Result) -> str:
         return f"{solver_title(result.solver)} gave up, and CP-SAT proves that there is no plan"
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
-        return f"both solvers prove {_score(result, result.cost, brief)}{within and ', the best'}{within}"
+        return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}"
     return f"both solvers prove that there is no plan{within}" + ("" if within else f": {result.reason}")
 
 
 def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
     in_dispute = verdict is Verdict.DISAGREE
-    number = exact if in_dispute else brief
     parts = [str(result.status)]
     if result.cost is not None:
-        parts.append(_score(result, result.cost, number))
+        parts.append(_score(result, result.cost, in_full=in_dispute))
     if result.lower_bound is not None and result.lower_bound != result.cost:
-        parts.append(f"lower bound {number(result.lower_bound)}")
+        bound = VIEWS[result.kind].cost_text(result, result.lower_bound, in_full=in_dispute)
+        parts.append(f"lower bound {bound}")
     yield f"    {title}: {', '.join(parts)}"
     for label, plan in (("plan", result.plan), ("illegal plan", result.rejected_plan)):
         if in_dispute and plan is not None:
             yield f"        {label}: {json.dumps(plan)}"
 
 
-def _score(result: Result, cost: Fraction, number: Callable[[Fraction], str]) -> str:
+def _score(result: Result, cost: Fraction, *, in_full: bool = False) -> str:
     view = VIEWS[result.kind]
     length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
-    return f"{view.cost_name} {number(cost)}{length}"
+    return f"{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"

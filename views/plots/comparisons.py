@@ -54,7 +54,9 @@ def _bars(axes: "Axes", quantity: str, runs: Sequence[ComparedResult], bars: Seq
 def _cost(run: ComparedResult) -> Bar:
     if run.cost is None:
         return 0, "there is no plan" if run.status in PROVED_IMPOSSIBLE else "no plan was found"
-    return float(run.cost), decimal(run.cost) + (f" ({excess_text(run)})" if run.excess else "")
+    view = VIEWS[run.kind]
+    label = view.cost_text(run, run.cost) if view.cost_unit else decimal(run.cost)
+    return float(run.cost), label + (f" ({excess_text(run)})" if run.excess else "")
 
 
 def _seconds(run: ComparedResult) -> Bar:
