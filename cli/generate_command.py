@@ -23,12 +23,16 @@ def generate(
         str | None,
         Option(
             metavar="NAME",
-            help="Rescue: open (the default), maze, gate, depot, ties or mixed. Route: plains or mountains.",
+            help="Rescue: open (the default), maze, gate, depot, ties or mixed. "
+            "Route: mountains (the default) or plains.",
         ),
     ] = None,
     size: Annotated[
         int | None,
-        Option(metavar="N", help="Both rows and columns. Rescue: 6. Convoy: 3. Parking: drawn from 4 to 40."),
+        Option(
+            metavar="N",
+            help="Rows and columns. Rescue: 6. Convoy: 3. Route: 32. Parking: drawn from 4 to 40.",
+        ),
     ] = None,
     rows: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
     cols: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,

@@ -11,7 +11,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
-from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
+from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from ...problems.terrain import Cell, Terrain
@@ -68,7 +68,8 @@ class Relief:
         known = heights[~unknown]
         tints = ScalarMappable(Normalize(known.min(), known.max()) if known.size else None, _TINTS)
         is_flat = not known.size or known.min() == known.max()
-        colours = _TINTS(np.full(heights.shape, 0.9) if is_flat else tints.norm(heights))[..., :3] * light
+        levels = np.full(heights.shape, 0.9) if is_flat else tints.norm(heights)
+        colours = np.asarray(_TINTS(levels))[..., :3] * light
         key = []
         if closed is not None:
             share = np.where(unknown, 0, _share(closed[self.rows, self.columns], rows, columns))[..., None]

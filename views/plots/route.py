@@ -17,10 +17,10 @@ from .figures import BLUE, ORANGE, caption, drawing
 from .relief import Relief
 
 _WIDTH, _PROFILE_HEIGHT = 8.0, 1.5  # inches
-_LETTERS_ACROSS = 115
+_LETTERS_ACROSS = 100
 _MARK: dict[str, Any] = {"linestyle": "", "markeredgecolor": "black", "clip_on": False, "zorder": 4}
-_START = _MARK | {"marker": "o", "markersize": 9, "color": "white", "label": "start"}
-_GOAL = _MARK | {"marker": "*", "markersize": 15, "color": BLUE, "label": "goal"}
+_START: dict[str, Any] = _MARK | {"marker": "o", "markersize": 9, "color": "white", "label": "start"}
+_GOAL: dict[str, Any] = _MARK | {"marker": "*", "markersize": 15, "color": BLUE, "label": "goal"}
 
 
 def plot_route(file: Path, problem: RouteProblem, result: Result, figures: Sequence[tuple[str, str]]) -> None:
@@ -39,8 +39,12 @@ def plot_route(file: Path, problem: RouteProblem, result: Result, figures: Seque
         ground.plot(*relief.places([problem.start]), **_START)
         ground.plot(*relief.places([problem.goal]), **_GOAL)
         figure.legend(handles=[*ground.get_lines(), *key], loc="outside lower center", ncols=5)
-        notes = "; ".join(f"{label.lower()} {value}" for label, value in figures) or result.reason or ""
-        lines = [_headline(problem, result), *textwrap.wrap(notes, _LETTERS_ACROSS)]
+        notes = [f"{label.lower()} {value}" for label, value in figures]
+        lines = [
+            _headline(problem, result),
+            *("; ".join(notes[at : at + 3]) for at in range(0, len(notes), 3)),
+        ]
+        lines += textwrap.wrap(result.reason or "", _LETTERS_ACROSS)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
 
 
