@@ -15,7 +15,7 @@ from ..problems.route.rules import MICRO, Plan, RouteProblem
 from ..problems.terrain import Cell
 from .engine import Engine, TooLargeError, require_room
 
-# The time grows with the square of the cells. This many fit the default time limit.
+# The time grows with the square of the cells. This many take about a minute.
 MAX_OPEN_CELLS = 20_000
 
 # Without a horizon the relaxation of a flow is exact, so solve all of it at once and do little else.
@@ -51,9 +51,13 @@ def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan
         budget.report(Progress("proving the fewest steps", cost=bound, lower_bound=bound))
         if total_cost.excess_bits:  # the engine has ruled out this cost, in proving that none is lower
             model, flow = _flow_model(problem, costs, options.horizon, Budget())
-            total_cost = flow.total(costs)
-        total_cost.keep_at_most(model, cheapest.bound)
-        shortest = engine.minimise(model, flow.total(dict.fromkeys(costs, 1)), flow.route, _TUNING)
+        # A millionth of cost outweighs all the steps that could be saved. This keeps the model a pure flow,
+        # which is quicker than a limit on the cost, but the weights do not always fit.
+        objective = flow.total({step: cost * len(route) + 1 for step, cost in costs.items()})
+        if objective.excess_bits:
+            flow.total(costs).keep_at_most(model, cheapest.bound)
+            objective = flow.total(dict.fromkeys(costs, 1))
+        shortest = engine.minimise(model, objective, flow.route, _TUNING)
         if shortest.finished and shortest.solution is None:
             raise RuntimeError("CP-SAT found no flow at a cost that it had just reached")
         route, is_proved = min(route, shortest.solution or route, key=score), shortest.finished

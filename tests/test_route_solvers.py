@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from ortools.sat.python import cp_model
 
+import emberplan
 from emberplan.cpsat import route as cpsat
+from emberplan.kinds import KINDS
 from emberplan.local.route import annealing, greedy
 from emberplan.models.route import Flow
 from emberplan.problems.budget import Budget
-from emberplan.problems.claims import Options, Outcome, Score
+from emberplan.problems.claims import Claim, Options, Outcome, Score
 from emberplan.problems.route.referee import score
 from emberplan.problems.route.rules import COST_MODELS, MICRO, Costs, RouteProblem
 from emberplan.problems.terrain import Terrain
@@ -161,3 +163,20 @@ def test_annealing_improves_on_greedy_and_repeats_itself():
     assert annealed == refereed(annealing, problem, seed=3)
     assert annealed.steps > 0
     assert first.expanded >= first.score.length
+
+
+@pytest.mark.parametrize(("horizon", "is_hurried"), [(None, True), (3, False)])
+def test_check_hurries_the_native_solver_only_when_cpsat_must_refuse(monkeypatch, horizon, is_hurried):
+    granted = []
+
+    def native(problem, options, budget):
+        granted.append(budget.remaining)
+        return Claim(Outcome.UNKNOWN)
+
+    kind = KINDS["route"]
+    solver = replace(kind.planning.native, load=lambda: native)
+    planning = replace(kind.planning, native=solver, too_large_for_cpsat=cpsat.is_too_large)
+    monkeypatch.setitem(KINDS, "route", replace(kind, planning=planning))
+    scenario = replace(emberplan.load("pocket"), problem=trip(np.zeros((300, 300))))
+    assert emberplan.check(scenario, horizon=horizon).verdict == "inconclusive"
+    assert (granted[0] <= 1) == is_hurried
