@@ -28,14 +28,14 @@ class _Layer:
 FAMILIES = {
     "plains": (8.0, (_Layer(89, 2.6), _Layer(37, 1.3), _Layer(17, 0.5), _Layer(7, 0.12), _Layer(3, 0.03))),
     "mountains": (
-        70.0,
+        90.0,
         (
-            _Layer(149, 22.0),
-            _Layer(59, 27.0, ridged=True),
-            _Layer(29, 9.0, ridged=True),
-            _Layer(13, 2.6, ridged=True),
-            _Layer(7, 0.8),
-            _Layer(3, 0.2),
+            _Layer(149, 30.0),
+            _Layer(59, 42.0, ridged=True),
+            _Layer(29, 16.0, ridged=True),
+            _Layer(13, 4.0, ridged=True),
+            _Layer(7, 1.1),
+            _Layer(3, 0.25),
         ),
     ),
 }

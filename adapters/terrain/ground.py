@@ -7,7 +7,7 @@ import numpy as np
 
 from ...problems.terrain import Georeference, Terrain
 from .coordinates import part_of
-from .grids import Frame, Mask, bands
+from .grids import Frame, Heights, Mask, bands
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -55,3 +55,25 @@ class Ground:
             for axis in (1, 0):
                 closed = np.logical_or.reduceat(closed, np.arange(0, closed.shape[axis], self.stride), axis)
         return closed
+
+    def steeper_than(self, slope: float) -> Mask:
+        """The fine cells whose ground is steeper than this in its steepest direction."""
+        fine = self.fine
+        steep = np.empty(fine.heights.shape, np.bool_)
+        for band in bands(fine.rows, fine.columns):
+            top = max(band.start - 1, 0)
+            heights = fine.heights[top : band.stop + 1].astype(np.float64)
+            own = slice(band.start - top, band.stop - top)
+            down = _change_per_row(heights)[own] / fine.cell_height
+            across = _change_per_row(heights[own].T).T / fine.cell_widths[band, None]
+            steep[band] = np.hypot(down, across) > slope
+        return steep
+
+
+def _change_per_row(heights: Heights) -> Heights:
+    """By central differences, which are one-sided at an edge or beside nodata."""
+    padded = np.pad(heights, ((1, 1), (0, 0)), constant_values=np.nan)
+    before, after = padded[:-2], padded[2:]
+    lacks_before, lacks_after = np.isnan(before), np.isnan(after)
+    change = np.where(lacks_after, heights, after) - np.where(lacks_before, heights, before)
+    return np.where(lacks_before | lacks_after, change, change / 2)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from ...problems.errors import FieldError
 from ...problems.route.rules import STEEPEST_LIMIT, Costs, RouteProblem
+from .avoiding import Area, AsList
 from .files import blaming
 from .grids import Mask
 from .ground import Ground
@@ -17,6 +18,7 @@ from .points import Point, locate, require_open
 
 _MOST_CLIMB_PENALTY = 100
 _MOST_DISCOUNT = 0.95  # of a step's length, for the steepest descent
+_STEEPEST_GROUND = 10  # more is surely meant as degrees or per cent
 _USUAL = Costs()
 _Finite = Annotated[float, Field(allow_inf_nan=False)]
 
@@ -29,6 +31,8 @@ class RouteSchema(GroundSchema):
     easy_slope: _Finite = Field(default=_USUAL.easy_slope, ge=0, le=STEEPEST_LIMIT)
     climb_penalty: _Finite = Field(default=_USUAL.climb_penalty, ge=0, le=_MOST_CLIMB_PENALTY)
     descent_bonus: _Finite = Field(default=_USUAL.descent_bonus, ge=0)
+    max_ground_slope: _Finite | None = Field(default=None, ge=0, le=_STEEPEST_GROUND)
+    avoid: Annotated[list[Area], AsList] | None = None
 
     def build(self, folder: Path) -> RouteProblem:
         costs, ground = self._costs(), self.read_ground(folder)
@@ -46,9 +50,19 @@ class RouteSchema(GroundSchema):
             terrain=ground.terrain, closed=closed, start=cells["start"], goal=cells["goal"], costs=costs
         )
 
+    def named_files(self, folder: Path) -> tuple[Path, ...]:
+        avoided = (file for area in self.avoid or () for file in area.named_files(folder))
+        return (*super().named_files(folder), *avoided)
+
     def _closed_areas(self, ground: Ground, folder: Path) -> Iterator[tuple[str, Mask]]:
         if ground.blocked is not None:
             yield "blocked on the map", ground.blocked
+        for position, area in enumerate(self.avoid or ()):
+            with blaming("avoid", position):
+                cells = area.cells_of(ground, folder)
+            yield f"closed by avoid[{position}] ({area})", cells
+        if (most := self.max_ground_slope) is not None:
+            yield f"on ground steeper than the 'max_ground_slope' of {most:g}", ground.steeper_than(most)
 
     def _costs(self) -> Costs:
         if self.cost_model != "slope":

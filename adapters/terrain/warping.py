@@ -1,0 +1,94 @@
+"""Another raster's values on a terrain's grid, reprojected if the two differ."""
+
+import math
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...problems.errors import ScenarioError
+from .coordinates import cell_at, part_of, project, to_grid, to_map
+from .grids import Frame, Mask, bands, require_few_cells
+from .rasters import Raster, equals
+
+
+def cells_holding(raster: Raster, values: Collection[float] | None, onto: Frame) -> Mask:
+    """The cells that any part of such a value covers. None means any value but 0 and nodata."""
+    rows, columns = _overlap(raster.frame, onto)
+    found = np.zeros((len(rows), len(columns)), np.bool_)
+    for band in bands(len(rows), len(columns)) if found.size else ():
+        stored, missing = raster.read(rows[band], columns)
+        if values is None:
+            found[band] = (stored != 0) & ~missing & ~np.isnan(stored)
+        for value in values or ():
+            found[band] |= equals(stored, value)
+    return _warped(found.view(np.uint8), raster.frame, rows, columns, onto, "max", 0).view(np.bool_)
+
+
+def categories(raster: Raster, onto: Frame, *, missing: int) -> NDArray[np.int32]:
+    """The commonest code in each cell, as for fuel models; `missing` where the raster has none."""
+    rows, columns = _overlap(raster.frame, onto)
+    codes = np.full((len(rows), len(columns)), missing, np.int32)
+    for band in bands(len(rows), len(columns)) if codes.size else ():
+        stored, absent = raster.read(rows[band], columns)
+        codes[band] = np.where(absent | np.isnan(stored), missing, stored.astype(np.float64))
+    return _warped(codes, raster.frame, rows, columns, onto, "mode", missing)
+
+
+def require_overlap(source: Frame, terrain: Frame) -> None:
+    if not all(_spans(source, terrain)):
+        raise ScenarioError("this raster lies wholly outside the terrain; is it the right file and CRS?")
+
+
+def _overlap(source: Frame, onto: Frame) -> tuple[range, range]:
+    rows, columns = _spans(source, onto)
+    require_few_cells(len(rows), len(columns), "crop the terrain with 'window', or use a coarser raster")
+    return rows, columns
+
+
+def _spans(source: Frame, onto: Frame) -> tuple[range, range]:
+    """The rows and columns of `source` that `onto` may need."""
+    if source.transform is None or onto.transform is None:
+        raise ScenarioError("this raster and the terrain must both have map coordinates")
+    outline = onto.outline()
+    if source.georeference and onto.crs and source.crs != onto.crs:
+        outline = project(outline, onto.crs, source.georeference)
+    rows, columns = zip(*(to_grid(source.transform, x, y) for x, y in outline), strict=True)
+    return _span(rows, source.rows), _span(columns, source.columns)
+
+
+def _span(places: Collection[float], size: int) -> range:
+    return range(max(0, math.floor(min(places)) - 1), min(size, math.ceil(max(places)) + 1))
+
+
+def _warped(
+    values: NDArray[Any], source: Frame, rows: range, columns: range, onto: Frame, method: str, fill: int
+) -> NDArray[Any]:
+    from rasterio import Affine
+    from rasterio.warp import Resampling, reproject
+
+    result = np.full((onto.rows, onto.columns), fill, values.dtype)
+    if not (values.size and source.transform and onto.transform):
+        return result
+    transform = part_of(source.transform, (rows[0], columns[0]))
+    # A raster without a CRS is taken to share the other's. Between equals, any CRS will do.
+    is_shared = not source.crs or not onto.crs or source.crs == onto.crs
+    top, left = cell_at(transform, *to_map(onto.transform, 0.5, 0.5))
+    if is_shared and np.allclose(part_of(transform, (top, left)), onto.transform, rtol=1e-12, atol=1e-12):
+        part = values[max(top, 0) : max(top + onto.rows, 0), max(left, 0) : max(left + onto.columns, 0)]
+        result[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
+        return result
+    # GDAL skips a cell that the source covers only in part, so the source gets a rim as wide as one cell.
+    rim = 1 + math.ceil(max(values.shape) / max(onto.rows, onto.columns))
+    reproject(
+        np.pad(values, rim, constant_values=fill),
+        result,
+        src_transform=Affine(*part_of(transform, (-rim, -rim))),
+        src_crs="EPSG:3857" if is_shared else source.crs,
+        src_nodata=fill,
+        dst_transform=Affine(*onto.transform),
+        dst_crs="EPSG:3857" if is_shared else onto.crs,
+        resampling=Resampling[method],
+    )
+    return result
