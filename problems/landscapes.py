@@ -87,5 +87,7 @@ def _tilts(key: int, rows: NDArray[np.int64], columns: NDArray[np.int64]) -> tup
     bits = (rows[:, None] * 2**32 + columns).astype(np.uint64) + np.uint64(key)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         bits = (bits ^ (bits >> np.uint64(shift))) * np.uint64(factor)
-    first, second = (((bits >> np.uint64(shift)) & np.uint64(0xFFFF)).astype(np.float32) for shift in (48, 32))
+    first, second = (
+        ((bits >> np.uint64(shift)) & np.uint64(0xFFFF)).astype(np.float32) for shift in (48, 32)
+    )
     return first / np.float32(2**15) - np.float32(1), second / np.float32(2**15) - np.float32(1)

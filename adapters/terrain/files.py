@@ -28,7 +28,10 @@ def local_file(folder: Path, name: str) -> Path:
 
 def with_sidecars(file: Path) -> list[Path]:
     """A raster, and the files beside it that give its place, its nodata or its mask."""
-    names = [file.stem + suffix for suffix in _SIDECAR_SUFFIXES] + [f"{file.name}.aux.xml", f"{file.name}.msk"]
+    names = [file.stem + suffix for suffix in _SIDECAR_SUFFIXES] + [
+        f"{file.name}.aux.xml",
+        f"{file.name}.msk",
+    ]
     wanted = {name.lower() for name in names}
     return [file, *sorted(beside for beside in file.parent.iterdir() if beside.name.lower() in wanted)]
 

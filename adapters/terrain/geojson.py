@@ -51,7 +51,9 @@ def cells_touched(file: Path, crs: str | None, whole: Frame, window: Frame) -> M
         for shape in shapes
         if _meet(shape.box, near)
     ]
-    points = iter(project([point for shape in shapes for path in shape.paths for point in path], source, place))
+    points = iter(
+        project([point for shape in shapes for path in shape.paths for point in path], source, place)
+    )
     geometries = []
     for shape in shapes:
         paths = [[next(points) for _ in path] for path in shape.paths]
@@ -109,7 +111,9 @@ def _require_plausible(shapes: list[_Shape], terrain: _Box, *, in_degrees: bool,
     if any(_meet(box, terrain) for box in boxes):
         return
     if any(_meet((box[1], box[0], box[3], box[2]), terrain) for box in boxes):
-        raise ScenarioError(f"{name} misses the terrain; are its coordinates swapped? Longitude or x is first")
+        raise ScenarioError(
+            f"{name} misses the terrain; are its coordinates swapped? Longitude or x is first"
+        )
     if in_degrees and any(max(-box[0], box[2]) > 360 or max(-box[1], box[3]) > 90 for box in boxes):
         raise ScenarioError(f"{name} is not in longitude and latitude; name its CRS with 'crs' in this entry")
 

@@ -42,7 +42,9 @@ class Frame:
 
 def require_few_cells(rows: int, columns: int, remedy: str) -> None:
     if rows * columns > MAX_CELLS:
-        raise ScenarioError(f"{rows:,} x {columns:,} cells are more than the limit of {MAX_CELLS:,}; {remedy}")
+        raise ScenarioError(
+            f"{rows:,} x {columns:,} cells are more than the limit of {MAX_CELLS:,}; {remedy}"
+        )
 
 
 def bands(rows: int, columns: int, multiple: int = 1) -> Iterator[slice]:

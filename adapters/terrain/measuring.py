@@ -48,7 +48,9 @@ def _on_the_globe(latitudes: NDArray[np.float64], longitude_span: float) -> Size
         raise ScenarioError("the raster's CRS is in degrees, but its rows pass a pole; is the CRS wrong?")
     flattening = 1 - _ECCENTRICITY_SQUARED * np.sin(centres) ** 2
     widths = _EQUATOR_RADIUS / np.sqrt(flattening) * np.cos(centres) * longitude_span
-    heights = _EQUATOR_RADIUS * (1 - _ECCENTRICITY_SQUARED) / flattening**1.5 * np.abs(np.diff(latitudes[::2]))
+    heights = (
+        _EQUATOR_RADIUS * (1 - _ECCENTRICITY_SQUARED) / flattening**1.5 * np.abs(np.diff(latitudes[::2]))
+    )
     height = float(heights.mean())
     if np.abs(heights / height - 1).max() > _MOST_ROW_SPACING_ERROR:
         raise ScenarioError(

@@ -101,5 +101,7 @@ def _crs(dataset: Any, named: str | None, file: Path) -> str | None:
         return str(own.to_wkt()) if own else None
     wkt = named_crs(named)
     if own and own != own.from_wkt(wkt) and own.to_epsg() != own.from_wkt(wkt).to_epsg():
-        raise ScenarioError(f"{file.name} declares another CRS than {named}; 'crs' is for a file that has none")
+        raise ScenarioError(
+            f"{file.name} declares another CRS than {named}; 'crs' is for a file that has none"
+        )
     return wkt

@@ -71,8 +71,8 @@ class RouteSchema(GroundSchema):
                     raise FieldError(f"'{key}' has no effect with 'cost_model: {self.cost_model}'", (key,))
         elif self.descent_bonus * self.max_slope > _MOST_DISCOUNT:
             raise FieldError(
-                f"'descent_bonus' times 'max_slope' must be at most {_MOST_DISCOUNT}, so that every step costs "
-                f"something, but {self.descent_bonus:g} x {self.max_slope:g} is more",
+                f"'descent_bonus' times 'max_slope' must be at most {_MOST_DISCOUNT}, so that every step "
+                f"costs something, but {self.descent_bonus:g} x {self.max_slope:g} is more",
                 ("descent_bonus" if "descent_bonus" in self.model_fields_set else "max_slope",),
             )
         return Costs(

@@ -63,6 +63,8 @@ def read_moving_ai(file: Path) -> Mask:
         if strange := line.translate(None, _OPEN + _BLOCKED):
             raise ScenarioError(f"{file.name}: row {row} has the unknown symbol {chr(strange[0])!r}")
         if len(line) != columns:
-            raise ScenarioError(f"{file.name}: row {row} has {len(line)} cells, but the header says {columns}")
+            raise ScenarioError(
+                f"{file.name}: row {row} has {len(line)} cells, but the header says {columns}"
+            )
     is_blocked = np.isin(np.arange(256), list(_BLOCKED))
     return is_blocked[np.frombuffer(b"".join(lines), np.uint8).reshape(rows, columns)]

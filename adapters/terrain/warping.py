@@ -12,6 +12,8 @@ from .coordinates import cell_at, part_of, project, to_grid, to_map
 from .grids import Frame, Mask, bands, require_few_cells
 from .rasters import Raster, equals
 
+_WIDEST_RIM = 2000
+
 
 def cells_holding(raster: Raster, values: Collection[float] | None, onto: Frame) -> Mask:
     """The cells that any part of such a value covers. None means any value but 0 and nodata."""
@@ -49,13 +51,18 @@ def _overlap(source: Frame, onto: Frame) -> tuple[range, range]:
 
 def _spans(source: Frame, onto: Frame) -> tuple[range, range]:
     """The rows and columns of `source` that `onto` may need."""
+    rows, columns = _outline_in(source, onto)
+    return _span(rows, source.rows), _span(columns, source.columns)
+
+
+def _outline_in(source: Frame, onto: Frame) -> tuple[Collection[float], Collection[float]]:
     if source.transform is None or onto.transform is None:
         raise ScenarioError("this raster and the terrain must both have map coordinates")
     outline = onto.outline()
     if source.georeference and onto.crs and source.crs != onto.crs:
         outline = project(outline, onto.crs, source.georeference)
     rows, columns = zip(*(to_grid(source.transform, x, y) for x, y in outline), strict=True)
-    return _span(rows, source.rows), _span(columns, source.columns)
+    return rows, columns
 
 
 def _span(places: Collection[float], size: int) -> range:
@@ -79,8 +86,9 @@ def _warped(
         part = values[max(top, 0) : max(top + onto.rows, 0), max(left, 0) : max(left + onto.columns, 0)]
         result[max(-top, 0) :, max(-left, 0) :][: part.shape[0], : part.shape[1]] = part
         return result
-    # GDAL skips a cell that the source covers only in part, so the source gets a rim as wide as one cell.
-    rim = 1 + math.ceil(max(values.shape) / max(onto.rows, onto.columns))
+    # GDAL skips a cell that the source covers only in part, so the source gets a rim wider than a cell.
+    extent = math.hypot(*(max(places) - min(places) for places in _outline_in(source, onto)))
+    rim = min(_WIDEST_RIM, 1 + math.ceil(2 * extent / max(onto.rows, onto.columns)))
     reproject(
         np.pad(values, rim, constant_values=fill),
         result,

@@ -61,7 +61,9 @@ def _finds_a_way(trip: RouteProblem) -> bool:
         for cell, _cost in trip.steps_from(heapq.heappop(frontier)[1]):
             if cell not in seen:
                 seen.add(cell)
-                heapq.heappush(frontier, ((cell[0] - trip.goal[0]) ** 2 + (cell[1] - trip.goal[1]) ** 2, cell))
+                heapq.heappush(
+                    frontier, ((cell[0] - trip.goal[0]) ** 2 + (cell[1] - trip.goal[1]) ** 2, cell)
+                )
     return trip.goal in seen
 
 
