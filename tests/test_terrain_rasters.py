@@ -72,9 +72,19 @@ def test_ascii_grid_with_centre_origin_and_oblong_cells(read, tmp_path):
     np.testing.assert_array_equal(trip.terrain.heights, [[1, 1234.56789012], [np.nan, 4]])
     assert (trip.start, trip.goal) == ((0, 0), (1, 1))
     assert (trip.run((0, 0), (0, 1)), trip.run((0, 1), (1, 1))) == (10, 20)
-    (tmp_path / "a.asc").write_bytes(f"{header}1 2\r\n".encode())
-    with refused("cannot be read as an ESRI ASCII grid"):
-        read(terrain="a.asc")
+    for body, message in (
+        ("1 2", "has 2 values"),
+        ("1 2 3\n4 5 6", "has 6 values"),
+        ("1 2\nNA 4", "'NA' on line 9"),
+    ):
+        (tmp_path / "a.asc").write_bytes(f"{header}{body}".encode())
+        with refused(message):
+            read(terrain="a.asc")
+    (tmp_path / "a.asc").write_bytes(f"{header}1,5 2\n3 4".encode("utf-8-sig"))
+    (tmp_path / "a.prj").write_text(rasterio.CRS.from_epsg(32612).to_wkt(version="WKT1_ESRI"))
+    terrain = read(terrain="a.asc", goal=[1, 1]).terrain
+    assert terrain.heights.tolist() == [[1.5, 2], [3, 4]]
+    assert "12N" in terrain.georeference.crs
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...problems.errors import ScenarioError
+from .ascii_grids import require_whole_grid, without_byte_order_mark
 from .coordinates import named_crs
 from .files import require_rasterio, with_sidecars
 from .grids import Frame, Mask
@@ -27,6 +28,7 @@ _VERTICAL_UNIT = re.compile(r'VERT_CS\[.*?UNIT\["[^"]*",([\d.]+)')
 class Raster:
     def __init__(self, dataset: Any, band: int, crs: str | None) -> None:
         self._dataset, self._band = dataset, band
+        self._is_unchecked_text = dataset.driver == "AAIGrid"
         transform = None if dataset.transform.is_identity else tuple(dataset.transform)[:6]
         if transform and not (np.isfinite(transform).all() and dataset.transform.determinant):
             raise ScenarioError("the raster's cells have no size")
@@ -47,6 +49,9 @@ class Raster:
 
     def read(self, rows: range, columns: range) -> tuple[NDArray[Any], Mask]:
         """The values as they are stored, and where the file says that there are none."""
+        if self._is_unchecked_text:  # not on opening, so that a grid past the limit is refused at once
+            require_whole_grid(Path(self._dataset.name), self.frame.rows, self.frame.columns)
+            self._is_unchecked_text = False
         window = ((rows.start, rows.stop), (columns.start, columns.stop))
         values = self._dataset.read(self._band, window=window)
         missing = self._dataset.read_masks(self._band, window=window) == 0
@@ -74,7 +79,7 @@ def open_raster(file: Path, *, band: int | None = None, crs: str | None = None) 
             warnings.simplefilter("ignore", rasterio.errors.NotGeoreferencedWarning)
             for mask in (beside for beside in with_sidecars(file) if beside.suffix.lower() == ".msk"):
                 rasterio.open(mask, driver="GTiff").close()  # GDAL itself would open it with any driver
-            with rasterio.open(file, **options) as dataset:
+            with without_byte_order_mark(file) as plain, rasterio.open(plain, **options) as dataset:
                 yield Raster(dataset, _band(dataset, band, file), _crs(dataset, crs, file))
     except (rasterio.errors.RasterioError, rasterio.errors.CRSError, CPLE_BaseError) as error:
         kind = "an ESRI ASCII grid" if options is _ASCII else "a GeoTIFF"
