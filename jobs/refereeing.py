@@ -1,6 +1,5 @@
 """Runs one solver and puts its claim before the referee. No plan reaches a user any other way."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -17,16 +16,6 @@ _STATUS_WITHIN_HORIZON = {
     Outcome.OPTIMAL: Status.OPTIMAL_WITHIN_HORIZON,
     Outcome.INFEASIBLE: Status.INFEASIBLE_WITHIN_HORIZON,
 }
-
-
-def _with_route_figures(problem: Any, result: Result) -> Result:
-    from ..problems.route.figures import figures_of
-
-    return replace(result, route=figures_of(problem, result.plan))
-
-
-# By kind: what a result gains once its plan has passed the referee.
-_FIGURES: dict[str, Callable[[Any, Result], Result]] = {"route": _with_route_figures}
 
 
 @dataclass(frozen=True)
@@ -109,8 +98,7 @@ def _judge(
             return _rejected(replace(result, rejected_plan=claim.plan), f"gave an illegal plan: {broken}")
         length = score.length if planning.plans_have_length else None
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan, cost=score.cost, length=length)
-        if add_figures := _FIGURES.get(scenario.kind):
-            result = add_figures(scenario.problem, result)
+        result = planning.add_figures(scenario.problem, result)
     if fault := _contradiction(claim, score):
         return _rejected(result, fault)
     result = replace(

@@ -16,7 +16,7 @@ from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
 from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
-from .solving import solve_scenario
+from .solving import solve_for_proof
 
 if TYPE_CHECKING:
     from ..problems.submissions import Submission
@@ -65,7 +65,7 @@ class Grader:
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
         self._reader = planning.load_plan_reader()
-        self.best = solve_scenario(scenario, None, settings, watcher)
+        self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
 
     def grade(self, path: str) -> VerifyResult:

@@ -1,8 +1,10 @@
 """The row for crew routes."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..problems.claims import Score
+from ..problems.results import Result
 from .row import BuildModel, Kind, Planning, Solve, Solver
 
 if TYPE_CHECKING:
@@ -60,6 +62,12 @@ def _referee(problem: "RouteProblem", plan: "Plan", horizon: int | None) -> Scor
     return score(problem, plan, horizon)
 
 
+def _add_figures(problem: "RouteProblem", result: Result) -> Result:
+    from ..problems.route.figures import figures_of
+
+    return replace(result, route=figures_of(problem, result.plan))
+
+
 def _explain_no_plan(problem: "RouteProblem") -> str | None:
     from ..problems.route.cut_off import explain_no_plan
 
@@ -94,6 +102,7 @@ KIND = Kind(
         baselines=(Solver(name="greedy", load=_greedy), Solver(name="annealing", load=_annealing)),
         too_large_for_cpsat=_too_large_for_cpsat,
         referee=_referee,
+        add_figures=_add_figures,
         explain_no_plan=_explain_no_plan,
         load_plan_reader=_plan_reader,
         load_model_builder=_model_builder,

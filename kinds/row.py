@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..problems.budget import Budget
 from ..problems.claims import Claim, Options, Score
+from ..problems.results import Result
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -42,6 +43,7 @@ class Planning(Generic[ProblemT, PlanT]):
     referee: Callable[[ProblemT, PlanT, int | None], Score]  # raises IllegalPlanError
     explain_no_plan: Callable[[ProblemT], str | None]
     plans_have_length: bool = True  # and so a horizon means something
+    add_figures: Callable[[ProblemT, Result], Result] = lambda problem, result: result  # of a legal plan
     load_plan_reader: "Callable[[], PlanReader[ProblemT, PlanT]] | None" = None
     load_auditor: "Callable[[ProblemT, int | None, Budget], AnyAuditor] | None" = None
     load_model_builder: Callable[[], BuildModel[ProblemT]] | None = None

@@ -188,3 +188,9 @@ def test_the_demonstrations_are_true(cli):
     assert len(shown) == 2
     for command, output in shown:
         assert re.sub(r"\d+\.\d\d s", "0.00 s", cli(*shlex.split(command)).out) == output
+
+
+def test_no_solution_is_the_right_answer_for_three(cli):
+    Path("answer.txt").write_text("no solution")
+    [graded] = cli("verify", "parking-3", "answer.txt", "--json").objects
+    assert (graded["verdict"], graded["valid"]) == ("optimal", True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..problems.experiments import HorizonPoint, Sweep
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
 from .by_kind import VIEWS
-from .text import brief, counted, facts, solver_title, table
+from .text import counted, facts, solver_title, table
 
 CSV_HEADER = (
     *("name", "path", "horizon", "status", "cost", "cost_exact", "length", "verdict", "mark"),
@@ -67,7 +67,10 @@ def _cells(point: HorizonPoint) -> list[str]:
 def _cost(answer: HorizonPoint | Result) -> str:
     if answer.cost is None:
         return "no plan" if answer.status in PROVED_IMPOSSIBLE else "unknown"
-    return brief(answer.cost) if answer.status in PROVED_BEST else f"at most {brief(answer.cost)}"
+    results = (answer,) if isinstance(answer, Result) else answer.results
+    result = next((result for result in results if result.plan is not None), results[0])
+    cost = VIEWS[result.kind].cost_text(result, answer.cost)
+    return cost if answer.status in PROVED_BEST else f"at most {cost}"
 
 
 def _title(point: HorizonPoint) -> str:
