@@ -1,6 +1,6 @@
 """The table of kinds. Each kind's row is in the module of its name."""
 
-from . import convoy, parking, rescue, route
+from . import convoy, parking, rescue, route, wildfire
 from .row import Kind, Planning, Solver
 
 __all__ = ["KINDS", "Kind", "Planning", "Solver"]
@@ -10,4 +10,5 @@ KINDS: dict[str, Kind] = {
     "convoy": convoy.KIND,
     "parking": parking.KIND,
     "route": route.KIND,
+    "wildfire": wildfire.KIND,
 }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ..problems.generating import Generator
     from ..problems.schema import Schema
     from ..problems.submissions import PlanReader
+    from ..problems.wildfire.record import Record
 
     AnyAuditor = Auditor[Any]
 
@@ -59,5 +60,6 @@ class Planning(Generic[ProblemT, PlanT]):
 class Kind:
     load_schema: Callable[[], "type[Schema]"]
     planning: Planning[Any, Any] | None  # None: the kind has no optimum
+    simulate: "Callable[[Any, int, Budget], Record] | None" = None  # runs a problem with a seed
     load_generator: "Callable[[], Generator] | None" = None
     warm_up: Callable[[], object] = lambda: None  # runs each of the kind's kernels once, on a tiny input

@@ -1,6 +1,5 @@
 """The entries of `avoid`, each of which closes an area of the terrain."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -9,14 +8,13 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ...problems.errors import ScenarioError
 from ...problems.schema import Section
-from .coordinates import part_of
 from .files import local_file, with_sidecars
 from .geojson import cells_touched
 from .grids import Mask
 from .ground import Ground
 from .ground_schema import TwoWholeNumbers
 from .rasters import open_raster
-from .warping import cells_holding, require_overlap
+from .warping import aligned, cells_holding
 
 _GOES_WITH = {"values": ("raster",), "band": ("raster",), "crs": ("raster", "geojson")}
 _MOST_VALUES = 1000
@@ -68,17 +66,5 @@ class Area(Section):
         return closed
 
     def _from_raster(self, file: Path, ground: Ground) -> Mask:
-        whole, window = ground.frame, ground.window
         with open_raster(file, band=self.band, crs=self.crs) as raster:
-            if raster.frame.transform and whole.transform:
-                require_overlap(raster.frame, whole)
-            elif (raster.frame.rows, raster.frame.columns) == (whole.rows, whole.columns):
-                shared = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)  # cell for cell
-                raster.frame = replace(raster.frame, transform=shared, crs=None)
-                window = replace(window, transform=part_of(shared, ground.fine.corner), crs=None)
-            else:
-                raise ScenarioError(
-                    "unless both have map coordinates, this raster needs the terrain's size, "
-                    f"{whole.rows} rows and {whole.columns} columns"
-                )
-            return cells_holding(raster, self.values, window)
+            return cells_holding(raster, self.values, aligned(raster, ground))

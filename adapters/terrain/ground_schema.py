@@ -117,6 +117,10 @@ class GroundSchema(Schema):
         name = self._file_name()
         return () if name is None else tuple(with_sidecars(folder / name))
 
+    def _window_in(self, frame: Frame) -> tuple[range, range]:
+        """Called before any height is read or made, so that a kind can refuse a large grid at once."""
+        return (self.window or Window()).within(frame)
+
     def _file_name(self) -> str | None:
         return self.terrain if isinstance(self.terrain, str) and "\n" not in self.terrain else None
 
@@ -133,6 +137,7 @@ class GroundSchema(Schema):
             recipe = Generated.read(self.terrain, "terrain")
             rows, columns = recipe.rows or recipe.size, recipe.cols or recipe.size
             require_few_cells(rows, columns, "generate a smaller landscape")
+            self._window_in(Frame(rows=rows, columns=columns))
             size = min(self.cell_size.width, self.cell_size.height) if self.cell_size else USUAL_CELL_SIZE
             heights = landscape(recipe.generate, seed=recipe.seed, rows=rows, columns=columns, cell_size=size)
             return self._from_array(heights, size)
@@ -146,7 +151,7 @@ class GroundSchema(Schema):
             return part, np.isnan(part)
 
         frame = Frame(rows=stored.shape[0], columns=stored.shape[1])
-        rows, columns = (self.window or Window()).within(frame)
+        rows, columns = self._window_in(frame)
         widths, height = self._given_sizes(len(rows), usual_size)
         encoding = Encoding(nodata=self.nodata, unit=_UNITS[self.height_unit or "metres"])
         heights = read_heights(read, rows, columns, encoding)
@@ -155,7 +160,7 @@ class GroundSchema(Schema):
 
     def _from_raster(self, raster: Raster) -> Ground:
         frame = raster.frame
-        rows, columns = (self.window or Window()).within(frame)
+        rows, columns = self._window_in(frame)
         corner = (rows[0], columns[0])
         transform = frame.transform and part_of(frame.transform, corner)
         if transform is None:

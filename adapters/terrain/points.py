@@ -42,7 +42,8 @@ def _row_and_column(value: object) -> object:
     return {"row": value[0], "col": value[1]} if isinstance(value, list) and len(value) == 2 else value
 
 
-Point = Annotated[Coordinates, BeforeValidator(_row_and_column)]
+RowAndColumn = BeforeValidator(_row_and_column)
+Point = Annotated[Coordinates, RowAndColumn]
 
 
 def locate(point: Coordinates, ground: Ground) -> Cell:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,26 @@ from numpy.typing import NDArray
 from ...problems.errors import ScenarioError
 from .coordinates import cell_at, part_of, project, to_grid, to_map
 from .grids import Frame, Mask, bands, require_few_cells
+from .ground import Ground
 from .rasters import Raster, equals
 
 _WIDEST_RIM = 2000
+
+
+def aligned(raster: Raster, ground: Ground) -> Frame:
+    """The ground's window, to read this raster onto. Without map coordinates the two go cell for cell."""
+    whole = ground.frame
+    if raster.frame.transform and whole.transform:
+        require_overlap(raster.frame, whole)
+        return ground.window
+    if (raster.frame.rows, raster.frame.columns) != (whole.rows, whole.columns):
+        raise ScenarioError(
+            "unless both have map coordinates, this raster needs the terrain's size, "
+            f"{whole.rows} rows and {whole.columns} columns"
+        )
+    shared = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
+    raster.frame = replace(raster.frame, transform=shared, crs=None)
+    return replace(ground.window, transform=part_of(shared, ground.fine.corner), crs=None)
 
 
 def cells_holding(raster: Raster, values: Collection[float] | None, onto: Frame) -> Mask:
@@ -34,7 +52,13 @@ def categories(raster: Raster, onto: Frame, *, missing: int) -> NDArray[np.int32
     codes = np.full((len(rows), len(columns)), missing, np.int32)
     for band in bands(len(rows), len(columns)) if codes.size else ():
         stored, absent = raster.read(rows[band], columns)
-        codes[band] = np.where(absent | np.isnan(stored), missing, stored.astype(np.float64))
+        values = np.where(absent | ~(np.abs(stored.astype(np.float64)) < 2**31), np.float64(missing), stored)
+        codes[band] = values
+        if (blended := values[codes[band] != values]).size:
+            raise ScenarioError(
+                f"this raster holds {blended[0]:g}, and codes are whole numbers; "
+                "if it was resampled, do that again by nearest neighbour"
+            )
     return _warped(codes, raster.frame, rows, columns, onto, "mode", missing)
 
 
