@@ -1,0 +1,1 @@
+"""A firefighting team against a spreading fire: the scenario, and the record of a run."""

@@ -1,0 +1,1 @@
+"""A firefighting team against a spreading fire. It is handed its routers."""

@@ -1,0 +1,1 @@
+"""Surface fire: Rothermel spread, elliptical growth, and least travel time over the grid."""
