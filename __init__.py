@@ -6,6 +6,7 @@ from .jobs.comparing import compare
 from .jobs.exporting import export_model
 from .jobs.generating import generate
 from .jobs.loading import load
+from .jobs.simulating import simulate
 from .jobs.solving import solve
 from .jobs.sweeping import sweep_horizon
 from .jobs.verifying import verify
@@ -15,6 +16,7 @@ from .problems.findings import AuditResult
 from .problems.grades import VerifyResult
 from .problems.results import CheckResult, Result, Status, Verdict
 from .problems.scenario import Scenario
+from .problems.wildfire.outcome import SimulationResult
 
 __all__ = [
     "AuditResult",
@@ -25,6 +27,7 @@ __all__ = [
     "Result",
     "Scenario",
     "ScenarioError",
+    "SimulationResult",
     "SolverError",
     "Status",
     "Sweep",
@@ -36,6 +39,7 @@ __all__ = [
     "export_model",
     "generate",
     "load",
+    "simulate",
     "solve",
     "sweep_horizon",
     "verify",

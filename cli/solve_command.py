@@ -14,7 +14,7 @@ from ..adapters.plan_files import is_same_file
 from ..adapters.result_files import check_writable, write_text
 from ..jobs.loading import load
 from ..jobs.settings import DEFAULT_TIME_LIMIT, Settings
-from ..jobs.solving import solve_scenario
+from ..jobs.solving import require_planning, solve_scenario
 from ..problems.errors import ScenarioError
 from ..problems.results import Result
 from ..problems.scenario import Scenario
@@ -80,7 +80,8 @@ def solve(
         trace=trace,
     )
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
-    _check_outputs(scenario, [path for path in (out, export, plot) if path])
+    require_planning(scenario)
+    check_outputs(scenario, [path for path in (out, export, plot) if path])
     extra_files = [_exporter(scenario, export)] if export else []
     extra_files += [_plotter(scenario, plot)] if plot else []
     with watching(scenario.name) as watcher:
@@ -99,7 +100,7 @@ def solve(
     raise Exit(ExitCode.INTERRUPTED if watcher.interrupt.is_set() else exit_codes.of_result(result))
 
 
-def _check_outputs(scenario: Scenario, files: list[Path]) -> None:
+def check_outputs(scenario: Scenario, files: list[Path]) -> None:
     for at, file in enumerate(files):
         check_writable(file, scenario_path=scenario.path)
         if any(is_same_file(file, named) for named in scenario.named_files):

@@ -1,6 +1,8 @@
 """Solves one scenario with one solver."""
 
-from ..kinds import KINDS
+from typing import Any
+
+from ..kinds import KINDS, Planning
 from ..problems.errors import ScenarioError, SolverError
 from ..problems.results import Result
 from ..problems.scenario import Scenario
@@ -51,12 +53,18 @@ def solve_for_proof(scenario: Scenario, settings: Settings, watcher: Watcher) ->
     return solve_scenario(scenario, "cpsat", settings.keeping(()), watcher) if run.gave_up else run.result
 
 
+def require_planning(scenario: Scenario) -> Planning[Any, Any]:
+    kind = KINDS[scenario.kind]
+    if kind.planning is None:
+        hint = "; use 'simulate'" if kind.simulate else ""
+        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no optimum to solve for{hint}")
+    return kind.planning
+
+
 def _sound_attempt(
     scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
 ) -> Attempt:
-    planning = KINDS[scenario.kind].planning
-    if planning is None:
-        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no optimum to solve for")
+    planning = require_planning(scenario)
     solver = planning.native if solver_name is None else planning.solvers.get(solver_name)
     if solver is None:
         raise ScenarioError(f"unknown solver {solver_name!r}; the solvers are: {', '.join(planning.solvers)}")

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,12 +72,9 @@ class WildfireSchema(GroundSchema):
         fuel = np.where(barren, np.int8(NO_FUEL), cover.models)
         impassable = barren | ground.coarsened(cover.water)
         ignitions = self._ignitions(ground, off_map, fuel == NO_FUEL)
-        team = self.team and self.team.build(
-            lambda point: _outside(off_map | {"in open water": cover.water}, point, ground),
-            terrain,
-            impassable,
-            [ignition.cell for ignition in ignitions],
-        )
+        stand = partial(_outside, off_map | {"in open water": cover.water}, ground=ground)
+        alight = [ignition.cell for ignition in ignitions]
+        team = self.team.build(stand, terrain, impassable, alight) if self.team else None
         weather = Weather(
             wind_speed=speed,
             wind_from=bearing,

@@ -33,9 +33,9 @@ _STYLE = {
 }
 
 
-def check_plot_suffix(file: Path) -> None:
-    if file.suffix.lower() not in _SUFFIXES:
-        raise ScenarioError(f"{file}: end the name of a plot in {' or '.join(_SUFFIXES)}")
+def check_plot_suffix(file: Path, also: tuple[str, ...] = ()) -> None:
+    if file.suffix.lower() not in _SUFFIXES + also:
+        raise ScenarioError(f"{file}: end the name of a plot in {' or '.join(_SUFFIXES + also)}")
 
 
 def caption(text: str, most: int = 40) -> str:
@@ -45,15 +45,21 @@ def caption(text: str, most: int = 40) -> str:
 
 
 @contextmanager
-def drawing(file: Path, width: float, height: float) -> Iterator["Figure"]:
-    """A figure of this many inches, which is saved when the block ends."""
+def blank_figure(width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches. Our style holds until the block ends."""
     from matplotlib import style
     from matplotlib.figure import Figure
 
-    image = io.BytesIO()
     with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = Figure(figsize=(width, height), layout="constrained")
+        yield Figure(figsize=(width, height), layout="constrained")
+
+
+@contextmanager
+def drawing(file: Path, width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches, which is saved when the block ends."""
+    image = io.BytesIO()
+    with blank_figure(width, height) as figure:
         yield figure
         figure.savefig(image, format=file.suffix[1:].lower(), dpi=130, metadata={"Date": None})
     write_bytes(file, image.getvalue())

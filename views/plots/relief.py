@@ -56,7 +56,9 @@ class Relief:
         centres = np.array(cells, float) * stride + self.terrain.corner + (stride - 1) / 2
         return np.asarray(centres.T[::-1])
 
-    def draw(self, axes: Axes, closed: NDArray[np.bool_] | None = None) -> list[Patch]:
+    def draw(
+        self, axes: Axes, closed: NDArray[np.bool_] | None = None, *, height_bar: bool = True
+    ) -> list[Patch]:
         """Returns the entries that it needs in a legend."""
         rows, columns = (
             np.arange(pixels) * size // pixels
@@ -82,7 +84,7 @@ class Relief:
             dots = np.logical_and.outer(np.arange(len(rows)) % 8 < 2, np.arange(len(columns)) % 8 < 2)
             colours[unknown] = np.where(dots, 0.6, 1.0)[unknown, None]
         self._show(axes, colours.clip(0, 1))
-        if not is_flat:
+        if height_bar and not is_flat:
             axes.figure.colorbar(tints, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="height, m")
         return key
 
