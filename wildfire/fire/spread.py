@@ -79,15 +79,18 @@ class Fire:
         burning: Flags = (self.arrival <= self.minute) & (self.burned_out() > self.minute)
         return burning
 
-    def burned_out(self) -> Floats:
+    def burned_out(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Floats:
         """A cell burns until the fire has reached each side that it can, or a line has taken that side."""
-        ends = np.where(self.holds, self.line_built, self.arrival)
-        ends[self.behaviour.cells[..., RATE] <= 0] = 0
-        framed = np.pad(ends, 1)
+        (top, bottom, _), (left, right, _) = map(slice.indices, window, self.holds.shape)
+        around = np.s_[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1]
+        ends = np.where(self.holds[around], self.line_built[around], self.arrival[around])
+        ends[self.behaviour.cells[around][..., RATE] <= 0] = 0
+        framed = np.zeros((bottom - top + 2, right - left + 2))
+        framed[int(top == 0) :, int(left == 0) :][: ends.shape[0], : ends.shape[1]] = ends
         sides = (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:])
         with np.errstate(divide="ignore"):
-            half_a_crossing = self._problem.cell_width / 2 / self.behaviour.cells[..., RATE]
-        burned_out: Floats = np.maximum.reduce([self.arrival + half_a_crossing, *sides])
+            half_a_crossing = self._problem.cell_width / 2 / self.behaviour.cells[window][..., RATE]
+        burned_out: Floats = np.maximum.reduce([self.arrival[window] + half_a_crossing, *sides])
         return burned_out
 
     @property
