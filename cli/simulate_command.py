@@ -36,7 +36,7 @@ def simulate(
     time_limit: Annotated[
         float, Option(metavar="SECONDS", help="For the run, without its outputs; 0 means none.")
     ] = DEFAULT_TIME_LIMIT,
-    log: Annotated[bool, Option("--log", help="Show every message that the team sent.")] = False,
+    log: Annotated[bool, Option("--log", help="Also print the log of the team's messages.")] = False,
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
     plot: Annotated[

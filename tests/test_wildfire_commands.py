@@ -219,4 +219,4 @@ def test_the_time_limit_still_gives_a_result_and_a_map(cli):
         "simulate", "-", "--time-limit", 1e-9, "--plot", "a.png", stdin=SMALL + "team: {start: [1, 1]}"
     )
     assert (finished.code, Path("a.png").read_bytes()[1:4]) == (4, b"PNG")
-    assert "not contained: stopped early (the time limit" in finished.out
+    assert "stopped early at minute 0 (the time limit" in finished.out

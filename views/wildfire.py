@@ -25,16 +25,16 @@ def result_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterat
         rows = [["agent", "router", "arrived, min", "health", "notes"], *map(_agent_row, result.agents)]
         yield from table(rows, right={0, 2, 3})
         yield ""
-    pairs = [("Scenario", f"{result.name}, seed {result.seed}"), ("Outcome", outcome(result))]
-    pairs += [("Burned", area_burned(result))]
+    pairs = [("Scenario", f"{result.name}, seed {result.seed}"), ("Outcome", _outcome(result))]
+    pairs += [("Burned", _area(result))]
     if problem.team:
         kinds = Counter(message["kind"] for message in result.messages)
         sent = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
         pairs += [
-            ("Team", f"a leader and {counted(len(problem.team.workers), 'worker')}, tactic {result.tactic}"),
+            ("Team", _team(result)),
             ("Casualties", str(result.casualties)),
             ("Line built", f"{result.line_metres:,.0f} m, in {counted(len(result.line), 'cell')}"),
-            ("Messages", f"{sent}; --log lists them" if sent else "none"),
+            ("Messages", f"{sent} (see --log)" if sent else "none"),
         ]
     yield from facts(pairs)
     yield CAUTION
@@ -51,15 +51,20 @@ def log_lines(result: SimulationResult) -> Iterator[str]:
     yield ""
 
 
-def outcome(result: SimulationResult) -> str:
+def _team(result: SimulationResult) -> str:
+    return f"a leader and {counted(len(result.agents) - 1, 'worker')}, tactic {result.tactic}"
+
+
+def _outcome(result: SimulationResult) -> str:
     minute = f"minute {_minute(result.minutes).removesuffix('.0')}"
     if result.contained:
         return f"{result.ending} at {minute}"
-    cause = f" ({result.reason})" if result.reason else ""
-    return f"not contained: {result.ending}{cause}; the run ended at {minute}"
+    if result.reason:
+        return f"{result.ending} at {minute} ({result.reason})"
+    return f"not contained by {minute}: {result.ending}"
 
 
-def area_burned(result: SimulationResult) -> str:
+def _area(result: SimulationResult) -> str:
     burned, unfought = result.burned_hectares, result.unfought_hectares
     if result.tactic is None:
         return f"{_hectares(burned)}, with no team"
@@ -77,9 +82,8 @@ def plotter(file: Path, problem: "WildfireProblem") -> Writer:
         from .plots.fire_map import plot_fire
 
         draw = animate_fire if file.suffix.lower() == ".gif" else plot_fire
-        notes = f"burned {area_burned(result)}"
-        notes += f"; casualties {result.casualties}; tactic {result.tactic}" if result.tactic else ""
-        draw(file, problem, record, result, [outcome(result), notes, CAUTION])
+        team = [f"{_team(result)}; casualties: {result.casualties}"] if result.agents else []
+        draw(file, problem, record, result, [_outcome(result), f"burned {_area(result)}", *team, CAUTION])
 
     return plot
 
@@ -101,7 +105,7 @@ def _event_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterat
 
 
 def _events(problem: "WildfireProblem", result: SimulationResult) -> Iterator[tuple[float, str]]:
-    """Ignitions, deaths, new leaders, and the first message of each kind."""
+    """Ignitions, deaths, new leaders, the leader's notes, and the first message of each kind."""
     for ignition in problem.ignitions:
         if ignition.minute <= result.minutes:
             yield ignition.minute, f"ignition at {problem.terrain.to_raster(ignition.cell)}"
@@ -113,11 +117,16 @@ def _events(problem: "WildfireProblem", result: SimulationResult) -> Iterator[tu
             yield agent["led_from"], f"agent {agent['number']} takes over as leader"
     seen = {"POS"}  # sent all the time
     for message in result.messages:
-        if message["kind"] not in seen:
-            seen.add(message["kind"])
-            text = f"first {message['kind']}, from {message['sender']} to {message['receiver']}"
-            details = " ".join(filter(None, (_cell(message["cell"]), message["note"])))
-            yield message["minute"], f"{text}: {details}" if details else text
+        kind, sender, receiver = message["kind"], message["sender"], message["receiver"]
+        if kind in seen:
+            continue
+        if sender == receiver:
+            text = f"agent {sender} notes {kind}"
+        else:
+            text = f"first {kind}, from {sender} to {receiver}"
+            seen.add(kind)
+        details = " ".join(filter(None, (_cell(message["cell"]), message["note"])))
+        yield message["minute"], f"{text}: {details}" if details else text
 
 
 def _agent_row(agent: AgentReport) -> list[str]:

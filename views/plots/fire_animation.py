@@ -60,7 +60,7 @@ class _Cast:
         self._marks = [axes.plot([], [], **style)[0] for style in (IGNITION, _WORKER, _LEADER, CASUALTY)]
         box = {"facecolor": "white", "linewidth": 0.5}
         self._clock = axes.text(0.02, 0.975, "", transform=axes.transAxes, va="top", fontsize=11, bbox=box)
-        self.artists: list[Artist] = [self._fire, self._line, self._routes, *self._marks, self._clock]
+        self.artists: list[Artist] = [self._fire, self._routes, self._line, *self._marks, self._clock]
         self.key: list[Artist] = [
             Patch(facecolor=_BURNING, label="burning"),
             Patch(facecolor=_BURNED_OUT, label="burned out"),
@@ -93,6 +93,7 @@ def _frames(figure: Figure, cast: _Cast, minutes: Sequence[float]) -> Iterator[I
     canvas = FigureCanvasAgg(figure)
     for artist in cast.artists:
         artist.set_visible(False)
+    figure.draw_without_rendering()  # the layout settles on its second pass
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
     ground = pixels.copy()

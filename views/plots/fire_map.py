@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.ticker import MaxNLocator
 
@@ -38,13 +37,14 @@ def _draw_arrival(axes: Axes, scene: Scene) -> None:
     if not scene.burned.any():
         return
     minutes = np.where(scene.burned, scene.record.arrival, np.nan)
-    levels = np.asarray(MaxNLocator(7, steps=[1, 2, 3, 6, 10]).tick_values(0, max(np.nanmax(minutes), 1)))
+    latest = np.nanmax(minutes) or max(scene.record.minutes, 1)
+    levels = np.asarray(MaxNLocator(8, steps=[1, 1.5, 2, 3, 6, 10]).tick_values(0, latest))
     colours = ListedColormap(colormaps["inferno"](np.linspace(0.2, 0.9, len(levels) - 1)))
     norm = BoundaryNorm(levels, colours.N, clip=True)
     bands = scene.paint(axes, minutes[scene.part], cmap=colours, norm=norm, alpha=0.85)
     axes.figure.colorbar(bands, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="fire arrives, minute")
-    sides = [side for level in (*levels[1:-1], np.inf) for side in scene.outline(minutes < level)]
-    axes.add_collection(LineCollection(sides, color="#401010", linewidth=0.4), autolim=False)
+    for level in (*levels[1:-1], np.inf):
+        scene.outline(axes, minutes < level, colors="#401010", linewidths=0.4)
 
 
 def _draw_team(axes: Axes, scene: Scene) -> list[Artist]:

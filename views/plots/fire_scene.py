@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -29,10 +29,12 @@ MARK: Style = {"linestyle": "", "markeredgecolor": "black", "zorder": 6, "clip_o
 IGNITION: Style = MARK | {"marker": "*", "markersize": 12, "color": "yellow", "label": "ignition"}
 CASUALTY: Style = MARK | {"marker": "X", "markersize": 11, "color": "black", "markeredgecolor": "white"}
 CASUALTY |= {"label": "casualty", "zorder": 7}
-ROUTE: Style = {"color": BLUE, "linewidth": 1.0, "zorder": 5}
-HALO = [withStroke(linewidth=2.2, foreground="white")]
-_LINE: Style = {"facecolor": "#8fe3ff", "edgecolor": "black", "linewidth": 0.6}
-_BARE = "#b4b4bc"
+ROUTE: Style = {"color": BLUE, "linewidth": 0.8, "zorder": 3}
+HALO = [withStroke(linewidth=1.6, foreground="white", alpha=0.5)]
+_LINE: Style = {"facecolor": "#8fe3ff", "edgecolor": "black", "linewidth": 0.8}
+_DOTS = (0, (2, 1.5))
+_BARE = "#a0a0aa"
+_VEIL = 0.3  # over the relief, so that dark marks show on shaded slopes
 _LEAST_MARGIN, _LEAST_SIDE = 3, 20  # cells
 _MOST_ZOOM_OUT = 2.5  # for the sake of the unfought fire
 
@@ -45,7 +47,7 @@ class Scene:
         self.unfought_minutes = unfought_minutes
         self.relief = self._zoomed()
         self.part = (self.relief.rows, self.relief.columns)
-        self.height = min(max(6.4 * self.relief.height_over_width, 2.5), 6.4) + 2.3
+        self.height = min(max(6.4 * self.relief.height_over_width, 2.5), 6.4) + 2.5
 
     def draw_ground(self, axes: Axes) -> list[Artist]:
         """Returns its entries in the legend, as the other methods do."""
@@ -55,8 +57,9 @@ class Scene:
             if entry.get_label() == "closed":
                 entry.set_label("water or blocked")
         bare = (problem.fuel[self.part] == NO_FUEL) & ~problem.impassable[self.part]
+        veil = np.where(problem.impassable[self.part][..., None], 0.0, to_rgba("white", _VEIL))
+        self.paint(axes, np.where(bare[..., None], to_rgba(_BARE, 0.9), veil))
         if bare.any():
-            self.paint(axes, np.where(bare[..., None], to_rgba(_BARE, 0.9), 0.0))
             key.append(Patch(facecolor=_BARE, label="no fuel"))
         self._draw_wind(axes)
         return key
@@ -72,18 +75,18 @@ class Scene:
         label = f"left alone to minute {self.unfought_minutes:g}"
         if np.count_nonzero(self.unfought[self.part]) < np.count_nonzero(self.unfought):
             label += " (runs out of view)"
-        style: Style = {"color": "black", "linewidth": 1.2, "linestyle": (0, (2, 1.5))}
-        axes.add_collection(LineCollection(self.outline(self.unfought), zorder=2.5, **style), autolim=False)
-        return [Line2D([], [], label=label, **style)]
+        self.outline(axes, self.unfought, colors="black", linewidths=1.2, linestyles=[_DOTS], zorder=2.5)
+        return [Line2D([], [], label=label, color="black", linewidth=1.2, linestyle=_DOTS)]
 
-    def outline(self, cells: Mask) -> list[NDArray[np.float64]]:
-        """The sides between these cells and the others, in view."""
-        inside, sides = cells[self.part], []
-        corner = np.array([self.part[0].start, self.part[1].start])
-        for axis, ends in enumerate(([(0.5, -0.5), (0.5, 0.5)], [(-0.5, 0.5), (0.5, 0.5)])):
-            before = np.argwhere(np.diff(inside, axis=axis)) + corner
-            sides += list(self._placed(before[:, None, :] + np.array(ends)))
-        return sides
+    def outline(self, axes: Axes, cells: Mask, **style: Any) -> None:
+        """Each cell is sampled just inside its corners, so that the contour follows its sides."""
+        inside = cells[self.part]
+        if inside.any() and not inside.all():
+            x, y = (
+                np.linspace(*limits, size + 1).repeat(2)[1:-1] + np.tile([0.01, -0.01], size)
+                for limits, size in ((axes.get_xlim(), inside.shape[1]), (axes.get_ylim()[::-1], len(inside)))
+            )
+            axes.contour(x, y, inside.repeat(2, 0).repeat(2, 1), levels=[0.5], **style)
 
     def draw_line(self, axes: Axes) -> tuple[PolyCollection, list[Artist]]:
         built = PolyCollection(self.line_by(self.record.minutes), zorder=4, **_LINE)
@@ -92,9 +95,11 @@ class Scene:
 
     def line_by(self, minute: float) -> list[NDArray[np.float64]]:
         """A square for each cell of line."""
-        cells = np.argwhere(self.record.line_built <= minute)
+        centres = self.places(
+            [(row, column) for row, column in np.argwhere(self.record.line_built <= minute)]
+        ).T
         corners = np.array([(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)])
-        return list(self._placed(cells[:, None, :] + corners))
+        return list(centres[:, None, :] + corners * self.problem.terrain.stride)
 
     def places(self, cells: Sequence[Cell]) -> NDArray[np.float64]:
         """The x and the y of these cells, if there are any."""
@@ -103,11 +108,6 @@ class Scene:
     def finish(self, figure: Figure, name: str, lines: Sequence[str], key: Sequence[Artist]) -> None:
         figure.legend(handles=key, loc="outside lower center", ncols=4)
         figure.suptitle(f"{caption(name, 24)}: " + "\n".join(lines), fontsize=9, linespacing=1.5)
-
-    def _placed(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
-        """From (row, column) to (x, y), along the last axis."""
-        terrain = self.problem.terrain
-        return np.asarray((points * terrain.stride + terrain.corner + (terrain.stride - 1) / 2)[..., ::-1])
 
     def _zoomed(self) -> Relief:
         """All that happened, and as much of the unfought fire as leaves that readable."""
