@@ -15,6 +15,7 @@ from .export_model_command import export_model
 from .generate_command import generate
 from .horizon_command import horizon
 from .output import print_lines, print_message
+from .simulate_command import simulate
 from .solve_command import solve
 from .verify_command import verify
 
@@ -25,7 +26,7 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, check, horizon, compare, verify, audit, generate, export_model, examples):
+for command in (solve, check, horizon, compare, verify, audit, generate, simulate, export_model, examples):
     app.command()(command)
 
 

@@ -214,4 +214,4 @@ def test_landfire():
         codes = file.read(1)
     assert (problem.fuel == np.where(codes <= 13, codes, 0)).all()
     assert (problem.impassable == np.isin(codes, (98, 32767))).all()
-    assert problem.weather.true_north == pytest.approx(-14.1, abs=0.05)
+    assert problem.weather.grid_turn == pytest.approx(-14.1, abs=0.05)

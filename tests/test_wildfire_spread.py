@@ -106,7 +106,7 @@ def test_the_burn_is_the_ellipse_and_its_flanks_are_mild():
 
 def test_wind_bearings_are_true_whatever_the_grid():
     turned, plain = (
-        lit(plane(size=41, wind_speed=3, **wind)) for wind in ({"wind_from": 14, "true_north": -14}, {})
+        lit(plane(size=41, wind_speed=3, **wind)) for wind in ({"wind_from": 14, "grid_turn": -14}, {})
     )
     for fire in (turned, plain):
         fire.advance(3)

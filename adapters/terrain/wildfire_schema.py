@@ -78,7 +78,7 @@ class WildfireSchema(GroundSchema):
         weather = Weather(
             wind_speed=speed,
             wind_from=bearing,
-            true_north=turn_onto_grid(bearing, ground),
+            grid_turn=turn_onto_grid(bearing, ground),
             moisture=Moisture(**dict(self.moisture or ())),
             wind_limit=self.wind_limit,
         )

@@ -34,14 +34,14 @@ class Moisture:
 class Weather:
     wind_speed: float = 0.0  # metres a second, at midflame height
     wind_from: float = 0.0  # a true compass bearing
-    true_north: float = 0.0  # degrees clockwise from the grid's up
+    grid_turn: float = 0.0  # added to that bearing, it gives degrees clockwise from the grid's up
     moisture: Moisture = Moisture()
     wind_limit: bool = False  # Rothermel's cap on the wind that a weak fire can use
 
     @property
     def downwind(self) -> tuple[float, float]:
         """Where the wind blows to, as a unit vector down the rows and along the columns."""
-        bearing = np.radians(self.wind_from + self.true_north)
+        bearing = np.radians(self.wind_from + self.grid_turn)
         return float(np.cos(bearing)), float(-np.sin(bearing))
 
 
