@@ -1,23 +1,19 @@
 """What the leader and the workers share: eyes, legs, health, and the sense to get away from flames."""
 
-import math
-
 import numpy as np
 
 from ...problems.route.rules import DIRECTIONS
 from ...problems.terrain import Cell
 from ...problems.wildfire.record import AgentRecord
 from ...problems.wildfire.rules import HAND_CREW_FLAME_LIMIT
-from .knowledge import BLAZING, Chart
+from .knowledge import BLAZING, WARY_METRES, Chart
 from .messages import POS, Report
-from .windows import Window
 from .world import World
 
 # Health lost to flames at the hand-crew limit. It grows as the square of their length.
 _LOSS_WHEN_OVERRUN = 0.35
 _LOSS_EACH_MINUTE_IN_FIRE = 0.2
 _LOSS_EACH_MINUTE_BESIDE_A_BLAZE = 0.05
-_TOO_NEAR = 30.0  # metres from flames past the limit; and at least the next cell
 
 
 class Agent:
@@ -35,7 +31,6 @@ class Agent:
         self._now = 0.0  # when this tick began
         self._busy_since = 0.0  # when the step or the cell of line in hand was begun
         self._unhurt_until = -1.0
-        self._wary_cells = math.ceil(_TOO_NEAR / world.cell_size.min())
 
     def report(self) -> list[Report]:
         """Look around, and send POS with whatever else there is to say."""
@@ -88,21 +83,16 @@ class Agent:
             self._track.append((minute, cell))
 
     def _threats(self) -> list[Cell]:
-        if self._world.team.tactic == "flanks" and (blazes := self._blazes_within(self._wary_cells)):
+        if blazes := self._chart.blazes_too_near(self.cell):
             return blazes
         return [self.cell] if self._world.is_burning(self.cell, self._now) else []
-
-    def _blazes_within(self, cells: int) -> list[Cell]:
-        window = Window.holding(self.cell).widened(cells, self._world.problem.terrain)
-        blazing = self._chart.marks[window] == BLAZING
-        return window.cells(blazing) if blazing.any() else []
 
     def _withdraw(self, threats: list[Cell], until: float) -> None:
         """Step away from the flames and from the ground downwind of them, until there is room."""
         size = self._world.cell_size
-        drift = _TOO_NEAR * np.array(self._world.problem.weather.downwind)
+        drift = WARY_METRES * np.array(self._world.problem.weather.downwind)
         dangers = np.concatenate([np.array(threats) * size + share * drift for share in (0, 0.5, 1)])
-        enough = 2 * _TOO_NEAR if self._chart.marks[threats[0]] == BLAZING else 0.0
+        enough = 2 * WARY_METRES if self._chart.marks[threats[0]] == BLAZING else 0.0
 
         def room(cell: Cell) -> float:
             return float(np.hypot(*(dangers - cell * size).T).min())
@@ -129,7 +119,9 @@ class Agent:
         if world.is_burning(self.cell, until):
             minutes = until - max(now, float(world.fire.arrival[self.cell]))
             self._hurt(_LOSS_EACH_MINUTE_IN_FIRE * minutes, self.cell, until)
-        elif blazes := [cell for cell in self._blazes_within(1) if world.is_burning(cell, until)]:
+        elif blazes := [
+            cell for cell in self._chart.blazes_within(1, self.cell) if world.is_burning(cell, until)
+        ]:
             hottest = max(blazes, key=world.fire.flame.item)
             self._hurt(_LOSS_EACH_MINUTE_BESIDE_A_BLAZE * (until - now), hottest, until)
 

@@ -1,4 +1,4 @@
-"""One fire as the leader knows it: where to look for it, which line to build, and who builds which stretch."""
+"""One fire as the leader knows it: where to look, which line to build, and who builds which stretch."""
 
 import math
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from ...problems.terrain import Cell
 from ...problems.wildfire.rules import HAND_CREW_FLAME_LIMIT, Team, WildfireProblem
 from .forecast import forecast
 from .knowledge import BLACK, LINE, FireMap
-from .lines import STRETCH_MINUTES, Crew, Line, across_the_wind, ring
+from .lines import CAUTION, STRETCH_MINUTES, Crew, Line, across_the_wind, ring
 from .windows import Window, beside, steps_between
 
 _WALK = 55.0  # metres a minute as the crow flies, for the leader's estimates
@@ -77,7 +77,7 @@ class Incident:
             self._drawn_at, self._drawn_for, self._is_spoiled = now, len(workers), False
 
     def meeting_place(self, refused: Collection[Cell]) -> Cell | None:
-        """The centre of the formation: where the line begins, or beside the reported fire until one is drawn."""
+        """The centre of the formation: where the line begins, or beside the fire until one is drawn."""
         if self._line and self._line.work:
             place = next(iter(self._line.work))
         else:
@@ -101,10 +101,19 @@ class Incident:
         row, column = self._unsearched[int(worker * 0.618 % 1 * len(self._unsearched))].tolist()
         return row, column
 
-    def stretch_for(self, worker: Cell, taken: Collection[Cell]) -> tuple[Cell, ...]:
+    def stretch_for(self, worker: Cell, taken: Collection[Cell], now: float) -> tuple[Cell, ...]:
         """Some neighbouring cells of the line, both urgent and near."""
-        work = self._line.work if self._line else {}
-        free = {cell: minutes for cell, minutes in work.items() if cell not in taken}
+        if not (line := self._line):
+            return ()
+        free = {cell: minutes for cell, minutes in line.work.items() if cell not in taken}
+        if free and self._team.tactic == "flanks":
+            unsafe = self._known.closed(line.window)
+            free = {cell: free[cell] for cell in free if not unsafe[line.window.inner(cell)]}
+        if self._team.tactic == "flanks" and not line.closes:  # an open line is not worth being overrun for
+            for cell, minutes in list(free.items()):
+                done = now + self._minutes_between(worker, cell) + CAUTION * max(minutes, STRETCH_MINUTES)
+                if done > self._drawn_at + line.due.item(line.window.inner(cell)):
+                    del free[cell]
         delays, queue = {}, 0.0
         for cell, minutes in free.items():
             delays[cell] = queue + 2 * self._minutes_between(worker, cell)

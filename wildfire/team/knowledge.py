@@ -11,8 +11,10 @@ from ...problems.terrain import Cell, Terrain
 from ...problems.wildfire.rules import WildfireProblem
 from .windows import Window
 
-# The marks on a chart. Fire has reached the last three, and BLAZING is past the hand-crew limit.
+# The marks on a chart. LINE is also ground that cannot burn. Fire has reached the last three,
+# and BLAZING is past the hand-crew limit.
 UNSEEN, CLEAR, LINE, BLACK, BURNING, BLAZING = range(6)
+WARY_METRES = 30.0  # under `flanks`, all keep this far from a blaze, and at least one cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Sighting:
 
 
 class PocketMap:
-    """Square blocks of cells, each with its mean height and its commonest fuel. It is spread over the grid."""
+    """Square blocks, each with its mean height and its commonest fuel, spread out over the grid's cells."""
 
     def __init__(self, problem: WildfireProblem, size: int) -> None:
         self._terrain = terrain = problem.terrain
@@ -65,6 +67,8 @@ class Chart:
     def __init__(self, problem: WildfireProblem, pocket: PocketMap) -> None:
         self._problem, self.pocket = problem, pocket
         self.marks = np.zeros(problem.fuel.shape, np.int8)
+        self._is_wary = problem.team is not None and problem.team.tactic == "flanks"
+        self._wary_cells = math.ceil(WARY_METRES / min(problem.terrain.cell_height, problem.cell_width))
 
     def learn(self, sighting: Sighting) -> None:
         self.marks[sighting.cells] = sighting.marks
@@ -83,7 +87,21 @@ class Chart:
         marks = self.marks[window]
         ground = np.where(marks == UNSEEN, self.pocket.impassable[window], self._problem.impassable[window])
         closed: Flags = ground | (marks >= BURNING)
+        if self._is_wary and (near := marks == BLAZING).any():
+            for lines in (near, near.T) * min(self._wary_cells, max(near.shape)):
+                lines[1:] |= lines[:-1]
+                lines[:-1] |= lines[1:]
+            closed |= near
         return closed
+
+    def blazes_within(self, cells: int, cell: Cell) -> list[Cell]:
+        window = Window.holding(cell).widened(cells, self._problem.terrain)
+        blazing = self.marks[window] == BLAZING
+        return window.cells(blazing) if blazing.any() else []
+
+    def blazes_too_near(self, cell: Cell) -> list[Cell]:
+        """None are, under `head-on`."""
+        return self.blazes_within(self._wary_cells, cell) if self._is_wary else []
 
 
 class FireMap(Chart):

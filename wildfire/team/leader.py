@@ -87,7 +87,7 @@ class Leader:
         self._divide_team()
         orders = []
         for number, entry in self._roll.items():
-            if not entry.task and entry.rests_until <= now and (order := self._order_for(number, entry)):
+            if not entry.task and entry.rests_until <= now and (order := self._order_for(number, entry, now)):
                 entry.task = order.cells
                 orders.append(order)
         return orders
@@ -135,7 +135,7 @@ class Leader:
         self._incidents = kept
 
     def _divide_team(self) -> None:
-        """Evenly among the fires that are not held. Workers stay if they can, and the nearest fill the gaps."""
+        """Evenly among the fires that are not held. Workers stay if they can; the nearest fill gaps."""
         spare, wanted = [entry for entry in self._roll.values() if entry.incident not in self._active], {}
         for index, incident in enumerate(self._active):
             share = math.ceil((len(self._roll) - index) / len(self._active))
@@ -150,7 +150,7 @@ class Leader:
         for entry in spare:
             entry.incident = None
 
-    def _order_for(self, number: int, entry: _Entry) -> Order | None:
+    def _order_for(self, number: int, entry: _Entry, now: float) -> Order | None:
         if entry.incident is None:
             return None
         place = entry.incident.place_to_search(number)
@@ -160,5 +160,5 @@ class Leader:
         if place:
             return Order(GOTO, number, (place,))
         taken = {cell for other in self._roll.values() if other.has_formed for cell in other.task}
-        stretch = entry.incident.stretch_for(entry.cell, taken.union(entry.refused))
+        stretch = entry.incident.stretch_for(entry.cell, taken.union(entry.refused), now)
         return Order(PLACE, number, stretch) if stretch else None

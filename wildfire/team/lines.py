@@ -1,4 +1,4 @@
-"""The lines that a leader draws on a forecast: a ring around the fire, and the paper's line across the wind."""
+"""The lines that a leader draws: a ring around the fire, and the paper's line across the wind."""
 
 import math
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ _SPANS = (
     400,
 )  # minutes from a ring's start to its end
 _OPEN_SPAN = 45  # for the part of a ring that is built when none can be closed
-_CAUTION = 1.25  # work is expected to take this much longer, for slow walkers and the walks between stretches
+CAUTION = 1.25  # work is expected to take this much longer, for slow walkers and the walks between stretches
 _TURNS = (0, -15, 15, -30, 30)  # degrees
 _SPARE_CELLS = 2  # past each side of the fire
 
@@ -37,6 +37,7 @@ _SPARE_CELLS = 2  # past each side of the fire
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Line:
     work: dict[Cell, float]  # the cells still to build, most urgent first, with the minutes for each
+    due: Floats  # over the window: minutes from the line's drawing until the fire is expected
     window: Window
     inside: Flags  # over the window: where fire may come without spoiling the line
     closes: bool = False  # whether it encloses the fire, and can be built in time
@@ -54,7 +55,7 @@ class Crew:
 
 
 def ring(forecast: Forecast, crew: Crew, anchor: Floats) -> Line:
-    """Begin on the side that `anchor` points to, close to the fire, and leave it more room as the work goes on.
+    """Begin on the side that `anchor` points to, close to the fire, and give it more room as work goes on.
 
     Of the rings that can be built before the fire comes, this is the one with least work. If there is none,
     it is whatever part of a tight ring can be.
@@ -67,7 +68,7 @@ def ring(forecast: Forecast, crew: Crew, anchor: Floats) -> Line:
     for cell in filter(forecast.window.contains, crew.shunned):
         shunned[forecast.window.inner(cell)] = True
     one_stretch = max(STRETCH_MINUTES, float(np.median(forecast.work[forecast.burned])))
-    first = crew.walk + _CAUTION * (one_stretch + STRETCH_MINUTES / 2)
+    first = crew.walk + CAUTION * (one_stretch + STRETCH_MINUTES / 2)
 
     lines = {}
     for span in _SPANS:
@@ -91,12 +92,12 @@ def _around(inside: Flags, way_round: Floats, forecast: Forecast, crew: Crew) ->
     )
     work, shared = {}, 0.0
     for index in order.tolist():
-        done = crew.walk + _CAUTION * (shared + max(minutes[index], STRETCH_MINUTES))
+        done = crew.walk + CAUTION * (shared + max(minutes[index], STRETCH_MINUTES))
         if done <= min(due[index], FORECAST_MINUTES) and flames[index] <= crew.flame_limit:
             work[cells[index]] = minutes[index]
             shared += minutes[index] / crew.workers
     closes = len(work) == len(cells) and not _touches_the_rim(inside)
-    return Line(work=work, window=forecast.window, inside=inside, closes=closes)
+    return Line(work=work, due=forecast.due, window=forecast.window, inside=inside, closes=closes)
 
 
 def _filled(region: Flags) -> Flags:
@@ -112,7 +113,7 @@ def _touches_the_rim(region: Flags) -> bool:
 
 
 def across_the_wind(forecast: Forecast, crew: Crew, hottest: Cell, downwind: Floats, sight: float) -> Line:
-    """A straight line that faces the hottest point, from as far downwind as building it needs, but in sight."""
+    """A straight line facing the hottest point, as far downwind as building it needs, but in sight."""
     window, size = forecast.window, forecast.cell_size
     origin, step = np.array(window.inner(hottest)) * size, float(size.min())
 
@@ -123,7 +124,7 @@ def across_the_wind(forecast: Forecast, crew: Crew, hottest: Cell, downwind: Flo
     aside = (np.argwhere(forecast.burned) * size) @ (downwind[1], -downwind[0])
     half = max(np.ptp(aside) / 2 + _SPARE_CELLS * step, crew.workers * step / 2)
     one_cell = forecast.work[window.inner(hottest)]
-    minutes = crew.walk + _CAUTION * one_cell * math.ceil(2 * half / step / crew.workers)
+    minutes = crew.walk + CAUTION * one_cell * math.ceil(2 * half / step / crew.workers)
     distances = np.arange(2 * step, max(sight, 3 * step), step)
     ahead = next(
         (d for d in distances if forecast.due[cell_at(origin + d * downwind)] > minutes), distances[-1]
@@ -143,7 +144,7 @@ def across_the_wind(forecast: Forecast, crew: Crew, hottest: Cell, downwind: Flo
         if not (forecast.holds[cell] or forecast.burned[cell] or window.outer(cell) in crew.shunned)
     }
     places = np.moveaxis(np.indices(forecast.due.shape), 0, -1) * size
-    return Line(work=work, window=window, inside=(places - centre) @ facing < -step / 2)
+    return Line(work=work, due=forecast.due, window=window, inside=(places - centre) @ facing < -step / 2)
 
 
 def _turned(way: Floats, degrees: float) -> Floats:

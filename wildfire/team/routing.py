@@ -14,12 +14,13 @@ from .world import CREW_PACE
 Router = Callable[[RouteProblem, Options, Budget], Claim[Plan]]
 
 _MARGINS = (16, 128)  # cells of room for a detour: a little at first, and more if that fails
+_SMALL_WINDOW = 20_000  # cells; A* searches so few in less time than it takes to fit its heuristic
 _LONGEST_HOP = 8  # steps; so near a goal is walked to straight, if nothing is in the way
 
 
 class Navigator:
     def __init__(self, router: Router, terrain: Terrain, seed: int, budget: Budget) -> None:
-        self._router, self._terrain, self._options = router, terrain, Options(seed=seed)
+        self._router, self._terrain, self._seed = router, terrain, seed
         self._budget = _Unreported(budget)
 
     def route(self, chart: Chart, start: Cell, goal: Cell) -> list[Cell] | None:
@@ -36,7 +37,8 @@ class Navigator:
                 goal=window.inner(goal),
                 costs=CREW_PACE,
             )
-            plan = _hop(trip) or self._router(trip, self._options, self._budget).plan
+            options = Options(seed=self._seed, heuristic="zero" if closed.size <= _SMALL_WINDOW else None)
+            plan = _hop(trip) or self._router(trip, options, self._budget).plan
             self._budget.check()
             if plan:
                 return [window.outer(cell) for cell in plan[1:]]

@@ -10,6 +10,8 @@ from .messages import FORM, GOTO, PLACE, UNREACHABLE, WITHDRAW, Order, Report
 from .routing import Navigator
 from .world import World
 
+_MOST_DETOURS = 4  # forced by the fire on the way to one place, before the worker gives it up
+
 
 class Worker(Agent):
     def __init__(
@@ -27,13 +29,16 @@ class Worker(Agent):
         self._task = GOTO
         self._goals: deque[Cell] = deque()
         self._route: deque[Cell] = deque()
+        self._detours = 0
 
     def obey(self, order: Order, minute: float) -> None:
         self._task, self._goals, self._route = order.kind, deque(order.cells), deque()
-        self._busy_since = minute
+        self._busy_since, self._detours = minute, 0
 
     def _work(self, until: float) -> None:
-        if any(self._chart.marks[cell] >= BURNING for cell in self._route) or self._sees_barred_step():
+        is_cut = any(self._chart.marks[cell] >= BURNING for cell in self._route)
+        self._detours += is_cut
+        if is_cut or self._sees_barred_step():
             self._route.clear()
         while self._goals and self.health:
             goal = self._goals[0]
@@ -52,15 +57,20 @@ class Worker(Agent):
         return any(self._world.minutes_to_step(*step) is None for step in pairwise((self.cell, *seen)))
 
     def _walk(self, goal: Cell, until: float) -> bool:
-        """True on arrival. A route that turns out to be barred is planned again after the next look around."""
+        """True on arrival. A route that proves barred is planned again after the next look around."""
         while self.cell != goal and self.health:
-            self._route = self._route or deque(self._navigator.route(self._chart, self.cell, goal) or ())
+            if not self._route and self._chart.blazes_too_near(goal):
+                self._drop_work()
+                return False
+            if not self._route and self._detours <= _MOST_DETOURS:
+                self._route = deque(self._navigator.route(self._chart, self.cell, goal) or ())
             if not self._route:
                 self._goals.clear()
                 self._say(UNREACHABLE, goal)
                 return False
             end = self._end_of_step(self._route[0], until)
-            if end is None:
+            if end is None or self._chart.blazes_too_near(self._route[0]):
+                self._detours += self._world.minutes_to_step(self.cell, self._route[0]) is not None
                 self._route.clear()
                 self._busy_since = until
                 return False

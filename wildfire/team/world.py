@@ -56,10 +56,10 @@ class World:
         return Sighting(cells, self._marks[cells], self.fire.arrival[cells], self.fire.flame[cells])
 
     def is_burning(self, cell: Cell, minute: float) -> bool:
-        """For a minute that the fire has reached."""
-        return bool(
-            self.fire.arrival[cell] <= minute and minute < self.fire.burned_out(Window.holding(cell)).item()
-        )
+        """For a minute of this tick."""
+        if self.fire.arrival[cell] > minute or self._marks[cell] == BLACK:
+            return False
+        return bool(minute < self.fire.burned_out(Window.holding(cell)).item())
 
     def minutes_to_step(self, cell: Cell, beside: Cell) -> float | None:
         """At the crew pace; None where the ground forbids it."""
@@ -95,7 +95,7 @@ class World:
         tile, fire = Window.holding(*corners).widened(0, self.problem.terrain), self.fire
         marks = self._marks[tile]
         marks[:] = CLEAR
-        marks[np.isfinite(fire.line_built[tile])] = LINE
+        marks[fire.holds[tile]] = LINE
         if (reached := np.isfinite(fire.arrival[tile])).any():
             marks[reached] = BLACK
             burning = reached & (fire.burned_out(tile) > fire.minute)
