@@ -125,7 +125,8 @@ def across_the_wind(forecast: Forecast, crew: Crew, hottest: Cell, downwind: Flo
     half = max(np.ptp(aside) / 2 + _SPARE_CELLS * step, crew.workers * step / 2)
     one_cell = forecast.work[window.inner(hottest)]
     minutes = crew.walk + CAUTION * one_cell * math.ceil(2 * half / step / crew.workers)
-    distances = np.arange(2 * step, max(sight, 3 * step), step)
+    farthest = min(sight, float(np.hypot(*(size * forecast.due.shape))))
+    distances = np.arange(2 * step, max(farthest, 3 * step), step)
     ahead = next(
         (d for d in distances if forecast.due[cell_at(origin + d * downwind)] > minutes), distances[-1]
     )

@@ -31,10 +31,9 @@ class World:
         # However short the sight, the eight neighbours are in it.
         sight = max(team.sight, 1.01 * math.hypot(*self.cell_size))
         self._reach = min(int(sight / self.cell_size.min()), max(problem.fuel.shape))
-        offsets = np.arange(-self._reach, self._reach + 1)
-        self._disc = (
-            np.hypot(offsets[:, np.newaxis] * self.cell_size[0], offsets * self.cell_size[1]) <= sight
-        )
+        self._middle = [min(self._reach, cells) for cells in problem.fuel.shape]
+        down, across = (np.arange(-cells, cells + 1) for cells in self._middle)
+        self._disc = np.hypot(down[:, np.newaxis] * self.cell_size[0], across * self.cell_size[1]) <= sight
         self._marks = np.zeros(problem.fuel.shape, np.int8)
         self._marked_at: dict[Cell, float] = {}
 
@@ -46,7 +45,7 @@ class World:
             if self._marked_at.get((row, column)) != self.fire.minute:
                 self._mark_tile(row, column)
         marks = self._marks[window]
-        top, left = (self._reach - place for place in window.inner(cell))
+        top, left = (middle - place for middle, place in zip(self._middle, window.inner(cell), strict=True))
         in_sight = self._disc[top : top + marks.shape[0], left : left + marks.shape[1]]
         is_news = in_sight & (marks != chart.marks[window])
         if not is_news.any():
