@@ -53,7 +53,7 @@ def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
     if len(data) > most_bytes:
         raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
-    return Source(_decode(data), file, hashlib.sha256(data).hexdigest())
+    return Source(decode(data), file, hashlib.sha256(data).hexdigest())
 
 
 def scenario_paths(path: str, *, leaving_out: Collection[str] = ()) -> list[str]:
@@ -87,7 +87,7 @@ def _walk(top: str) -> Iterator[str]:
                 yield os.path.join(folder, name)
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

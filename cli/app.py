@@ -9,6 +9,7 @@ from ..problems.errors import ScenarioError, SolverError
 from .audit_command import audit
 from .check_command import check
 from .compare_command import compare
+from .edit_command import edit
 from .examples_command import examples
 from .exit_codes import ExitCode
 from .export_model_command import export_model
@@ -26,7 +27,19 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (solve, check, horizon, compare, verify, audit, generate, simulate, export_model, examples):
+for command in (
+    solve,
+    check,
+    horizon,
+    compare,
+    verify,
+    audit,
+    generate,
+    simulate,
+    edit,
+    export_model,
+    examples,
+):
     app.command()(command)
 
 

@@ -19,7 +19,7 @@ from ..problems.errors import ScenarioError
 from ..problems.results import Result
 from ..problems.scenario import Scenario
 from ..views.by_kind import VIEWS
-from ..views.plots.figures import check_plot_suffix
+from ..views.pictures import check_picture, write_picture
 from ..views.solution import solution_lines, trace_lines
 from . import exit_codes, options
 from .exit_codes import ExitCode
@@ -53,7 +53,9 @@ def solve(
     ] = False,
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
-    plot: Annotated[Path | None, Option(metavar="FILE", help="Route: also draw it, as .png or .svg.")] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Also draw it, as .png, .svg, .gif or .html.")
+    ] = None,
     export: Annotated[
         Path | None, Option(metavar="FILE", help="Route: also write it in WGS 84, as .geojson or .gpx.")
     ] = None,
@@ -83,7 +85,9 @@ def solve(
     require_planning(scenario)
     check_outputs(scenario, [path for path in (out, export, plot) if path])
     extra_files = [_exporter(scenario, export)] if export else []
-    extra_files += [_plotter(scenario, plot)] if plot else []
+    if plot:
+        check_picture(plot, scenario)
+        extra_files.append(partial(write_picture, plot, scenario))
     with watching(scenario.name) as watcher:
         result = solve_scenario(scenario, solver, settings, watcher)
 
@@ -122,11 +126,3 @@ def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
             write(result)
 
     return export
-
-
-def _plotter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
-    view = VIEWS.get(scenario.kind)
-    if view is None or view.plot is None:
-        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no --plot")
-    check_plot_suffix(file)
-    return partial(view.plot, file, scenario.problem)

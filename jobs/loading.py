@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Mapping
 
 from ..adapters.documents import Document, parse_document
-from ..adapters.sources import label_of, name_of, read_source
+from ..adapters.sources import Source, label_of, name_of, read_source
 from ..kinds import KINDS
 from ..problems.errors import FieldError, ScenarioError
 from ..problems.scenario import Scenario
@@ -45,11 +45,16 @@ def content_hash(scenario: Scenario) -> str:
 
 def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
     source = read_source(path)
-    document = parse_document(source)
+    return scenario_of(parse_document(source), source, path, overrides)
+
+
+def scenario_of(
+    document: Document, source: Source, path: str, overrides: Mapping[str, object] | None = None
+) -> Scenario:
+    kind = kind_of(document)
     try:
-        kind = _kind_of(document)
         schema = KINDS[kind].load_schema()
-        relevant = {key: value for key, value in overrides.items() if key in schema.model_fields}
+        relevant = {key: value for key, value in (overrides or {}).items() if key in schema.model_fields}
         values = schema.read(document.values | relevant)
         problem = values.build(source.file.parent)
     except FieldError as error:
@@ -65,9 +70,9 @@ def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
     )
 
 
-def _kind_of(document: Document) -> str:
+def kind_of(document: Document) -> str:
     kind = document.values.get("kind")
     if isinstance(kind, str) and kind.lower() in KINDS:
         return kind.lower()
     fault = "the key 'kind' is missing" if kind is None else f"unknown kind {reprlib.repr(kind)}"
-    raise FieldError(f"{fault}; the kinds are: {', '.join(KINDS)}", ("kind",))
+    raise ScenarioError(document.locate(("kind",), f"{fault}; the kinds are: {', '.join(KINDS)}"))

@@ -32,6 +32,8 @@ class Finished:
 def cli(capsys, monkeypatch, tmp_path):
     """Runs a command in this process, from an empty folder."""
     monkeypatch.chdir(tmp_path)
+    # `edit` opens no browser, and gets its Ctrl-C at once.
+    monkeypatch.setattr("emberplan.cli.edit_command._serve", lambda server, address, no_browser: None)
 
     def command(*arguments, stdin=""):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))

@@ -221,7 +221,9 @@ def test_help_has_examples_that_work(cli, command):
     Path("answer.txt").write_text("ULLDDLLLLL\nRRRRRRRRLLLLLLLLL")
     Path("handed-in").mkdir()
     Path("handed-in/one.txt").write_text("RLL")
-    assert [cli(*shlex.split(example)).code for example in examples] == [0] * len(examples)
+    assert [cli(*shlex.split(example)).code for example in examples] == [
+        130 if command == "edit" else 0
+    ] * len(examples)
 
 
 def test_version(cli):

@@ -32,7 +32,14 @@ def pick_kind(monkeypatch, tmp_path):
         explain_no_plan=lambda numbers: None,
         plans_have_length=False,
     )
-    view = View(cost_name="value", length_unit="pick", plan_lines=lambda *_: [], trace_lines=lambda *_: [])
+    view = View(
+        cost_name="value",
+        length_unit="pick",
+        plan_lines=lambda *_: [],
+        trace_lines=lambda *_: [],
+        film=None,
+        plot=None,
+    )
     monkeypatch.setitem(KINDS, "pick", Kind(load_schema=lambda: PickSchema, planning=planning))
     monkeypatch.setitem(VIEWS, "pick", view)
     Path(tmp_path, "deep").mkdir()

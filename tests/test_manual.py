@@ -42,14 +42,15 @@ def run_line(cli, line):
     assert program in ("emberplan", "./run"), "a command that cannot be run belongs in a console block"
     if arguments != ["test"]:
         expected = re.search(r"# exits (\d+)", line)
+        usual = 130 if arguments[0] == "edit" else 0
         finished = cli(*arguments)
-        assert finished.code == (int(expected[1]) if expected else 0), (line, finished.err)
+        assert finished.code == (int(expected[1]) if expected else usual), (line, finished.err)
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
+    targets = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]+)', PAGES[page])
     assert [target for target in targets if not (folder / target).exists()] == []
 
 

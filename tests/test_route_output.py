@@ -178,7 +178,6 @@ def test_exports_are_in_degrees_and_read_back(cli):
         ("trip.yaml --plot a.pdf", ".png or .svg"),
         ("trip.yaml --plot a.png --out a.png", "different names"),
         ("assignment --export a.gpx", "no --export"),
-        ("assignment --plot a.png", "no --plot"),
     ],
 )
 def test_files_that_cannot_be_made_are_refused_before_solving(cli, arguments, message):

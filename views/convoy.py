@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from pathlib import Path
 
 from ..problems.convoy.board_text import board_lines
 from ..problems.convoy.referee import Frame, replay
 from ..problems.convoy.rules import Board, ConvoyProblem, Estimates, Plan
 from ..problems.results import Result
+from .films.film import Film
 from .text import printable, table
 from .view import View
 
@@ -35,15 +37,15 @@ def trace_lines(problem: ConvoyProblem, result: Result) -> Iterator[str]:
         yield "f = g + h, the estimated length of a plan through this board"
     yield ""
     for frame in replay(problem, result.plan):
-        notes = ["", _event(problem, frame), _figures(frame.move, estimates)]
+        notes = ["", event(problem, frame), _figures(frame.move, estimates)]
         for line, note in zip_longest(_drawing(problem, frame.board), notes, fillvalue=""):
             yield f"{line}  {note}".rstrip()
         yield ""
 
 
-def _event(problem: ConvoyProblem, frame: Frame) -> str:
-    event = f"Move {frame.move}: truck {frame.truck} drives {frame.direction}." if frame.move else "Start."
-    return f"{event} This is the goal." if frame.board == problem.goal else event
+def event(problem: ConvoyProblem, frame: Frame) -> str:
+    move = f"Move {frame.move}: truck {frame.truck} drives {frame.direction}." if frame.move else "Start."
+    return f"{move} This is the goal." if frame.board == problem.goal else move
 
 
 def _figures(g: int, estimates: Estimates | None) -> str:
@@ -59,4 +61,23 @@ def _drawing(problem: ConvoyProblem, board: Board) -> list[str]:
     return [border, *(f"| {line} |" for line in lines), border]
 
 
-VIEW = View(cost_name="cost", length_unit="move", plan_lines=plan_lines, trace_lines=trace_lines)
+def _film(problem: ConvoyProblem, result: Result) -> Film:
+    from .films.convoy import film
+
+    return film(problem, result)
+
+
+def _plot(file: Path, problem: ConvoyProblem, result: Result) -> None:
+    from .plots.plans import plot_boards
+
+    plot_boards(file, _film(problem, result), result)
+
+
+VIEW = View(
+    plot=_plot,
+    film=_film,
+    cost_name="cost",
+    length_unit="move",
+    plan_lines=plan_lines,
+    trace_lines=trace_lines,
+)

@@ -1,13 +1,17 @@
 """A parking plan as a board, and a run of min-conflicts repair by repair."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
+from ..problems.errors import ScenarioError
 from ..problems.parking.rules import ParkingProblem, Plan
 from ..problems.parking.trace import LARGEST_DRAWN, Repair, Start
 from ..problems.results import Result
+from .films.film import Film
 from .text import counted
 from .view import View
 
+_LARGEST_PLAYED = 1_000
 _LARGEST_LISTED = 200
 _SHOWN_AT_EACH_END = 4
 _LEGEND = (
@@ -93,4 +97,31 @@ def _listed(columns: Sequence[int]) -> str:
     return " ".join(map(str, columns))
 
 
-VIEW = View(cost_name="conflicts", length_unit="repair", plan_lines=plan_lines, trace_lines=trace_lines)
+def _film(problem: ParkingProblem, result: Result) -> Film:
+    from .films.parking import film
+
+    return film(problem, result)
+
+
+def _plot(file: Path, problem: ParkingProblem, result: Result) -> None:
+    from .plots.plans import plot_lot
+
+    plot_lot(file, problem.size, result)
+
+
+def _require_playable(problem: ParkingProblem) -> None:
+    if problem.size > _LARGEST_PLAYED:
+        raise ScenarioError(
+            f"parking of size {problem.size:,} is too large to play; the limit is {_LARGEST_PLAYED:,}"
+        )
+
+
+VIEW = View(
+    require_playable=_require_playable,
+    plot=_plot,
+    film=_film,
+    cost_name="conflicts",
+    length_unit="repair",
+    plan_lines=plan_lines,
+    trace_lines=trace_lines,
+)

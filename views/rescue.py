@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 
 from ..problems.rescue.referee import Frame, replay
 from ..problems.rescue.rules import EMPTY, TRUCK, Plan, RescueProblem
 from ..problems.results import Result
+from .films.film import Film
 from .text import brief, exact, table
 from .view import View
 
@@ -32,16 +34,24 @@ def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
 def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
     plan: Plan = result.plan
     ground = [row.replace(TRUCK, EMPTY) for row in problem.rows]
+    frames = list(replay(problem, plan))
+    for frame, distress in zip(frames, running_distress(problem, frames), strict=True):
+        for person, _ in frame.pickups:
+            _paint(ground, *problem.people[person], EMPTY)
+        yield f"Turn {frame.turn}: distress {brief(distress)}"
+        yield from events(plan, frame)
+        yield from _drawing(ground, frame)
+        yield ""
+
+
+def running_distress(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[Fraction]:
+    """The total after each turn."""
     settled, waiting_rate = Fraction(0), sum(problem.rates, Fraction(0))
-    for frame in replay(problem, plan):
+    for frame in frames:
         for person, _ in frame.pickups:
             settled += problem.distress(person, frame.turn)
             waiting_rate -= problem.rates[person]
-            _paint(ground, *problem.people[person], EMPTY)
-        yield f"Turn {frame.turn}: distress {brief(settled + waiting_rate * frame.turn)}"
-        yield from _events(plan, frame)
-        yield from _drawing(ground, frame)
-        yield ""
+        yield settled + waiting_rate * frame.turn
 
 
 def _moves_table(plan: Plan, frames: Sequence[Frame], trucks: range) -> Iterator[str]:
@@ -69,7 +79,7 @@ def _people_table(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[s
     return table(rows, right={0, 2, 3})
 
 
-def _events(plan: Plan, frame: Frame) -> Iterator[str]:
+def events(plan: Plan, frame: Frame) -> Iterator[str]:
     for person, truck in frame.pickups:
         yield f"Truck {truck + 1} picks up person {person + 1} at {frame.trucks[truck]}."
     for truck, moves in enumerate(plan):
@@ -89,4 +99,23 @@ def _paint(rows: list[str], row: int, column: int, letter: str) -> None:
     rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
 
 
-VIEW = View(cost_name="distress", length_unit="turn", plan_lines=plan_lines, trace_lines=trace_lines)
+def _film(problem: RescueProblem, result: Result) -> Film:
+    from .films.rescue import film
+
+    return film(problem, result)
+
+
+def _plot(file: Path, problem: RescueProblem, result: Result) -> None:
+    from .plots.plans import plot_paths
+
+    plot_paths(file, _film(problem, result), result)
+
+
+VIEW = View(
+    plot=_plot,
+    film=_film,
+    cost_name="distress",
+    length_unit="turn",
+    plan_lines=plan_lines,
+    trace_lines=trace_lines,
+)

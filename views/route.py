@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..problems.results import Result
+from .films.film import Film
 from .text import PAGE_WIDTH, table
 from .view import Exporter, View
 
@@ -81,7 +82,14 @@ def _exporter(file: Path, problem: "RouteProblem") -> Exporter:
     return exporter(file, problem)
 
 
+def _film(problem: "RouteProblem", result: Result) -> Film:
+    from .films.route import film
+
+    return film(problem, result)
+
+
 VIEW = View(
+    film=_film,
     cost_name="cost",
     length_unit="step",
     plan_lines=plan_lines,

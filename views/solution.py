@@ -25,7 +25,19 @@ def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
 def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
     if result.plan is not None:
         yield from VIEWS[result.kind].plan_lines(scenario.problem, result.plan)
-    yield from facts([*_answer(result), *_effort(result)])
+    yield from facts(summary(result))
+
+
+def summary(result: Result) -> list[tuple[str, str]]:
+    return [*_answer(result), *_effort(result)]
+
+
+def headline(result: Result) -> str:
+    """The answer in a few words, for a picture."""
+    view, words = VIEWS[result.kind], f"{result.status}, by {solver_title(result.solver)}"
+    if result.cost is not None:
+        words += f"; {view.cost_name} {view.cost_text(result, result.cost)}"
+    return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
 
 
 def _answer(result: Result) -> Iterator[tuple[str, str]]:

@@ -29,7 +29,7 @@ class VerdictTable:
     def lines(self, checked: CheckResult) -> Iterator[str]:
         seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
         label = checked.path if checked.path in self._namesakes else checked.name
-        yield self._row(label, checked.verdict, *seconds, checked.reason or _agreement(*checked.results))
+        yield self._row(label, checked.verdict, *seconds, finding(checked))
         if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
             for result in checked.results:
                 yield from _details(solver_title(result.solver), result, checked.verdict)
@@ -38,6 +38,10 @@ class VerdictTable:
 
     def _row(self, *cells: str) -> str:
         return table_row(cells, self._widths, right={2, 3})
+
+
+def finding(checked: CheckResult) -> str:
+    return checked.reason or _agreement(*checked.results)
 
 
 def totals_line(verdicts: Counter[Verdict]) -> str:

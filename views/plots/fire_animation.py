@@ -1,29 +1,24 @@
-"""A run as a GIF. The ground is drawn once, and each frame adds only what moves."""
+"""A run as a GIF."""
 
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
-from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from PIL import Image
 
-from ...adapters.result_files import write_bytes
 from ...problems.terrain import Cell
 from ...problems.wildfire.outcome import SimulationResult
 from ...problems.wildfire.record import Record
 from ...problems.wildfire.rules import WildfireProblem
 from .figures import blank_figure
 from .fire_scene import CASUALTY, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
+from .gif import write_gif
 
-_FRAMES, _DOTS_PER_INCH = 48, 90
-_FRAME_MILLISECONDS, _LAST_FRAME_MILLISECONDS = 130, 2500
+_FRAMES, _FRAME_MILLISECONDS = 48, 130
 _BURNING, _BURNED_OUT = "#ff6a00", "#3b3030"
 _WORKER: Style = MARK | {"marker": "o", "markersize": 6, "color": "white", "label": "worker"}
 _LEADER: Style = MARK | {"marker": "^", "markersize": 9, "color": "white", "label": "leader"}
@@ -38,14 +33,8 @@ def animate_fire(
         ground = scene.draw_ground(axes)
         cast = _Cast(axes, scene)
         scene.finish(figure, result.name, title, [*cast.key, *scene.draw_unfought(axes), *ground])
-        frames = list(_frames(figure, cast, np.linspace(0, record.minutes, _FRAMES).tolist()))
-    # One palette for all frames keeps the ground from flickering. The legend shows every colour that moves.
-    palette = frames[len(frames) // 2].quantize(method=Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [_FRAME_MILLISECONDS] * len(rest) + [_LAST_FRAME_MILLISECONDS]
-    movie = io.BytesIO()
-    first.save(movie, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
-    write_bytes(file, movie.getvalue())
+        minutes = np.linspace(0, record.minutes, _FRAMES).tolist()
+        write_gif(file, figure, cast.artists, cast.pose, minutes, _FRAME_MILLISECONDS)
 
 
 class _Cast:
@@ -86,21 +75,3 @@ class _Cast:
         for mark, cells in zip(self._marks, (lit, workers, leaders, fallen), strict=True):
             mark.set_data(*scene.places(cells))
         self._clock.set_text(f"minute {minute:.0f}")
-
-
-def _frames(figure: Figure, cast: _Cast, minutes: Sequence[float]) -> Iterator[Image.Image]:
-    figure.set_dpi(_DOTS_PER_INCH)
-    canvas = FigureCanvasAgg(figure)
-    for artist in cast.artists:
-        artist.set_visible(False)
-    figure.draw_without_rendering()  # the layout settles on its second pass
-    canvas.draw()  # type: ignore[no-untyped-call]
-    pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-    ground = pixels.copy()
-    for minute in minutes:
-        pixels[:] = ground
-        cast.pose(minute)
-        for artist in cast.artists:
-            artist.set_visible(True)
-            figure.draw_artist(artist)
-        yield Image.fromarray(pixels).convert("RGB")

@@ -12,7 +12,7 @@ from matplotlib.patheffects import withStroke
 from ...problems.results import Result
 from ...problems.route.figures import steps_of
 from ...problems.route.rules import Plan, RouteProblem
-from ..text import counted, measured, solver_title
+from ..solution import headline
 from .figures import BLUE, ORANGE, caption, drawing
 from .relief import Relief
 
@@ -41,20 +41,11 @@ def plot_route(file: Path, problem: RouteProblem, result: Result, figures: Seque
         figure.legend(handles=[*ground.get_lines(), *key], loc="outside lower center", ncols=5)
         notes = [f"{label.lower()} {value}" for label, value in figures]
         lines = [
-            _headline(problem, result),
+            f"{caption(result.name)}: {headline(result)}",
             *("; ".join(notes[at : at + 3]) for at in range(0, len(notes), 3)),
         ]
         lines += textwrap.wrap(result.reason or "", _LETTERS_ACROSS)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
-
-
-def _headline(problem: RouteProblem, result: Result) -> str:
-    title = f"{caption(result.name)}: {result.status}, by {solver_title(result.solver)}"
-    if result.cost is None:
-        return title
-    return (
-        f"{title}; cost {measured(result.cost, problem.costs.unit)} in {counted(result.length or 0, 'step')}"
-    )
 
 
 def _profile(axes: Axes, problem: RouteProblem, plan: Plan) -> None:

@@ -1,0 +1,45 @@
+// What every part of the page needs: its elements, its notices and the server.
+
+export const byId = (id) => document.getElementById(id);
+export const chosen = (group) => document.querySelector(`input[name="${group}"]:checked`).value;
+
+export function notify(id, text, isFault = true) {
+  byId(id).textContent = text && text[0].toUpperCase() + text.slice(1);
+  byId(id).classList.toggle("fault", isFault);
+}
+
+export function clearNotices() {
+  for (const notice of document.querySelectorAll(".notice")) notice.textContent = "";
+  for (const input of document.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
+}
+
+// The number in a field, or null if an optional one is empty. A bad one is marked, and throws.
+export function numberIn(id) {
+  const input = byId(id);
+  if (input.checkValidity()) return input.value === "" ? null : input.valueAsNumber;
+  input.setAttribute("aria-invalid", "true");
+  const range = input.max ? `from ${input.min} to ${Number(input.max).toLocaleString("en")}` : `of ${input.min} or more`;
+  const error = new Error(`${input.labels[0].textContent.trim()}: give a ${input.step ? "" : "whole "}number ${range}.`);
+  throw Object.assign(error, { notice: input.closest(".card").querySelector(".notice").id });
+}
+
+export async function ask(path, body) {
+  const isFile = body instanceof Blob;
+  const request = body && { method: "POST", body: isFile ? body : JSON.stringify(body), headers: isFile ? {} : { "Content-Type": "application/json" } };
+  const response = await fetch(`/api/${path}`, request).catch(() => {
+    throw new Error("The editor's server does not answer. Is `emberplan edit` still running?");
+  });
+  const reply = await response.json();
+  if (response.ok) return reply;
+  throw Object.assign(new Error(reply.error), { notice: reply.field === "map" && !isFile ? "map-notice" : undefined });
+}
+
+// An event handler whose errors appear in words: beside their cause if they know it, or else in this notice.
+export const reportingTo = (notice, action) => async (event) => {
+  clearNotices();
+  try {
+    await action(event);
+  } catch (error) {
+    notify(error.notice ?? notice, error.message);
+  }
+};

@@ -1,0 +1,48 @@
+"""A plan in a form that any kind can fill, and that a player can show without knowing the kind."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Actor:
+    """On frame f it stands on `cells[f - first]`, or on the last of them, until frame `last`."""
+
+    shape: Literal["truck", "person", "ccv", "crew", "goal"]
+    label: str
+    cells: tuple[Cell, ...]
+    first: int = 0
+    last: int | None = None  # None: to the end
+
+    def cell_on(self, frame: int) -> Cell | None:
+        if frame < self.first or (self.last is not None and frame > self.last):
+            return None
+        return self.cells[min(frame - self.first, len(self.cells) - 1)]
+
+
+@dataclass(frozen=True)
+class Meter:
+    """A quantity that grows by `rate` on each frame, up to frame `until`."""
+
+    label: str
+    rate: float
+    until: int
+    ends_on: int  # the frame from which `ending` is shown
+    ending: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Film:
+    rows: int
+    columns: int
+    frame_name: str  # what one frame is called: a turn, a move
+    captions: tuple[str, ...]  # one for each frame; frame 0 is the start
+    actors: tuple[Actor, ...]
+    fires: tuple[Cell, ...] = ()
+    has_exit: bool = False  # along the left edge
+    meters_title: str = ""
+    meters: tuple[Meter, ...] = ()
+    backdrop: str | None = None  # a picture of the ground, as a data URL, in place of the grid
+    cell_aspect: float = 1.0  # height over width
