@@ -6,6 +6,7 @@ horizontal distance for its run. Each b gives such a line, and the heuristic is 
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -61,6 +62,7 @@ def zero(problem: RouteProblem) -> Heuristic:
     return _heuristic(problem, np.zeros((1, 2)), _cost_of_a_metre(problem.costs)[1].min() / 2)
 
 
+@lru_cache(16)  # a firefighting team plans hundreds of routes at the same costs
 def _cost_of_a_metre(costs: Costs) -> tuple[Floats, Floats]:
     """Sampled over all passable slopes, and on both sides of each jump or kink."""
     corners = np.array([costs.easy_slope, -costs.easy_slope, -0.05])

@@ -22,7 +22,7 @@ RATE, ECCENTRICITY, HEADING_DOWN, HEADING_RIGHT, SLOPE_DOWN, SLOPE_RIGHT, FLAME 
 
 @dataclass(frozen=True, eq=False)
 class Behaviour:
-    """By row, column and layer. RATE, in metres a minute along the ground, and FLAME, in metres, are the head's."""
+    """By row, column and layer. The head's RATE is in metres a minute along the ground; FLAME in metres."""
 
     cells: Floats
 

@@ -1,4 +1,4 @@
-"""The straight runs that fire can make from one cell's centre to another's, and the cells that each crosses."""
+"""The straight runs that fire can make between cells' centres, and the cells that each crosses."""
 
 import math
 from dataclasses import dataclass

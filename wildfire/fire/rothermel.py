@@ -1,4 +1,4 @@
-"""Rothermel's surface fire model (1972), with Albini's changes (1976). It works in feet, pounds and minutes."""
+"""Rothermel's surface fire model (1972), with Albini's changes (1976). In feet, pounds and minutes."""
 
 import math
 from dataclasses import dataclass

@@ -63,12 +63,13 @@ class Fire:
             self._waiting = _burn.sized(500 * self.arrival.size, self._budget)(
                 self.behaviour.cells, height, width,
                 table.numbers, table.offsets, table.firsts, table.pieces, table.shares,
-                self.holds, self.arrival, self._soonest, self.flame, self._events, self._waiting, float(minute),
+                self.holds, self.arrival, self._soonest, self.flame, self._events, self._waiting,
+                float(minute),
             )  # fmt: skip
         self.minute = minute
 
     def build_line(self, cell: Cell) -> bool:
-        """False if the fire got there first. A chain of line cells holds even where they touch only at corners."""
+        """False if the fire got there first. A line holds even where its cells touch only at corners."""
         if self.arrival[cell] <= self.minute:
             return False
         self.holds[cell], self.line_built[cell] = True, min(self.minute, self.line_built[cell])

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from itertools import pairwise
 
+import numpy as np
+
 from ...problems.budget import Budget
 from ...problems.claims import Claim, Options
 from ...problems.route.rules import Plan, RouteProblem
@@ -14,7 +16,7 @@ from .world import CREW_PACE
 Router = Callable[[RouteProblem, Options, Budget], Claim[Plan]]
 
 _MARGINS = (16, 128)  # cells of room for a detour: a little at first, and more if that fails
-_SMALL_WINDOW = 20_000  # cells; A* searches so few in less time than it takes to fit its heuristic
+_SMALL_WINDOW = 20_000  # cells; A* searches so few in about the time that fitting its heuristic takes
 _LONGEST_HOP = 8  # steps; so near a goal is walked to straight, if nothing is in the way
 
 
@@ -38,7 +40,7 @@ class Navigator:
                 costs=CREW_PACE,
             )
             options = Options(seed=self._seed, heuristic="zero" if closed.size <= _SMALL_WINDOW else None)
-            plan = _hop(trip) or self._router(trip, options, self._budget).plan
+            plan = _hop(trip) or (_is_joined(trip) and self._router(trip, options, self._budget).plan)
             self._budget.check()
             if plan:
                 return [window.outer(cell) for cell in plan[1:]]
@@ -53,6 +55,20 @@ def _hop(trip: RouteProblem) -> Plan | None:
     shares = [step / max(1, steps) for step in range(steps + 1)]
     cells = tuple((row + round(down * share), column + round(right * share)) for share in shares)
     return cells if all(trip.step_cost(*step) is not None for step in pairwise(cells)) else None
+
+
+def _is_joined(trip: RouteProblem) -> bool:
+    """Whether open cells link start and goal. A flood over an integer's bits tells sooner than a search."""
+    width = trip.terrain.columns + 1  # a closed column keeps the rows apart
+    is_open = np.pad(~trip.closed, ((0, 0), (0, 1)))
+    open_cells = int.from_bytes(np.packbits(is_open, bitorder="little").tobytes(), "little")
+    reached, goal = (1 << row * width + column for row, column in (trip.start, trip.goal))
+    while not reached & goal:
+        grown = open_cells & (reached | reached << 1 | reached >> 1 | reached << width | reached >> width)
+        if grown == reached:
+            return False
+        reached = grown
+    return True
 
 
 class _Unreported(Budget):
