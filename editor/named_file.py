@@ -40,8 +40,10 @@ class NamedFile:
     def save(self, scenario: Scenario) -> None:
         if self._file.exists() and read_source(str(self._file)).text != self._text:
             raise ScenarioError(
-                f"{self._label} was changed by another program; download your version instead"
+                f"another program has changed {self._label}; download your version, or restart the editor"
             )
+        if self.scenario and self.scenario.kind != scenario.kind:
+            raise ScenarioError(f"the file holds a {self.scenario.kind} scenario; download this one instead")
         text = drafts.text_of(scenario, self.name)
         # A title or the comments above the scenario are kept.
         heading = takewhile(lambda line: line.startswith("#"), self._text.splitlines())

@@ -15,7 +15,7 @@ from ..problems.results import PROVED_BEST, Result
 from ..problems.scenario import Scenario
 from ..views.by_kind import VIEWS
 from ..views.progress import progress_line
-from ..views.solution import summary
+from ..views.solution import headline, summary
 from ..views.verdicts import finding
 
 Answer = dict[str, Any]
@@ -46,12 +46,17 @@ def _solving_with(solver: str | None) -> Task:
 def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
     checked = check_scenario(scenario, settings, watcher)
     shown = min(checked.results, key=lambda result: (result.plan is None, result.cost, result.length))
-    yield _answer(scenario, shown) | {"verdict": checked.verdict, "finding": finding(checked)}
+    answer = _answer(scenario, shown)
+    answer["facts"] += [
+        ("Other solver", f"{headline(other)}; {other.seconds:.2f} s")
+        for other in checked.results
+        if other is not shown
+    ]
+    yield answer | {"verdict": checked.verdict, "finding": finding(checked)}
 
 
 def _trade_off(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
     """The best plan, then the best that is shorter, and so on, until there is none or no proof."""
-    scenario = replace(scenario, horizon=None)
     while True:
         result = solve_scenario(scenario, None, settings, watcher)
         yield _answer(scenario, result)

@@ -86,6 +86,11 @@ def test_solving_playing_stepping_and_scrubbing(editor):
     press(page, "Play")
     expect(page.locator("output")).to_have_text("Turn 17 of 17")
     click(page, 2, 2)
+    expect(page.locator("#map-notice")).to_contain_text("A plan is showing")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("output")).to_have_text("Turn 16 of 17")
+    press(page, "Back to editing")
+    expect(page.locator(".actor")).to_have_count(4)
     expect(page.locator("#controls")).to_be_hidden()
     expect(page.locator("#result")).to_be_hidden()
 
@@ -112,13 +117,13 @@ def test_the_solver_really_stops(editor, stand_in, how):
 
     stand_in(native=endless)
     page = editor()
-    fill(page, "Time limit in seconds, or 0", 0)
+    fill(page, "Seconds allowed (0: no limit)", 0)
     press(page, "A*")
     expect(page.locator("#progress")).to_contain_text("pondering")
     assert not stopped.is_set()
     if how == "cancel":
         press(page, "Cancel")
-        expect(page.locator("#map-notice")).to_have_text("No plan: cancelled.")
+        expect(page.locator("#map-notice")).to_have_text("Stopped with no plan: cancelled.")
     else:
         click(page, 2, 2)
     assert stopped.wait(30)
@@ -127,6 +132,7 @@ def test_the_solver_really_stops(editor, stand_in, how):
 def test_errors_stand_beside_their_cause(editor):
     page = editor()
     page.get_by_label("Examples").select_option("cut-off")
+    press(page, "Load")
     expect(page.locator("#file-notice")).to_contain_text("No plan exists")
     press(page, "CP-SAT")
     expect(page.locator("#map-notice")).to_contain_text("no truck can reach the person at (2, 5)")
@@ -175,7 +181,7 @@ def test_parking_with_a_seed(editor):
     fill(page, "N", 10)
     fill(page, "Seed", 4)
     press(page, "Min-conflicts")
-    page.get_by_role("slider", name="Position in the plan").fill("10")
+    expect(page.locator("output")).to_have_text("CCV 10 of 10")
     column = emberplan.solve(downloaded(page), seed=4).plan[9]
     expect(page.locator(".caption")).to_contain_text(f"(9, {column})")
 

@@ -65,11 +65,11 @@ def test_no_request_reaches_a_file_that_was_not_named(client_for):
 
 
 def test_every_example_survives_a_save(client_for):
-    client = client_for("saved.yaml")
-    for example in client.get("/api/start").json["examples"]:
+    for number, example in enumerate(client_for().get("/api/start").json["examples"]):
+        client = client_for(f"{number}.yaml")
         draft = client.get(f"/api/examples/{example['name']}").json
         assert client.post("/api/save", json={"draft": draft}).status_code == 200
-        saved, original = emberplan.load("saved.yaml"), emberplan.load(example["name"])
+        saved, original = emberplan.load(f"{number}.yaml"), emberplan.load(example["name"])
         assert (saved.name, saved.horizon, saved.problem) == (
             original.name,
             original.horizon,
@@ -104,6 +104,10 @@ def test_a_save_that_would_lose_something_is_refused(client_for):
     Path("a.txt").write_text("TP")
     client = client_for("a.txt")
     assert "use YAML" in client.post("/api/save", json={"draft": DRAFT | {"horizon": 5}}).json["error"]
+    assert (
+        "holds a rescue"
+        in client.post("/api/save", json={"draft": {"kind": "parking", "size": 4}}).json["error"]
+    )
     Path("a.txt").write_text("T..P")
     assert "another program" in client.post("/api/save", json={"draft": DRAFT}).json["error"]
     assert Path("a.txt").read_text() == "T..P"

@@ -18,7 +18,11 @@ _STATES_BEFORE_TABLES = 2_000  # a nearly sorted compound should not wait for th
 
 def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Plan]:
     if not can_reach_goal(problem):
-        return Claim(Outcome.INFEASIBLE, expanded=0, proof="No move changes what sets the start apart.")
+        return Claim(
+            Outcome.INFEASIBLE,
+            expanded=0,
+            proof="The start differs from the goal in a way that no move changes.",
+        )
     is_auto = options.user_heuristic is None and options.heuristic in (None, "auto")
     may_use_tables = is_auto and len(problem.start) > _MOST_CELLS_WITHOUT_TABLES
     name = options.heuristic if options.heuristic in HEURISTICS else "linear-conflict"

@@ -11,12 +11,13 @@ export class Board {
   picked = null;
   stroke = null;
 
-  constructor(stage, history, leavePlan) {
-    Object.assign(this, { stage, history, leavePlan });
+  constructor(stage, history, player, leavePlan) {
+    Object.assign(this, { stage, history, player, leavePlan });
     const area = byId("stage");
     area.onpointerdown = (event) => {
       const cell = stage.cellAt(event);
       if (!cell || event.button !== 0) return;
+      if (player.isOpen) return this.explainLock();
       area.setPointerCapture(event.pointerId);
       this.stroke = { before: history.draft };
       this.moveTo(cell);
@@ -50,7 +51,7 @@ export class Board {
   }
 
   describe(cell) {
-    byId("cursor").textContent = `(${cell.join(", ")}) at the start: ${this.kind.describe(this.history.draft, cell)}`;
+    byId("cursor").textContent = this.player.isOpen ? "" : `(${cell.join(", ")}): ${this.kind.describe(this.history.draft, cell)}`;
   }
 
   // A quick drag skips cells, so walk through each one on the way.
@@ -65,11 +66,20 @@ export class Board {
   press(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const letter = LETTERS[event.key.toLowerCase()];
-    if (event.key in ARROWS) this.moveTo(this.cursor.map((value, axis) => value + ARROWS[event.key][axis]));
+    if (this.player.isOpen) {
+      const button = { " ": this.player.toggle, ArrowLeft: this.player.back, ArrowRight: this.player.forward }[event.key];
+      if (button) button.click();
+      else if (event.key === "Escape") this.leavePlan();
+      else return;
+    } else if (event.key in ARROWS) this.moveTo(this.cursor.map((value, axis) => value + ARROWS[event.key][axis]));
     else if (event.key === "Enter" || event.key === " ") this.use();
     else if (letter && this.kind.painted) this.paint(letter);
     else return;
     event.preventDefault();
+  }
+
+  explainLock() {
+    notify("map-notice", "A plan is showing. Press “Back to editing” or Escape to change the scenario.", false);
   }
 
   use() {
@@ -88,7 +98,6 @@ export class Board {
 
   pick() {
     const first = this.picked;
-    if (first === null) this.leavePlan();
     this.picked = first === null ? this.cursor : null;
     this.stage.mark("picked", this.picked ? [this.picked] : []);
     if (first && String(first) !== String(this.cursor)) this.history.change(this.kind.swapped(this.history.draft, first, this.cursor));

@@ -9,12 +9,11 @@ export function connectFiles(history, fileName, examples) {
 
   const groups = Map.groupBy(examples, (example) => example.kind);
   byId("examples").append(
-    element("option", { value: "" }, "Examples…"),
     ...[...groups].map(([label, members]) => element("optgroup", { label }, ...members.map(({ name, summary }) => element("option", { title: summary }, name)))),
   );
-  on("examples", "change", async ({ target }) => {
-    const example = examples.find(({ name }) => name === target.value);
-    target.value = "";
+  byId("examples").value = "assignment";
+  on("load-example", "click", async () => {
+    const example = examples.find(({ name }) => name === byId("examples").value);
     adopt(await ask(`examples/${example.name}`));
     notify("file-notice", example.summary, false);
   });

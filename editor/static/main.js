@@ -11,8 +11,10 @@ const start = await ask("start");
 const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)), name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
 const stage = new Stage(byId("stage"));
 const history = new History(firstDraft, refresh);
-const board = new Board(stage, history, refresh);
-const solving = new Solving(stage, new Player(stage, byId("controls"), byId("meters")), () => board.draw());
+const player = new Player(stage, byId("controls"), byId("meters"));
+const board = new Board(stage, history, player, refresh);
+const solving = new Solving(stage, player, () => board.draw());
+const showStartBoard = () => (document.querySelector('input[name="board"][value="start"]').checked = true);
 
 function refresh() {
   const { draft } = history, kind = KINDS[draft.kind];
@@ -48,13 +50,14 @@ onEdit("random", "click", async (draft, kind) => {
   const crowd = kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
   return { ...(await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } })), name: draft.name };
 }, "random-notice");
-byId("boards").onchange = refresh;
+byId("boards").onchange = byId("seed").onchange = byId("leave-plan").onclick = refresh;
+for (const id of ["random", "load-example", "open"]) byId(id).addEventListener("click", showStartBoard);
 byId("undo").onclick = () => history.undo();
 byId("redo").onclick = () => history.redo();
 
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key) || event.target.type === "number") return;
+  if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key)) return;
   event.preventDefault();
   if (key === "y" || event.shiftKey) history.redo();
   else history.undo();
@@ -64,6 +67,7 @@ for (const button of document.querySelectorAll("[data-task]")) {
   button.onclick = reportingTo("solve-notice", () => {
     // A field that was refused must not be solved as if it held its old value.
     for (const input of byId("rows").closest(".card").querySelectorAll("label:not([hidden]) input[type=number]")) numberIn(input.id);
+    showStartBoard();
     return solving.start(button.dataset.task, history.draft);
   });
 }

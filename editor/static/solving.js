@@ -62,7 +62,8 @@ export class Solving {
     byId("verdict").textContent = answer.verdict ? `${answer.verdict === "agree" ? "✓" : "⚠"} Verdict: ${answer.verdict}; ${answer.finding}.` : "";
     byId("facts").replaceChildren(...answer.facts.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]));
     const reason = answer.reason === "interrupted" ? "cancelled" : (answer.reason ?? "");
-    notify("map-notice", reason && `${answer.film ? "Not proved best" : "No plan"}: ${reason}.`);
+    notify("map-notice", reason && `${answer.film ? "Not proved best" : answer.status === "unknown" ? "Stopped with no plan" : "Impossible"}: ${reason}.`);
+    byId("cursor").textContent = "";
     if (answer.film) return this.player.load(answer.film);
     this.player.close();
     this.drawDraft();

@@ -14,7 +14,8 @@ export function showTradeOff(answers, showAnswer) {
     const otherwise = last.status.startsWith("infeasible") ? "no plan" : "not proved";
     byId("trade-off-text").textContent = `Within ${horizon} turns: ${best ? `distress ${best.cost_text} in ${best.length} turns` : otherwise}.`;
     drawChart(proved, Number(slider.min), Number(slider.max), horizon, best);
-    showAnswer(best ?? last);
+    const shown = best ?? last;
+    showAnswer({ ...shown, facts: shown.facts.map(([label, value]) => [label, label === "Horizon" ? `${horizon} turns` : value]) });
   };
   byId("trade-off").hidden = false;
   slider.oninput();

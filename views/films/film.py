@@ -42,6 +42,7 @@ class Film:
     actors: tuple[Actor, ...]
     fires: tuple[Cell, ...] = ()
     has_exit: bool = False  # along the left edge
+    opens_at_end: bool = False  # where the last frame is the answer, and the first is blank
     meters_title: str = ""
     meters: tuple[Meter, ...] = ()
     backdrop: str | None = None  # a picture of the ground, as a data URL, in place of the grid

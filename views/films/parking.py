@@ -12,6 +12,7 @@ def film(problem: ParkingProblem, result: Result) -> Film:
         rows=problem.size,
         columns=problem.size,
         frame_name="CCV",
+        opens_at_end=True,
         captions=("The lot is empty.", *parked),
         actors=tuple(Actor("ccv", "", (cell,), first=cell[0] + 1) for cell in cells),
     )

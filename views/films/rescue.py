@@ -38,7 +38,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
                 rate=float(problem.rates[person]),
                 until=turn if problem.charge_pickup_turn else turn - 1,
                 ends_on=turn,
-                ending=f"in truck {truck + 1}",
+                ending=f"by truck {truck + 1}",
             )
             for person, (truck, turn) in sorted(pickups.items())
         ),

@@ -39,7 +39,11 @@ class Player {
     this.controls.hidden = false;
     this.stage.draw(film);
     this.pause();
-    this.show(0, 0);
+    this.show(film.opens_at_end ? this.last : 0, 0);
+  }
+
+  get isOpen() {
+    return !this.controls.hidden;
   }
 
   close() {
@@ -65,6 +69,7 @@ class Player {
   }
 
   stepTo(frame) {
+    if (frame < 0 || frame > this.last) return;
     this.pause();
     this.show(frame, Math.abs(frame - this.frame) === 1 ? 0.2 : 0);
   }
@@ -72,8 +77,8 @@ class Player {
   show(frame, glideSeconds) {
     const { film } = this;
     this.frame = this.scrubber.value = frame;
-    this.back.disabled = frame === 0;
-    this.forward.disabled = frame === this.last;
+    this.back.ariaDisabled = frame === 0; // a disabled button would drop the keyboard's focus
+    this.forward.ariaDisabled = frame === this.last;
     this.position.value = `${film.frame_name[0].toUpperCase()}${film.frame_name.slice(1)} ${frame} of ${this.last}`;
     this.caption.textContent = film.captions[frame];
     this.stage.show(frame, glideSeconds);

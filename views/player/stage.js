@@ -53,7 +53,8 @@ class Stage {
     const spareX = Math.max(0, 500 - width) / 2, spareY = Math.max(0, 300 - height) / 2;
     const box = [-left - spareX, -margin - spareY, width + left + margin / 4 + 2 * spareX, height + 1.25 * margin + 2 * spareY];
     this.svg.setAttribute("viewBox", box.join(" "));
-    this.zoom = film.backdrop ? Math.max(width, height) / 2500 : 1;
+    // On a large map, things are drawn larger than their cells, so that their shapes still show.
+    this.zoom = film.backdrop ? Math.max(width, height) / 2500 : Math.max(1, Math.max(width, height) / (film.has_exit ? 4500 : 15000));
     this.trail = svgElement("polyline", { class: "trail" });
     this.marks = svgElement("g");
     this.actors = film.actors.map((actor) => svgElement("g", { class: `actor ${actor.shape}` }, ...SHAPES[actor.shape](actor.label)));
@@ -76,8 +77,8 @@ class Stage {
       tile("cell", svgElement("rect", { width: 100, height: 100, fill: "none", stroke: "#aab3c0", "stroke-width": 3 })),
       tile("flame", svgElement("g", { transform: "translate(50 50)" }, ...SHAPES.fire())),
       svgElement("rect", { width, height, fill: "#fbfcf8" }),
-      svgElement("path", { class: "fires", d: fires.map(([row, column]) => `M${100 * column} ${100 * row}h100v100h-100z`).join(""), fill: "url(#flame)" }),
-      svgElement("rect", { class: "grid", width, height, fill: "url(#cell)" }),
+      svgElement("path", { class: "fires", d: fires.map(([row, column]) => `M${100 * column} ${100 * row}h100v100h-100z`).join(""), fill: Math.max(rows, columns) <= 150 ? "url(#flame)" : "#f0a878" }),
+      svgElement("rect", { class: "grid", width, height, fill: Math.max(rows, columns) <= 150 ? "url(#cell)" : "none" }),
       svgElement("path", { d: `M0 0H${width}V${height}H0${has_exit ? "" : "z"}`, fill: "none", stroke: "#1c2430", "stroke-width": margin / 10 }),
       ...index(columns, (x) => ({ x, y: -margin / 2 })),
       ...index(rows, (y) => ({ x: -margin / 2, y })),
