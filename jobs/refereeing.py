@@ -10,6 +10,7 @@ from ..problems.claims import Claim, Options, Outcome, Score
 from ..problems.errors import IllegalPlanError, ScenarioError
 from ..problems.results import Result, Status
 from ..problems.scenario import Scenario
+from .reasons import cost_in_full
 from .settings import Settings, Watcher
 
 _STATUS_WITHIN_HORIZON = {
@@ -99,7 +100,7 @@ def _judge(
         length = score.length if planning.plans_have_length else None
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan, cost=score.cost, length=length)
         result = planning.add_figures(scenario.problem, result)
-    if fault := _contradiction(claim, score):
+    if fault := _contradiction(claim, score, result):
         return _rejected(result, fault)
     result = replace(
         result,
@@ -117,19 +118,22 @@ def _judge(
     return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
 
 
-def _contradiction(claim: Claim[Any], score: Score | None) -> str | None:
+def _contradiction(claim: Claim[Any], score: Score | None, result: Result) -> str | None:
     """Where a claim is at odds with itself, or with the referee's score of its plan."""
     if (claim.outcome in (Outcome.OPTIMAL, Outcome.FEASIBLE)) != (score is not None):
         return f"claimed '{claim.outcome.name.lower()}' but gave {'a' if score else 'no'} plan"
     if score is None:
         return None
+    cost = cost_in_full(score.cost, result)
     if claim.score is not None and claim.score != score:
+        claimed = cost_in_full(claim.score.cost, result)
         return (
-            f"scored its plan at cost {claim.score.cost} and length {claim.score.length}, "
-            f"but the referee finds cost {score.cost} and length {score.length}"
+            f"scored its plan at cost {claimed} and length {claim.score.length}, "
+            f"but the referee finds cost {cost} and length {score.length}"
         )
     if claim.lower_bound is not None and claim.lower_bound > score.cost:
-        return f"claimed the lower bound {claim.lower_bound}, but its own plan costs {score.cost}"
+        claimed = cost_in_full(claim.lower_bound, result)
+        return f"claimed the lower bound {claimed}, but its own plan costs {cost}"
     return None
 
 

@@ -12,6 +12,7 @@ from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Status, V
 from ..problems.scenario import MAX_HORIZON, Scenario
 from .checking import check_scenario
 from .loading import ScenarioLike, as_scenario
+from .reasons import cost_in_full
 from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher, require_whole_number
 from .warming import run_warm
 
@@ -124,8 +125,9 @@ def _held_against(plans: Collection[tuple[Fraction, int]], point: HorizonPoint) 
     best = min((plan for plan in plans if point.horizon is None or plan[1] <= point.horizon), default=None)
     if best is None or point.status not in _PROVED or best == (point.cost, point.length):
         return point
+    cost = cost_in_full(best[0], point.results[0])
     return _disputed(
-        point, f"a better plan that fits, found at another horizon, has cost {best[0]} and length {best[1]}"
+        point, f"a better plan that fits, found at another horizon, has cost {cost} and length {best[1]}"
     )
 
 

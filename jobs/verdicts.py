@@ -1,6 +1,7 @@
 """Holds two refereed answers against each other."""
 
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
+from .reasons import cost_in_full
 from .refereeing import Attempt
 
 
@@ -34,9 +35,9 @@ def _misplaced_trust(run: Attempt, witness: Result) -> str | None:
     if (witness.cost, witness.length or 0) >= (found.cost, found.length or 0):
         return None
     return (
-        f"the heuristic is not admissible: {found.solver} ended on cost {found.cost} and length "
-        f"{found.length}, but {witness.solver} has a legal plan of cost {witness.cost} "
-        f"and length {witness.length}"
+        f"the heuristic is not admissible: {found.solver} ended on cost {cost_in_full(found.cost, found)} "
+        f"and length {found.length}, but {witness.solver} has a legal plan "
+        f"of cost {cost_in_full(witness.cost, witness)} and length {witness.length}"
     )
 
 
@@ -45,11 +46,13 @@ def _refutation(claim: Result, witness: Result) -> str | None:
     if witness.cost is None:
         return None
     evidence = f"but {witness.solver} has a legal plan"
+    cost = cost_in_full(witness.cost, witness)
     if claim.status in PROVED_IMPOSSIBLE:
-        return f"{claim.solver} claims that there is no plan, {evidence} of cost {witness.cost}"
+        return f"{claim.solver} claims that there is no plan, {evidence} of cost {cost}"
     if claim.lower_bound is not None and witness.cost < claim.lower_bound:
         bound = "optimum" if claim.status in PROVED_BEST else "lower bound"
-        return f"{claim.solver} claims the {bound} {claim.lower_bound}, {evidence} of cost {witness.cost}"
+        claimed = cost_in_full(claim.lower_bound, witness)
+        return f"{claim.solver} claims the {bound} {claimed}, {evidence} of cost {cost}"
     shorter = (witness.length or 0) < (claim.length or 0)
     if claim.status in PROVED_BEST and witness.cost == claim.cost and shorter:
         return (

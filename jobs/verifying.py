@@ -15,6 +15,7 @@ from ..problems.grades import COLUMNS, VerifyResult
 from ..problems.results import PROVED_BEST, PROVED_IMPOSSIBLE
 from ..problems.scenario import Scenario
 from .loading import ScenarioLike, as_scenario
+from .reasons import cost_in_full
 from .settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from .solving import solve_for_proof
 
@@ -117,8 +118,7 @@ class Grader:
         slips = []
         if answer.cost and not answer.cost.fits(score.cost):
             hint = self._reader.hint_at_cost(self._problem, answer.plan, answer.cost)
-            route = self.best.route
-            truth = f"{float(score.cost):.6f} {route['cost_unit']}" if route else score.cost
+            truth = cost_in_full(score.cost, self.best)
             slip = f"it states the {self._reader.vocabulary.cost_words[0]} {answer.cost.text}, not {truth}"
             slips.append(f"{slip}: {hint}" if hint else slip)
         if answer.length and self._planning.plans_have_length and not answer.length.fits(score.length):
