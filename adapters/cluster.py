@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from ..problems.errors import ScenarioError
+from .extras import missing_extra
 from .worker_processes import ProcessPool, WorkerLostError, Workers
 
 _SECONDS_TO_CONNECT = 5
@@ -99,7 +100,7 @@ def _connect(address: str) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise ScenarioError('--scheduler needs Dask; in the clone, run: pip install ".[cluster]"') from None
+        raise missing_extra("--scheduler needs Dask", "cluster") from None
     for logger in ("distributed", "distributed.client"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)  # their tracebacks become our messages
     try:

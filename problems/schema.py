@@ -1,5 +1,6 @@
 """The keys that every kind of scenario has, and pydantic's findings in plain words."""
 
+import re
 import reprlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
@@ -16,6 +17,7 @@ _EXPECTED = {
     "bool_parsing": "true or false",
     "bool_type": "true or false",
     "int_parsing": "a whole number",
+    "int_parsing_size": "a whole number with far fewer digits",
     "int_type": "a whole number",
     "float_parsing": "a number",
     "float_type": "a number",
@@ -24,9 +26,13 @@ _EXPECTED = {
     "tuple_type": "a list",
     "literal_error": "{expected}",
     "string_type": "text",
-    "greater_than": "more than {gt:,}",
-    "greater_than_equal": "at least {ge:,}",
-    "less_than_equal": "within the limit of {le:,}",
+    "greater_than": "more than {gt:,.15g}",
+    "greater_than_equal": "at least {ge:,.15g}",
+    "less_than_equal": "within the limit of {le:,.15g}",
+}
+_NUMBER_HINTS = {  # a comma may group thousands or mark decimals, so it is never guessed at
+    "int_parsing": (r"\d[\d,.' ]*\d{3}|\d+e\+?\d+", "write it in digits alone"),
+    "float_parsing": (r"-?\d[\d.]*,[\d,.]+", "write it with no commas, and a point before any decimals"),
 }
 
 
@@ -104,5 +110,7 @@ def _in_words(error: ErrorDetails) -> str:
     if error["input"] is None:
         return f"'{place}' has no value"
     if expected := _EXPECTED.get(error["type"]):
-        return f"'{place}' must be {expected.format(**context)}, not {reprlib.repr(error['input'])}"
+        fault = f"'{place}' must be {expected.format(**context)}, not {reprlib.repr(error['input'])}"
+        pattern, hint = _NUMBER_HINTS.get(error["type"], ("", ""))
+        return f"{fault}; {hint}" if hint and re.fullmatch(pattern, str(error["input"])) else fault
     return f"'{place}': {context.get('error', error['msg'])}"

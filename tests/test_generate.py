@@ -66,3 +66,11 @@ def test_an_option_that_the_kind_does_not_take(option):
 def test_out_named_like_a_file_is_refused(cli, name):
     assert cli("generate", "rescue", "--out", name).code == 2
     assert not Path(name).exists()
+
+
+@pytest.mark.parametrize("option", ["size", "rows", "cols"])
+@pytest.mark.parametrize(("kind", "most"), [("rescue", 512), ("convoy", 6), ("route", 4096)])
+def test_a_side_past_the_limit_is_refused_by_the_name_of_its_option(cli, kind, most, option):
+    finished = cli("generate", kind, f"--{option}", most + 1)
+    assert finished.code == 2
+    assert f"{option} must be from 1 to {most:,}, not {most + 1:,}" in finished.err

@@ -1,13 +1,16 @@
 """Scenarios as people save and type them, and input that must be refused."""
 
 import json
+import tomllib
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from emberplan import ScenarioError, load
+from emberplan.adapters.extras import missing_extra
 
 ROWS = (".F.P", "T...", "....")
 BARE = ".F.P\nT...\n....\n"
@@ -204,3 +207,31 @@ def test_paths_that_are_no_scenario(tmp_path):
         load("asignment.yaml")
     with pytest.raises(ScenarioError, match="this is a folder"):
         load(tmp_path)
+
+
+def test_a_number_too_long_to_parse_is_refused_in_plain_words(read):
+    with pytest.raises(ScenarioError, match="line 2: 'size' must be a whole number with far fewer digits"):
+        read("a.yaml", "kind: parking\nsize: " + "9" * 5000)
+
+
+@pytest.mark.parametrize("extra", ["cluster", "geo"])
+def test_a_missing_extra_can_be_installed_without_a_clone(extra):
+    project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
+    requirements = " ".join(f'"{each}"' for each in project["optional-dependencies"][extra])
+    assert f"run: pip install {requirements} (" in str(missing_extra("it is needed", extra))
+
+
+@pytest.mark.parametrize(
+    ("line", "ending"),
+    [
+        ("horizon: 1,000", "not '1,000'; write it in digits alone"),
+        ("horizon: 1e3", "not '1e3'; write it in digits alone"),
+        ("horizon: ten", "must be a whole number, not 'ten'"),
+        ("max_slope: 0,7", "not '0,7'; write it with no commas, and a point before any decimals"),
+        ("climb_penalty: 101", "within the limit of 100, not '101'"),
+    ],
+)
+def test_a_refused_number_says_what_to_write(read, line, ending):
+    with pytest.raises(ScenarioError) as refusal:
+        read("a.yaml", f"kind: route\nterrain: {{generate: plains}}\nstart: [0, 0]\ngoal: [1, 1]\n{line}")
+    assert str(refusal.value).endswith(ending)

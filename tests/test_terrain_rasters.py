@@ -228,3 +228,22 @@ def test_broken_geojson(read, tmp_path, text):
     (tmp_path / "a.json").write_text(text)
     with refused("'avoid[0]': a.json is not"):
         read(avoid=[{"geojson": "a.json"}])
+
+
+def load_ascii_grid(folder, values, newline="\n"):
+    header = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n"
+    (folder / "a.asc").write_text(header + values, newline=newline)
+    (folder / "a.yaml").write_text("kind: route\nterrain: a.asc\nstart: [0, 0]\ngoal: [1, 1]\n")
+    return emberplan.load(folder / "a.yaml")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_an_ascii_grid_reads_alike_with_any_line_ending(tmp_path, newline):
+    scenario = load_ascii_grid(tmp_path, "1 2\n3 4\n", newline)
+    assert scenario.problem.terrain.heights.tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize("mark", ["-", "--", "."])
+def test_a_mark_for_no_value_in_an_ascii_grid_is_not_read_as_zero(tmp_path, mark):
+    with pytest.raises(emberplan.ScenarioError, match="on line 7, which is not a number"):
+        load_ascii_grid(tmp_path, f"1 2\n{mark} 4\n")

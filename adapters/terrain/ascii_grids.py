@@ -14,17 +14,19 @@ from .files import with_sidecars
 
 _HEADER_LINE = re.compile(rb"\s*(ncols|nrows|[xy]ll|cellsize|d[xy]|nodata)", re.IGNORECASE)
 _PLAIN = b"0123456789.+-eE \t\r\n\x1a"
+_PLACEHOLDERS = {mark * count for mark in (b"-", b".") for count in (1, 2, 3)}  # typed for "no value"
 _VALUE = re.compile(rb"[+-]?((\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?|nan|inf)|null", re.IGNORECASE)
 
 
 def require_whole_grid(file: Path, rows: int, columns: int) -> None:
     count = 0
     with file.open("rb") as stream:
-        for number, line in enumerate(stream, start=1):
+        lines = (line for piece in stream for line in piece.splitlines())  # a lone CR ends a line too
+        for number, line in enumerate(lines, start=1):
             if not count and _HEADER_LINE.match(line) and len(line.split()) <= 2:
                 continue
             words = line.rstrip(b"\x1a").split()
-            if line.translate(None, _PLAIN):
+            if line.translate(None, _PLAIN) or not _PLACEHOLDERS.isdisjoint(words):
                 for word in words:
                     if not _VALUE.fullmatch(word):
                         shown = reprlib.repr(word.decode(errors="replace"))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...problems.errors import FieldError, ScenarioError
+from ..extras import missing_extra
 
 # A URL or a GDAL connection string (one letter is a drive), a GDAL virtual path, a network share, or XML.
 _NOT_LOCAL = re.compile(r"[a-z][\w+.-]+:|[/\\]vsi|[/\\]{2}|<", re.IGNORECASE)
@@ -40,7 +41,7 @@ def require_rasterio() -> None:
     try:
         import rasterio  # noqa: F401
     except ImportError:
-        raise ScenarioError('rasters and map projections need rasterio: pip install ".[geo]"') from None
+        raise missing_extra("rasters and map projections need rasterio", "geo") from None
 
 
 @contextmanager

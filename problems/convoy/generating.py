@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..dice import Dice
 from ..errors import ScenarioError
-from ..generating import Generator, Order
+from ..generating import Generator, Order, require_range
 from .board_text import board_lines, usual_goal
 from .parity import explain_no_plan
 from .rules import MAX_SIDE, SPACE, Board, ConvoyProblem
@@ -15,16 +15,9 @@ _USUAL_SCRAMBLE = 30
 
 
 def _make(order: Order) -> ConvoyProblem:
-    options = order.options
-    height, width = (options["size"] if options[side] is None else options[side] for side in ("rows", "cols"))
-    scramble = options["scramble"]
-    for name, value, least, most in (
-        ("rows", height, 1, MAX_SIDE),
-        ("columns", width, 1, MAX_SIDE),
-        ("scramble", scramble or 0, 0, MAX_SCRAMBLE),
-    ):
-        if not least <= value <= most:
-            raise ScenarioError(f"{name} must be from {least} to {most:,}, not {value}")
+    height, width = order.sides(MAX_SIDE)
+    scramble = order.options["scramble"]
+    require_range("scramble", scramble or 0, 0, MAX_SCRAMBLE)
     if not order.solvable and height * width < 3:
         raise ScenarioError("an unsolvable compound needs at least two trucks, and so three cells")
 

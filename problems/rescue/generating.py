@@ -3,7 +3,7 @@
 from ..errors import ScenarioError
 from ..generating import Generator, Order
 from .generator import FAMILIES, generate
-from .rules import EMPTY, RescueProblem
+from .rules import EMPTY, MAX_SIDE, RescueProblem
 
 _MIXED = "mixed"  # each family in turn
 
@@ -13,11 +13,12 @@ def _make(order: Order) -> RescueProblem:
     family = options["family"]
     if family not in (*FAMILIES, _MIXED):
         raise ScenarioError(f"unknown family {family!r}; the families are: {', '.join(FAMILIES)}, {_MIXED}")
+    height, width = order.sides(MAX_SIDE)
     return generate(
         FAMILIES[(order.number - 1) % len(FAMILIES)] if family == _MIXED else family,
         seed=order.seed,
-        height=options["size"] if options["rows"] is None else options["rows"],
-        width=options["size"] if options["cols"] is None else options["cols"],
+        height=height,
+        width=width,
         trucks=options["trucks"],
         people=options["people"],
         fire=options["fire"],

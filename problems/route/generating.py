@@ -23,13 +23,10 @@ class _Trip(RouteProblem):
 
 
 def _make(order: Order) -> _Trip:
-    options, family = order.options, order.options["family"]
-    rows, columns = (options["size"] if options[side] is None else options[side] for side in ("rows", "cols"))
+    family = order.options["family"]
+    rows, columns = order.sides(MAX_SIDE)
     if family not in FAMILIES:
         raise ScenarioError(f"route has no family {family!r}; its families are: {', '.join(FAMILIES)}")
-    for name, value in (("rows", rows), ("columns", columns)):
-        if not 1 <= value <= MAX_SIDE:
-            raise ScenarioError(f"{name} must be from 1 to {MAX_SIDE:,}, not {value}")
     if not order.solvable and max(rows, columns) < 3:
         raise ScenarioError("a scenario with no route needs at least three rows or columns")
 

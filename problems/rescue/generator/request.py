@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...errors import ScenarioError
+from ...generating import require_range
 from ..rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
 
 MAX_FIRE = 0.5
@@ -29,8 +30,7 @@ class Request:
             ("gate_width", self.gate_width, 1, self.height),
             ("people_inside", self.people_inside, 0, self.people),
         ):
-            if not least <= value <= most:
-                raise ScenarioError(f"{name} must be from {least} to {most}, not {value}")
+            require_range(name, value, least, most)
         if self.gate_width != 1 and self.family not in ("gate", "depot"):
             raise ScenarioError("gate_width is for the families gate and depot only")
         if self.people_inside and self.family != "depot":
