@@ -24,7 +24,9 @@ def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
     yield first.name + (
         "" if first.horizon is None else f", within {counted(first.horizon, view.length_unit)}"
     )
-    effort = "nodes" if all(run.steps is None for run in runs) else "repairs"
+    effort = "nodes"
+    if any(run.steps is not None for run in runs):
+        effort = "repairs" if all(run.expanded is None for run in runs) else "nodes or moves"
     heading = ["solver", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
     yield from table([heading, *map(_cells, runs)], right={4, 5, 6, 7})
     notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
