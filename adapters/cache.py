@@ -1,7 +1,6 @@
 """Tables that are slow to build, kept in the user's cache folder."""
 
 import os
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
+
+from .result_files import replacing
 
 Table = NDArray[np.uint8]
 
@@ -23,7 +24,6 @@ def cached_table(name: str, build: Callable[[], Table]) -> Table:
     table = build()
     with suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:  # nobody may see half a file
-            np.savez(draft := Path(scratch, file.name), allow_pickle=False, **{name: table})
-            draft.replace(file)
+        with replacing(file) as draft:
+            np.savez(draft, allow_pickle=False, **{name: table})
     return table

@@ -59,6 +59,17 @@ def write_model(file: Path, model: "CpModel") -> None:
 
 
 @contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A draft to write, which then takes the file's place at once. Nobody sees half a file, or loses one."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(dir=file.parent) as scratch:
+        draft = Path(scratch, file.name)
+        yield draft
+        draft.replace(file)
+
+
+@contextmanager
 def _failures_named(file: Path) -> Iterator[None]:
     try:
         yield

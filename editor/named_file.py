@@ -2,12 +2,12 @@
 
 import os
 import shutil
-import tempfile
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
 from ..adapters.bundled import examples
+from ..adapters.result_files import replacing
 from ..adapters.sources import STDIN, label_of, read_source
 from ..problems.errors import ScenarioError
 from ..problems.scenario import Scenario
@@ -51,14 +51,10 @@ class NamedFile:
             heading = takewhile(lambda line: "+-" not in line, self._text.splitlines())
         text = "".join(f"{line}\n" for line in heading) + text
         try:
-            with tempfile.TemporaryDirectory(
-                dir=self._file.parent
-            ) as scratch:  # a failed write loses nothing
-                draft = Path(scratch, "draft")
+            with replacing(self._file) as draft:
                 draft.write_text(text, encoding="utf-8", newline="\n")
                 with suppress(FileNotFoundError):
                     shutil.copymode(self._file, draft)
-                draft.replace(self._file)
         except OSError as error:
             raise ScenarioError(f"{self._label}: cannot be written: {error.strerror}") from None
         self.scenario, self._text = scenario, text

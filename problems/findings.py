@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from .results import number_and_fraction
+
 
 class StateRow(NamedTuple):
     state: list[str]  # drawn in rows
@@ -53,7 +55,7 @@ def _as_json(finding: object) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in vars(finding).items():
         if isinstance(value, Fraction):
-            fields |= {key: float(value), f"{key}_exact": str(value)}
+            fields |= number_and_fraction(key, value)
         elif isinstance(value, Overestimate | Inconsistency):
             fields[key] = _as_json(value)
         elif isinstance(value, float) and abs(value) == float("inf"):

@@ -38,8 +38,8 @@ class _Deepening:
             self._deepen()
         except OutOfBudgetError as stop:
             self._any_plan()
-            return self._claim(Outcome.FEASIBLE, Outcome.UNKNOWN, reason=str(stop))
-        return self._claim(Outcome.OPTIMAL, Outcome.INFEASIBLE)
+            return self._claim(str(stop))
+        return self._claim(None)
 
     def _deepen(self) -> None:
         patterns = self._patterns = Patterns.of(self._frame, self._budget)
@@ -85,16 +85,19 @@ class _Deepening:
     def _with_real_names(self, plan: list[int]) -> Plan:
         return tuple(self._frame.trucks[truck] for truck in plan)
 
-    def _claim(self, with_plan: Outcome, without: Outcome, reason: str | None = None) -> Claim[Plan]:
+    def _claim(self, reason: str | None) -> Claim[Plan]:
+        """`reason` says why the search stopped short of a proof."""
         plan, horizon, bound = self._best, self._options.horizon, Fraction(self._bound)
         proof = (
             None if reason else f"IDA* with additive pattern databases rules out fewer than {bound} moves."
         )
         if plan is None or (horizon is not None and len(plan) > horizon):
-            return Claim(without, lower_bound=bound, expanded=self._expanded, proof=proof, reason=reason)
+            outcome = Outcome.UNKNOWN if reason else Outcome.INFEASIBLE
+            return Claim(outcome, lower_bound=bound, expanded=self._expanded, proof=proof, reason=reason)
+        outcome = Outcome.FEASIBLE if reason else Outcome.OPTIMAL
         score = Score(Fraction(len(plan)), len(plan))
         return Claim(
-            with_plan, plan, score, bound, self._expanded, proof=proof, reason=reason, trace=self._trace(plan)
+            outcome, plan, score, bound, self._expanded, proof=proof, reason=reason, trace=self._trace(plan)
         )
 
     def _trace(self, plan: Plan) -> Estimates | None:

@@ -34,7 +34,7 @@ def figures_of(problem: RouteProblem, plan: Plan) -> RouteFigures:
         steepest_step=max((abs(step.rise / step.run) for step in steps), default=0.0),
         steepest_ground=max(_ground_slope(problem.terrain, cell) for cell in cells),
         # Rounded as costs are, so that a cost in seconds is the time exactly.
-        time_s=sum(int(pace.of_step(step.run, step.rise) * MICRO + 0.5) for step in steps) / MICRO,
+        time_s=sum(pace.in_millionths(step.run, step.rise) for step in steps) / MICRO,
         time_model=pace.model,
     )
 

@@ -36,6 +36,9 @@ class Costs:
         """In the model's unit, however steep the step is."""
         return COST_MODELS[self.model](self, run, rise)
 
+    def in_millionths(self, run: float, rise: float) -> int:
+        return int(self.of_step(run, rise) * MICRO + 0.5)
+
 
 def _slope(costs: Costs, run: float, rise: float) -> float:
     length, slope = math.sqrt(run * run + rise * rise), rise / run
@@ -93,7 +96,7 @@ class RouteProblem:
         run, rise = self.run(cell, beside), self.rise(cell, beside)
         if abs(rise / run) > self.costs.max_slope:
             return None
-        return int(self.costs.of_step(run, rise) * MICRO + 0.5)
+        return self.costs.in_millionths(run, rise)
 
     def steps_from(self, cell: Cell) -> Iterator[tuple[Cell, int]]:
         for down, right in DIRECTIONS:
