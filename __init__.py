@@ -1,22 +1,22 @@
 """A planner whose answers two independent solvers prove. Only the names in `__all__` are public."""
 
-from .jobs.auditing import audit
-from .jobs.checking import check
-from .jobs.comparing import compare
-from .jobs.exporting import export_model
-from .jobs.generating import generate
-from .jobs.loading import load
-from .jobs.simulating import simulate
-from .jobs.solving import solve
-from .jobs.sweeping import sweep_horizon
-from .jobs.verifying import verify
-from .problems.errors import ScenarioError, SolverError
-from .problems.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
-from .problems.findings import AuditResult
-from .problems.grades import VerifyResult
-from .problems.results import CheckResult, Result, Status, Verdict
-from .problems.scenario import Scenario
-from .problems.wildfire.outcome import SimulationResult
+from .checking.checking import check
+from .checking.loading import load
+from .checking.solving import solve
+from .core.errors import ScenarioError, SolverError
+from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
+from .core.findings import AuditResult
+from .core.grades import VerifyResult
+from .core.results import CheckResult, Result, Status, Verdict
+from .core.scenario import Scenario
+from .domains.wildfire.outcome import SimulationResult
+from .experiments.auditing import audit
+from .experiments.comparing import compare
+from .experiments.exporting import export_model
+from .experiments.generating import generate
+from .experiments.simulating import simulate
+from .experiments.sweeping import sweep_horizon
+from .experiments.verifying import verify
 
 __all__ = [
     "AuditResult",

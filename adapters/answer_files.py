@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 
 _HEADINGS = {
     "name": ("name", "scenario", "scenario name", "instance", "file", "filename", "file name", "path", "map"),

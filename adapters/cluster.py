@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .extras import missing_extra
 from .worker_processes import ProcessPool, WorkerLostError, Workers
 

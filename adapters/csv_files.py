@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .result_files import write_text
 
 _STARTS_OF_FORMULAS = ("=", "+", "-", "@", "\t", "\r")

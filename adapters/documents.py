@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .sources import Source
 
 MAX_DEPTH = 20

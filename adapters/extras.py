@@ -1,6 +1,6 @@
 """How to get an optional dependency, with or without a clone."""
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 
 REQUIREMENTS = {"cluster": "dask[distributed]>=2024.8", "geo": "rasterio>=1.4"}  # as in pyproject.toml
 

@@ -13,7 +13,7 @@ from typing import ClassVar, Generic, ParamSpec, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from ..problems.budget import Budget, Progress
+from ..core.budget import Budget, Progress
 
 Ints = NDArray[np.int64]
 SmallInts = NDArray[np.int32]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .result_files import is_earlier_output
 from .sources import MAX_MEGABYTES, STDIN, read_source
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .bundled import SCENARIO_SUFFIXES
 
 if TYPE_CHECKING:

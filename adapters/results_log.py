@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 
 Record = dict[str, Any]
 

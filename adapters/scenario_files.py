@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 
 _FILE_SUFFIXES = (".yaml", ".yml", ".txt", ".json", ".map")
 

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NoReturn
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 from .bundled import SCENARIO_SUFFIXES, examples
 
 STDIN = "-"

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..problems.errors import ScenarioError
+from ..core.errors import ScenarioError
 
 Function = Callable[[Any], object]
 

@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Generic, Protocol
 
-from ..problems.budget import Budget, OutOfBudgetError, Progress
-from ..problems.findings import AuditResult, Inconsistency, Overestimate, StateRow
+from ..core.budget import Budget, OutOfBudgetError, Progress
+from ..core.findings import AuditResult, Inconsistency, Overestimate, StateRow
 from .search import AStar, State
 from .taught import STEPS, Guided, TaughtSpace
 

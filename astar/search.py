@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from typing import Generic, Protocol, TypeVar
 
-from ..problems.budget import Budget, OutOfBudgetError
+from ..core.budget import Budget, OutOfBudgetError
 
 State = TypeVar("State", bound=Hashable)
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Generic, Protocol
 
-from ..problems.budget import Budget, OutOfBudgetError
-from ..problems.claims import Claim, Outcome, PlanT, Score
+from ..core.budget import Budget, OutOfBudgetError
+from ..core.claims import Claim, Outcome, PlanT, Score
 from .search import AStar, Space, State
 
 # A cost is grains * STEPS + steps, so that one integer orders by cost and then by length.

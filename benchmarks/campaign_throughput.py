@@ -8,7 +8,7 @@ from pathlib import Path
 
 from measure import Process, run_process
 
-from emberplan.problems.rescue.generator import generate
+from emberplan.domains.rescue.generator import generate
 
 FAMILIES = ("open", "maze", "gate", "depot")
 TARGET_SECONDS_PER_THOUSAND = 180

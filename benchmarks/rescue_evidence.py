@@ -15,7 +15,7 @@ import report
 
 import emberplan
 from emberplan import Status, Verdict
-from emberplan.problems.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.generator import FAMILIES, generate
 
 # The most (height, width, trucks, people) of each size. Small ones repeat: they are quick, and as tricky.
 SIZES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, *[(6, 7, 4, 5)] * 3, *[(8, 9, 4, 6)] * 2, (10, 12, 5, 7)]

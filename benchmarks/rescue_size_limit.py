@@ -13,8 +13,8 @@ from climb import kill_time
 from measure import Run, run_function
 from rescue_contestants import CONTESTANTS, OURS, warm_up
 
-from emberplan.problems.rescue.generator import FAMILIES, generate
-from emberplan.problems.rescue.rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
+from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
 
 TARGET_MB = 4096
 HEADER = ["Map", "Solver", "Status", "Seconds", "Peak MB", "Distress", "Gap", "Target", "Reason"]

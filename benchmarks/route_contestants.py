@@ -17,7 +17,7 @@ def write_scenario(folder: str, family: str, size: int) -> Answer:
     import rasterio
 
     import emberplan
-    from emberplan.problems.landscapes import landscape
+    from emberplan.domains.ground.landscapes import landscape
 
     grid = {"crs": "EPSG:32612", "transform": rasterio.Affine(CELL_SIZE, 0, 4e5, 0, -CELL_SIZE, 5e6)}
     scenario = Path(folder, "trip.yaml")

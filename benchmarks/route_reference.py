@@ -9,9 +9,9 @@ from pathlib import Path
 
 import emberplan
 from emberplan.astar.route import solve
-from emberplan.problems.budget import Budget
-from emberplan.problems.claims import Options
-from emberplan.problems.route.referee import score
+from emberplan.core.budget import Budget
+from emberplan.core.claims import Options
+from emberplan.domains.route.referee import score
 
 MAPS = ("Berlin_0_256.map", "random512-10-0.map")
 TOLERANCE = 0.002

@@ -16,9 +16,9 @@ from measure import run_process
 from report import machine, markdown_table
 
 import emberplan
+from emberplan.core.budget import Budget
+from emberplan.domains.wildfire.rules import ROUTERS, TACTICS, VEGETATION
 from emberplan.kinds import KINDS
-from emberplan.problems.budget import Budget
-from emberplan.problems.wildfire.rules import ROUTERS, TACTICS, VEGETATION
 
 # The midflame wind in metres a second, and the moisture of the finest dead fuel.
 WEATHER = {"mild": (1, 0.11), "severe": (4, 0.05)}

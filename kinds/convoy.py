@@ -2,26 +2,26 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..problems.budget import Budget
-from ..problems.convoy import parity, referee
-from ..problems.convoy.rules import ConvoyProblem, Plan
+from ..core.budget import Budget
+from ..domains.convoy import parity, referee
+from ..domains.convoy.rules import ConvoyProblem, Plan
 from .row import BuildModel, Kind, Planning, Solve, Solver
 
 if TYPE_CHECKING:
     from ..astar.audit import Auditor
-    from ..problems.generating import Generator
-    from ..problems.schema import Schema
-    from ..problems.submissions import PlanReader
+    from ..domains.generating import Generator
+    from ..domains.schema import Schema
+    from ..domains.submissions import PlanReader
 
 
 def _schema() -> "type[Schema]":
-    from ..problems.convoy.schema import ConvoySchema
+    from ..domains.convoy.schema import ConvoySchema
 
     return ConvoySchema
 
 
 def _generator() -> "Generator":
-    from ..problems.convoy.generating import GENERATOR
+    from ..domains.convoy.generating import GENERATOR
 
     return GENERATOR
 
@@ -33,13 +33,13 @@ def _astar() -> Solve[ConvoyProblem, Plan]:
 
 
 def _cpsat() -> Solve[ConvoyProblem, Plan]:
-    from ..cpsat.convoy import solve
+    from ..solvers.cpsat.convoy import solve
 
     return solve
 
 
 def _plan_reader() -> "PlanReader[ConvoyProblem, Plan]":
-    from ..problems.convoy.plan_text import READER
+    from ..domains.convoy.plan_text import READER
 
     return READER
 
@@ -52,7 +52,7 @@ def _auditor(problem: ConvoyProblem, horizon: int | None, budget: Budget) -> "Au
 
 
 def _model_builder() -> BuildModel[ConvoyProblem]:
-    from ..cpsat.convoy import plain_model
+    from ..solvers.cpsat.convoy import plain_model
 
     return plain_model
 

@@ -2,50 +2,50 @@
 
 from typing import TYPE_CHECKING
 
-from ..problems.budget import Budget
-from ..problems.claims import Options
-from ..problems.parking import referee
-from ..problems.parking.rules import ParkingProblem, Plan, explain_no_plan
+from ..core.budget import Budget
+from ..core.claims import Options
+from ..domains.parking import referee
+from ..domains.parking.rules import ParkingProblem, Plan, explain_no_plan
 from .row import BuildModel, Kind, Planning, Solve, Solver
 
 if TYPE_CHECKING:
-    from ..problems.generating import Generator
-    from ..problems.schema import Schema
-    from ..problems.submissions import PlanReader
+    from ..domains.generating import Generator
+    from ..domains.schema import Schema
+    from ..domains.submissions import PlanReader
 
 
 def _schema() -> "type[Schema]":
-    from ..problems.parking.schema import ParkingSchema
+    from ..domains.parking.schema import ParkingSchema
 
     return ParkingSchema
 
 
 def _generator() -> "Generator":
-    from ..problems.parking.generating import GENERATOR
+    from ..domains.parking.generating import GENERATOR
 
     return GENERATOR
 
 
 def _min_conflicts() -> Solve[ParkingProblem, Plan]:
-    from ..local.parking import solve
+    from ..solvers.local_search.parking import solve
 
     return solve
 
 
 def _cpsat() -> Solve[ParkingProblem, Plan]:
-    from ..cpsat.parking import solve
+    from ..solvers.cpsat.parking import solve
 
     return solve
 
 
 def _plan_reader() -> "PlanReader[ParkingProblem, Plan]":
-    from ..problems.parking.plan_text import READER
+    from ..domains.parking.plan_text import READER
 
     return READER
 
 
 def _model_builder() -> BuildModel[ParkingProblem]:
-    from ..cpsat.parking import plain_model
+    from ..solvers.cpsat.parking import plain_model
 
     return plain_model
 

@@ -2,27 +2,27 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ..problems.budget import Budget
-from ..problems.claims import Options
-from ..problems.rescue import cut_off, referee
-from ..problems.rescue.rules import Plan, RescueProblem
+from ..core.budget import Budget
+from ..core.claims import Options
+from ..domains.rescue import cut_off, referee
+from ..domains.rescue.rules import Plan, RescueProblem
 from .row import BuildModel, Kind, Planning, Solve, Solver
 
 if TYPE_CHECKING:
     from ..astar.audit import Auditor
-    from ..problems.generating import Generator
-    from ..problems.schema import Schema
-    from ..problems.submissions import PlanReader
+    from ..domains.generating import Generator
+    from ..domains.schema import Schema
+    from ..domains.submissions import PlanReader
 
 
 def _schema() -> "type[Schema]":
-    from ..problems.rescue.schema import RescueSchema
+    from ..domains.rescue.schema import RescueSchema
 
     return RescueSchema
 
 
 def _generator() -> "Generator":
-    from ..problems.rescue.generating import GENERATOR
+    from ..domains.rescue.generating import GENERATOR
 
     return GENERATOR
 
@@ -34,13 +34,13 @@ def _astar() -> Solve[RescueProblem, Plan]:
 
 
 def _cpsat() -> Solve[RescueProblem, Plan]:
-    from ..cpsat.rescue import solve
+    from ..solvers.cpsat.rescue import solve
 
     return solve
 
 
 def _plan_reader() -> "PlanReader[RescueProblem, Plan]":
-    from ..problems.rescue.plan_text import READER
+    from ..domains.rescue.plan_text import READER
 
     return READER
 
@@ -53,7 +53,7 @@ def _auditor(problem: RescueProblem, horizon: int | None, budget: Budget) -> "Au
 
 
 def _model_builder() -> BuildModel[RescueProblem]:
-    from ..cpsat.rescue import plain_model
+    from ..solvers.cpsat.rescue import plain_model
 
     return plain_model
 

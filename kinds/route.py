@@ -3,25 +3,25 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..problems.claims import Score
-from ..problems.results import Result
+from ..core.claims import Score
+from ..core.results import Result
 from .row import BuildModel, Kind, Planning, Solve, Solver
 
 if TYPE_CHECKING:
-    from ..problems.generating import Generator
-    from ..problems.route.rules import Plan, RouteProblem
-    from ..problems.schema import Schema
-    from ..problems.submissions import PlanReader
+    from ..domains.generating import Generator
+    from ..domains.route.rules import Plan, RouteProblem
+    from ..domains.schema import Schema
+    from ..domains.submissions import PlanReader
 
 
 def _schema() -> "type[Schema]":
-    from ..adapters.terrain.route_schema import RouteSchema
+    from ..domains.route.schema import RouteSchema
 
     return RouteSchema
 
 
 def _generator() -> "Generator":
-    from ..problems.route.generating import GENERATOR
+    from ..domains.route.generating import GENERATOR
 
     return GENERATOR
 
@@ -33,55 +33,55 @@ def _astar() -> "Solve[RouteProblem, Plan]":
 
 
 def _cpsat() -> "Solve[RouteProblem, Plan]":
-    from ..cpsat.route import solve
+    from ..solvers.cpsat.route import solve
 
     return solve
 
 
 def _too_large_for_cpsat(problem: "RouteProblem", horizon: int | None) -> bool:
-    from ..cpsat.route import is_too_large
+    from ..solvers.cpsat.route import is_too_large
 
     return is_too_large(problem, horizon)
 
 
 def _greedy() -> "Solve[RouteProblem, Plan]":
-    from ..local.route.greedy import solve
+    from ..solvers.local_search.route.greedy import solve
 
     return solve
 
 
 def _annealing() -> "Solve[RouteProblem, Plan]":
-    from ..local.route.annealing import solve
+    from ..solvers.local_search.route.annealing import solve
 
     return solve
 
 
 def _referee(problem: "RouteProblem", plan: "Plan", horizon: int | None) -> Score:
-    from ..problems.route.referee import score
+    from ..domains.route.referee import score
 
     return score(problem, plan, horizon)
 
 
 def _add_figures(problem: "RouteProblem", result: Result) -> Result:
-    from ..problems.route.figures import figures_of
+    from ..domains.route.figures import figures_of
 
     return replace(result, route=figures_of(problem, result.plan))
 
 
 def _explain_no_plan(problem: "RouteProblem") -> str | None:
-    from ..problems.route.cut_off import explain_no_plan
+    from ..domains.route.cut_off import explain_no_plan
 
     return explain_no_plan(problem)
 
 
 def _plan_reader() -> "PlanReader[RouteProblem, Plan]":
-    from ..adapters.terrain.route_text import READER
+    from ..domains.route.plan_text import READER
 
     return READER
 
 
 def _model_builder() -> "BuildModel[RouteProblem]":
-    from ..cpsat.route import plain_model
+    from ..solvers.cpsat.route import plain_model
 
     return plain_model
 

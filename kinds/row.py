@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ..problems.budget import Budget
-from ..problems.claims import Claim, Options, Score
-from ..problems.results import Result
+from ..core.budget import Budget
+from ..core.claims import Claim, Options, Score
+from ..core.results import Result
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
     from ..astar.audit import Auditor
-    from ..problems.generating import Generator
-    from ..problems.schema import Schema
-    from ..problems.submissions import PlanReader
-    from ..problems.wildfire.record import Record
+    from ..domains.generating import Generator
+    from ..domains.schema import Schema
+    from ..domains.submissions import PlanReader
+    from ..domains.wildfire.record import Record
 
     AnyAuditor = Auditor[Any]
 

@@ -2,32 +2,32 @@
 
 from typing import TYPE_CHECKING
 
-from ..problems.budget import Budget
+from ..core.budget import Budget
 from . import route
 from .row import Kind
 
 if TYPE_CHECKING:
-    from ..problems.schema import Schema
-    from ..problems.wildfire.record import Record
-    from ..problems.wildfire.rules import WildfireProblem
+    from ..domains.schema import Schema
+    from ..domains.wildfire.record import Record
+    from ..domains.wildfire.rules import WildfireProblem
 
 
 def _schema() -> "type[Schema]":
-    from ..adapters.terrain.wildfire_schema import WildfireSchema
+    from ..domains.wildfire.schema import WildfireSchema
 
     return WildfireSchema
 
 
 def _simulate(problem: "WildfireProblem", seed: int, budget: Budget) -> "Record":
-    from ..problems.wildfire.rules import ROUTERS
-    from ..wildfire.simulation import run
+    from ..domains.wildfire.rules import ROUTERS
+    from ..domains.wildfire.simulation import run
 
     solvers = route.KIND.planning.solvers if route.KIND.planning else {}
     return run(problem, {name: solvers[name].load() for name in ROUTERS}, seed, budget)
 
 
 def _warm_up() -> None:
-    from ..wildfire.simulation import warm_up
+    from ..domains.wildfire.simulation import warm_up
 
     warm_up()
 

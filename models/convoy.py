@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LiteralT
 
-from ..problems.convoy.rules import SPACE, ConvoyProblem, Plan
+from ..domains.convoy.rules import SPACE, ConvoyProblem, Plan
 
 Step = tuple[int, int]  # the cell that the open space leaves, and the cell that it goes to
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ortools.sat.python.cp_model import CpModel, CpSolver
 
-from ..problems.parking.rules import Plan
+from ..domains.parking.rules import Plan
 
 
 class Cells:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
-from ..problems.terrain import Cell
+from ..core.terrain import Cell
 from .weighted_sum import WeightedSum
 
 Step = tuple[Cell, Cell]

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from emberplan.editor.serving import address_of, listening
+from emberplan.ui.editor.serving import address_of, listening
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from emberplan.cli.app import run
 from emberplan.kinds import KINDS
+from emberplan.ui.cli.app import run
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -33,7 +33,7 @@ def cli(capsys, monkeypatch, tmp_path):
     """Runs a command in this process, from an empty folder."""
     monkeypatch.chdir(tmp_path)
     # `edit` opens no browser, and gets its Ctrl-C at once.
-    monkeypatch.setattr("emberplan.cli.edit_command._serve", lambda server, address, no_browser: None)
+    monkeypatch.setattr("emberplan.ui.cli.edit_command._serve", lambda server, address, no_browser: None)
 
     def command(*arguments, stdin=""):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))

@@ -11,8 +11,8 @@ from itertools import product
 from math import lcm
 from pathlib import Path
 
-from emberplan.problems.claims import Score
-from emberplan.problems.rescue.rules import RescueProblem
+from emberplan.core.claims import Score
+from emberplan.domains.rescue.rules import RescueProblem
 
 CASES_FILE = Path(__file__).parent / "data" / "rescue_cases.jsonl"
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from emberplan.core.claims import Claim, Outcome, Score
+from emberplan.domains.schema import Schema
 from emberplan.kinds import KINDS, Kind, Planning, Solver
-from emberplan.problems.claims import Claim, Outcome, Score
-from emberplan.problems.schema import Schema
-from emberplan.views.by_kind import VIEWS, View
+from emberplan.ui.views.by_kind import VIEWS, View
 
 
 class PickSchema(Schema):

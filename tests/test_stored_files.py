@@ -11,7 +11,7 @@ import pytest
 import typer
 
 import emberplan
-from emberplan.cli.app import app
+from emberplan.ui.cli.app import app
 
 STORED = Path(__file__).parent / "data"
 OUTPUTS = STORED / "format-1" / "outputs"

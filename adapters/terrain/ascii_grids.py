@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...problems.errors import ScenarioError
+from ...core.errors import ScenarioError
 from .files import with_sidecars
 
 _HEADER_LINE = re.compile(rb"\s*(ncols|nrows|[xy]ll|cellsize|d[xy]|nodata)", re.IGNORECASE)

@@ -5,8 +5,8 @@ import re
 import reprlib
 from collections.abc import Iterable, Sequence
 
-from ...problems.errors import ScenarioError
-from ...problems.terrain import Cell, Georeference, Terrain
+from ...core.errors import ScenarioError
+from ...core.terrain import Cell, Georeference, Terrain
 from .files import require_rasterio
 
 WGS84 = "EPSG:4326"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...problems.errors import FieldError, ScenarioError
+from ...core.errors import FieldError, ScenarioError
 from ..extras import missing_extra
 
 # A URL or a GDAL connection string (one letter is a drive), a GDAL virtual path, a network share, or XML.

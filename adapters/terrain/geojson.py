@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ...problems.errors import ScenarioError
+from ...core.errors import ScenarioError
 from .coordinates import WGS84, Pair, named_crs, project, reproject
 from .grids import Frame, Mask
 

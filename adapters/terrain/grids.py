@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...problems.errors import ScenarioError
-from ...problems.terrain import MAX_CELLS, Cell, Georeference
+from ...core.errors import ScenarioError
+from ...core.terrain import MAX_CELLS, Cell, Georeference
 from .coordinates import Pair, Transform, to_map
 
 Mask = NDArray[np.bool_]

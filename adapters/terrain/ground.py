@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...problems.terrain import Georeference, Terrain
+from ...core.terrain import Georeference, Terrain
 from .coordinates import part_of
 from .grids import Frame, Heights, Mask, bands
 

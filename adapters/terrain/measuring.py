@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...problems.errors import ScenarioError
+from ...core.errors import ScenarioError
 from .coordinates import WGS84, Transform, reproject, to_map
 
 SMALLEST_CELL, LARGEST_CELL = 0.01, 100_000.0

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...problems.errors import ScenarioError
+from ...core.errors import ScenarioError
 from .ascii_grids import require_whole_grid, without_byte_order_mark
 from .coordinates import named_crs
 from .files import require_rasterio, with_sidecars

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...problems.errors import FieldError, ScenarioError
+from ...core.errors import FieldError, ScenarioError
 from .grids import Heights, Mask, require_few_cells
 
 _HEADER = re.compile(

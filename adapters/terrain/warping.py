@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...problems.errors import ScenarioError
+from ...core.errors import ScenarioError
 from .coordinates import cell_at, part_of, project, to_grid, to_map
 from .grids import Frame, Mask, bands, require_few_cells
 from .ground import Ground

@@ -4,9 +4,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
-from ...problems.budget import Budget
-from ...problems.claims import Claim, Options, Outcome, Score
-from ...problems.convoy.rules import ConvoyProblem, Estimates, Plan
+from ...core.budget import Budget
+from ...core.claims import Claim, Options, Outcome, Score
+from ...domains.convoy.rules import ConvoyProblem, Estimates, Plan
 from ..taught import prove
 from .boards import Boards, can_reach_goal, moved
 from .heuristics import HEURISTICS
@@ -31,7 +31,7 @@ def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Pla
     claim = prove(space, options.user_heuristic, budget, most_cost=options.horizon, most_states=most_states)
 
     if claim.outcome is Outcome.UNKNOWN and may_use_tables and not budget.stop_reason:
-        from .deepening import solve_with_tables  # small compounds need no NumPy
+        from .deepening import solve_with_tables
 
         return solve_with_tables(problem, options, budget, claim)
     if claim.outcome is Outcome.UNKNOWN and options.user_heuristic is None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from ...problems.budget import Budget, OutOfBudgetError
-from ...problems.claims import Options
-from ...problems.convoy.rules import SPACE, Board, ConvoyProblem
-from ...problems.errors import ScenarioError
+from ...core.budget import Budget, OutOfBudgetError
+from ...core.claims import Options
+from ...core.errors import ScenarioError
+from ...domains.convoy.rules import SPACE, Board, ConvoyProblem
 from . import solve
 from .boards import Boards, can_reach_goal
 from .heuristics import zero

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...adapters.kernel import Ints
-from ...problems.budget import Budget
+from ...core.budget import Budget
 from .patterns import NO_CELL, Patterns
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 from typing import Any
 
-from ...problems.budget import Budget, Progress
-from ...problems.claims import Score
-from ...problems.convoy.rules import SPACE, Board, ConvoyProblem, Plan
+from ...core.budget import Budget, Progress
+from ...core.claims import Score
+from ...domains.convoy.rules import SPACE, Board, ConvoyProblem, Plan
 from ..taught import STEPS, Guided
 
 

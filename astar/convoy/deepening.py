@@ -3,9 +3,9 @@
 from fractions import Fraction
 from itertools import accumulate
 
-from ...problems.budget import Budget, OutOfBudgetError, Progress
-from ...problems.claims import Claim, Options, Outcome, Score
-from ...problems.convoy.rules import ConvoyProblem, Estimates, Plan
+from ...core.budget import Budget, OutOfBudgetError, Progress
+from ...core.claims import Claim, Options, Outcome, Score
+from ...domains.convoy.rules import ConvoyProblem, Estimates, Plan
 from .beam import Beam
 from .boards import moved
 from .ida_star import Pass

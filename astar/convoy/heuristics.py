@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 
-from ...problems.convoy.rules import SPACE, Board, ConvoyProblem
+from ...domains.convoy.rules import SPACE, Board, ConvoyProblem
 
 Heuristic = Callable[[Board], int]
 

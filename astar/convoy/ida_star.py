@@ -4,7 +4,7 @@ import numpy as np
 
 from ...adapters.cache import Table
 from ...adapters.kernel import Ints, Kernel
-from ...problems.budget import Budget
+from ...core.budget import Budget
 from .patterns import NO_CELL, Patterns
 
 _NODES_PER_SLICE = 1_000_000

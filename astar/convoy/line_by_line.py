@@ -1,6 +1,6 @@
 """A legal plan for any compound whose goal can be reached, as a person would find one. It is not short."""
 
-from ...problems.convoy.rules import SPACE, ConvoyProblem, Plan
+from ...domains.convoy.rules import SPACE, ConvoyProblem, Plan
 from .boards import moved
 
 

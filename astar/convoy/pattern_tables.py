@@ -4,7 +4,7 @@ import numpy as np
 
 from ...adapters.cache import Table
 from ...adapters.kernel import Ints, Kernel
-from ...problems.budget import Budget, Progress
+from ...core.budget import Budget, Progress
 
 _UNREACHED = 255
 _ENTRIES_PER_SLICE = 1 << 21

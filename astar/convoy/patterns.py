@@ -7,8 +7,8 @@ import numpy as np
 
 from ...adapters.cache import Table, cached_table
 from ...adapters.kernel import Ints
-from ...problems.budget import Budget
-from ...problems.convoy.rules import SPACE, Board, ConvoyProblem
+from ...core.budget import Budget
+from ...domains.convoy.rules import SPACE, Board, ConvoyProblem
 from .pattern_tables import build_table
 
 NO_CELL = -1

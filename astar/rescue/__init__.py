@@ -1,12 +1,12 @@
 """A* for forest-fire rescue. docs/rescue-astar.md gives the states and the admissibility arguments."""
 
-from ...problems.budget import Budget, OutOfBudgetError
-from ...problems.claims import Claim, Options, Outcome
-from ...problems.rescue.rules import Plan, RescueProblem
+from ...core.budget import Budget, OutOfBudgetError
+from ...core.claims import Claim, Options, Outcome
+from ...domains.rescue.rules import Plan, RescueProblem
+from ...solvers.branch_and_price.timetables import TimetableSearch
 from ..taught import prove
 from .joint_moves import JointMoves, NearestTruck
 from .roads import FAR, Roads
-from .timetables import TimetableSearch
 
 _JOINT_MOVE_SPACES = {"zero": JointMoves, "nearest": NearestTruck}
 

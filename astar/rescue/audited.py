@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from ...problems.budget import Budget, OutOfBudgetError
-from ...problems.claims import Options
-from ...problems.rescue.rules import EMPTY, PERSON, TRUCK, RescueProblem
+from ...core.budget import Budget, OutOfBudgetError
+from ...core.claims import Options
+from ...domains.rescue.rules import EMPTY, PERSON, TRUCK, RescueProblem
+from ...solvers.branch_and_price.driver import drive
 from . import solve
-from .driver import drive
 from .joint_moves import JointMoves, State
 from .roads import FAR, Roads
 

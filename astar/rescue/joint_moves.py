@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from ...problems.budget import Budget, Progress
-from ...problems.claims import Score
-from ...problems.rescue.rules import Plan
+from ...core.budget import Budget, Progress
+from ...core.claims import Score
+from ...domains.rescue.rules import Plan
 from ..taught import STEPS
 from .roads import NO_CELL, Roads
 from .state_view import RescueState, Viewer

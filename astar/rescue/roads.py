@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ...adapters.kernel import Floats, Ints, Kernel, SmallInts
-from ...problems.budget import Budget, Progress
-from ...problems.rescue.rules import FIRE, Plan, RescueProblem, spell_moves
+from ...core.budget import Budget, Progress
+from ...domains.rescue.rules import FIRE, Plan, RescueProblem, spell_moves
 
 FAR = 1 << 28  # the distance to a cell that cannot be reached
 NO_CELL = -1

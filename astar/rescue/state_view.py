@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 
 from ...adapters.kernel import SmallInts
-from ...problems.budget import Budget
-from ...problems.rescue.rules import FIRE, Cell
+from ...core.budget import Budget
+from ...domains.rescue.rules import FIRE, Cell
 from .roads import FAR, Roads
 
 _DISTANCE_MAPS_KEPT = 512

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ...problems.budget import Budget, OutOfBudgetError, Progress
-from ...problems.claims import Claim, Options, Outcome, Score
-from ...problems.route.rules import MICRO, Plan, RouteProblem
-from ...problems.terrain import Cell, Terrain
+from ...core.budget import Budget, OutOfBudgetError, Progress
+from ...core.claims import Claim, Options, Outcome, Score
+from ...core.terrain import Cell, Terrain
+from ...domains.route.rules import MICRO, Plan, RouteProblem
 from .few_steps import FewSteps
 from .grid_search import GridSearch
 from .heuristic import HEURISTICS

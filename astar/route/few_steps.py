@@ -3,9 +3,9 @@
 import heapq
 from functools import cache
 
-from ...problems.budget import Budget, OutOfBudgetError, Progress
-from ...problems.route.rules import RouteProblem
-from ...problems.terrain import Cell
+from ...core.budget import Budget, OutOfBudgetError, Progress
+from ...core.terrain import Cell
+from ...domains.route.rules import RouteProblem
 from ..search import MAX_STATES
 from .heuristic import Heuristic
 

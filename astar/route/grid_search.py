@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...adapters.kernel import Flags, Floats, Ints, Kernel, SmallInts
-from ...problems.budget import Budget
-from ...problems.route.rules import (
+from ...core.budget import Budget
+from ...core.terrain import Cell
+from ...domains.route.rules import (
     COST_MODELS,
     CREW_A,
     CREW_B,
@@ -22,7 +23,6 @@ from ...problems.route.rules import (
     MICRO,
     RouteProblem,
 )
-from ...problems.terrain import Cell
 from .heuristic import Heuristic
 
 _NODES_PER_SLICE = 1_000_000

@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from ...adapters.kernel import Floats
-from ...problems.route.rules import MICRO, Costs, RouteProblem
-from ...problems.terrain import Cell
+from ...core.terrain import Cell
+from ...domains.route.rules import MICRO, Costs, RouteProblem
 
 _SAMPLES = 801
 _TRIED_LINES = 401

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from math import lcm
 
-from emberplan.problems.rescue.rules import Cell, RescueProblem
+from emberplan.domains.rescue.rules import Cell, RescueProblem
 
 
 class Ground:

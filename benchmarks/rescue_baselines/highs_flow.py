@@ -14,7 +14,7 @@ import highspy
 import numpy as np
 from measure import Answer
 
-from emberplan.problems.rescue.rules import RescueProblem
+from emberplan.domains.rescue.rules import RescueProblem
 
 from .ground import Ground
 

@@ -12,8 +12,8 @@ from itertools import pairwise
 from measure import Answer
 from ortools.sat.python import cp_model
 
-from emberplan.problems.rescue import referee
-from emberplan.problems.rescue.rules import Cell, RescueProblem, spell_moves
+from emberplan.domains.rescue import referee
+from emberplan.domains.rescue.rules import Cell, RescueProblem, spell_moves
 
 from .ground import Ground
 

@@ -8,8 +8,8 @@ from itertools import count, product
 
 from measure import Answer
 
-from emberplan.problems.rescue import referee
-from emberplan.problems.rescue.rules import Cell, RescueProblem, spell_moves
+from emberplan.domains.rescue import referee
+from emberplan.domains.rescue.rules import Cell, RescueProblem, spell_moves
 
 from .ground import Ground
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
-from ...problems.rescue.rules import MOVES, Cell, RescueProblem
+from ...domains.rescue.rules import MOVES, Cell, RescueProblem
 from .pickups import Pickups
 
 Place = tuple[Cell, int]  # a cell at the end of a turn

@@ -1,0 +1,1 @@
+"""Solving, refereeing and the verdict. Nothing here prints."""

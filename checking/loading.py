@@ -1,0 +1,78 @@
+"""From a path to a scenario of the right kind."""
+
+import hashlib
+import os
+import reprlib
+from collections.abc import Mapping
+
+from ..adapters.documents import Document, parse_document
+from ..adapters.sources import Source, label_of, name_of, read_source
+from ..core.errors import FieldError, ScenarioError
+from ..core.scenario import Scenario
+from ..kinds import KINDS
+
+ScenarioLike = Scenario | str | os.PathLike[str]
+
+
+def load(path: str | os.PathLike[str], *, charge_pickup_turn: bool = False) -> Scenario:
+    """Read a scenario from a file, from a bundled name, or from standard input for "-".
+
+    `charge_pickup_turn=True` turns that rescue rule on, whatever the file says.
+    Raises ScenarioError on bad input.
+    """
+    given = os.fspath(path)
+    try:
+        return _read(given, {"charge_pickup_turn": True} if charge_pickup_turn else {})
+    except ScenarioError as error:
+        raise ScenarioError(f"{label_of(given)}: {error}") from None
+
+
+def as_scenario(scenario: ScenarioLike) -> Scenario:
+    return scenario if isinstance(scenario, Scenario) else load(scenario)
+
+
+def content_hash(scenario: Scenario) -> str:
+    """The SHA-256 of the scenario's file or, if it names other files, of all their hashes in a row."""
+    hashes = [scenario.source_sha256]
+    for file in scenario.named_files:
+        try:
+            with file.open("rb") as stream:
+                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+        except OSError as error:
+            raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
+    return hashlib.sha256("".join(hashes).encode()).hexdigest() if scenario.named_files else hashes[0]
+
+
+def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
+    source = read_source(path)
+    return scenario_of(parse_document(source), source, path, overrides)
+
+
+def scenario_of(
+    document: Document, source: Source, path: str, overrides: Mapping[str, object] | None = None
+) -> Scenario:
+    kind = kind_of(document)
+    try:
+        schema = KINDS[kind].load_schema()
+        relevant = {key: value for key, value in (overrides or {}).items() if key in schema.model_fields}
+        values = schema.read(document.values | relevant)
+        problem = values.build(source.file.parent)
+    except FieldError as error:
+        raise ScenarioError(document.locate(error.place, str(error))) from None
+    return Scenario(
+        name=values.name or name_of(path),
+        kind=kind,
+        path=path,
+        horizon=values.horizon,
+        problem=problem,
+        source_sha256=source.sha256,
+        named_files=values.named_files(source.file.parent),
+    )
+
+
+def kind_of(document: Document) -> str:
+    kind = document.values.get("kind")
+    if isinstance(kind, str) and kind.lower() in KINDS:
+        return kind.lower()
+    fault = "the key 'kind' is missing" if kind is None else f"unknown kind {reprlib.repr(kind)}"
+    raise ScenarioError(document.locate(("kind",), f"{fault}; the kinds are: {', '.join(KINDS)}"))

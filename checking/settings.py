@@ -1,0 +1,105 @@
+"""What the user asks of a solver run, and how the caller follows it."""
+
+import threading
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
+from numbers import Integral, Real
+from typing import Any
+
+from ..adapters.user_code import UserHeuristic
+from ..core.budget import Progress
+from ..core.claims import Options
+from ..core.errors import ScenarioError
+from ..core.scenario import MAX_HORIZON, Scenario
+
+DEFAULT_TIME_LIMIT = 60.0
+MAX_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
+MAX_TRIES = 10**18  # and restarts; a kernel counts in 64 bits
+STARTS = ("random", "greedy")
+OWN_OPTIONS = ("tries", "restarts", "start")  # only some solvers take these
+
+HeuristicLike = str | Callable[[Any], object]  # a built-in's name, FILE.py:FUNCTION, or a function
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    heuristic: HeuristicLike | None = None  # once made: a built-in's name, a UserHeuristic or None
+    horizon: int | None = None  # overrides the scenario's
+    time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
+    seed: int = 0
+    trace: bool = False
+    presolve: bool = True
+    cores: int | None = None  # None: all of them
+    tries: int | None = None
+    restarts: int | None = None
+    start: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.horizon is not None:
+            require_whole_number("horizon", self.horizon, MAX_HORIZON)
+        require_whole_number("seed", self.seed, MAX_SEED)
+        if self.time_limit is not None:
+            _require_seconds(self.time_limit)
+        for name in ("tries", "restarts"):
+            if (count := getattr(self, name)) is not None:
+                require_whole_number(f"number of {name}", count, MAX_TRIES)
+                object.__setattr__(self, name, int(count))
+        if self.start not in (None, *STARTS):
+            raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
+        object.__setattr__(self, "heuristic", _resolve(self.heuristic))
+
+    @property
+    def user_heuristic(self) -> UserHeuristic | None:
+        return self.heuristic if isinstance(self.heuristic, UserHeuristic) else None
+
+    @property
+    def own_options(self) -> dict[str, Any]:
+        """Those of OWN_OPTIONS that the user gave."""
+        return {name: value for name in OWN_OPTIONS if (value := getattr(self, name)) is not None}
+
+    def keeping(self, own_options: Collection[str]) -> "Settings":
+        """These settings for a solver that takes only some of OWN_OPTIONS."""
+        dropped: dict[str, Any] = {name: None for name in OWN_OPTIONS if name not in own_options}
+        return replace(self, **dropped)
+
+    def options_for(self, scenario: Scenario) -> Options:
+        return Options(
+            horizon=scenario.horizon if self.horizon is None else int(self.horizon),
+            heuristic=self.heuristic if isinstance(self.heuristic, str) else None,
+            user_heuristic=self.user_heuristic,
+            seed=int(self.seed),
+            cores=self.cores,
+            trace=self.trace,
+            presolve=self.presolve,
+            **self.own_options,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Watcher:
+    """Hears each solver's progress, under the solver's name. Any thread may set `interrupt`."""
+
+    interrupt: threading.Event = field(default_factory=threading.Event)
+    on_progress: Callable[[str, Progress], None] = lambda solver, progress: None
+
+
+def _resolve(heuristic: object) -> str | UserHeuristic | None:
+    if isinstance(heuristic, str):
+        return UserHeuristic.from_flag(heuristic) if UserHeuristic.is_meant_by(heuristic) else heuristic
+    if heuristic is None or isinstance(heuristic, UserHeuristic):
+        return heuristic
+    if callable(heuristic):
+        return UserHeuristic.from_function(heuristic)
+    raise ScenarioError(f"a heuristic is a name, FILE.py:FUNCTION or a function, not {heuristic!r}")
+
+
+def require_whole_number(name: str, value: object, limit: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) <= limit:
+        raise ScenarioError(
+            f"the {name} must be a whole number from 0 to the limit of {limit:,}, not {value!r}"
+        )
+
+
+def _require_seconds(value: object) -> None:
+    if not (isinstance(value, Real) and float(value) >= 0):
+        raise ScenarioError(f"the time limit must be a number of seconds, or 0 for none, not {value!r}")

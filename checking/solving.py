@@ -1,0 +1,74 @@
+"""Solves one scenario with one solver."""
+
+from typing import Any
+
+from ..core.errors import ScenarioError, SolverError
+from ..core.results import Result
+from ..core.scenario import Scenario
+from ..kinds import KINDS, Planning
+from .loading import ScenarioLike, as_scenario
+from .refereeing import Attempt, attempt
+from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
+
+
+def solve(
+    scenario: ScenarioLike,
+    *,
+    solver: str | None = None,
+    heuristic: HeuristicLike | None = None,
+    horizon: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    seed: int = 0,
+    tries: int | None = None,
+    restarts: int | None = None,
+    start: str | None = None,
+) -> Result:
+    """Find the best plan for a path, a bundled name or a loaded scenario.
+
+    `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
+    `tries`, `restarts` and `start` ("random" or "greedy") are for min-conflicts.
+    Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
+    """
+    settings = Settings(
+        heuristic=heuristic,
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
+    )
+    return solve_scenario(as_scenario(scenario), solver, settings, Watcher())
+
+
+def solve_scenario(
+    scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
+) -> Result:
+    return _sound_attempt(scenario, solver_name, settings, watcher).result
+
+
+def solve_for_proof(scenario: Scenario, settings: Settings, watcher: Watcher) -> Result:
+    """The default solver's answer or, if it gives up, CP-SAT's, which can prove that there is no plan."""
+    run = _sound_attempt(scenario, None, settings, watcher)
+    return solve_scenario(scenario, "cpsat", settings.keeping(()), watcher) if run.gave_up else run.result
+
+
+def require_planning(scenario: Scenario) -> Planning[Any, Any]:
+    kind = KINDS[scenario.kind]
+    if kind.planning is None:
+        hint = "; use 'simulate'" if kind.simulate else ""
+        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no optimum to solve for{hint}")
+    return kind.planning
+
+
+def _sound_attempt(
+    scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
+) -> Attempt:
+    planning = require_planning(scenario)
+    solver = planning.native if solver_name is None else planning.solvers.get(solver_name)
+    if solver is None:
+        raise ScenarioError(f"unknown solver {solver_name!r}; the solvers are: {', '.join(planning.solvers)}")
+    run = attempt(scenario, planning, solver, settings, watcher)
+    if run.fault or run.crash:
+        raise SolverError(run.result.reason) from run.crash
+    return run

@@ -1,0 +1,1 @@
+"""What every layer speaks in: budgets, claims, results and errors."""

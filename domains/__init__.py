@@ -1,0 +1,1 @@
+"""A folder for each kind: its schema, rules, referee and generator."""

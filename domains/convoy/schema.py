@@ -1,0 +1,30 @@
+"""The keys of a truck-sorting scenario."""
+
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import FieldError
+from ..schema import Schema
+from .board_text import Rows, parse_board, usual_goal
+from .rules import ConvoyProblem
+
+
+class ConvoySchema(Schema):
+    start: Any  # text or lists, whose faults parse_board can name better than pydantic
+    goal: Any = None
+
+    def build(self, folder: Path) -> ConvoyProblem:
+        start = _read("start", self.start)
+        height, width = len(start), len(start[0])
+        if "goal" not in self.model_fields_set:
+            return ConvoyProblem(height, width, sum(start, ()), usual_goal(height * width))
+        return ConvoyProblem(
+            height, width, sum(start, ()), sum(_read("goal", self.goal, (height, width)), ())
+        )
+
+
+def _read(key: str, value: object, shape: tuple[int, int] | None = None) -> Rows:
+    try:
+        return parse_board(value, shape)
+    except FieldError as error:
+        raise FieldError(f"'{key}': {error}", (key, *error.place)) from None

@@ -1,0 +1,36 @@
+"""What a kind provides to have its scenarios generated."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..core.errors import ScenarioError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """One scenario to make. Equal orders give equal scenarios."""
+
+    seed: int  # of this scenario alone
+    number: int  # its place in the batch, from 1
+    solvable: bool
+    options: Mapping[str, Any]  # every option that the generator declares
+
+    def sides(self, most: int) -> tuple[int, int]:
+        """Rows and columns, each `size` unless it is given. A refusal names the option that was used."""
+        rows, columns = ("size" if self.options[side] is None else side for side in ("rows", "cols"))
+        for option in (rows, columns):
+            require_range(option, self.options[option], 1, most)
+        return self.options[rows], self.options[columns]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generator:
+    defaults: Mapping[str, object]  # the options that it takes; None leaves the choice to `make`
+    make: Callable[[Order], Any]  # gives the kind's problem, or raises ScenarioError
+    writers: Mapping[str, Callable[[Any], str]]  # a problem as a file's text, by suffix; "yaml" is required
+
+
+def require_range(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise ScenarioError(f"{name} must be from {least:,} to {most:,}, not {value:,}")

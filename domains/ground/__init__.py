@@ -1,0 +1,1 @@
+"""The keys that give routes and wildfires their terrain."""

@@ -1,0 +1,70 @@
+"""The entries of `avoid`, each of which closes an area of the terrain."""
+
+from pathlib import Path
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from ...adapters.terrain.files import local_file, with_sidecars
+from ...adapters.terrain.geojson import cells_touched
+from ...adapters.terrain.grids import Mask
+from ...adapters.terrain.ground import Ground
+from ...adapters.terrain.rasters import open_raster
+from ...adapters.terrain.warping import aligned, cells_holding
+from ...core.errors import ScenarioError
+from ..schema import Section
+from .schema import TwoWholeNumbers
+
+_GOES_WITH = {"values": ("raster",), "band": ("raster",), "crs": ("raster", "geojson")}
+_MOST_VALUES = 1000
+
+# One item may stand without its brackets.
+AsList = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+
+
+class Area(Section):
+    cells: list[TwoWholeNumbers] | None = None
+    geojson: str | None = None
+    raster: str | None = None
+    values: Annotated[list[float], Field(min_length=1, max_length=_MOST_VALUES), AsList] | None = None
+    band: int | None = Field(default=None, ge=1)
+    crs: str | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        given = [key for key in ("cells", "geojson", "raster") if getattr(self, key) is not None]
+        if len(given) != 1:
+            raise ValueError("give one of cells, geojson and raster in each entry")
+        for key, sources in _GOES_WITH.items():
+            if getattr(self, key) is not None and given[0] not in sources:
+                raise ValueError(f"'{key}' goes with {' or '.join(sources)}, not with {given[0]}")
+        return self
+
+    def __str__(self) -> str:
+        return self.geojson or self.raster or "cells"
+
+    def named_files(self, folder: Path) -> list[Path]:
+        if self.raster:
+            return with_sidecars(folder / self.raster)
+        return [folder / self.geojson] if self.geojson else []
+
+    def cells_of(self, ground: Ground, folder: Path) -> Mask:
+        """On the fine grid."""
+        if self.geojson is not None:
+            return cells_touched(local_file(folder, self.geojson), self.crs, ground.frame, ground.window)
+        if self.raster is not None:
+            return self._from_raster(local_file(folder, self.raster), ground)
+        frame, fine = ground.frame, ground.fine
+        closed = np.zeros(fine.heights.shape, np.bool_)
+        for cell in self.cells or ():
+            if not frame.contains(cell):
+                size = f"{frame.rows} rows and {frame.columns} columns"
+                raise ScenarioError(f"the cell {list(cell)} is outside the raster, which has {size}")
+            if fine.contains(own := fine.from_raster(cell)):
+                closed[own] = True
+        return closed
+
+    def _from_raster(self, file: Path, ground: Ground) -> Mask:
+        with open_raster(file, band=self.band, crs=self.crs) as raster:
+            return cells_holding(raster, self.values, aligned(raster, ground))

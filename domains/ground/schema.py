@@ -1,0 +1,206 @@
+"""The keys that give a scenario its terrain, for every kind that has one."""
+
+import reprlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BeforeValidator, Field, model_validator
+
+from ...adapters.terrain.coordinates import part_of
+from ...adapters.terrain.files import blaming, local_file, with_sidecars
+from ...adapters.terrain.grids import Frame, Heights, Mask, require_few_cells
+from ...adapters.terrain.ground import Ground
+from ...adapters.terrain.heights import Encoding, likely_fillers, read_heights
+from ...adapters.terrain.measuring import LARGEST_CELL, SMALLEST_CELL, Sizes, cell_sizes, require_usable
+from ...adapters.terrain.rasters import FOOT, SURVEY_FOOT, Raster, open_raster
+from ...adapters.terrain.text_grids import parse_heights, read_moving_ai
+from ...core.errors import FieldError, ScenarioError
+from ...core.terrain import MAX_CELLS, Georeference, Terrain
+from ..schema import Schema, Section
+from .landscapes import USUAL_CELL_SIZE, landscape
+
+_UNITS = {"metres": 1.0, "feet": FOOT, "us_survey_feet": SURVEY_FOOT}
+_SPELLINGS = dict.fromkeys(("m", "metre", "meter", "meters"), "metres") | {"ft": "feet", "foot": "feet"}
+_MAX_GENERATED_SIDE = 100_000
+
+
+def _plain_word(value: object) -> object:
+    return _SPELLINGS.get(value.lower(), value.lower()) if isinstance(value, str) else value
+
+
+def _two(value: object) -> object:
+    if not isinstance(value, list) or len(value) != 2:
+        raise ValueError(f"expected two numbers in brackets, not {reprlib.repr(value)}")
+    return value
+
+
+AnyCase = BeforeValidator(_plain_word)
+TwoWholeNumbers = Annotated[tuple[int, int], BeforeValidator(_two)]
+_Metres = Annotated[float, Field(ge=SMALLEST_CELL, le=LARGEST_CELL)]
+_Side = Annotated[int, Field(ge=1, le=_MAX_GENERATED_SIDE)]
+
+
+class Generated(Section):
+    generate: Annotated[Literal["plains", "mountains"], AnyCase]
+    seed: int = Field(default=0, ge=0)
+    size: _Side = 128
+    rows: _Side | None = None
+    cols: _Side | None = None
+
+
+class CellSize(Section):
+    width: _Metres
+    height: _Metres
+
+
+class Window(Section):
+    rows: TwoWholeNumbers | None = None
+    cols: TwoWholeNumbers | None = None
+
+    @model_validator(mode="after")
+    def _is_not_empty(self) -> Self:
+        for name, span in (("rows", self.rows), ("cols", self.cols)):
+            if span and not 0 <= span[0] < span[1]:
+                raise ValueError(f"{name} must be [first, past the last], counted from 0, not {list(span)}")
+        return self
+
+    def within(self, frame: Frame) -> tuple[range, range]:
+        rows = range(frame.rows)[slice(*self.rows or (None,))]
+        columns = range(frame.columns)[slice(*self.cols or (None,))]
+        if not (rows and columns):
+            size = f"{frame.rows} rows and {frame.columns} columns"
+            raise FieldError(f"'window' lies outside the raster, which has {size}", ("window",))
+        require_few_cells(len(rows), len(columns), "crop the raster with 'window'")
+        return rows, columns
+
+
+def _square(value: object) -> object:
+    return {"width": value, "height": value} if isinstance(value, str | float | int) else value
+
+
+def _yaml_nan(value: object) -> object:
+    return "nan" if isinstance(value, str) and value.lower() == ".nan" else value
+
+
+class GroundSchema(Schema):
+    terrain: Any  # a file's name, rows of heights, or the keys of Generated
+    cell_size: Annotated[CellSize, BeforeValidator(_square)] | None = None
+    nodata: Annotated[float, BeforeValidator(_yaml_nan)] | None = None
+    height_unit: Annotated[Literal["metres", "feet", "us_survey_feet"], AnyCase] | None = None
+    crs: str | None = None
+    band: int | None = Field(default=None, ge=1)
+    window: Window | None = None
+    resample: int = Field(default=1, ge=1, le=MAX_CELLS)
+
+    def read_ground(self, folder: Path) -> Ground:
+        with blaming("terrain"):
+            name = self._file_name()
+            file = None if name is None else local_file(folder, name)
+            if file and file.suffix.lower() != ".map":
+                with open_raster(file, band=self.band, crs=self.crs) as raster:
+                    ground = self._from_raster(raster)
+            else:
+                ground = self._without_rasterio(file)
+        with blaming("resample"):
+            if self.resample > 1 and ground.suspects:
+                stored = ground.suspects[0][0]
+                raise ScenarioError(
+                    f"{stored:g} looks like nodata, and would be averaged in; add 'nodata: {stored:g}'"
+                )
+            require_usable((ground.terrain.cell_widths, ground.terrain.cell_height))
+        return ground
+
+    def named_files(self, folder: Path) -> tuple[Path, ...]:
+        name = self._file_name()
+        return () if name is None else tuple(with_sidecars(folder / name))
+
+    def _window_in(self, frame: Frame) -> tuple[range, range]:
+        """Called before any height is read or made, so that a kind can refuse a large grid at once."""
+        return (self.window or Window()).within(frame)
+
+    def _file_name(self) -> str | None:
+        return self.terrain if isinstance(self.terrain, str) and "\n" not in self.terrain else None
+
+    def _without_rasterio(self, file: Path | None) -> Ground:
+        for key in ("crs", "band"):
+            if getattr(self, key) is not None:
+                raise FieldError(f"'{key}' is only for terrain from a GeoTIFF or an ESRI ASCII grid", (key,))
+        if file:
+            blocked = read_moving_ai(file)
+            ground = self._from_array(np.zeros(blocked.shape, np.float32), 1.0)
+            (top, left), fine = ground.fine.corner, ground.fine
+            return replace(ground, blocked=blocked[top : top + fine.rows, left : left + fine.columns])
+        if isinstance(self.terrain, dict):
+            recipe = Generated.read(self.terrain, "terrain")
+            rows, columns = recipe.rows or recipe.size, recipe.cols or recipe.size
+            require_few_cells(rows, columns, "generate a smaller landscape")
+            self._window_in(Frame(rows=rows, columns=columns))
+            size = min(self.cell_size.width, self.cell_size.height) if self.cell_size else USUAL_CELL_SIZE
+            heights = landscape(recipe.generate, seed=recipe.seed, rows=rows, columns=columns, cell_size=size)
+            return self._from_array(heights, size)
+        if self.terrain is None:
+            raise ScenarioError("give a file, rows of heights, or {generate: mountains}")
+        return self._from_array(parse_heights(self.terrain), None)
+
+    def _from_array(self, stored: Heights, usual_size: float | None) -> Ground:
+        def read(rows: range, columns: range) -> tuple[NDArray[Any], Mask]:
+            part = stored[rows.start : rows.stop, columns.start : columns.stop]
+            return part, np.isnan(part)
+
+        frame = Frame(rows=stored.shape[0], columns=stored.shape[1])
+        rows, columns = self._window_in(frame)
+        widths, height = self._given_sizes(len(rows), usual_size)
+        encoding = Encoding(nodata=self.nodata, unit=_UNITS[self.height_unit or "metres"])
+        heights = read_heights(read, rows, columns, encoding)
+        fine = Terrain(heights=heights, cell_widths=widths, cell_height=height, corner=(rows[0], columns[0]))
+        return Ground(frame=frame, fine=fine, stride=self.resample)
+
+    def _from_raster(self, raster: Raster) -> Ground:
+        frame = raster.frame
+        rows, columns = self._window_in(frame)
+        corner = (rows[0], columns[0])
+        transform = frame.transform and part_of(frame.transform, corner)
+        if transform is None:
+            sizes = self._given_sizes(len(rows), None)
+        elif self.cell_size:
+            raise FieldError("the raster gives the size of its cells; leave 'cell_size' out", ("cell_size",))
+        else:
+            sizes = cell_sizes(transform, frame.crs, len(rows))
+            hint = "; the raster has no CRS, so if it is in degrees, add 'crs: EPSG:4326'"
+            require_usable(sizes, "" if frame.crs else hint)
+        encoding = Encoding(
+            nodata=self.nodata, scale=raster.scale, offset=raster.offset, unit=self._unit_of(raster)
+        )
+        heights = read_heights(raster.read, rows, columns, encoding)
+        fine = Terrain(
+            heights=heights,
+            cell_widths=sizes[0],
+            cell_height=sizes[1],
+            corner=corner,
+            georeference=Georeference(frame.crs, transform) if frame.crs and transform else None,
+        )
+        suspects = likely_fillers(heights, encoding) if self.nodata is None else ()
+        return Ground(frame=frame, fine=fine, stride=self.resample, suspects=suspects)
+
+    def _given_sizes(self, rows: int, usual: float | None) -> Sizes:
+        if self.cell_size:
+            return np.full(rows, self.cell_size.width), self.cell_size.height
+        if usual is None:
+            raise ScenarioError("these heights need 'cell_size', the metres from one cell to the next")
+        return np.full(rows, usual), usual
+
+    def _unit_of(self, raster: Raster) -> float:
+        from rasterio.crs import CRS
+
+        if unit := _UNITS[self.height_unit] if self.height_unit else raster.height_unit:
+            return unit
+        system = raster.frame.crs and CRS.from_wkt(raster.frame.crs)
+        if system and system.is_projected and system.linear_units_factor[1] != 1:
+            raise ScenarioError(
+                f"the raster's map unit is the {system.linear_units}, and its heights have no declared unit; "
+                "add 'height_unit: feet' or 'height_unit: metres'"
+            )
+        return 1.0

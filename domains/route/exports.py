@@ -1,0 +1,109 @@
+"""Routes as GeoJSON and GPX in WGS 84, for maps and GPS receivers, and back again for `verify`."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+from ...adapters.result_files import write_text
+from ...adapters.terrain.coordinates import from_lon_lat, to_lon_lat
+from ...core.errors import ScenarioError
+from ...core.results import Result
+from .rules import Plan, RouteProblem
+
+Point = tuple[float, float, float]  # longitude, latitude and height
+
+_PLACES = 8  # of a degree: about a millimetre
+_GEOJSON = re.compile(r'"type"\s*:\s*"LineString"')
+_NEEDS = "a raster with a coordinate system, and this terrain has none"
+
+
+def exporter(file: Path, problem: RouteProblem) -> Callable[[Result], None]:
+    """Refuses now what it could not write after a long solve."""
+    as_text = _FORMATS.get(file.suffix.lower())
+    if as_text is None:
+        raise ScenarioError(f"{file}: end the name of an export in {' or '.join(_FORMATS)}")
+    if problem.terrain.georeference is None:
+        raise ScenarioError(f"{file}: an export needs {_NEEDS}; --out writes the cells as JSON")
+    _points(problem, problem.plan_through([problem.start, problem.goal]))
+    return lambda result: write_text(file, as_text(result, _points(problem, result.plan)) + "\n")
+
+
+def _points(problem: RouteProblem, plan: Plan) -> list[Point]:
+    terrain = problem.terrain
+    cells = [terrain.from_raster(cell) for cell in plan]
+    return [
+        (round(float(lon), _PLACES), round(float(lat), _PLACES), round(float(terrain.heights[cell]), 3))
+        for cell, (lon, lat) in zip(cells, to_lon_lat(terrain, cells), strict=True)
+    ]
+
+
+def _geojson(result: Result, points: Sequence[Point]) -> str:
+    summary = result.to_dict()
+    properties = {key: summary[key] for key in ("name", "solver", "status", "cost", "length")}
+    # A line needs two positions, even where the start is the goal.
+    line = {"type": "LineString", "coordinates": points if len(points) > 1 else [*points, *points]}
+    feature = {"type": "Feature", "properties": properties | summary["route"], "geometry": line}
+    return json.dumps({"type": "FeatureCollection", "features": [feature]})
+
+
+def _gpx(result: Result, points: Sequence[Point]) -> str:
+    add = ElementTree.SubElement
+    gpx = ElementTree.Element(
+        "gpx", version="1.1", creator="emberplan", xmlns="http://www.topografix.com/GPX/1/1"
+    )
+    track = add(gpx, "trk")
+    # XML cannot hold control characters, even escaped.
+    add(track, "name").text = "".join(char if char.isprintable() else " " for char in result.name)
+    segment = add(track, "trkseg")
+    for lon, lat, height in points:
+        point = add(segment, "trkpt", lat=f"{lat:.{_PLACES}f}", lon=f"{lon:.{_PLACES}f}")
+        add(point, "ele").text = f"{height:.3f}"
+    ElementTree.indent(gpx)
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(gpx, encoding="unicode")
+
+
+_FORMATS = {".geojson": _geojson, ".gpx": _gpx}
+
+
+def exported_route(problem: RouteProblem, text: str) -> Plan | None:
+    """The cells under a track's points, or None if the text is in neither format."""
+    if text.lstrip().startswith("<"):
+        name, read = "GPX", _gpx_positions
+    elif text.lstrip().startswith("{") and _GEOJSON.search(text):
+        name, read = "GeoJSON", _geojson_positions
+    else:
+        return None
+    if problem.terrain.georeference is None:
+        raise ScenarioError(f"a route in {name} needs {_NEEDS}")
+    try:
+        points = [(float(lon), float(lat)) for lon, lat, *_ in read(text.strip())]
+    except (ElementTree.ParseError, ValueError, TypeError, KeyError, OverflowError, RecursionError):
+        points = []
+    if not points:
+        raise ScenarioError(f"this is not valid {name} with one line of points")
+    if not all(abs(lon) <= 360 and abs(lat) <= 90 for lon, lat in points):
+        raise ScenarioError(f"the points of {name} must be longitudes and latitudes, in degrees")
+    cells = ((int(row), int(column)) for row, column in from_lon_lat(problem.terrain, points))
+    return problem.plan_through(cell for cell, _ in groupby(cells))
+
+
+def _gpx_positions(text: str) -> Any:
+    gpx = ElementTree.fromstring(text)
+    points = gpx.findall(".//{*}trkpt") or gpx.findall(".//{*}rtept")
+    return [(point.get("lon"), point.get("lat")) for point in points]
+
+
+def _geojson_positions(text: str) -> Any:
+    lines = []
+
+    def note_line(found: dict[str, Any]) -> dict[str, Any]:
+        if found.get("type") == "LineString":
+            lines.append(found["coordinates"])
+        return found
+
+    json.loads(text, object_hook=note_line)
+    return lines[0] if len(lines) == 1 else []

@@ -1,0 +1,75 @@
+"""How fire behaves on each cell: an ellipse whose rear focus is the point that it spreads from."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....adapters.kernel import Floats
+from ....core.terrain import Cell
+from ..rules import NO_FUEL, WildfireProblem
+from .fuels import FUEL_MODELS
+from .rothermel import FuelBed
+
+_METRES_PER_FOOT = 0.3048
+_FEET_A_MINUTE_PER_MPH = 88
+_MOST_LENGTH_FOR_BREADTH = 8
+FLAME_EXPONENT = 0.46  # Byram's: flame length grows as this power of the rate
+
+# The layers of `Behaviour.cells`. Directions point down the rows and along the columns.
+RATE, ECCENTRICITY, HEADING_DOWN, HEADING_RIGHT, SLOPE_DOWN, SLOPE_RIGHT, FLAME = range(7)
+
+
+@dataclass(frozen=True, eq=False)
+class Behaviour:
+    """By row, column and layer. The head's RATE is in metres a minute along the ground; FLAME in metres."""
+
+    cells: Floats
+
+    @staticmethod
+    def of(problem: WildfireProblem) -> "Behaviour":
+        weather, heights = problem.weather, problem.terrain.heights.astype(np.float64)
+        cells = np.zeros((*heights.shape, 7))
+        cells[..., SLOPE_DOWN] = _gradient(heights, problem.terrain.cell_height)
+        cells[..., SLOPE_RIGHT] = _gradient(heights.T, problem.cell_width).T
+        for number in set(np.unique(problem.fuel).tolist()) - {NO_FUEL}:
+            bed, here = FuelBed.of(FUEL_MODELS[number], weather.moisture), problem.fuel == number
+            uphill = cells[here, SLOPE_DOWN : SLOPE_RIGHT + 1]
+            wind_factor = (
+                bed.wind_coefficient * (weather.wind_speed * 60 / _METRES_PER_FOOT) ** bed.wind_exponent
+            )
+            push = bed.slope_coefficient * np.hypot(*uphill.T)[:, np.newaxis] * uphill
+            push += wind_factor * np.array(weather.downwind)
+            factor = np.hypot(*push.T)
+            heading = np.arctan2(*push.T)
+            cells[here, HEADING_DOWN], cells[here, HEADING_RIGHT] = np.sin(heading), np.cos(heading)
+
+            # The wind that alone would push as hard as wind and slope together.
+            effective_wind = (factor / bed.wind_coefficient) ** (1 / bed.wind_exponent)
+            if weather.wind_limit:
+                effective_wind = np.minimum(effective_wind, 0.9 * bed.reaction_intensity)
+            rate = bed.calm_rate * (1 + bed.wind_coefficient * effective_wind**bed.wind_exponent)
+            elongation = np.minimum(
+                1 + 0.25 * effective_wind / _FEET_A_MINUTE_PER_MPH, _MOST_LENGTH_FOR_BREADTH
+            )
+            intensity = bed.reaction_intensity * bed.residence_minutes * rate / 60
+            cells[here, RATE] = rate * _METRES_PER_FOOT
+            cells[here, ECCENTRICITY] = np.sqrt(1 - elongation**-2.0)
+            cells[here, FLAME] = 0.45 * intensity**FLAME_EXPONENT * _METRES_PER_FOOT
+        return Behaviour(cells)
+
+    def front(self, cell: Cell, normal: tuple[float, float]) -> tuple[float, float]:
+        """The rate and the flame length of a front that faces this way, given as a unit vector."""
+        rate, eccentricity, down, right, _, _, flame = self.cells[cell].tolist()
+        ahead = down * normal[0] + right * normal[1]
+        reach = eccentricity * ahead + math.sqrt(1 - eccentricity**2 * max(0, 1 - ahead**2))
+        share = reach / (1 + eccentricity)
+        return rate * share, flame * share**FLAME_EXPONENT
+
+
+def _gradient(heights: Floats, spacing: float) -> Floats:
+    """Down the rows: the mean of the slopes on either side, as far as they are known."""
+    slopes = np.diff(heights, axis=0, prepend=np.nan, append=np.nan) / spacing
+    either_side = np.stack((slopes[:-1], slopes[1:]))
+    gradient: Floats = np.nansum(either_side, axis=0) / np.maximum(np.isfinite(either_side).sum(axis=0), 1)
+    return gradient

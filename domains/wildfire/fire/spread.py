@@ -1,0 +1,240 @@
+"""The fire's arrival on each cell, by least travel time, while lines are built in its way.
+
+A cell that ignites sends the fire along straight rays: to its eight neighbours, and in between them
+as finely as its ellipse needs. Without those, a narrow fire would run slowly between the grid's axes.
+"""
+
+import math
+
+import numpy as np
+
+from ....adapters.kernel import Flags, Floats, Ints, Kernel
+from ....core.budget import Budget
+from ....core.terrain import Cell
+from ..rules import WildfireProblem
+from .behaviour import (
+    ECCENTRICITY,
+    FLAME,
+    FLAME_EXPONENT,
+    HEADING_DOWN,
+    HEADING_RIGHT,
+    RATE,
+    SLOPE_DOWN,
+    SLOPE_RIGHT,
+    Behaviour,
+)
+from .rays import REACH, rays
+
+_NEIGHBOUR_RAYS = 8
+_AROUND = (0, 5, 2, 7, 3, 6, 1, 4)  # their numbers, clockwise
+_MOST_RAYS = 128
+_COSINE_OF_WIDEST_ARC = math.cos(math.radians(27))  # a chord then falls under 3% short of the arc
+_EVENTS_PER_SLICE = 200_000
+_IGNITION = -1
+_MINUTE, _CELL, _RAY = range(3)  # an event in the heap: fire reaches this cell along this ray
+
+
+class Fire:
+    """All arrays are by row and column, and hold infinity for "not yet"."""
+
+    def __init__(self, problem: WildfireProblem, behaviour: Behaviour, budget: Budget) -> None:
+        self._problem, self._budget = problem, budget
+        self.behaviour = behaviour
+        shape = problem.fuel.shape
+        self.minute = 0.0
+        self.arrival: Floats = np.full(shape, np.inf)
+        self.line_built: Floats = np.full(shape, np.inf)
+        self.flame: Floats = np.zeros(shape)  # metres, as the front arrived
+        self.holds: Flags = behaviour.cells[..., RATE] <= 0  # a line, or nothing that can burn
+        self._soonest = self.arrival.copy()
+        self._events = np.empty((1024 + len(problem.ignitions), 3))
+        ordered = sorted(
+            (each.minute, each.cell[0] * shape[1] + each.cell[1], _IGNITION) for each in problem.ignitions
+        )
+        self._events[: len(ordered)], self._waiting = ordered, len(ordered)
+
+    def advance(self, minute: float) -> None:
+        """Burn on until this minute. Raises OutOfBudgetError."""
+        table, width, height = rays(), self._problem.cell_width, float(self._problem.terrain.cell_height)
+        while self._waiting and self._events[0, _MINUTE] <= minute:
+            self._budget.check()
+            if self._waiting + _MOST_RAYS >= len(self._events):
+                self._events = np.concatenate((self._events, np.empty_like(self._events)))
+            self._waiting = _burn.sized(500 * self.arrival.size, self._budget)(
+                self.behaviour.cells, height, width,
+                table.numbers, table.offsets, table.firsts, table.pieces, table.shares,
+                self.holds, self.arrival, self._soonest, self.flame, self._events, self._waiting,
+                float(minute),
+            )  # fmt: skip
+        self.minute = minute
+
+    def build_line(self, cell: Cell) -> bool:
+        """False if the fire got there first. A line holds even where its cells touch only at corners."""
+        if self.arrival[cell] <= self.minute:
+            return False
+        self.holds[cell], self.line_built[cell] = True, min(self.minute, self.line_built[cell])
+        return True
+
+    def burning(self) -> Flags:
+        """The cells that have ignited and not yet burned out."""
+        burning: Flags = (self.arrival <= self.minute) & (self.burned_out() > self.minute)
+        return burning
+
+    def burned_out(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Floats:
+        """A cell burns until the fire has reached each side that it can, or a line has taken that side."""
+        (top, bottom, _), (left, right, _) = map(slice.indices, window, self.holds.shape)
+        around = np.s_[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1]
+        ends = np.where(self.holds[around], self.line_built[around], self.arrival[around])
+        ends[self.behaviour.cells[around][..., RATE] <= 0] = 0
+        framed = np.zeros((bottom - top + 2, right - left + 2))
+        framed[int(top == 0) :, int(left == 0) :][: ends.shape[0], : ends.shape[1]] = ends
+        sides = (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:])
+        with np.errstate(divide="ignore"):
+            half_a_crossing = self._problem.cell_width / 2 / self.behaviour.cells[window][..., RATE]
+        burned_out: Floats = np.maximum.reduce([self.arrival[window] + half_a_crossing, *sides])
+        return burned_out
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether no further cell can ever ignite."""
+        cells, ray = (
+            self._events[: self._waiting, _CELL].astype(np.int64),
+            self._events[: self._waiting, _RAY],
+        )
+        is_open = np.isinf(self.arrival.ravel()[cells]) & ~self.holds.ravel()[cells]
+        # A longer ray gets through only where a chain of short ones does.
+        is_open &= ray < _NEIGHBOUR_RAYS
+        rows, columns = np.divmod(cells[is_open], self.holds.shape[1])
+        numbers = ray[is_open].astype(np.int64)
+        down, right = np.where(numbers == _IGNITION, 0, rays().offsets[numbers].T)
+        return bool((self.holds[rows - down, columns] & self.holds[rows, columns - right]).all())
+
+    @property
+    def has_reached_the_edge(self) -> bool:
+        """Of the map or of its data, beyond which nothing is known."""
+        unknown = np.pad(np.isnan(self._problem.terrain.heights), 1, constant_values=True)
+        beside_unknown = unknown[:-2, 1:-1] | unknown[2:, 1:-1] | unknown[1:-1, :-2] | unknown[1:-1, 2:]
+        return bool(np.isfinite(self.arrival[beside_unknown]).any())
+
+
+@Kernel
+def _burn(
+    ground: Floats,
+    cell_height: float,
+    cell_width: float,
+    numbers: Ints,
+    offsets: Ints,
+    firsts: Ints,
+    pieces: Ints,
+    shares: Floats,
+    holds: Flags,
+    arrival: Floats,
+    soonest: Floats,
+    flames: Floats,
+    events: Floats,
+    waiting: int,
+    until: float,
+) -> int:
+    """Play a slice of the events up to a minute. Returns how many are left in the heap."""
+    rows, columns = holds.shape
+
+    def alignment(row: int, column: int, down: int, right: int) -> float:
+        """The cosine between a ray and a cell's heading."""
+        along, across = down * cell_height, right * cell_width
+        ahead: float = ground[row, column, HEADING_DOWN] * along + ground[row, column, HEADING_RIGHT] * across
+        return ahead / math.sqrt(along * along + across * across)
+
+    def share_of_head_rate(row: int, column: int, down: int, right: int) -> float:
+        eccentricity: float = ground[row, column, ECCENTRICITY]
+        return (1 - eccentricity) / (1 - eccentricity * alignment(row, column, down, right))
+
+    def on_circle(row: int, column: int, ray: int) -> tuple[float, float]:
+        """Where a ray meets the cell's ellipse, once that is squeezed into a unit circle."""
+        eccentricity: float = ground[row, column, ECCENTRICITY]
+        along, across = offsets[ray, 0] * cell_height, offsets[ray, 1] * cell_width
+        heading_down, heading_right = ground[row, column, HEADING_DOWN], ground[row, column, HEADING_RIGHT]
+        ahead, aside = (
+            heading_down * along + heading_right * across,
+            heading_right * along - heading_down * across,
+        )
+        length = math.sqrt(along * along + across * across)
+        scale = 1 / (length - eccentricity * ahead)
+        return (ahead - eccentricity * length) * scale, math.sqrt(1 - eccentricity**2) * aside * scale
+
+    def minutes_along(row: int, column: int, ray: int) -> float:
+        down, right = offsets[ray, 0], offsets[ray, 1]
+        along, across, minutes = down * cell_height, right * cell_width, 0.0
+        last_row, last_column = row, column
+        for piece in range(firsts[ray], firsts[ray + 1]):
+            r, c = row + pieces[piece, 0], column + pieces[piece, 1]
+            if holds[r, c] or (holds[last_row, c] and holds[r, last_column]):
+                return math.inf
+            rise = ground[r, c, SLOPE_DOWN] * along + ground[r, c, SLOPE_RIGHT] * across
+            metres = shares[piece] * math.sqrt(along * along + across * across + rise * rise)
+            minutes += metres / (ground[r, c, RATE] * share_of_head_rate(r, c, down, right))
+            last_row, last_column = r, c
+        return minutes
+
+    def move(source: int, target: int) -> None:
+        for field in range(3):
+            events[target, field] = events[source, field]
+
+    chosen, arcs = np.arange(_MOST_RAYS), np.empty((_MOST_RAYS + 1, 2), np.int64)
+    for _ in range(_EVENTS_PER_SLICE):
+        if not waiting or events[0, _MINUTE] > until or waiting + _MOST_RAYS >= len(events):
+            break
+        minute, cell, ray = events[0, _MINUTE], int(events[0, _CELL]), int(events[0, _RAY])
+        waiting, slot = waiting - 1, 0
+        while 2 * slot + 1 < waiting:
+            child = 2 * slot + 1
+            if child + 1 < waiting and events[child + 1, _MINUTE] < events[child, _MINUTE]:
+                child += 1
+            if events[child, _MINUTE] >= events[waiting, _MINUTE]:
+                break
+            move(child, slot)
+            slot = child
+        move(waiting, slot)
+
+        row, column = cell // columns, cell % columns
+        if arrival[row, column] < math.inf or holds[row, column]:
+            continue
+        ahead, eccentricity = 1.0, ground[row, column, ECCENTRICITY]
+        if ray != _IGNITION:
+            if minutes_along(row - offsets[ray, 0], column - offsets[ray, 1], ray) == math.inf:
+                soonest[row, column] = math.inf  # a line has cut the ray since it set out
+                continue
+            ahead = alignment(row, column, offsets[ray, 0], offsets[ray, 1])
+        # Flames follow the rate at right angles to the front, which on a flank is less than along the ray.
+        normal_share = (1 - eccentricity) / math.sqrt(1 - 2 * eccentricity * ahead + eccentricity**2)
+        arrival[row, column] = minute
+        flames[row, column] = ground[row, column, FLAME] * normal_share**FLAME_EXPONENT
+
+        # Wherever two rays leave too wide an arc of the ellipse between them, add their sum.
+        count = depth = _NEIGHBOUR_RAYS
+        for index in range(depth):
+            arcs[index, 0], arcs[index, 1] = _AROUND[index - 1], _AROUND[index]
+        while depth and count < _MOST_RAYS:
+            depth -= 1
+            one, other = arcs[depth, 0], arcs[depth, 1]
+            down, right = offsets[one, 0] + offsets[other, 0], offsets[one, 1] + offsets[other, 1]
+            (x, y), (other_x, other_y) = on_circle(row, column, one), on_circle(row, column, other)
+            if max(abs(down), abs(right)) <= REACH and x * other_x + y * other_y < _COSINE_OF_WIDEST_ARC:
+                chosen[count] = arcs[depth, 1] = arcs[depth + 1, 0] = numbers[down + REACH, right + REACH]
+                arcs[depth + 1, 1] = other
+                count, depth = count + 1, depth + 2
+
+        for index in range(count):
+            ray = chosen[index]
+            r, c = row + offsets[ray, 0], column + offsets[ray, 1]
+            if not (0 <= r < rows and 0 <= c < columns) or arrival[r, c] < math.inf:
+                continue
+            due = minute + minutes_along(row, column, ray)
+            # The rays to neighbours always go, in case a line cuts the sooner one.
+            if due < (math.inf if ray < _NEIGHBOUR_RAYS else soonest[r, c]):
+                soonest[r, c] = min(due, soonest[r, c])
+                slot, waiting = waiting, waiting + 1
+                while slot and events[(slot - 1) // 2, _MINUTE] > due:
+                    move((slot - 1) // 2, slot)
+                    slot = (slot - 1) // 2
+                events[slot, _MINUTE], events[slot, _CELL], events[slot, _RAY] = due, r * columns + c, ray
+    return waiting

@@ -1,0 +1,116 @@
+"""What an agent knows: the pocket map that all carry, and its own chart of what has been seen."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....adapters.kernel import Flags, Floats, Ints
+from ....core.terrain import Cell, Terrain
+from ..rules import WildfireProblem
+from .windows import Window
+
+# The marks on a chart. LINE is also ground that cannot burn. Fire has reached the last three,
+# and BLAZING is past the hand-crew limit.
+UNSEEN, CLEAR, LINE, BLACK, BURNING, BLAZING = range(6)
+WARY_METRES = 30.0  # under `flanks`, all keep this far from a blaze, and at least one cell
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """The cells in sight that are news to the one who looked."""
+
+    cells: tuple[Ints, Ints]  # their rows and their columns
+    marks: NDArray[np.int8]
+    caught: Floats  # the minute, judged by how far the cell has burned
+    flames: Floats
+
+
+class PocketMap:
+    """Square blocks, each with its mean height and its commonest fuel, spread out over the grid's cells."""
+
+    def __init__(self, problem: WildfireProblem, size: int) -> None:
+        self._terrain = terrain = problem.terrain
+        self._side = math.ceil(max(terrain.rows, terrain.columns) / size)
+        known = np.isfinite(terrain.heights)
+        totals, counts = self._sums(np.where(known, terrain.heights, 0)), self._sums(known)
+        means = np.where(counts > 0, totals / np.maximum(counts, 1), totals.sum() / counts.sum())
+        fuels = np.unique(problem.fuel)
+        commonest = fuels[np.argmax([self._sums(problem.fuel == fuel) for fuel in fuels], axis=0)]
+        blocks = np.ix_(np.arange(terrain.rows) // self._side, np.arange(terrain.columns) // self._side)
+        self.heights = self._blended(self._blended(means, terrain.rows).T, terrain.columns).T
+        self.fuel: NDArray[np.int8] = commonest[blocks]
+        self.impassable: Flags = (self._sums(~problem.impassable) == 0)[blocks]
+
+    def block_of(self, cell: Cell) -> Window:
+        top, left = (place - place % self._side for place in cell)
+        block = Window.holding((top, left), (top + self._side - 1, left + self._side - 1))
+        return block.widened(0, self._terrain)
+
+    def _sums(self, values: NDArray[np.generic]) -> Floats:
+        for axis in (0, 1):
+            values = np.add.reduceat(values, np.arange(0, values.shape[axis], self._side), axis, np.float64)
+        return values.astype(np.float64)
+
+    def _blended(self, blocks: Floats, rows: int) -> Floats:
+        """Heights slope from one block's middle to the next. Steps between blocks would read as cliffs."""
+        places = ((np.arange(rows) + 0.5) / self._side - 0.5).clip(0, len(blocks) - 1)
+        before, share = places.astype(int), (places % 1)[:, np.newaxis]
+        blended: Floats = blocks[before] * (1 - share) + blocks[np.ceil(places).astype(int)] * share
+        return blended
+
+
+class Chart:
+    """The ground as it is where it has been seen, and as the pocket map gives it elsewhere."""
+
+    def __init__(self, problem: WildfireProblem, pocket: PocketMap) -> None:
+        self._problem, self.pocket = problem, pocket
+        self.marks = np.zeros(problem.fuel.shape, np.int8)
+        self._is_wary = problem.team is not None and problem.team.tactic == "flanks"
+        self._wary_cells = math.ceil(WARY_METRES / min(problem.terrain.cell_height, problem.cell_width))
+
+    def learn(self, sighting: Sighting) -> None:
+        self.marks[sighting.cells] = sighting.marks
+
+    def terrain(self, window: Window) -> Terrain:
+        true = self._problem.terrain
+        heights = np.where(self.marks[window] == UNSEEN, self.pocket.heights[window], true.heights[window])
+        return Terrain(
+            heights=heights, cell_widths=true.cell_widths[window.rows], cell_height=true.cell_height
+        )
+
+    def fuel(self, window: Window) -> NDArray[np.int8]:
+        return np.where(self.marks[window] == UNSEEN, self.pocket.fuel[window], self._problem.fuel[window])
+
+    def closed(self, window: Window) -> Flags:
+        marks = self.marks[window]
+        ground = np.where(marks == UNSEEN, self.pocket.impassable[window], self._problem.impassable[window])
+        closed: Flags = ground | (marks >= BURNING)
+        if self._is_wary and (near := marks == BLAZING).any():
+            for lines in (near, near.T) * min(self._wary_cells, max(near.shape)):
+                lines[1:] |= lines[:-1]
+                lines[:-1] |= lines[1:]
+            closed |= near
+        return closed
+
+    def blazes_within(self, cells: int, cell: Cell) -> list[Cell]:
+        window = Window.holding(cell).widened(cells, self._problem.terrain)
+        blazing = self.marks[window] == BLAZING
+        return window.cells(blazing) if blazing.any() else []
+
+    def blazes_too_near(self, cell: Cell) -> list[Cell]:
+        """None are, under `head-on`."""
+        return self.blazes_within(self._wary_cells, cell) if self._is_wary else []
+
+
+class FireMap(Chart):
+    """The leader's chart, which every report adds to."""
+
+    def __init__(self, problem: WildfireProblem, pocket: PocketMap) -> None:
+        super().__init__(problem, pocket)
+        self.caught, self.flames = np.zeros(self.marks.shape), np.zeros(self.marks.shape)
+
+    def learn(self, sighting: Sighting) -> None:
+        super().learn(sighting)
+        self.caught[sighting.cells], self.flames[sighting.cells] = sighting.caught, sighting.flames

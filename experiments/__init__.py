@@ -1,0 +1,1 @@
+"""Sweeps, comparisons, campaigns, grading and audits. They print nothing."""

@@ -1,0 +1,82 @@
+"""Makes seeded scenarios of any kind that has a generator."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from ..adapters.scenario_files import write_scenarios
+from ..checking.settings import MAX_SEED, require_whole_number
+from ..core.errors import ScenarioError
+from ..core.scenario import Scenario
+from ..domains.generating import Generator, Order
+from ..kinds import KINDS
+
+MAX_COUNT = 99_999  # five digits, so that the names sort
+_TYPES = {"family": (str, "a name"), "fire": (Real, "a number")}  # any other option is a whole number
+
+
+def generate(
+    kind: str,
+    *,
+    count: int = 1,
+    seed: int = 0,
+    solvable: bool = True,
+    out: str | os.PathLike[str] | None = None,
+    format: str = "yaml",
+    force: bool = False,
+    **options: str | float | None,
+) -> list[Scenario]:
+    """Make `count` scenarios and, given `out`, write them into that folder.
+
+    `options` are the kind's own, such as `family`, `rows` and `trucks`. A scenario depends on them, on the
+    seed and on its number, never on `count`. Raises ScenarioError on a bad option, and rather than
+    replace a file without `force`.
+    """
+    generator = _generator_of(kind)
+    write = writer_of(kind, format)
+    chosen = _with_defaults(kind, generator, options)
+    folder = Path() if out is None else Path(out)
+    scenarios = []
+    for order in _orders(count, seed, solvable, chosen):
+        name = f"{chosen.get('family', kind)}{'' if solvable else '-unsolvable'}-{seed}-{order.number:05}"
+        path = name if out is None else str(folder / f"{name}.{format}")
+        scenarios.append(Scenario(name=name, kind=kind, path=path, problem=generator.make(order)))
+    if out is not None:
+        texts = {f"{scenario.name}.{format}": write(scenario.problem) for scenario in scenarios}
+        write_scenarios(folder, texts, force=force)
+    return scenarios
+
+
+def writer_of(kind: str, format: str) -> Callable[[Any], str]:
+    writers = _generator_of(kind).writers
+    if format not in writers:
+        raise ScenarioError(f"{kind} has no format {format!r}; its formats are: {', '.join(writers)}")
+    return writers[format]
+
+
+def _generator_of(kind: str) -> Generator:
+    loaders = {name: row.load_generator for name, row in KINDS.items() if row.load_generator}
+    if kind not in loaders:
+        raise ScenarioError(f"cannot generate {kind!r}; the kinds are: {', '.join(loaders)}")
+    return loaders[kind]()
+
+
+def _with_defaults(kind: str, generator: Generator, options: Mapping[str, object]) -> dict[str, object]:
+    given = {name: value for name, value in options.items() if value is not None}
+    for name, value in given.items():
+        if name not in generator.defaults:
+            raise ScenarioError(f"{kind} has no option '{name}'; it takes: {', '.join(generator.defaults)}")
+        expected, in_words = _TYPES.get(name, (int, "a whole number"))
+        if isinstance(value, bool) or not isinstance(value, expected):
+            raise ScenarioError(f"{name} must be {in_words}, not {value!r}")
+    return {**generator.defaults, **given}
+
+
+def _orders(count: int, seed: int, solvable: bool, options: Mapping[str, object]) -> Iterator[Order]:
+    require_whole_number("count", count, MAX_COUNT)
+    require_whole_number("seed", seed, MAX_SEED)
+    for number in range(1, count + 1):
+        own_seed = int(seed) * (MAX_COUNT + 1) + number  # no two batches share one
+        yield Order(seed=own_seed, number=number, solvable=solvable, options=options)

@@ -1,0 +1,126 @@
+"""Grades people's plans: the scenario is solved once, and the referee replays each plan."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..adapters.csv_files import is_table
+from ..adapters.plan_files import plan_paths, read_plan_text
+from ..adapters.sources import STDIN
+from ..checking.loading import ScenarioLike, as_scenario
+from ..checking.reasons import cost_in_full
+from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from ..checking.solving import solve_for_proof
+from ..core.claims import Score
+from ..core.errors import IllegalPlanError, ScenarioError, SolverError
+from ..core.grades import COLUMNS, VerifyResult
+from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE
+from ..core.scenario import Scenario
+from ..kinds import KINDS
+
+if TYPE_CHECKING:
+    from ..domains.submissions import Submission
+
+PathLike = str | os.PathLike[str]
+
+
+def verify(
+    scenario: ScenarioLike,
+    plans: PathLike | Iterable[PathLike],
+    *,
+    origin: int | None = None,
+    horizon: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+) -> list[VerifyResult]:
+    """Grade plan files, or folders of them, with a result for each file.
+
+    `origin` says whether coordinates count from 0 or 1; by default each plan's starts decide.
+    Raises ScenarioError for a bad scenario or option. A bad plan file only costs its own result.
+    """
+    loaded = as_scenario(scenario)
+    given = [plans] if isinstance(plans, str | os.PathLike) else plans
+    paths = gather_plans(loaded, [os.fspath(path) for path in given])
+    grader = Grader(loaded, Settings(horizon=horizon, time_limit=time_limit), Watcher(), origin)
+    return [grader.grade(path) for path in paths]
+
+
+def gather_plans(scenario: Scenario, paths: list[str]) -> list[str]:
+    if [scenario.path, *paths].count(STDIN) > 1:
+        raise ScenarioError("standard input (-) can be read only once")
+    found = plan_paths(paths, scenario_path=scenario.path)
+    plans = [path for path in found if not is_table(path, COLUMNS)]
+    if found and not plans:
+        raise ScenarioError(f"{found[0]}: this is a table of grades, and there is no plan beside it")
+    return plans
+
+
+class Grader:
+    """Solves the scenario when it is made."""
+
+    def __init__(self, scenario: Scenario, settings: Settings, watcher: Watcher, origin: int | None) -> None:
+        planning = KINDS[scenario.kind].planning
+        if planning is None or planning.load_plan_reader is None:
+            raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no plans to verify")
+        if origin not in (None, 0, 1):
+            raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
+        self._problem, self._planning, self._origin = scenario.problem, planning, origin
+        self._reader = planning.load_plan_reader()
+        self.best = solve_for_proof(scenario, settings, watcher)
+        self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
+
+    def grade(self, path: str) -> VerifyResult:
+        row = VerifyResult(path=path, verdict="illegal")
+        if self._proved:
+            row = replace(row, best_cost=self.best.cost, best_length=self.best.length)
+            row = replace(row, optimal_cost=False, optimal_length=False)
+        try:
+            answer = self._reader.read(self._problem, read_plan_text(path), self._origin)
+            if answer.plan is None:
+                return self._grade_denial(row)
+            score = self._planning.referee(self._problem, answer.plan, self.best.horizon)
+        except ScenarioError as error:
+            return replace(row, verdict="unreadable", reason=str(error))
+        except IllegalPlanError as broken:
+            return replace(row, reason=str(broken))
+        row = self._grade_score(row, score)
+        if answer.cost:
+            row = replace(row, stated_cost=answer.cost.text)
+        if answer.length and self._planning.plans_have_length:
+            row = replace(row, stated_length=answer.length.text)
+        slips = self._misstatements(answer, score)
+        return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row
+
+    def _grade_denial(self, row: VerifyResult) -> VerifyResult:
+        if self.best.plan is not None:
+            return replace(row, reason="it says that there is no plan, but there is one")
+        if self._proved:
+            return replace(row, verdict="optimal", optimal_cost=True, optimal_length=True)
+        return replace(row, verdict="undecided", reason=f"it says that there is no plan; {self.best.reason}")
+
+    def _grade_score(self, row: VerifyResult, score: Score) -> VerifyResult:
+        length = score.length if self._planning.plans_have_length else None
+        row = replace(row, verdict="legal", cost=score.cost, length=length)
+        if not self._proved:
+            return row
+        if self.best.cost is None or (score.cost, length or 0) < (self.best.cost, self.best.length or 0):
+            raise SolverError(f"the legal plan in {row.path} refutes the proof by {self.best.solver}")
+        least = score.cost == self.best.cost
+        return replace(
+            row,
+            verdict="optimal" if least else "legal",
+            gap=score.cost - self.best.cost,
+            optimal_cost=least,
+            optimal_length=least and length == self.best.length,
+        )
+
+    def _misstatements(self, answer: "Submission[Any]", score: Score) -> list[str]:
+        slips = []
+        if answer.cost and not answer.cost.fits(score.cost):
+            hint = self._reader.hint_at_cost(self._problem, answer.plan, answer.cost)
+            truth = cost_in_full(score.cost, self.best)
+            slip = f"it states the {self._reader.vocabulary.cost_words[0]} {answer.cost.text}, not {truth}"
+            slips.append(f"{slip}: {hint}" if hint else slip)
+        if answer.length and self._planning.plans_have_length and not answer.length.fits(score.length):
+            slips.append(f"it states the length {answer.length.text}, not {score.length}")
+        return slips

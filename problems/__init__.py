@@ -1,1 +1,0 @@
-"""Each kind's rules and referee, and what every solver is given and gives back."""

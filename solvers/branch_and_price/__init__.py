@@ -1,0 +1,1 @@
+"""Branch-and-price, the native method for large scenarios."""

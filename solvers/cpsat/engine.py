@@ -1,0 +1,122 @@
+"""Runs CP-SAT for any kind of problem: exactly, within a budget, and open to Ctrl-C."""
+
+import math
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model import CpModel, CpSolver
+
+from ...core.budget import Budget
+from ...core.claims import ModelSize, Options
+from ...core.errors import ScenarioError
+from ...models.weighted_sum import WeightedSum
+
+SolutionT = TypeVar("SolutionT")
+
+# CP-SAT ignores its own memory limit, and is slow to stop on models much larger than this.
+MAX_VARIABLES = 400_000
+
+_SECONDS_BETWEEN_POLLS = 0.05
+
+
+class TooLargeError(ScenarioError):
+    """A model or a table would not fit, so it was not built. A solver gives the message as its reason."""
+
+
+def require_room(what: str, count: int, unit: str = "variables", limit: int = MAX_VARIABLES) -> None:
+    """Call this with an estimate, before building."""
+    if count > limit:
+        raise TooLargeError(
+            f"the CP-SAT model would not fit: {what} would need about {count:,} {unit} or more, "
+            f"and the limit is {limit:,}"
+        )
+
+
+@dataclass(frozen=True)
+class Result(Generic[SolutionT]):
+    """A finished run has the best solution, or proves that there is none. Others met a limit."""
+
+    finished: bool
+    solution: SolutionT | None = None
+    value: int | None = None  # the solution's exact objective
+    bound: int = 0  # no solution has a lower objective
+
+
+class Engine:
+    """Solves the models of one solver run, and remembers the sizes of the last and the largest."""
+
+    def __init__(self, options: Options, budget: Budget, on_poll: Callable[[], None] = lambda: None) -> None:
+        self._options = options
+        self._budget = budget
+        self._on_poll = on_poll
+        self.last_model = ModelSize(0, 0)
+        self.largest_model: ModelSize | None = None
+
+    def satisfy(
+        self, model: CpModel, read: Callable[[CpSolver], SolutionT], tuning: str = ""
+    ) -> Result[SolutionT]:
+        """Find any solution. `tuning` holds CP-SAT parameters in their text format."""
+        return self.minimise(model, WeightedSum(()), read, tuning)
+
+    def minimise(
+        self, model: CpModel, objective: WeightedSum, read: Callable[[CpSolver], SolutionT], tuning: str = ""
+    ) -> Result[SolutionT]:
+        """Find the exact minimum, however large the weights. This may add constraints to the model."""
+        if objective.terms:
+            model.minimize(objective.rounded())
+        solution, value, bound = None, None, 0
+        while True:
+            solver = self._new_solver(tuning)
+            status = self._run(solver, model)
+            if status == cp_model.INFEASIBLE:
+                return Result(True, solution, value, value or 0)
+            if status != cp_model.UNKNOWN:
+                solution = read(solver)
+                value = sum(weight * solver.value(variable) for weight, variable in objective.terms)
+                bound = max(bound, math.floor(solver.best_objective_bound) << objective.excess_bits)
+            if value is None:
+                return Result(False)
+            if bound >= value or status != cp_model.OPTIMAL:
+                return Result(bound >= value, solution, value, min(bound, value))
+            # Only the rounded objective is proved least. Ask for an exactly better solution.
+            objective.keep_at_most(model, value - 1)
+
+    def _new_solver(self, tuning: str) -> CpSolver:
+        solver = CpSolver()
+        parameters = solver.parameters
+        if not parameters.merge_text_format(tuning):
+            raise ValueError(f"not CP-SAT parameters: {tuning}")
+        cores = self._options.cores or os.cpu_count() or 1
+        parameters.num_workers = min(cores, parameters.num_workers or cores)
+        parameters.absolute_gap_limit = 0  # the default can call a near miss optimal
+        parameters.relative_gap_limit = 0
+        parameters.catch_sigint_signal = False
+        parameters.random_seed = self._options.seed % 2**31
+        if not self._options.presolve:
+            parameters.cp_model_presolve = False
+        return solver
+
+    def _run(self, solver: CpSolver, model: CpModel) -> cp_model.CpSolverStatus:
+        size = self.last_model = ModelSize(len(model.proto.variables), len(model.proto.constraints))
+        if self.largest_model is None or size.variables > self.largest_model.variables:
+            self.largest_model = size
+        if self._budget.stop_reason:
+            return cp_model.UNKNOWN
+        # In a thread, so that this one stays free to handle signals and watch the budget.
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(solver.solve, model)
+            try:
+                while wait([running], _SECONDS_BETWEEN_POLLS).not_done and not self._budget.stop_reason:
+                    self._on_poll()
+            finally:
+                while not running.done():  # a request made before the search starts is lost, so repeat it
+                    solver.stop_search()
+                    wait([running], _SECONDS_BETWEEN_POLLS)
+        status = running.result()
+        if status == cp_model.MODEL_INVALID:
+            raise RuntimeError(f"CP-SAT refused a model: {model.validate() or solver.solution_info()}")
+        return status

@@ -1,0 +1,44 @@
+"""A route's cost reads as a measurement in every reason, never as a fraction over a million."""
+
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import emberplan
+from emberplan.core.claims import Claim, Outcome, Score
+from emberplan.kinds import KINDS
+
+# One level diagonal step, of 10 * sqrt(2) metres.
+FLAT = "kind: route\ncell_size: 10\nterrain: [[0, 0], [0, 0]]\nstart: [0, 0]\ngoal: [1, 1]\n"
+DIAGONAL, DETOUR = ((0, 0), (1, 1)), ((0, 0), (0, 1), (1, 1))
+LIES = {
+    "optimum 20.000000 m, but cpsat has a legal plan of cost 14.142136 m": Claim(Outcome.OPTIMAL, DETOUR),
+    "no plan, but cpsat has a legal plan of cost 14.142136 m": Claim(Outcome.INFEASIBLE),
+    "lower bound 14.500000 m, but cpsat": Claim(Outcome.UNKNOWN, lower_bound=Fraction(29, 2)),
+    "cost 14.142137 m and length 1, but the referee finds cost 14.142136 m": Claim(
+        Outcome.OPTIMAL, DIAGONAL, Score(Fraction("14.142137"), 1)
+    ),
+    "lower bound 14.500000 m, but its own plan costs 14.142136 m": Claim(
+        Outcome.FEASIBLE, DIAGONAL, lower_bound=Fraction(29, 2)
+    ),
+}
+
+
+@pytest.mark.parametrize("finding", LIES)
+def test_a_false_claim(monkeypatch, tmp_path, finding):
+    kind = KINDS["route"]
+    liar = replace(kind.planning.native, load=lambda: lambda problem, options, budget: LIES[finding])
+    monkeypatch.setitem(KINDS, "route", replace(kind, planning=replace(kind.planning, native=liar)))
+    (tmp_path / "flat.yaml").write_text(FLAT)
+    assert finding in emberplan.check(tmp_path / "flat.yaml").reason
+
+
+@pytest.mark.parametrize("cost", ["13", "15", "no plan"])
+def test_a_wrong_outside_answer(cli, cost):
+    Path("flat.yaml").write_text(FLAT)
+    Path("mine.csv").write_text(f"name,cost\nflat,{cost}\n")
+    [row] = cli("check", "flat.yaml", "--against", "mine.csv", "--json").objects
+    assert row["verdict"] == "disagree"
+    assert "14.142136 m" in row["reason"]

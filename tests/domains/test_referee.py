@@ -1,0 +1,101 @@
+"""The rescue referee, against scores worked out on paper and a plan that breaks each rule."""
+
+import re
+from fractions import Fraction
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from emberplan.core.claims import Score
+from emberplan.core.errors import IllegalPlanError
+from emberplan.domains.rescue.cut_off import explain_no_plan
+from emberplan.domains.rescue.referee import score
+from emberplan.domains.rescue.rules import RescueProblem
+
+ASSIGNMENT = (".F..P.....", ".F....T...", "..........", "T.......P.", "..FFF.....")
+BEST_PLAN = ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL")
+
+
+@pytest.mark.parametrize(
+    ("rows", "plan", "distress", "length"),
+    [
+        pytest.param(ASSIGNMENT, BEST_PLAN, "166/15", 17, id="assignment"),
+        pytest.param(("..",), (), 0, 0, id="nothing to do"),
+        pytest.param(("T",), ("L",), 0, 1, id="the exit takes a turn"),
+        pytest.param(("TP",), ("RLL",), 0, 3, id="the pickup turn is free"),
+        pytest.param(("TP",), ("WWRLL",), 2, 5, id="the rate is 1 without fire"),
+        pytest.param(("TP.F",), ("WRLL",), "3/2", 4, id="the rate is 1 + 1/d"),
+        pytest.param(("TP",), ("WRWLRLL",), 1, 7, id="a person is picked up once"),
+        pytest.param(("TT",), ("L", "LL"), 0, 2, id="following"),
+        pytest.param(("TT",), ("RLL", "LL"), 0, 3, id="swapping"),
+        pytest.param(("T", "T"), ("L", "L"), 0, 1, id="exits do not collide"),
+    ],
+)
+def test_scores(rows, plan, distress, length):
+    assert score(RescueProblem(rows), plan) == Score(Fraction(distress), length)
+
+
+def test_charging_the_pickup_turn_adds_the_rates():
+    charged = score(RescueProblem(ASSIGNMENT, charge_pickup_turn=True), BEST_PLAN)
+    assert charged.cost == Fraction(166, 15) + Fraction(4, 3) + Fraction(6, 5)
+
+
+@pytest.mark.parametrize(
+    ("rows", "plan", "finding"),
+    [
+        (("TF",), ("WRLL",), "turn 2: truck 1 enters the fire at (0, 1)"),
+        (("T",), ("U",), "turn 1: truck 1 drives off the map"),
+        (("T",), ("D",), "turn 1: truck 1 drives off the map"),
+        (("T",), ("R",), "turn 1: truck 1 drives off the map"),
+        (("T.T",), ("RLL", "LLL"), "turn 1: truck 2 ends the turn on (0, 1), as truck 1 does"),
+        (("TT",), ("WL", "LL"), "turn 1: truck 2 ends the turn on (0, 0)"),
+        (("T",), ("LR",), "turn 2: truck 1 has a move after its exit"),
+        ((".T",), ("L",), "turn 2: truck 1 has no move left"),
+        (("T",), ("X",), "turn 1: truck 1 has the move 'X'"),
+        (("TP",), ("L",), "the person at (0, 1) was not picked up"),
+        (("TT",), ("L",), "each of 2 truck(s), but has 1"),
+    ],
+)
+def test_names_the_first_broken_rule(rows, plan, finding):
+    with pytest.raises(IllegalPlanError, match=re.escape(finding)):
+        score(RescueProblem(rows), plan)
+
+
+def test_a_plan_may_fill_the_horizon_but_not_pass_it():
+    assert score(RescueProblem(ASSIGNMENT), BEST_PLAN, 17).length == 17
+    with pytest.raises(IllegalPlanError, match="turn 17: truck 2 has not exited within the horizon"):
+        score(RescueProblem(ASSIGNMENT), BEST_PLAN, 16)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.text("PF...", min_size=6, max_size=6), min_size=1, max_size=6))
+def test_rates_go_by_the_nearest_fire(rows):
+    problem = RescueProblem(tuple(rows))
+    fires = [(r, c) for r, row in enumerate(rows) for c, letter in enumerate(row) if letter == "F"]
+    for (row, column), rate in zip(problem.people, problem.rates, strict=True):
+        distances = [abs(row - r) + abs(column - c) for r, c in fires]
+        assert rate == (1 + Fraction(1, min(distances)) if fires else 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "why"),
+    [
+        (ASSIGNMENT, None),
+        (("T.P", "FFF", "P.T"), None),
+        (("TFP",), "no truck can reach the person at (0, 2)"),
+        (("PP",), "the map has people but no truck"),
+        (("TFPP",), "no truck can reach the people at (0, 2) and (0, 3)"),
+        (("FTP",), "the truck at (0, 1) cannot reach column 0 to exit"),
+        (
+            ("PFT",),
+            "no truck can reach the person at (0, 0); the truck at (0, 2) cannot reach column 0 to exit",
+        ),
+    ],
+)
+def test_says_who_is_cut_off(rows, why):
+    assert explain_no_plan(RescueProblem(rows)) == why
+
+
+def test_a_crowd_that_is_cut_off_is_counted():
+    assert explain_no_plan(RescueProblem(("TF" + "P" * 50,))).endswith("(0, 13) and 38 more")

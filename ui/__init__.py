@@ -1,0 +1,1 @@
+"""The command line, the editor, and the views that both use."""

@@ -1,0 +1,147 @@
+"""emberplan check"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from ...adapters.sources import scenario_paths
+from ...checking.checking import bad_input
+from ...checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from ...core.errors import ScenarioError
+from ...core.results import CheckResult
+from . import options
+from .output import print_message
+from .watching import StatusLine, stop_on_ctrl_c
+
+if TYPE_CHECKING:
+    from ...experiments.campaigns import Campaign, Row
+
+MAX_JOBS = 1024
+
+
+def check(
+    paths: Annotated[
+        list[str],
+        Argument(metavar="PATH", help="Scenario files, folders, bundled names, or - for standard input."),
+    ],
+    heuristic: options.Heuristic = None,
+    horizon: options.Horizon = None,
+    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    seed: options.Seed = 0,
+    tries: options.Tries = None,
+    restarts: options.Restarts = None,
+    start: options.Start = None,
+    charge_pickup_turn: options.ChargePickupTurn = False,
+    as_json: options.Json = False,
+    jobs: Annotated[
+        int | None, Option(metavar="N", help="Check in N worker processes, which share the cores.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Check on the workers of this Dask scheduler.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Add each result to this JSON Lines file, and skip those that it holds."),
+    ] = None,
+    against: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also check your own solver's costs and lengths, in CSV or JSON Lines."),
+    ] = None,
+) -> None:
+    """Solve with both solvers, and compare their answers.
+
+    A referee replays both plans. The solvers agree when they prove the same cost and the same length.
+
+    \b
+    Examples:
+      emberplan check assignment
+      emberplan check parking-8 parking-3
+      emberplan check crossing queue --time-limit 10 --json
+      emberplan check tie queue --jobs 2 --out results.jsonl
+    """
+    from ...adapters.results_log import open_log
+    from ...experiments.campaigns import Campaign, Row
+    from ...experiments.outside_answers import OutsideAnswers
+    from ...experiments.resuming import Journal
+    from .check_report import Report
+
+    settings = Settings(
+        heuristic=heuristic,
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
+    )
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
+    if jobs is not None and scheduler is not None:
+        raise ScenarioError("give --jobs or --scheduler, not both; a cluster's workers decide its size")
+    files, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
+    answers = OutsideAnswers(against, files) if against else None
+
+    status = StatusLine("")
+    report = Report(
+        [*files, *(row.path for row in refused)], status, as_json=as_json, log=out, answers=answers
+    )
+    try:
+        with ExitStack() as stack:
+            journal = None
+            if out:
+                log = stack.enter_context(open_log(out))
+                journal = Journal(log, files, settings, charge_pickup_turn=charge_pickup_turn)
+            campaign = Campaign(
+                paths=files, settings=settings, charge_pickup_turn=charge_pickup_turn, journal=journal
+            )
+            rows = _start(campaign, jobs and min(jobs, len(files)), scheduler, status, stack)
+            report.begin()
+            stack.enter_context(status.shown())
+            for checked in refused:
+                report.add(Row(checked))
+            for row in rows:
+                report.add(row)
+    except KeyboardInterrupt:
+        raise Exit(report.end(interrupted=True)) from None
+    raise Exit(report.end(interrupted=False))
+
+
+def _gather(paths: list[str], leaving_out: list[Path]) -> tuple[list[str], list[CheckResult]]:
+    """The files to check, and a row for each folder that gives none."""
+    files, refused = [], []
+    for path in paths:
+        try:
+            files.extend(scenario_paths(path, leaving_out=set(map(os.path.realpath, leaving_out))))
+        except ScenarioError as error:
+            refused.append(bad_input(path, error))
+    return files, refused
+
+
+def _start(
+    campaign: "Campaign", jobs: int | None, scheduler: str | None, status: StatusLine, stack: ExitStack
+) -> "Iterator[Row]":
+    """The campaign's rows, from workers that last as long as `stack`."""
+    if scheduler is not None:
+        from ...adapters.cluster import cluster_workers
+
+        def tell(message: str) -> None:
+            with status.cleared():
+                print_message(message)
+
+        return campaign.run_on(stack.enter_context(cluster_workers(scheduler, tell)))
+    if jobs:
+        from ...adapters.worker_processes import local_workers
+
+        return campaign.run_on(stack.enter_context(local_workers(jobs)))
+
+    watcher = Watcher(on_progress=status.update)
+
+    def stoppable(cross_check: Callable[[], CheckResult]) -> CheckResult:
+        with stop_on_ctrl_c(watcher.interrupt):
+            return cross_check()
+
+    return campaign.run_here(watcher, stoppable)

@@ -1,0 +1,77 @@
+"""emberplan compare"""
+
+import json
+from dataclasses import replace
+from typing import Annotated
+
+from typer import Exit, Option
+
+from ...adapters.csv_files import check_replaceable, write_csv
+from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...core.errors import ScenarioError
+from ...experiments.comparing import compare_scenario
+from ..views import comparisons as view
+from ..views.plots.comparisons import plot_comparisons
+from . import options
+from .exit_codes import ExitCode
+from .experimenting import Csv, Experiment, Paths, Plot
+from .output import print_lines, print_message
+
+
+def compare(
+    paths: Paths,
+    heuristic: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="FILE.py:FUNCTION adds your own. Naming built-in ones leaves the rest out. May be repeated.",
+        ),
+    ] = None,
+    horizon: options.Horizon = None,
+    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    seed: options.Seed = 0,
+    tries: options.Tries = None,
+    restarts: options.Restarts = None,
+    start: options.Start = None,
+    charge_pickup_turn: options.ChargePickupTurn = False,
+    as_json: options.Json = False,
+    csv: Csv = None,
+    plot: Plot = None,
+) -> None:
+    """Run every solver and heuristic, side by side.
+
+    Each run gets a row with its cost, length, nodes and seconds, even if it hits the time limit or crashes.
+
+    \b
+    Examples:
+      emberplan compare assignment
+      emberplan compare crossing tie --heuristic prices --heuristic nearest --csv runs.csv --plot runs.svg
+    """
+    settings = Settings(
+        horizon=horizon, time_limit=time_limit, seed=seed, tries=tries, restarts=restarts, start=start
+    )
+    chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
+    experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
+    if csv:
+        check_replaceable(csv, view.CSV_HEADER)
+    outcomes = experiment.run(lambda scenario, watcher: compare_scenario(scenario, settings, chosen, watcher))
+    comparisons: list[view.Comparison] = []
+    code = ExitCode.OK
+    try:
+        for path, runs in outcomes:
+            if isinstance(runs, ScenarioError):
+                print_message(str(runs))
+                code = ExitCode.BAD_INPUT
+            elif runs:
+                lines = ["", *view.comparison_lines(runs)] if comparisons else view.comparison_lines(runs)
+                comparisons.append((path, runs))
+                print_lines((json.dumps(run.to_dict()) for run in runs) if as_json else lines)
+    except KeyboardInterrupt:
+        code = ExitCode.INTERRUPTED
+        print_message("interrupted")
+    finally:  # a closed pipe does not cost the files
+        if csv and comparisons:
+            write_csv(csv, view.CSV_HEADER, view.csv_rows(comparisons))
+        if plot and comparisons:
+            plot_comparisons(plot, [runs for _, runs in comparisons])
+    raise Exit(code)

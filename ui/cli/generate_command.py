@@ -1,0 +1,79 @@
+"""emberplan generate"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ...core.errors import ScenarioError
+from ...experiments import generating
+from ..views.text import counted
+from .output import print_lines, print_message
+
+
+def generate(
+    kind: Annotated[str, Argument(metavar="KIND", help="rescue, convoy, parking or route.")],
+    count: Annotated[int, Option(metavar="N", help="How many scenarios. More than one needs --out.")] = 1,
+    seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder.")] = None,
+    format: Annotated[str, Option(metavar="NAME", help="yaml, or txt for a framed rescue map.")] = "yaml",
+    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    unsolvable: Annotated[bool, Option("--unsolvable", help="Make scenarios that have no plan.")] = False,
+    family: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Rescue: open (the default), maze, gate, depot, ties or mixed. "
+            "Route: mountains (the default) or plains.",
+        ),
+    ] = None,
+    size: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Rows and columns. Rescue: 6. Convoy: 3. Route: 32. Parking: drawn from 4 to 40.",
+        ),
+    ] = None,
+    rows: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
+    cols: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
+    trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
+    people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
+    fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
+    scramble: Annotated[
+        int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
+    ] = None,
+) -> None:
+    """Make seeded scenarios, solvable unless asked otherwise.
+
+    Without --out, one scenario goes to standard output.
+
+    \b
+    Examples:
+      emberplan generate rescue --seed 7 --format txt > start.txt
+      emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
+      emberplan generate parking --size 1000
+      emberplan generate route --family mountains --size 128
+    """
+    if out is None and count != 1:
+        raise ScenarioError("standard output takes one scenario; give --out DIR for another count")
+    scenarios = generating.generate(
+        kind,
+        count=count,
+        seed=seed,
+        solvable=not unsolvable,
+        out=out,
+        format=format,
+        force=force,
+        family=family,
+        size=size,
+        rows=rows,
+        cols=cols,
+        trucks=trucks,
+        people=people,
+        fire=fire,
+        scramble=scramble,
+    )
+    if out is None:
+        print_lines(generating.writer_of(kind, format)(scenarios[0].problem).splitlines())
+    else:
+        print_message(f"wrote {counted(len(scenarios), 'scenario')} to {out}")

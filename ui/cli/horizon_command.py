@@ -1,0 +1,87 @@
+"""emberplan horizon"""
+
+import json
+from typing import Annotated
+
+from typer import Exit, Option
+
+from ...adapters.csv_files import check_replaceable, write_csv
+from ...adapters.sources import name_of
+from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...core.errors import ScenarioError
+from ...core.experiments import Sweep
+from ...core.results import CheckResult, Verdict
+from ...experiments.sweeping import require_range, sweep_scenario
+from ..views import sweeps as view
+from ..views.plots.sweeps import plot_sweeps
+from . import exit_codes, options
+from .exit_codes import ExitCode
+from .experimenting import Csv, Experiment, Paths, Plot
+from .output import print_lines, print_message
+
+
+def horizon(
+    paths: Paths,
+    first: Annotated[
+        int | None,
+        Option("--from", metavar="A", help="The first horizon. By default, the greatest with no plan."),
+    ] = None,
+    last: Annotated[
+        int | None,
+        Option("--to", metavar="B", help="The last horizon. By default, the least that holds an optimum."),
+    ] = None,
+    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    seed: options.Seed = 0,
+    charge_pickup_turn: options.ChargePickupTurn = False,
+    as_json: options.Json = False,
+    csv: Csv = None,
+    plot: Plot = None,
+) -> None:
+    """Find the best cost at each horizon, by both solvers.
+
+    Every point is cross-checked. The first feasible and the first optimal horizon are marked once proved.
+
+    \b
+    Examples:
+      emberplan horizon assignment
+      emberplan horizon trade-off --from 20 --to 23 --csv sweep.csv --plot sweep.png
+    """
+    require_range(first, last)
+    settings = Settings(time_limit=time_limit, seed=seed)
+    experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
+    if csv:
+        check_replaceable(csv, view.CSV_HEADER)
+    outcomes = experiment.run(
+        lambda scenario, watcher: sweep_scenario(scenario, first, last, settings, watcher)
+    )
+    sweeps: list[Sweep] = []
+    codes: set[ExitCode] = set()
+    try:
+        for path, sweep in outcomes:
+            if isinstance(sweep, ScenarioError):
+                print_message(str(sweep))
+                codes.add(ExitCode.BAD_INPUT)
+                if as_json:
+                    refused = Sweep(name=name_of(path), path=path, verdict=Verdict.ERROR, reason=str(sweep))
+                    print_lines([json.dumps(refused.to_dict())])
+                continue
+            gap = [""] if sweeps else []
+            sweeps.append(sweep)
+            codes.add(_exit_code(sweep))
+            print_lines([json.dumps(sweep.to_dict())] if as_json else [*gap, *view.sweep_lines(sweep)])
+    except KeyboardInterrupt:
+        codes.add(ExitCode.INTERRUPTED)
+        print_message("interrupted")
+    finally:  # a closed pipe does not cost the files
+        if csv and sweeps:
+            write_csv(csv, view.CSV_HEADER, view.csv_rows(sweeps))
+        if plot and sweeps:
+            plot_sweeps(plot, sweeps)
+    raise Exit(exit_codes.gravest(codes))
+
+
+def _exit_code(sweep: Sweep) -> ExitCode:
+    results = sweep.unlimited.results if sweep.unlimited else ()
+    return exit_codes.of_check(
+        CheckResult(name=sweep.name, path=sweep.path, verdict=sweep.verdict, results=results)
+    )

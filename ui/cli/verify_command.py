@@ -1,0 +1,82 @@
+"""emberplan verify"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ...adapters.csv_files import check_replaceable, is_table, write_csv
+from ...adapters.plan_files import is_same_file
+from ...adapters.result_files import check_writable
+from ...checking.loading import load
+from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...core.errors import ScenarioError
+from ...core.grades import COLUMNS, VerifyResult
+from ...experiments.verifying import Grader, gather_plans
+from ..views.grades import grade_lines
+from . import exit_codes, options
+from .exit_codes import ExitCode
+from .output import print_lines
+from .watching import watching
+
+_CODES = {
+    "misstated": ExitCode.FAULT,
+    "illegal": ExitCode.FAULT,
+    "unreadable": ExitCode.BAD_INPUT,
+    "undecided": ExitCode.UNDECIDED,
+}
+
+
+def verify(
+    file: Annotated[
+        str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
+    ],
+    plans: Annotated[list[str], Argument(metavar="PLAN", help="Plan files, folders of them, or -.")],
+    origin: Annotated[
+        int | None, Option(metavar="0|1", help="Where coordinates count from. By default the starts decide.")
+    ] = None,
+    require_optimal: Annotated[
+        bool, Option("--require-optimal", help="Exit with 1 unless every plan has the least cost.")
+    ] = False,
+    horizon: options.Horizon = None,
+    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    charge_pickup_turn: options.ChargePickupTurn = False,
+    as_json: options.Json = False,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write the rows here, as CSV.")] = None,
+) -> None:
+    """Grade people's plans for one scenario.
+
+    Each plan gets the first rule that it breaks, or its score and its gap to the optimum.
+
+    \b
+    Examples:
+      emberplan verify assignment answer.txt
+      emberplan verify start.txt handed-in/ --csv grades.csv
+    """
+    settings = Settings(horizon=horizon, time_limit=time_limit)
+    scenario = load(file, charge_pickup_turn=charge_pickup_turn)
+    paths = gather_plans(scenario, plans)
+    if csv:
+        check_writable(csv, scenario_path=file)
+        if any(is_same_file(path, csv) for path in paths) and not is_table(csv, COLUMNS):
+            raise ScenarioError(f"{csv}: this is one of the plans; write the grades to another file")
+        check_replaceable(csv, COLUMNS)
+    with watching(scenario.name) as watcher:
+        grader = Grader(scenario, settings, watcher, origin)
+        grades = [grader.grade(path) for path in paths]
+
+    objects = [grade.to_dict() for grade in grades]
+    try:
+        if csv:
+            write_csv(csv, COLUMNS, (list(row.values()) for row in objects))
+    finally:  # neither a full disk nor a closed pipe costs the other copy
+        print_lines(map(json.dumps, objects) if as_json else grade_lines(grader.best, grades))
+    codes = {_code_of(grade, require_optimal) for grade in grades}
+    raise Exit(ExitCode.INTERRUPTED if watcher.interrupt.is_set() else exit_codes.gravest(codes))
+
+
+def _code_of(grade: VerifyResult, require_optimal: bool) -> ExitCode:
+    if require_optimal and grade.verdict == "legal":
+        return ExitCode.UNDECIDED if grade.optimal_cost is None else ExitCode.FAULT
+    return _CODES.get(grade.verdict, ExitCode.OK)

@@ -1,0 +1,144 @@
+"""The editor's routes. They are for its own page alone, and are no public interface."""
+
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, request, send_from_directory
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from ...adapters.bundled import examples
+from ...adapters.sources import MAX_MEGABYTES, Source, decode, read_source
+from ...checking.settings import Settings
+from ...core.errors import FieldError, ScenarioError
+from ...experiments.generating import generate
+from ..views import player
+from . import drafts
+from .named_file import NamedFile
+from .work import TASKS, Desk
+
+Reply = dict[str, Any]
+
+HOST = "127.0.0.1"
+_SIZE_OPTIONS = ("family", "rows", "cols", "trucks", "people")
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def create_app(file: NamedFile | None, desk: Desk) -> Flask:
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_MEGABYTES * 2**20, TRUSTED_HOSTS=[HOST, "localhost"])
+    _guard(app)
+    _explain_errors(app)
+    _serve_page(app)
+    _serve_scenarios(app, file)
+    _serve_work(app, desk)
+    return app
+
+
+def _guard(app: Flask) -> None:
+    @app.before_request
+    def refuse_other_sites() -> None:
+        """Flask refuses other hosts, and with them a foreign name that is made to point at loopback."""
+        is_own = request.origin in (None, f"http://{request.host}")
+        if not is_own or request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin"):
+            abort(403, "the editor answers only its own page")
+
+    @app.after_request
+    def add_headers(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+
+def _explain_errors(app: Flask) -> None:
+    @app.errorhandler(ScenarioError)
+    def bad_input(error: ScenarioError) -> tuple[Reply, int]:
+        cause = error.__context__ if isinstance(error.__context__, FieldError) else error
+        return {"error": str(error), "field": next(iter(getattr(cause, "place", ())), None)}, 422
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> tuple[Reply, int]:
+        too_large = isinstance(error, RequestEntityTooLarge)
+        why = f"the file is larger than the limit of {MAX_MEGABYTES} MB" if too_large else error.description
+        return {"error": why}, error.code or 500
+
+
+def _serve_page(app: Flask) -> None:
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/player/<any('player.css', 'player.js', 'stage.js'):name>")
+    def player_asset(name: str) -> Response:
+        return send_from_directory(player.FOLDER, name)
+
+
+def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
+    bundled = {name: example for name, example in examples().items() if example.kind in drafts.EDITABLE}
+
+    @app.get("/api/start")
+    def start() -> Reply:
+        return {
+            "file": file.name if file and file.is_savable else None,
+            "draft": drafts.draft_of(file.scenario) if file and file.scenario else None,
+            "examples": [
+                {"name": name, "kind": it.kind, "summary": it.summary} for name, it in bundled.items()
+            ],
+        }
+
+    @app.get("/api/examples/<name>")
+    def example(name: str) -> Reply:
+        if name not in bundled:
+            abort(404, "there is no such example")
+        return drafts.draft_of(drafts.from_source(read_source(str(bundled[name].file))))
+
+    @app.post("/api/open")
+    def open_upload() -> Reply:
+        """The name gives only the format and the scenario's name. Nothing is read from the disk."""
+        data, name = request.get_data(), Path(request.args.get("name", "untitled")).name
+        return drafts.draft_of(drafts.from_source(Source(decode(data), Path(name))))
+
+    @app.post("/api/random")
+    def random_scenario() -> Reply:
+        if (kind := _given("kind", str)) not in drafts.EDITABLE:
+            abort(400, "the editor has no such kind")
+        sizes = {key: value for key, value in _given("sizes", dict).items() if key in _SIZE_OPTIONS}
+        return drafts.draft_of(generate(kind, seed=_given("seed", int), **sizes)[0])
+
+    @app.post("/api/text")
+    def text() -> Reply:
+        return {"text": drafts.text_of(drafts.from_draft(_given("draft", dict)), _given("name", str))}
+
+    @app.post("/api/save")
+    def save() -> Reply:
+        if file is None or not file.is_savable:
+            abort(403, "no file was named when the editor was started")
+        file.save(drafts.from_draft(_given("draft", dict)))
+        return {}
+
+
+def _serve_work(app: Flask, desk: Desk) -> None:
+    @app.post("/api/work")
+    def begin() -> Reply:
+        if (task := TASKS.get(_given("task", str))) is None:
+            abort(400, "there is no such task")
+        settings = Settings(time_limit=_given("time_limit", int | float), seed=_given("seed", int))
+        return {"number": desk.begin(task, drafts.from_draft(_given("draft", dict)), settings)}
+
+    @app.get("/api/work/<int:number>")
+    def state(number: int) -> Reply:
+        return desk.find(number).state(request.args.get("seen", 0, int))
+
+    @app.post("/api/work/<int:number>/cancel")
+    def cancel(number: int) -> Reply:
+        desk.find(number).cancel()
+        return {}
+
+
+def _given(key: str, expected: Any) -> Any:
+    body = request.get_json()
+    if not (isinstance(body, dict) and isinstance(body.get(key), expected)):
+        raise FieldError(f"'{key}' is missing or of the wrong type", (key,))
+    return body[key]

@@ -1,0 +1,70 @@
+"""A comparison of solvers as a table for people, and as rows for a CSV file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ...core.experiments import ComparedResult
+from .by_kind import VIEWS
+from .text import counted, decimal, facts, solver_title, table
+
+Comparison = tuple[str, Sequence[ComparedResult]]  # a scenario's path, and its runs
+
+CSV_HEADER = (
+    *("name", "path", "solver", "heuristic", "status", "cost", "cost_exact", "excess", "length"),
+    *("lower_bound", "horizon", "expanded", "variables", "constraints", "seconds", "reason", "conflict"),
+    "steps",
+)
+
+
+def run_title(run: ComparedResult) -> str:
+    return solver_title(run.solver) + (f", {run.heuristic}" if run.heuristic else "")
+
+
+def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
+    first, view = runs[0], VIEWS[runs[0].kind]
+    yield first.name + (
+        "" if first.horizon is None else f", within {counted(first.horizon, view.length_unit)}"
+    )
+    effort = "nodes"
+    if any(run.steps is not None for run in runs):
+        effort = "repairs" if all(run.expanded is None for run in runs) else "nodes or moves"
+    heading = ["solver", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
+    yield from table([heading, *map(_cells, runs)], right={4, 5, 6, 7})
+    notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
+    if first.reason and [note for _, note in notes] == [first.reason] * len(runs):
+        notes = [("Every run", first.reason)]
+    if notes:
+        yield ""
+        yield from facts(notes)
+
+
+def excess_text(run: ComparedResult) -> str:
+    """As a share of the optimum, unless that is zero."""
+    if run.excess is None or run.cost is None:
+        return "-"
+    if not run.excess or run.excess == run.cost:
+        return f"{'+' if run.excess else ''}{decimal(run.excess)}"
+    share = float(run.excess / (run.cost - run.excess))
+    return f"{share:+.2%}" if share >= 0.0001 else "<0.01%"
+
+
+def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
+    for path, runs in comparisons:
+        for run in runs:
+            values = run.to_dict()
+            values |= values["model_size"] or {}
+            values |= {"path": path, "excess": None if run.excess is None else float(run.excess)}
+            yield [values.get(column) for column in CSV_HEADER]
+
+
+def _cells(run: ComparedResult) -> list[str]:
+    effort = run.expanded if run.steps is None else run.steps
+    return [
+        solver_title(run.solver),
+        run.heuristic or "-",
+        run.status,
+        "-" if run.cost is None else VIEWS[run.kind].cost_text(run, run.cost),
+        excess_text(run),
+        "-" if run.length is None else str(run.length),
+        "-" if effort is None else f"{effort:,}",
+        f"{run.seconds:.3f}",
+    ]

@@ -1,0 +1,18 @@
+"""What `export-model` prints."""
+
+from collections.abc import Iterator
+
+from ...core.experiments import ExportedModel
+from .by_kind import VIEWS
+from .text import counted, facts
+
+
+def export_lines(exported: ExportedModel) -> Iterator[str]:
+    pairs = [("Scenario", exported.name), ("Written to", exported.file)]
+    if exported.horizon is not None:
+        why = (
+            "the least that holds an optimum, as CP-SAT has proved" if exported.holds_optimum else "as given"
+        )
+        pairs.append(("Horizon", f"{counted(exported.horizon, VIEWS[exported.kind].length_unit)}, {why}"))
+    size = f"{counted(exported.variables, 'variable')}, {counted(exported.constraints, 'constraint')}"
+    return facts([*pairs, ("Model", size), ("Objective", exported.objective)])

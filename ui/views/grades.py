@@ -1,0 +1,53 @@
+"""What `verify` prints: a row for each plan, then the best score and the totals."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from ...core.grades import Finding, VerifyResult
+from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
+from .by_kind import VIEWS
+from .text import counted, printable, table
+
+
+def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
+    cost_name = VIEWS[best.kind].cost_name
+    heading = ("plan", "verdict", cost_name, "length", "gap", "finding")
+    yield from table([heading, *(_row(grade, best) for grade in grades)], right={3})
+    yield ""
+    yield _best_line(best)
+    verdicts = Counter(grade.verdict for grade in grades)
+    tally = ", ".join(
+        f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Finding) if verdicts[verdict]
+    )
+    yield f"{counted(len(grades), 'plan')}: {tally or 'nothing was graded'}"
+
+
+def _row(grade: VerifyResult, best: Result) -> tuple[str, ...]:
+    view = VIEWS[best.kind]
+    cost, gap = ("-" if value is None else view.cost_text(best, value) for value in (grade.cost, grade.gap))
+    length = "-" if grade.length is None else str(grade.length)
+    finding = grade.reason or _remark(grade, view.cost_name)
+    return printable(grade.path), grade.verdict, cost, length, gap, finding
+
+
+def _remark(grade: VerifyResult, cost_name: str) -> str:
+    if grade.cost is None:
+        return "it says rightly that there is no plan"
+    remarks = ["a shorter plan costs the same"] if grade.optimal_cost and not grade.optimal_length else []
+    stated = {cost_name: grade.stated_cost, "length": grade.stated_length}
+    if checked := [name for name, figure in stated.items() if figure]:
+        remarks.append(f"it states the {' and '.join(checked)} rightly")
+    return "; ".join(remarks)
+
+
+def _best_line(best: Result) -> str:
+    view = VIEWS[best.kind]
+    within = "" if best.horizon is None else f" within the horizon of {best.horizon}"
+    if best.status in PROVED_IMPOSSIBLE:
+        return f"{best.name} has no plan{within}: {best.reason}"
+    if best.status not in PROVED_BEST or best.cost is None:
+        return f"The best plan for {best.name} was not proved, so no gaps are given: {best.reason}"
+    length = "" if best.length is None else f" in {counted(best.length, view.length_unit)}"
+    cost = view.cost_text(best, best.cost)
+    return f"The best plan for {best.name}{within}: {view.cost_name} {cost}{length}"

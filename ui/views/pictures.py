@@ -1,0 +1,33 @@
+"""What `solve --plot` writes, by the file's suffix."""
+
+from pathlib import Path
+
+from ...adapters.result_files import write_text
+from ...core.results import Result
+from ...core.scenario import Scenario
+from .by_kind import VIEWS
+from .plots.figures import check_plot_suffix
+from .solution import summary
+
+_PLAYED = (".gif", ".html")
+
+
+def check_picture(file: Path, scenario: Scenario) -> None:
+    """Refuse now what could not be drawn after a long solve."""
+    check_plot_suffix(file, _PLAYED)
+    if file.suffix.lower() in _PLAYED:
+        VIEWS[scenario.kind].require_playable(scenario.problem)
+
+
+def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
+    view, suffix = VIEWS[scenario.kind], file.suffix.lower()
+    if suffix == ".html":
+        from .player import player_page
+
+        write_text(file, player_page(result.name, view.film(scenario.problem, result), summary(result)[1:]))
+    elif suffix == ".gif":
+        from .plots.plans import animate
+
+        animate(file, view.film(scenario.problem, result), result)
+    else:
+        view.plot(file, scenario.problem, result)

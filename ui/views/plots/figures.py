@@ -1,0 +1,65 @@
+"""Makes a figure and saves it, with no window and no global state."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ....adapters.result_files import write_bytes
+from ....core.errors import ScenarioError
+from ..text import printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# These stay apart under the common kinds of colour blindness. Pair each with a shape or a pattern.
+BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
+
+_SUFFIXES = (".png", ".svg")
+_STYLE = {
+    "text.parse_math": False,  # a $ in a name is a $; a log axis therefore needs its own tick labels
+    "text.usetex": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "emberplan",
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.use_mathtext": False,
+    "legend.frameon": False,
+}
+
+
+def check_plot_suffix(file: Path, also: tuple[str, ...] = ()) -> None:
+    if file.suffix.lower() not in _SUFFIXES + also:
+        raise ScenarioError(f"{file}: end the name of a plot in {' or '.join(_SUFFIXES + also)}")
+
+
+def caption(text: str, most: int = 40) -> str:
+    """A user's text, fit to draw. A long one loses its middle, since names tend to differ at the end."""
+    text = printable(text)
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
+
+
+@contextmanager
+def blank_figure(width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches. Our style holds until the block ends."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield Figure(figsize=(width, height), layout="constrained")
+
+
+@contextmanager
+def drawing(file: Path, width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches, which is saved when the block ends."""
+    image = io.BytesIO()
+    with blank_figure(width, height) as figure:
+        yield figure
+        figure.savefig(image, format=file.suffix[1:].lower(), dpi=130, metadata={"Date": None})
+    write_bytes(file, image.getvalue())

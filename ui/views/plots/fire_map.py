@@ -1,0 +1,66 @@
+"""When the fire reached each cell, with the team's lines, routes and casualties."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from ....domains.wildfire.outcome import SimulationResult
+from ....domains.wildfire.record import Record
+from ....domains.wildfire.rules import WildfireProblem
+from .figures import drawing
+from .fire_scene import CASUALTY, HALO, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
+
+_START: Style = MARK | {"marker": "o", "markersize": 5, "color": "white", "label": "start"}
+
+
+def plot_fire(
+    file: Path, problem: WildfireProblem, record: Record, result: SimulationResult, title: Sequence[str]
+) -> None:
+    scene = Scene(problem, record, result.unfought_minutes)
+    with drawing(file, WIDTH, scene.height) as figure:
+        axes = figure.subplots()
+        ground = scene.draw_ground(axes)
+        _draw_arrival(axes, scene)
+        key: list[Artist] = [*axes.plot(*scene.places([fire.cell for fire in problem.ignitions]), **IGNITION)]
+        key += [*scene.draw_line(axes)[1], *_draw_team(axes, scene), *scene.draw_unfought(axes), *ground]
+        scene.finish(figure, result.name, title, key)
+
+
+def _draw_arrival(axes: Axes, scene: Scene) -> None:
+    """In bands that grow lighter with time, each with its outline, so that they survive a grey print."""
+    if not scene.burned.any():
+        return
+    minutes = np.where(scene.burned, scene.record.arrival, np.nan)
+    latest = np.nanmax(minutes) or max(scene.record.minutes, 1)
+    levels = np.asarray(MaxNLocator(8, steps=[1, 1.5, 2, 3, 6, 10]).tick_values(0, latest))
+    colours = ListedColormap(colormaps["inferno"](np.linspace(0.2, 0.9, len(levels) - 1)))
+    norm = BoundaryNorm(levels, colours.N, clip=True)
+    bands = scene.paint(axes, minutes[scene.part], cmap=colours, norm=norm, alpha=0.85)
+    axes.figure.colorbar(bands, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="fire arrives, minute")
+    for level in (*levels[1:-1], np.inf):
+        scene.outline(axes, minutes < level, colors="#401010", linewidths=0.4)
+
+
+def _draw_team(axes: Axes, scene: Scene) -> list[Artist]:
+    agents = scene.record.agents
+    if not agents:
+        return []
+    routes = [
+        axes.plot(
+            *scene.places([cell for _, cell in agent.track]), label="route", path_effects=HALO, **ROUTE
+        )[0]
+        for agent in agents
+    ]
+    key: list[Artist] = [
+        routes[0],
+        *axes.plot(*scene.places([agent.track[0][1] for agent in agents]), **_START),
+    ]
+    if fallen := [agent.track[-1][1] for agent in agents if agent.died is not None]:
+        key += axes.plot(*scene.places(fallen), **CASUALTY)
+    return key

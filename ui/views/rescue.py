@@ -1,0 +1,121 @@
+"""A rescue plan as the referee replays it: the moves, each person's distress, and every state."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from ...core.results import Result
+from ...domains.rescue.referee import Frame, replay
+from ...domains.rescue.rules import EMPTY, TRUCK, Plan, RescueProblem
+from .films.film import Film
+from .text import brief, exact, table
+from .view import View
+
+_TRUCKS_PER_TABLE = 5
+
+
+def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
+    frames = list(replay(problem, plan))
+    if plan:
+        yield "Moves: U up, D down, L left, R right, W wait, and the (row, column) that the truck ends on."
+        if problem.people:
+            yield "P1 marks the pickup of person 1."
+        yield ""
+    for first in range(0, len(plan), _TRUCKS_PER_TABLE):
+        yield from _moves_table(plan, frames, range(len(plan))[first : first + _TRUCKS_PER_TABLE])
+        yield ""
+    if problem.people:
+        yield from _people_table(problem, frames)
+        if problem.charge_pickup_turn:
+            yield "The turn of each pickup is charged too."
+        yield ""
+
+
+def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
+    plan: Plan = result.plan
+    ground = [row.replace(TRUCK, EMPTY) for row in problem.rows]
+    frames = list(replay(problem, plan))
+    for frame, distress in zip(frames, running_distress(problem, frames), strict=True):
+        for person, _ in frame.pickups:
+            _paint(ground, *problem.people[person], EMPTY)
+        yield f"Turn {frame.turn}: distress {brief(distress)}"
+        yield from events(plan, frame)
+        yield from _drawing(ground, frame)
+        yield ""
+
+
+def running_distress(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[Fraction]:
+    """The total after each turn."""
+    settled, waiting_rate = Fraction(0), sum(problem.rates, Fraction(0))
+    for frame in frames:
+        for person, _ in frame.pickups:
+            settled += problem.distress(person, frame.turn)
+            waiting_rate -= problem.rates[person]
+        yield settled + waiting_rate * frame.turn
+
+
+def _moves_table(plan: Plan, frames: Sequence[Frame], trucks: range) -> Iterator[str]:
+    last_turn = max(len(plan[truck]) for truck in trucks)
+    rows = [["turn", *(f"truck {truck + 1}" for truck in trucks)]]
+    for frame in frames[: last_turn + 1]:
+        rows.append([str(frame.turn or "start"), *(_move(plan[truck], frame, truck) for truck in trucks)])
+    return table(rows, right={0})
+
+
+def _move(moves: str, frame: Frame, truck: int) -> str:
+    if frame.turn > len(moves):
+        return "-"
+    letter = moves[frame.turn - 1] if frame.turn else " "
+    pickup = "".join(f" P{person + 1}" for person, by in frame.pickups if by == truck)
+    return f"{letter} {frame.trucks[truck] or 'exit'}{pickup}"
+
+
+def _people_table(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[str]:
+    pickups = sorted((person, truck, frame.turn) for frame in frames for person, truck in frame.pickups)
+    rows = [["person", "cell", "truck", "pickup turn", "rate", "distress"]]
+    for person, truck, turn in pickups:
+        facts = (person + 1, problem.people[person], truck + 1, turn, problem.rates[person])
+        rows.append([*map(str, facts), exact(problem.distress(person, turn))])
+    return table(rows, right={0, 2, 3})
+
+
+def events(plan: Plan, frame: Frame) -> Iterator[str]:
+    for person, truck in frame.pickups:
+        yield f"Truck {truck + 1} picks up person {person + 1} at {frame.trucks[truck]}."
+    for truck, moves in enumerate(plan):
+        if len(moves) == frame.turn:
+            yield f"Truck {truck + 1} exits."
+
+
+def _drawing(ground: list[str], frame: Frame) -> list[str]:
+    rows = ground.copy()
+    for cell in filter(None, frame.trucks):
+        _paint(rows, *cell, TRUCK)
+    border = f"+{'-' * len(rows[0])}+"
+    return [border, *(f"|{row}|" for row in rows), border]
+
+
+def _paint(rows: list[str], row: int, column: int, letter: str) -> None:
+    rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
+
+
+def _film(problem: RescueProblem, result: Result) -> Film:
+    from .films.rescue import film
+
+    return film(problem, result)
+
+
+def _plot(file: Path, problem: RescueProblem, result: Result) -> None:
+    from .plots.plans import plot_paths
+
+    plot_paths(file, _film(problem, result), result)
+
+
+VIEW = View(
+    plot=_plot,
+    film=_film,
+    cost_name="distress",
+    length_unit="turn",
+    plan_lines=plan_lines,
+    trace_lines=trace_lines,
+)

@@ -1,0 +1,75 @@
+"""What `solve` prints. The summary comes last, where a long plan leaves it on the screen."""
+
+from collections.abc import Iterator
+
+from ...core.results import Result, Status
+from ...core.scenario import Scenario
+from .by_kind import VIEWS
+from .text import counted, facts, solver_title
+
+_MEANING = {
+    Status.OPTIMAL: "proved best among all plans",
+    Status.OPTIMAL_WITHIN_HORIZON: "proved best among the plans that fit the horizon",
+    Status.FEASIBLE: "a legal plan, not proved best",
+    Status.INFEASIBLE: "proved to have no plan",
+    Status.INFEASIBLE_WITHIN_HORIZON: "proved to have no plan that fits the horizon",
+    Status.UNKNOWN: "stopped with no plan",
+}
+
+
+def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
+    if result.plan is not None or result.trace is not None:
+        yield from VIEWS[result.kind].trace_lines(scenario.problem, result)
+
+
+def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
+    if result.plan is not None:
+        yield from VIEWS[result.kind].plan_lines(scenario.problem, result.plan)
+    yield from facts(summary(result))
+
+
+def summary(result: Result) -> list[tuple[str, str]]:
+    return [*_answer(result), *_effort(result)]
+
+
+def headline(result: Result) -> str:
+    """The answer in a few words, for a picture."""
+    view, words = VIEWS[result.kind], f"{result.status}, by {solver_title(result.solver)}"
+    if result.cost is not None:
+        words += f"; {view.cost_name} {view.cost_text(result, result.cost)}"
+    return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
+
+
+def _answer(result: Result) -> Iterator[tuple[str, str]]:
+    view = VIEWS[result.kind]
+    yield "Scenario", result.name
+    yield "Status", f"{result.status} ({_MEANING[result.status]})"
+    if result.reason:
+        yield "Reason", result.reason
+    if result.cost is not None:
+        yield f"Total {view.cost_name}", view.cost_text(result, result.cost, in_full=True)
+    if result.lower_bound is not None and result.status in (Status.FEASIBLE, Status.UNKNOWN):
+        gap = f", a gap of {float(1 - result.lower_bound / result.cost):.2%}" if result.cost else ""
+        yield "Lower bound", view.cost_text(result, result.lower_bound, in_full=True) + gap
+    if result.length is not None:
+        yield "Length", counted(result.length, view.length_unit)
+    if result.horizon is not None:
+        yield "Horizon", counted(result.horizon, view.length_unit)
+    yield from view.figure_facts(result)
+
+
+def _effort(result: Result) -> Iterator[tuple[str, str]]:
+    yield "Solver", f"{solver_title(result.solver)}, {result.seconds:.2f} s"
+    if result.expanded is not None:
+        yield "Nodes expanded", f"{result.expanded:,}"
+    if result.steps is not None:
+        yield "Repairs", f"{result.steps:,}"
+    if size := result.model_size:
+        yield (
+            "Largest model",
+            f"{counted(size.variables, 'variable')}, {counted(size.constraints, 'constraint')}",
+        )
+    if result.proof_horizon is not None:
+        yield "Proof horizon", counted(result.proof_horizon, VIEWS[result.kind].length_unit)
+    if result.proof:
+        yield "Proof", result.proof

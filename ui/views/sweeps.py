@@ -1,0 +1,97 @@
+"""A horizon sweep as a table for people, and as rows for a CSV file."""
+
+from collections.abc import Iterable, Iterator
+
+from ...core.experiments import HorizonPoint, Sweep
+from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
+from .by_kind import VIEWS
+from .text import counted, facts, solver_title, table
+
+CSV_HEADER = (
+    *("name", "path", "horizon", "status", "cost", "cost_exact", "length", "verdict", "mark"),
+    *("native_status", "native_cost_exact", "native_length", "native_seconds", "native_expanded"),
+    *("cpsat_status", "cpsat_cost_exact", "cpsat_length", "cpsat_seconds", "cpsat_variables"),
+    *("cpsat_constraints", "reason"),
+)
+
+
+def sweep_lines(sweep: Sweep) -> Iterator[str]:
+    unlimited = sweep.unlimited
+    if unlimited is None:
+        yield from facts([("Scenario", sweep.name), ("Verdict", f"{sweep.verdict}: {sweep.reason}")])
+        return
+    view, native = VIEWS[unlimited.results[0].kind], solver_title(unlimited.results[0].solver)
+    points = (*sweep.points, unlimited)
+    heading = ["horizon", view.cost_name, "length", "verdict", native, "nodes", "CP-SAT", "variables"]
+    yield f"{sweep.name}: the least {view.cost_name} at each horizon"
+    rows = [[*heading, "constraints", ""], *([*_cells(point), mark(sweep, point)] for point in points)]
+    yield from table(rows, right={0, 2, 4, 5, 6, 7, 8})
+    yield ""
+    troubles = [(_title(point), _trouble(point)) for point in points if point.verdict is not Verdict.AGREE]
+    yield from facts([*troubles, *_findings(sweep, unlimited, view.length_unit)])
+
+
+def mark(sweep: Sweep, point: HorizonPoint) -> str:
+    firsts = {"feasible": sweep.first_feasible, "optimal": sweep.first_optimal}
+    words = [word for word, horizon in firsts.items() if horizon is not None and horizon == point.horizon]
+    return f"first {' and '.join(words)}" if words else ""
+
+
+def csv_rows(sweeps: Iterable[Sweep]) -> Iterator[list[object]]:
+    for sweep in sweeps:
+        for point in sweep.points:
+            values = point.to_dict()
+            native, cpsat = values["results"]
+            values |= {"name": sweep.name, "path": sweep.path, "mark": mark(sweep, point)}
+            values |= {f"native_{key}": value for key, value in native.items()}
+            values |= {f"cpsat_{key}": value for key, value in (cpsat | (cpsat["model_size"] or {})).items()}
+            yield [values.get(column) for column in CSV_HEADER]
+
+
+def _cells(point: HorizonPoint) -> list[str]:
+    native, cpsat = point.results
+    size = cpsat.model_size
+    return [
+        "none" if point.horizon is None else str(point.horizon),
+        _cost(point),
+        "-" if point.length is None else str(point.length),
+        point.verdict,
+        f"{native.seconds:.2f} s",
+        "-" if native.expanded is None else f"{native.expanded:,}",
+        f"{cpsat.seconds:.2f} s",
+        f"{size.variables:,}" if size else "-",
+        f"{size.constraints:,}" if size else "-",
+    ]
+
+
+def _cost(answer: HorizonPoint | Result) -> str:
+    if answer.cost is None:
+        return "no plan" if answer.status in PROVED_IMPOSSIBLE else "unknown"
+    results = (answer,) if isinstance(answer, Result) else answer.results
+    result = next((result for result in results if result.plan is not None), results[0])
+    cost = VIEWS[result.kind].cost_text(result, answer.cost)
+    return cost if answer.status in PROVED_BEST else f"at most {cost}"
+
+
+def _title(point: HorizonPoint) -> str:
+    return "With no horizon" if point.horizon is None else f"At horizon {point.horizon}"
+
+
+def _trouble(point: HorizonPoint) -> str:
+    answers = ", ".join(f"{solver_title(result.solver)} says {_cost(result)}" for result in point.results)
+    return f"{answers}; {point.reason}"
+
+
+def _findings(sweep: Sweep, unlimited: HorizonPoint, unit: str) -> Iterator[tuple[str, str]]:
+    def turns(count: int | None, otherwise: str = "not proved") -> str:
+        return otherwise if count is None else counted(count, unit)
+
+    if unlimited.verdict is Verdict.AGREE and unlimited.cost is None:
+        yield "First feasible", f"none, as no plan exists: {unlimited.results[0].reason}"
+    else:
+        in_range = "not proved by this range of horizons" if sweep.verdict is Verdict.AGREE else "not proved"
+        yield "First feasible", turns(sweep.first_feasible, in_range)
+        yield "First optimal", turns(sweep.first_optimal)
+    if sweep.proof_horizon is not None:
+        yield "Proof horizon", f"{turns(sweep.proof_horizon)}, which CP-SAT needed to rule out longer plans"
+    yield "Verdict", sweep.verdict

@@ -1,0 +1,78 @@
+"""What `check` prints: a row for each scenario as it ends, and then the totals."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from ...core.results import CheckResult, Result, Status, Verdict
+from .by_kind import VIEWS
+from .text import counted, solver_title, table_row
+
+_HEADINGS = ("scenario", "verdict", "native", "CP-SAT", "finding")
+_WIDEST_NAME = 40
+
+
+class VerdictTable:
+    """Its widths are fixed at the start, so that each row can be printed as soon as it is known."""
+
+    def __init__(self, names_by_path: Mapping[str, str]) -> None:
+        uses = Counter(names_by_path.values())
+        self._namesakes = {path for path, name in names_by_path.items() if uses[name] > 1}
+        labels = (path if path in self._namesakes else name for path, name in names_by_path.items())
+        name_width = min(max(map(len, (_HEADINGS[0], *labels))), _WIDEST_NAME)
+        self._widths = (name_width, max(map(len, Verdict)), len("60.00 s"), len("60.00 s"), 0)
+
+    def heading(self) -> str:
+        return self._row(*_HEADINGS)
+
+    def lines(self, checked: CheckResult) -> Iterator[str]:
+        seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
+        label = checked.path if checked.path in self._namesakes else checked.name
+        yield self._row(label, checked.verdict, *seconds, finding(checked))
+        if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
+            for result in checked.results:
+                yield from _details(solver_title(result.solver), result, checked.verdict)
+        if again := checked.without_presolve:
+            yield from _details(f"{solver_title(again.solver)} without presolve", again, checked.verdict)
+
+    def _row(self, *cells: str) -> str:
+        return table_row(cells, self._widths, right={2, 3})
+
+
+def finding(checked: CheckResult) -> str:
+    return checked.reason or _agreement(*checked.results)
+
+
+def totals_line(verdicts: Counter[Verdict]) -> str:
+    tally = ", ".join(f"{verdicts[verdict]:,} {verdict}" for verdict in Verdict if verdicts[verdict])
+    return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
+
+
+def _agreement(result: Result, cpsat: Result) -> str:
+    if result.status is Status.UNKNOWN:
+        return f"{solver_title(result.solver)} gave up, and CP-SAT proves that there is no plan"
+    within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
+    if result.cost is not None:
+        return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}"
+    return f"both solvers prove that there is no plan{within}" + ("" if within else f": {result.reason}")
+
+
+def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
+    in_dispute = verdict is Verdict.DISAGREE
+    parts = [str(result.status)]
+    if result.cost is not None:
+        parts.append(_score(result, result.cost, in_full=in_dispute))
+    if result.lower_bound is not None and result.lower_bound != result.cost:
+        bound = VIEWS[result.kind].cost_text(result, result.lower_bound, in_full=in_dispute)
+        parts.append(f"lower bound {bound}")
+    yield f"    {title}: {', '.join(parts)}"
+    for label, plan in (("plan", result.plan), ("illegal plan", result.rejected_plan)):
+        if in_dispute and plan is not None:
+            yield f"        {label}: {json.dumps(plan)}"
+
+
+def _score(result: Result, cost: Fraction, *, in_full: bool = False) -> str:
+    view = VIEWS[result.kind]
+    length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
+    return f"{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"

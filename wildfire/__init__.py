@@ -1,1 +1,0 @@
-"""A firefighting team against a spreading fire. It is handed its routers."""
