@@ -23,6 +23,10 @@ class OutOfBudgetError(Exception):
     """Unwinds a solver to the place that holds its best plan. The message is the reason."""
 
 
+class TooLargeError(OutOfBudgetError):
+    """A model, table or search would not fit in memory."""
+
+
 class Budget:
     """One solver run's clock, which starts now. Any thread may set `interrupt`."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from functools import total_ordering
 from typing import Any, Generic, TypeVar
 
 PlanT = TypeVar("PlanT", covariant=True)
@@ -35,12 +36,17 @@ class Outcome(Enum):
     UNKNOWN = auto()
 
 
-@dataclass(frozen=True, order=True)
+@total_ordering
+@dataclass(frozen=True)
 class Score:
-    """A plan's worth. Less is better: cost first, then length."""
+    """A plan's worth. Less is better: first the weight that it leaves behind, then cost, then length."""
 
     cost: Fraction
     length: int
+    lost: int = 0
+
+    def __lt__(self, other: "Score") -> bool:
+        return (self.lost, self.cost, self.length) < (other.lost, other.cost, other.length)
 
 
 @dataclass(frozen=True)
@@ -56,8 +62,11 @@ class Claim(Generic[PlanT]):
     outcome: Outcome
     plan: PlanT | None = None
     score: Score | None = None  # by the solver's own reckoning
-    lower_bound: Fraction | None = None
-    expanded: int | None = None
+    lower_bound: Fraction | None = None  # on the cost of the plans that lose no more than `plan`, if any
+    expanded: int | None = None  # the states that a search took off its open list
+    lost_bound: int = 0  # no plan loses less
+    nodes: int | None = None  # of branch-and-price's tree
+    columns: int | None = None  # that it generated
     proof_horizon: int | None = None
     proof: str | None = None  # in words, how the outcome was proved
     model_size: ModelSize | None = None  # of the largest model built

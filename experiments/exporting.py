@@ -7,6 +7,7 @@ from ..adapters.result_files import check_writable, write_model
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..checking.solving import solve_scenario
+from ..core.budget import TooLargeError
 from ..core.errors import ScenarioError
 from ..core.experiments import ExportedModel
 from ..core.results import Status
@@ -45,7 +46,7 @@ def export_scenario(scenario: Scenario, file: Path, settings: Settings) -> Expor
         horizon = _optimal_length(scenario, planning.cpsat.name, settings)
     try:
         model = planning.load_model_builder()(scenario.problem, horizon)
-    except ScenarioError as error:
+    except TooLargeError as error:
         at = "" if horizon is None else f"at the horizon {horizon}, "
         raise ScenarioError(f"{scenario.path}: {at}{error}") from None
     write_model(file, model)

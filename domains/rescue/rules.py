@@ -1,17 +1,19 @@
-"""A rescue map and the rules that both solvers and the referee share."""
+"""A rescue scenario as it was declared, and the letters of maps and plans."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 Cell = tuple[int, int]
 Plan = tuple[str, ...]  # move letters for each truck, in the map's reading order
 
 MOVES: dict[str, Cell] = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1), "W": (0, 0)}
 EXIT_MOVE = "L"
-TRUCK, PERSON, FIRE, EMPTY = "T", "P", "F", "."
+TRUCK, PERSON, FIRE, WALL, EMPTY = "T", "P", "F", "#", "."
+SIDES = {"left": "L", "right": "R", "top": "U", "bottom": "D"}  # and the letter that drives off each
 
 MAX_SIDE = 512
 MAX_TRUCKS = 64
@@ -20,12 +22,31 @@ MAX_PEOPLE = 256
 _LETTER_OF_STEP = {step: letter for letter, step in MOVES.items()}
 
 
+class Exit(NamedTuple):
+    side: str
+    at: int | None = None  # the row or column of its one cell; None for the whole side
+
+
+class Needs(NamedTuple):
+    """What the key `people` says of the person on a cell."""
+
+    cell: Cell
+    priority: int = 1
+    deadline: int | None = None
+
+
 @dataclass(frozen=True)
 class RescueProblem:
-    """Rows of equal width, made of T, P, F and dots."""
+    """What a scenario declares. The compiler and the referee each work out for themselves what follows."""
 
-    rows: tuple[str, ...]
+    rows: tuple[str, ...]  # of equal width, made of T, P, F, # and dots
     charge_pickup_turn: bool = False
+    exits: tuple[Exit, ...] = (Exit("left"),)
+    spreads_every: int | None = None
+    burns: tuple[tuple[int | None, ...], ...] | None = None  # by row and column
+    declared_needs: tuple[Needs, ...] = ()
+    leave_behind: bool = False
+    following: bool = True
 
     @property
     def height(self) -> int:
@@ -42,6 +63,12 @@ class RescueProblem:
     @cached_property
     def people(self) -> tuple[Cell, ...]:
         return self.cells_with(PERSON)
+
+    @cached_property
+    def needs(self) -> tuple[Needs, ...]:
+        """For each of `people`."""
+        declared = {needs.cell: needs for needs in self.declared_needs}
+        return tuple(declared.get(cell, Needs(cell)) for cell in self.people)
 
     @cached_property
     def rates(self) -> tuple[Fraction, ...]:
@@ -86,7 +113,7 @@ class RescueProblem:
         return abs(row - cell[0]) + min(abs(found - column) for found in either_side if found >= 0)
 
 
-def spell_moves(path: Sequence[Cell]) -> str:
+def spell_moves(path: Sequence[Cell], exit_letter: str = EXIT_MOVE) -> str:
     """The letters of a truck that stands on `path[turn]` after each turn, and exits from the last cell."""
     steps = ((after[0] - before[0], after[1] - before[1]) for before, after in pairwise(path))
-    return "".join(_LETTER_OF_STEP[step] for step in steps) + EXIT_MOVE
+    return "".join(_LETTER_OF_STEP[step] for step in steps) + exit_letter

@@ -11,14 +11,10 @@ import numpy as np
 
 from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ...astar.rescue.roads import NO_CELL, Roads
-from ...core.budget import Budget, OutOfBudgetError
+from ...core.budget import Budget, TooLargeError
 
 MAX_NODES = 30_000_000  # 17 bytes each
 UNMATCHED = -1
-
-
-class TooLargeError(OutOfBudgetError):
-    """The cell-by-turn graph would not fit."""
 
 
 @dataclass(frozen=True)

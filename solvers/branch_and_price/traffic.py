@@ -9,9 +9,9 @@ import numpy as np
 
 from ...adapters.kernel import Flags, Ints
 from ...astar.rescue.roads import Roads, Stop
-from ...core.budget import Budget
+from ...core.budget import Budget, TooLargeError
 from .driver import Drive
-from .matching import Matching, Moves, TooLargeError
+from .matching import Matching, Moves
 from .routes import Counted, Limit, Mix
 
 

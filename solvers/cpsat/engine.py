@@ -10,9 +10,8 @@ from typing import Generic, TypeVar
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, CpSolver
 
-from ...core.budget import Budget
+from ...core.budget import Budget, TooLargeError
 from ...core.claims import ModelSize, Options
-from ...core.errors import ScenarioError
 from ...models.weighted_sum import WeightedSum
 
 SolutionT = TypeVar("SolutionT")
@@ -21,10 +20,6 @@ SolutionT = TypeVar("SolutionT")
 MAX_VARIABLES = 400_000
 
 _SECONDS_BETWEEN_POLLS = 0.05
-
-
-class TooLargeError(ScenarioError):
-    """A model or a table would not fit, so it was not built. A solver gives the message as its reason."""
 
 
 def require_room(what: str, count: int, unit: str = "variables", limit: int = MAX_VARIABLES) -> None:
@@ -37,7 +32,7 @@ def require_room(what: str, count: int, unit: str = "variables", limit: int = MA
 
 
 @dataclass(frozen=True)
-class Result(Generic[SolutionT]):
+class Minimum(Generic[SolutionT]):
     """A finished run has the best solution, or proves that there is none. Others met a limit."""
 
     finished: bool
@@ -58,13 +53,13 @@ class Engine:
 
     def satisfy(
         self, model: CpModel, read: Callable[[CpSolver], SolutionT], tuning: str = ""
-    ) -> Result[SolutionT]:
+    ) -> Minimum[SolutionT]:
         """Find any solution. `tuning` holds CP-SAT parameters in their text format."""
         return self.minimise(model, WeightedSum(()), read, tuning)
 
     def minimise(
         self, model: CpModel, objective: WeightedSum, read: Callable[[CpSolver], SolutionT], tuning: str = ""
-    ) -> Result[SolutionT]:
+    ) -> Minimum[SolutionT]:
         """Find the exact minimum, however large the weights. This may add constraints to the model."""
         if objective.terms:
             model.minimize(objective.rounded())
@@ -73,15 +68,15 @@ class Engine:
             solver = self._new_solver(tuning)
             status = self._run(solver, model)
             if status == cp_model.INFEASIBLE:
-                return Result(True, solution, value, value or 0)
+                return Minimum(True, solution, value, value or 0)
             if status != cp_model.UNKNOWN:
                 solution = read(solver)
                 value = sum(weight * solver.value(variable) for weight, variable in objective.terms)
                 bound = max(bound, math.floor(solver.best_objective_bound) << objective.excess_bits)
             if value is None:
-                return Result(False)
+                return Minimum(False)
             if bound >= value or status != cp_model.OPTIMAL:
-                return Result(bound >= value, solution, value, min(bound, value))
+                return Minimum(bound >= value, solution, value, min(bound, value))
             # Only the rounded objective is proved least. Ask for an exactly better solution.
             objective.keep_at_most(model, value - 1)
 

@@ -8,7 +8,7 @@ from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Options, Outcome, Score
 from ...domains.parking.rules import ParkingProblem, Plan
 from ...models.parking import Cells
-from .engine import Engine, TooLargeError, require_room
+from .engine import Engine, require_room
 
 # Presolve, probing and the relaxation find nothing here, and took most of the time.
 _TUNING = "cp_model_presolve:false cp_model_probing_level:0 symmetry_level:0 linearization_level:0"
@@ -18,7 +18,7 @@ def solve(problem: ParkingProblem, options: Options, budget: Budget) -> Claim[Pl
     budget.report(Progress("building the model"))
     try:
         model, cells = _build(problem, budget)
-    except (TooLargeError, OutOfBudgetError) as stop:
+    except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, reason=str(stop))
     budget.report(Progress("searching"))
     engine = Engine(options, budget)

@@ -8,12 +8,12 @@ from itertools import pairwise
 import numpy as np
 from ortools.sat.python.cp_model import CpModel
 
-from ...core.budget import Budget, OutOfBudgetError, Progress
+from ...core.budget import Budget, OutOfBudgetError, Progress, TooLargeError
 from ...core.claims import Claim, Options, Outcome, Score
 from ...core.terrain import Cell
 from ...domains.route.rules import MICRO, Plan, RouteProblem
 from ...models.route import Flow, Step
-from .engine import Engine, TooLargeError, require_room
+from .engine import Engine, require_room
 
 # The time grows with the square of the cells. This many take about a minute.
 MAX_OPEN_CELLS = 20_000
@@ -29,7 +29,7 @@ def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan
     budget.report(Progress("building the model"))
     try:
         model, flow, costs = _build(problem, options.horizon, budget)
-    except (TooLargeError, OutOfBudgetError) as stop:
+    except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, reason=str(stop))
     engine = Engine(options, budget)
 

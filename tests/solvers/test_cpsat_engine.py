@@ -5,10 +5,10 @@ from itertools import combinations
 import pytest
 from ortools.sat.python.cp_model import CpModel
 
-from emberplan.core.budget import Budget
+from emberplan.core.budget import Budget, TooLargeError
 from emberplan.core.claims import ModelSize, Options
 from emberplan.models.weighted_sum import WeightedSum
-from emberplan.solvers.cpsat.engine import Engine, Result, TooLargeError, require_room
+from emberplan.solvers.cpsat.engine import Engine, Minimum, require_room
 
 
 def choose_three(weights):
@@ -35,13 +35,13 @@ def test_the_minimum_is_exact_when_weights_differ_only_in_their_last_bits(bits):
     weights = [(1 << bits) + dice.randrange(50) for _ in range(8)]
     result = Engine(Options(cores=1), Budget()).minimise(*choose_three(weights), lambda _: "read")
     least = sum(sorted(weights)[:3])
-    assert result == Result(True, "read", least, least)
+    assert result == Minimum(True, "read", least, least)
 
 
 def test_no_solution_is_a_finished_run_and_the_largest_model_is_kept():
     engine = Engine(Options(cores=1), Budget())
     assert engine.satisfy(choose_three([1] * 5)[0], lambda _: "read").solution == "read"
-    assert engine.satisfy(choose_three([1] * 2)[0], lambda _: "read") == Result(True)
+    assert engine.satisfy(choose_three([1] * 2)[0], lambda _: "read") == Minimum(True)
     assert (engine.largest_model, engine.last_model) == (ModelSize(5, 1), ModelSize(2, 1))
 
 

@@ -6,11 +6,10 @@ import pytest
 from ortools.sat.python import cp_model
 from rescue_truth import best_within, load_cases
 
-from emberplan.core.budget import Budget
+from emberplan.core.budget import Budget, TooLargeError
 from emberplan.core.claims import Options, Outcome, Score
 from emberplan.domains.rescue.referee import score
 from emberplan.domains.rescue.rules import RescueProblem
-from emberplan.solvers.cpsat.engine import TooLargeError
 from emberplan.solvers.cpsat.rescue import plain_model, solve
 from emberplan.solvers.cpsat.rescue.stages import _Proof
 

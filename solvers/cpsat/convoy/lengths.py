@@ -9,7 +9,7 @@ from ....core.budget import Budget, OutOfBudgetError, Progress
 from ....core.claims import Claim, Options, Outcome, Score
 from ....domains.convoy.rules import ConvoyProblem, Plan
 from ....models.convoy import Compound, total_distance
-from ..engine import Engine, TooLargeError, require_room
+from ..engine import Engine, require_room
 from .swaps import disproof
 
 # The model is nearly all clauses: presolve, probing and linear relaxations cost more than they save.
@@ -47,7 +47,7 @@ class _Ascent:
     def run(self) -> Claim[Plan]:
         try:
             claim = self._climb()
-        except (OutOfBudgetError, TooLargeError) as stop:
+        except OutOfBudgetError as stop:
             claim = Claim(Outcome.UNKNOWN, lower_bound=Fraction(self._length), reason=str(stop))
         return replace(claim, model_size=self._engine.largest_model)
 

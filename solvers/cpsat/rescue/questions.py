@@ -9,7 +9,7 @@ from ....models.rescue.grid import Grid, Place
 from ....models.rescue.pickups import Pickups, Windows
 from ....models.rescue.routes import Leg, Routes
 from ....models.weighted_sum import WeightedSum
-from ..engine import Engine, Result, require_room
+from ..engine import Engine, Minimum, require_room
 from .atlas import Atlas
 from .corridors import places_on, trips_along, trips_of_schedule, windows_of
 from .schedules import Paths, Schedule, first_visits, pickup_turns, schedule_length
@@ -28,18 +28,18 @@ class Questions:
         self._atlas, self._engine, self._budget = atlas, engine, budget
         self.longest_horizon = 0  # of the models that prove something, which all limit the cost
 
-    def cheapest_schedule(self, legs: Sequence[Leg], most_cost: int) -> Result[Schedule]:
+    def cheapest_schedule(self, legs: Sequence[Leg], most_cost: int) -> Minimum[Schedule]:
         model, pickups = self._start(windows_of(self._atlas, legs), most_cost)
         routes = Routes(model, pickups, legs, may_wait=False)
         return self._engine.minimise(model, pickups.cost(self._atlas.weights), routes.read, _ROUTE_TUNING)
 
-    def shortest_schedule(self, legs: Sequence[Leg], most_cost: int, horizon: int) -> Result[Schedule]:
+    def shortest_schedule(self, legs: Sequence[Leg], most_cost: int, horizon: int) -> Minimum[Schedule]:
         model, pickups = self._start(windows_of(self._atlas, legs), most_cost)
         routes = Routes(model, pickups, legs, may_wait=False)
         length = self._length(model, pickups, self._atlas.least_length, horizon)
         return self._engine.minimise(model, length, routes.read, _ROUTE_TUNING)
 
-    def drive(self, schedule: Schedule, delay: int, horizon: int, *, one_path: bool) -> Result[Paths]:
+    def drive(self, schedule: Schedule, delay: int, horizon: int, *, one_path: bool) -> Minimum[Paths]:
         """Seek a good plan that follows a schedule with at most this delay. This proves nothing."""
         trips = trips_of_schedule(self._atlas, schedule, delay, horizon)
         places = places_on(self._atlas, trips, self._budget, one_path=one_path)
@@ -52,7 +52,7 @@ class Questions:
         objective = WeightedSum(cost.terms + length.terms)
         return self._engine.minimise(model, objective, grid.read, f"{_DRIVE_TUNING} {effort}")
 
-    def follow(self, paths: Paths) -> Result[Paths]:
+    def follow(self, paths: Paths) -> Minimum[Paths]:
         """A plan on the places of these paths alone."""
         places = [(cell, turn) for path in paths for turn, cell in enumerate(path)]
         require_room("its cells and turns", 2 * len(places))
@@ -60,12 +60,12 @@ class Questions:
         grid = self._grid(model, pickups, places, must_exit=True)
         return self._engine.satisfy(model, grid.read, _DRIVE_TUNING)
 
-    def cheapest_paths(self, legs: Sequence[Leg], most_cost: int, horizon: int | None) -> Result[Paths]:
+    def cheapest_paths(self, legs: Sequence[Leg], most_cost: int, horizon: int | None) -> Minimum[Paths]:
         """Without a horizon the trucks need not exit, and the paths are no plan."""
         model, pickups, grid = self._both_layers(legs, most_cost, horizon)
         return self._engine.minimise(model, pickups.cost(self._atlas.weights), grid.read, _GRID_TUNING)
 
-    def shortest_paths(self, legs: Sequence[Leg], most_cost: int, least: int, horizon: int) -> Result[Paths]:
+    def shortest_paths(self, legs: Sequence[Leg], most_cost: int, least: int, horizon: int) -> Minimum[Paths]:
         model, pickups, grid = self._both_layers(legs, most_cost, horizon)
         length = self._length(model, pickups, least, horizon, grid)
         return self._engine.minimise(model, length, grid.read, _GRID_TUNING)

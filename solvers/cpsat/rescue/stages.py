@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from ....core.budget import Budget, OutOfBudgetError
+from ....core.budget import Budget, OutOfBudgetError, TooLargeError
 from ....core.claims import Claim, Options, Outcome
 from ....domains.rescue.rules import Plan, RescueProblem
 from ....models.rescue.routes import Leg
-from ..engine import Engine, Result, TooLargeError
+from ..engine import Engine, Minimum
 from .atlas import FAR, Atlas
 from .first_guess import first_schedule
 from .price_search import rising_pricings
@@ -53,7 +53,7 @@ class _Proof:
     def run(self) -> Claim[Plan]:
         try:
             self._prove()
-        except (OutOfBudgetError, TooLargeError) as stop:
+        except OutOfBudgetError as stop:
             if not self._known.is_proved:
                 return self._unproved_claim(str(stop))
         return self._optimal_claim() if self._known.best else self._infeasible_claim()
@@ -110,7 +110,7 @@ class _Proof:
                 return
             known.raise_least_cost(known.least_cost + 1)
 
-    def _cheapest(self, ask: Callable[[int], Result[SolutionT]]) -> SolutionT | None:
+    def _cheapest(self, ask: Callable[[int], Minimum[SolutionT]]) -> SolutionT | None:
         """Raise a limit on cost until the question has an answer, whose cost is then the new bound.
 
         A low limit gives a small model, so it rises fast only while the model hardly grows. The last limit is
@@ -131,10 +131,10 @@ class _Proof:
             size_before = size
         return None
 
-    def _cheapest_schedule(self, limit: int) -> Result[Schedule]:
+    def _cheapest_schedule(self, limit: int) -> Minimum[Schedule]:
         return self._ask.cheapest_schedule(self._legs(limit, self._horizon, may_wait=False), limit)
 
-    def _cheapest_paths(self, exit_by: int | None, limit: int) -> Result[Paths]:
+    def _cheapest_paths(self, exit_by: int | None, limit: int) -> Minimum[Paths]:
         result = self._ask.cheapest_paths(self._legs(limit, self._horizon, may_wait=True), limit, exit_by)
         if exit_by is not None:
             self._known.offer(result.solution)
@@ -168,7 +168,7 @@ class _Proof:
         if not self._known.matches(cost, length):
             self._attempt(partial(self._ask.drive, schedule, _DELAY, self._most_turns, one_path=True))
 
-    def _attempt(self, ask: Callable[[], Result[Paths]]) -> None:
+    def _attempt(self, ask: Callable[[], Minimum[Paths]]) -> None:
         with suppress(TooLargeError):  # no proof rests on this model, and the next may fit
             self._known.offer(ask().solution)
         self._budget.check()
@@ -178,7 +178,7 @@ class _Proof:
             return []
         return self._pricing.legs_within(most_cost, horizon, may_wait=may_wait)
 
-    def _answer(self, result: Result[SolutionT]) -> SolutionT | None:
+    def _answer(self, result: Minimum[SolutionT]) -> SolutionT | None:
         if not result.finished:
             raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
         return result.solution
