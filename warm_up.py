@@ -7,7 +7,8 @@ from .kinds import KINDS
 def warm_up() -> None:
     Kernel.interpreted_seconds_left = 0.0
     for kind in KINDS.values():
-        kind.warm_up()
+        for run_kernels in kind.warm_ups:
+            run_kernels()
 
 
 if __name__ == "__main__":

@@ -140,7 +140,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--seeds", type=int, default=20)
     seeds = range(1, parser.parse_args(arguments).seeds + 1)
     print(machine(["emberplan", "numba"]), end="\n\n")
-    with ProcessPoolExecutor(2, initializer=KINDS["wildfire"].warm_up) as pool:
+    with ProcessPoolExecutor(2, initializer=KINDS["wildfire"].warm_ups[0]) as pool:
         table, slowest = outcome_table(pool, seeds)
         print(table, end="\n\n", flush=True)
         print(arrival_table(pool, seeds), end="\n\n", flush=True)

@@ -1,15 +1,19 @@
 """The cross-check: both solvers take the same scenario, and neither sees the other's answer."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..adapters.sources import name_of
 from ..core.errors import ScenarioError
 from ..core.results import CheckResult, Verdict
 from ..core.scenario import Scenario
-from ..kinds import KINDS
+from ..kinds import CPSAT, KINDS
+from .compiling import task_fault
 from .loading import ScenarioLike, as_scenario
-from .refereeing import attempt
-from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
+from .methods import Chain, chains_to_check, takes_heuristic
+from .refereeing import Attempt, attempt
+from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 from .verdicts import give_verdict
 
 _SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure to refuse the scenario
@@ -18,6 +22,7 @@ _SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure t
 def check(
     scenario: ScenarioLike,
     *,
+    method: str | Iterable[str] | None = None,
     heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -26,12 +31,14 @@ def check(
     restarts: int | None = None,
     start: str | None = None,
 ) -> CheckResult:
-    """Solve one scenario with both solvers, replay both plans, and compare cost and length.
+    """Solve one scenario with both solvers, replay both plans, and compare their scores.
 
-    The options are those of `solve`; the time limit holds for each solver run.
+    The options are those of `solve`, but `method` may be several names, or "all".
+    The time limit holds for each solver run.
     Raises ScenarioError on bad input. A solver's crash is the verdict `error`.
     """
     settings = Settings(
+        method=method_names(method),
         heuristic=heuristic,
         horizon=horizon,
         time_limit=time_limit,
@@ -49,23 +56,32 @@ def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> 
         why = f"a {scenario.kind} scenario has no optimum to compare"
         return CheckResult(name=scenario.name, path=scenario.path, verdict=Verdict.SKIPPED, reason=why)
 
-    cpsat_settings = replace(settings, heuristic=None).keeping(planning.cpsat.own_options)
-    if planning.too_large_for_cpsat(scenario.problem, settings.options_for(scenario).horizon):
-        seconds = min(settings.time_limit or _SECONDS_WITHOUT_A_WITNESS, _SECONDS_WITHOUT_A_WITNESS)
-        settings = replace(settings, time_limit=seconds)
-    native = attempt(scenario, planning, planning.native, settings, watcher)
-    cpsat = attempt(scenario, planning, planning.cpsat, cpsat_settings, watcher)
-    verdict, reason = give_verdict(native, cpsat)
-    results = (native.result, cpsat.result)
+    chains = chains_to_check(planning, settings)
+    is_hopeless = planning.too_large_for_cpsat(scenario.problem, settings.options_for(scenario).horizon)
+
+    def run(chain: Chain, *, presolve: bool = True) -> Attempt:
+        own = replace(settings.keeping(chain[0].own_options), presolve=presolve)
+        if not takes_heuristic(chain[0], settings):
+            own = replace(own, heuristic=None)
+        if is_hopeless and chain[0].solver != CPSAT:
+            own = replace(own, time_limit=min(own.time_limit or math.inf, _SECONDS_WITHOUT_A_WITNESS))
+        return attempt(scenario, planning, chain, own, watcher)
+
+    runs = [run(chain) for chain in chains]
+    verdict, reason = give_verdict(*runs)
+    results = tuple(run.result for run in runs)
     checked = CheckResult(
         name=scenario.name, path=scenario.path, verdict=verdict, reason=reason, results=results
     )
+    # Solvers that read the same wrong task agree, so the referee reads the task too.
+    if verdict is Verdict.AGREE and (fault := task_fault(planning, scenario.problem)):
+        return replace(checked, verdict=Verdict.DISAGREE, reason=f"the compiler is at fault in {fault}")
     if verdict is not Verdict.DISAGREE:
         return checked
 
     # CP-SAT's presolve has had faults. A second run shows whether it is to blame, and excuses nothing.
-    again = attempt(scenario, planning, planning.cpsat, replace(cpsat_settings, presolve=False), watcher)
-    second_verdict, _ = give_verdict(native, again)
+    again = run(tuple(method for method in chains[1] if method.name == results[1].method), presolve=False)
+    second_verdict, _ = give_verdict(runs[0], again, *runs[2:])
     reason = f"{reason}; without presolve the verdict would be '{second_verdict}'"
     return replace(checked, reason=reason, without_presolve=again.result)
 

@@ -53,7 +53,7 @@ def scenario_of(
 ) -> Scenario:
     kind = kind_of(document)
     try:
-        schema = KINDS[kind].load_schema()
+        schema = KINDS[kind].schema.load()
         relevant = {key: value for key, value in (overrides or {}).items() if key in schema.model_fields}
         values = schema.read(document.values | relevant)
         problem = values.build(source.file.parent)

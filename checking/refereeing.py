@@ -1,18 +1,21 @@
 """Runs one solver and puts its claim before the referee. No plan reaches a user any other way."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from ..core.budget import Budget, Progress
-from ..core.claims import Claim, Options, Outcome, Score
+from ..core.claims import Claim, Outcome, Score
 from ..core.errors import IllegalPlanError, ScenarioError
-from ..core.results import Result, Status
+from ..core.lazy import loaded
+from ..core.results import Result, Status, best_of, is_proved
 from ..core.scenario import Scenario
-from ..kinds import Planning, Solver
-from .reasons import cost_in_full
+from ..kinds import Planning
+from .compiling import solve_compiled, task_of
+from .methods import Chain
+from .reasons import cost_in_full, score_in_full
 from .settings import Settings, Watcher
 
+_PATIENCE = 60.0  # seconds, or half of the time left, until the next method takes over
 _STATUS_WITHIN_HORIZON = {
     Outcome.OPTIMAL: Status.OPTIMAL_WITHIN_HORIZON,
     Outcome.INFEASIBLE: Status.INFEASIBLE_WITHIN_HORIZON,
@@ -31,90 +34,92 @@ class Attempt:
 
 
 def attempt(
-    scenario: Scenario,
-    planning: Planning[Any, Any],
-    solver: Solver[Any, Any],
-    settings: Settings,
-    watcher: Watcher,
+    scenario: Scenario, planning: Planning, chain: Chain, settings: Settings, watcher: Watcher
 ) -> Attempt:
-    _require_known_heuristic(solver, settings)
+    """Run the first method that can finish. One that takes over starts afresh, on the same clock."""
     require_fitting_horizon(scenario, planning, settings)
-    if refused := [name for name in settings.own_options if name not in solver.own_options]:
-        raise ScenarioError(f"the solver {solver.name} does not take the option '{refused[0]}'")
     options = settings.options_for(scenario)
     blank = Result(
         name=scenario.name,
         kind=scenario.kind,
-        solver=solver.name,
+        solver=chain[0].solver,
+        method=chain[0].name,
         status=Status.UNKNOWN,
         horizon=options.horizon,
     )
     if watcher.interrupt.is_set():
         return Attempt(replace(blank, reason="interrupted"))
-    report = partial(watcher.on_progress, solver.name)
+
+    def report(progress: Progress) -> None:
+        watcher.on_progress(str(blank.method), progress)
+
     report(Progress("starting"))
+    runs: list[Attempt] = []
     try:
-        solve = solver.load()
+        loaded(chain[0].solve)  # imports are not a solver's work
         budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
-        claim = solve(scenario.problem, options, budget)
-        timed = replace(blank, seconds=budget.elapsed, expanded=claim.expanded, model_size=claim.model_size)
-        return _judge(claim, replace(timed, steps=claim.steps), scenario, planning, options)
+        for method in chain:
+            has_successor = method is not chain[-1]
+            if has_successor and not method.fits(task_of(planning, scenario.problem), options.horizon):
+                continue
+            blank = replace(blank, method=method.name)
+            clock = budget.share(min(budget.remaining / 2, _PATIENCE)) if has_successor else budget
+            its_options = replace(options, has_successor=has_successor)
+            claim = solve_compiled(planning, method.solve, scenario.problem, its_options, clock)
+            runs.append(_judge(claim, replace(blank, seconds=budget.elapsed), scenario, planning))
+            if runs[-1].fault or is_proved(runs[-1].result):
+                return runs[-1]
     except ScenarioError:
         raise
     except Exception as crash:
-        reason = f"{solver.name} crashed: {type(crash).__name__}: {crash}"
+        reason = f"{blank.method} crashed: {type(crash).__name__}: {crash}"
         return Attempt(replace(blank, reason=reason), crash=crash)
+    last = runs[-1].result
+    best = best_of(run.result for run in reversed(runs))
+    return replace(runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason))
 
 
-def require_fitting_horizon(scenario: Scenario, planning: Planning[Any, Any], settings: Settings) -> None:
+def require_fitting_horizon(scenario: Scenario, planning: Planning, settings: Settings) -> None:
     if not planning.plans_have_length and settings.options_for(scenario).horizon is not None:
         raise ScenarioError(
             f"{scenario.path}: a {scenario.kind} scenario has no horizon, as its plans have no length"
         )
 
 
-def _require_known_heuristic(solver: Solver[Any, Any], settings: Settings) -> None:
-    heuristic = settings.heuristic
-    if heuristic is None or heuristic in solver.heuristics:
-        return
-    if settings.user_heuristic and solver.takes_user_heuristic:
-        return
-    if not solver.heuristics:
-        raise ScenarioError(f"the solver {solver.name} takes no heuristic")
-    if settings.user_heuristic:
-        raise ScenarioError(f"for this kind the only heuristics are: {', '.join(solver.heuristics)}")
-    raise ScenarioError(
-        f"unknown heuristic {heuristic!r}; the heuristics are: {', '.join(solver.heuristics)}"
+def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Planning) -> Attempt:
+    result = replace(
+        result,
+        expanded=claim.nodes if claim.expanded is None else claim.expanded,
+        nodes=claim.nodes,
+        columns=claim.columns,
+        steps=claim.steps,
+        model_size=claim.model_size,
     )
-
-
-def _judge(
-    claim: Claim[Any], result: Result, scenario: Scenario, planning: Planning[Any, Any], options: Options
-) -> Attempt:
     score = None
     if claim.plan is not None:
         try:
-            score = planning.referee(scenario.problem, claim.plan, options.horizon)
+            score = planning.referee(scenario.problem, claim.plan, result.horizon)
         except IllegalPlanError as broken:
             return _rejected(replace(result, rejected_plan=claim.plan), f"gave an illegal plan: {broken}")
         length = score.length if planning.plans_have_length else None
-        result = replace(result, status=Status.FEASIBLE, plan=claim.plan, cost=score.cost, length=length)
+        result = replace(result, status=Status.FEASIBLE, plan=claim.plan)
+        result = replace(result, lost=score.lost, cost=score.cost, length=length)
         result = planning.add_figures(scenario.problem, result)
     if fault := _contradiction(claim, score, result):
         return _rejected(result, fault)
+    is_settled = claim.outcome in _STATUS_WITHIN_HORIZON
     result = replace(
         result,
-        status=_status(claim.outcome, options.horizon),
-        lower_bound=result.cost if claim.outcome in _STATUS_WITHIN_HORIZON else claim.lower_bound,
+        status=_status(claim.outcome, result.horizon),
+        lost_bound=result.lost if is_settled else claim.lost_bound,
+        lower_bound=result.cost if is_settled else claim.lower_bound,
         proof_horizon=claim.proof_horizon,
         proof=claim.proof,
         reason=claim.reason,
         trace=claim.trace,
     )
     if claim.outcome is Outcome.INFEASIBLE and claim.reason is None:
-        result = replace(
-            result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(options.horizon)
-        )
+        result = replace(result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(result.horizon))
     return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
 
 
@@ -124,21 +129,19 @@ def _contradiction(claim: Claim[Any], score: Score | None, result: Result) -> st
         return f"claimed '{claim.outcome.name.lower()}' but gave {'a' if score else 'no'} plan"
     if score is None:
         return None
-    cost = cost_in_full(score.cost, result)
     if claim.score is not None and claim.score != score:
-        claimed = cost_in_full(claim.score.cost, result)
-        return (
-            f"scored its plan at cost {claimed} and length {claim.score.length}, "
-            f"but the referee finds cost {cost} and length {score.length}"
-        )
+        claimed, found = score_in_full(claim.score, result), score_in_full(score, result)
+        return f"scored its plan at {claimed}, but the referee finds {found}"
+    if claim.lost_bound > score.lost:
+        return f"claimed that every plan loses {claim.lost_bound} or more, but its own loses {score.lost}"
     if claim.lower_bound is not None and claim.lower_bound > score.cost:
-        claimed = cost_in_full(claim.lower_bound, result)
-        return f"claimed the lower bound {claimed}, but its own plan costs {cost}"
+        claimed, found = cost_in_full(claim.lower_bound, result), cost_in_full(score.cost, result)
+        return f"claimed the lower bound {claimed}, but its own plan costs {found}"
     return None
 
 
 def _rejected(result: Result, fault: str) -> Attempt:
-    reason = f"{result.solver} {fault}"
+    reason = f"{result.method} {fault}"
     return Attempt(replace(result, reason=reason), fault=reason)
 
 

@@ -1,7 +1,7 @@
 """What the user asks of a solver run, and how the caller follows it."""
 
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any
@@ -15,6 +15,7 @@ from ..core.scenario import MAX_HORIZON, Scenario
 DEFAULT_TIME_LIMIT = 60.0
 MAX_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 MAX_TRIES = 10**18  # and restarts; a kernel counts in 64 bits
+ALL_METHODS = "all"
 STARTS = ("random", "greedy")
 OWN_OPTIONS = ("tries", "restarts", "start")  # only some solvers take these
 
@@ -24,6 +25,7 @@ HeuristicLike = str | Callable[[Any], object]  # a built-in's name, FILE.py:FUNC
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     heuristic: HeuristicLike | None = None  # once made: a built-in's name, a UserHeuristic or None
+    method: Sequence[str] = ()  # once made, a tuple of names without repeats
     horizon: int | None = None  # overrides the scenario's
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
     seed: int = 0
@@ -47,6 +49,7 @@ class Settings:
         if self.start not in (None, *STARTS):
             raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
         object.__setattr__(self, "heuristic", _resolve(self.heuristic))
+        object.__setattr__(self, "method", method_names(self.method))
 
     @property
     def user_heuristic(self) -> UserHeuristic | None:
@@ -77,10 +80,17 @@ class Settings:
 
 @dataclass(frozen=True, kw_only=True)
 class Watcher:
-    """Hears each solver's progress, under the solver's name. Any thread may set `interrupt`."""
+    """Hears each solver's progress, under its method's name. Any thread may set `interrupt`."""
 
     interrupt: threading.Event = field(default_factory=threading.Event)
     on_progress: Callable[[str, Progress], None] = lambda solver, progress: None
+
+
+def method_names(method: str | Iterable[str] | None) -> tuple[str, ...]:
+    names = list(method) if isinstance(method, Iterable) and not isinstance(method, str) else [method]
+    if not all(name is None or isinstance(name, str) for name in names):
+        raise ScenarioError(f"a method is given by its name, not as {method!r}")
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def _resolve(heuristic: object) -> str | UserHeuristic | None:

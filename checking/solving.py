@@ -1,20 +1,20 @@
 """Solves one scenario with one solver."""
 
-from typing import Any
-
 from ..core.errors import ScenarioError, SolverError
 from ..core.results import Result
 from ..core.scenario import Scenario
-from ..kinds import KINDS, Planning
+from ..kinds import CPSAT, KINDS, Planning
 from .loading import ScenarioLike, as_scenario
+from .methods import chain_to_solve
 from .refereeing import Attempt, attempt
-from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
+from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 
 
 def solve(
     scenario: ScenarioLike,
     *,
     solver: str | None = None,
+    method: str | None = None,
     heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -25,11 +25,13 @@ def solve(
 ) -> Result:
     """Find the best plan for a path, a bundled name or a loaded scenario.
 
+    `method` implies its solver; without it a solver takes the first of its methods that can finish.
     `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
     `tries`, `restarts` and `start` ("random" or "greedy") are for min-conflicts.
     Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
     """
     settings = Settings(
+        method=method_names(method),
         heuristic=heuristic,
         horizon=horizon,
         time_limit=time_limit,
@@ -50,10 +52,10 @@ def solve_scenario(
 def solve_for_proof(scenario: Scenario, settings: Settings, watcher: Watcher) -> Result:
     """The default solver's answer or, if it gives up, CP-SAT's, which can prove that there is no plan."""
     run = _sound_attempt(scenario, None, settings, watcher)
-    return solve_scenario(scenario, "cpsat", settings.keeping(()), watcher) if run.gave_up else run.result
+    return solve_scenario(scenario, CPSAT, settings.keeping(()), watcher) if run.gave_up else run.result
 
 
-def require_planning(scenario: Scenario) -> Planning[Any, Any]:
+def require_planning(scenario: Scenario) -> Planning:
     kind = KINDS[scenario.kind]
     if kind.planning is None:
         hint = "; use 'simulate'" if kind.simulate else ""
@@ -65,10 +67,7 @@ def _sound_attempt(
     scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
 ) -> Attempt:
     planning = require_planning(scenario)
-    solver = planning.native if solver_name is None else planning.solvers.get(solver_name)
-    if solver is None:
-        raise ScenarioError(f"unknown solver {solver_name!r}; the solvers are: {', '.join(planning.solvers)}")
-    run = attempt(scenario, planning, solver, settings, watcher)
+    run = attempt(scenario, planning, chain_to_solve(planning, solver_name, settings), settings, watcher)
     if run.fault or run.crash:
         raise SolverError(run.result.reason) from run.crash
     return run

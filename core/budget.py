@@ -62,6 +62,10 @@ class Budget:
             return f"the time limit of {self._seconds:g} s was reached"
         return None
 
+    def share(self, seconds: float) -> "Budget":
+        """A clock for part of this run."""
+        return Budget(max(seconds, 1e-9), interrupt=self._interrupt, on_progress=self._on_progress)
+
     def check(self) -> None:
         """Raise OutOfBudgetError if the solver must stop."""
         if reason := self.stop_reason:

@@ -19,6 +19,7 @@ class Options:
     user_heuristic: Callable[[Any], float] | None = None  # from a view of a state to the cost that remains
     seed: int = 0
     cores: int | None = None  # None: all of them
+    has_successor: bool = False  # another method takes over if this one stops, so it need not struggle on
     trace: bool = False  # keep what --trace shows of the search
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
     # For local search. None leaves the choice to the solver.

@@ -1,11 +1,12 @@
 """Refereed answers, as users and their scripts see them."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
 from typing import Any, TypedDict
 
-from .claims import ModelSize
+from .claims import ModelSize, Score
 
 JSON_FORMAT = 1
 
@@ -56,6 +57,9 @@ class Result:
     kind: str
     solver: str
     status: Status
+    method: str | None = None
+    lost: int | None = None
+    lost_bound: int | None = None
     cost: Fraction | None = None
     length: int | None = None
     lower_bound: Fraction | None = None
@@ -63,12 +67,15 @@ class Result:
     proof_horizon: int | None = None
     plan: Any = None  # its type depends on the kind
     expanded: int | None = None
+    nodes: int | None = None
+    columns: int | None = None
     steps: int | None = None
     seconds: float = 0.0
     reason: str | None = None
     proof: str | None = None
     model_size: ModelSize | None = None
     route: RouteFigures | None = field(default=None, hash=False)
+    people: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
     trace: Any = field(
         default=None, repr=False, compare=False
@@ -81,14 +88,20 @@ class Result:
             "name": self.name,
             "kind": self.kind,
             "solver": self.solver,
+            "method": self.method,
             "status": self.status.value,
+            "lost": self.lost,
+            "lost_bound": self.lost_bound,
             **number_and_fraction("cost", self.cost),
             "length": self.length,
             **number_and_fraction("lower_bound", self.lower_bound),
             "horizon": self.horizon,
             "proof_horizon": self.proof_horizon,
             "plan": _as_lists(self.plan),
+            "people": None if self.people is None else [dict(person) for person in self.people],
             "expanded": self.expanded,
+            "nodes": self.nodes,
+            "columns": self.columns,
             "steps": self.steps,
             "seconds": round(self.seconds, 4),
             "reason": self.reason,
@@ -107,7 +120,7 @@ class CheckResult:
     path: str
     verdict: Verdict
     reason: str | None = None
-    results: tuple[Result, ...] = ()  # the native solver's and CP-SAT's; none if no solver ran
+    results: tuple[Result, ...] = ()  # a native one, one of CP-SAT's, then any others; none if no solver ran
     without_presolve: Result | None = None  # CP-SAT's second answer, after a disagreement
 
     def to_dict(self) -> dict[str, Any]:
@@ -120,6 +133,20 @@ class CheckResult:
             "results": [result.to_dict() for result in self.results],
             "without_presolve": self.without_presolve.to_dict() if self.without_presolve else None,
         }
+
+
+def score_of(result: Result) -> Score | None:
+    """What the referee made of its plan, to rank it by."""
+    return None if result.cost is None else Score(result.cost, result.length or 0, result.lost or 0)
+
+
+def is_proved(result: Result) -> bool:
+    return result.status in PROVED_BEST | PROVED_IMPOSSIBLE
+
+
+def best_of(results: Iterable[Result]) -> Result:
+    """The one with the best plan, and among equals a proved one."""
+    return min(results, key=lambda one: (one.cost is None, score_of(one) or 0, not is_proved(one)))
 
 
 def number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | str | None]:

@@ -5,6 +5,7 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING
 
+from ..checking.compiling import compiled_of
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from ..core.budget import Budget, OutOfBudgetError
@@ -55,11 +56,12 @@ def true_costs(scenario: Scenario, settings: Settings, watcher: Watcher) -> tupl
 
 def _auditor(scenario: Scenario, settings: Settings, watcher: Watcher) -> "AnyAuditor":
     planning = KINDS[scenario.kind].planning
-    if planning is None or planning.load_auditor is None:
+    if planning is None or planning.auditor is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario takes no heuristic of your own")
     report = partial(watcher.on_progress, "audit")
     budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
     try:
-        return planning.load_auditor(scenario.problem, settings.options_for(scenario).horizon, budget)
+        compiled, strongest = compiled_of(planning, scenario.problem), planning.solvers[planning.native][-1]
+        return planning.auditor(compiled, settings.options_for(scenario).horizon, budget, strongest.solve)
     except OutOfBudgetError as stop:
         raise ScenarioError(f"{scenario.path}: nothing was audited: {stop}") from None

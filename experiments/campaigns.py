@@ -13,7 +13,7 @@ from ..checking.settings import Settings, Watcher
 from ..core.errors import ScenarioError
 from ..core.results import CheckResult, Result, Status, Verdict
 from ..core.scenario import Scenario
-from ..kinds import KINDS
+from ..kinds import CPSAT, KINDS
 from .resuming import Journal, solver_versions
 
 if TYPE_CHECKING:
@@ -130,10 +130,8 @@ def _outcome(future: Future[bytes], scenario: Scenario) -> CheckResult:
 def _crashed(scenario: Scenario, reason: str) -> CheckResult:
     planning = KINDS[scenario.kind].planning
     results = tuple(
-        Result(
-            name=scenario.name, kind=scenario.kind, solver=solver.name, status=Status.UNKNOWN, reason=reason
-        )
-        for solver in ((planning.native, planning.cpsat) if planning else ())
+        Result(name=scenario.name, kind=scenario.kind, solver=solver, status=Status.UNKNOWN, reason=reason)
+        for solver in ((planning.native, CPSAT) if planning else ())
     )
     return CheckResult(
         name=scenario.name, path=scenario.path, verdict=Verdict.ERROR, reason=reason, results=results

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ..checking.loading import ScenarioLike, as_scenario
+from ..checking.methods import Chain, heuristics_of, named_methods, takes_heuristic
 from ..checking.refereeing import Attempt, attempt, require_fitting_horizon
-from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
+from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 from ..checking.verdicts import give_verdict
 from ..core.errors import ScenarioError
 from ..core.experiments import ComparedResult
-from ..core.results import PROVED_BEST, Result, Status, Verdict
+from ..core.results import PROVED_BEST, Result, Status, Verdict, best_of
 from ..core.scenario import Scenario
-from ..kinds import KINDS, Planning, Solver
+from ..kinds import KINDS, Planning
 from .warming import run_warm
 
-Entry = tuple[Solver[Any, Any], Settings]
+Entry = tuple[Chain, Settings]
 
 
 def compare(
     scenario: ScenarioLike,
     *,
+    method: str | Iterable[str] | None = None,
     heuristics: Iterable[HeuristicLike] = (),
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
@@ -29,7 +30,7 @@ def compare(
     restarts: int | None = None,
     start: str | None = None,
 ) -> list[ComparedResult]:
-    """Run every solver with each of its heuristics. The time limit holds for each run.
+    """Run every method, or those named, with each of its heuristics. The time limit holds for each run.
 
     Your own `heuristics` are added to the built-in ones; naming built-in ones leaves the rest out.
     Raises ScenarioError on bad input. A run that crashes has the status `unknown` and a reason.
@@ -37,7 +38,13 @@ def compare(
     if isinstance(heuristics, str) or callable(heuristics):
         raise ScenarioError("give the heuristics as a list, even if there is only one")
     settings = Settings(
-        horizon=horizon, time_limit=time_limit, seed=seed, tries=tries, restarts=restarts, start=start
+        method=method_names(method),
+        horizon=horizon,
+        time_limit=time_limit,
+        seed=seed,
+        tries=tries,
+        restarts=restarts,
+        start=start,
     )
     chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics]
     return compare_scenario(as_scenario(scenario), settings, chosen, Watcher())
@@ -53,12 +60,12 @@ def compare_scenario(
     require_fitting_horizon(scenario, planning, settings)
     _require_takers(scenario, planning, chosen)
     for name in settings.own_options:
-        if not any(name in solver.own_options for solver in planning.solvers.values()):
+        if not any(name in method.own_options for method in planning.methods):
             raise ScenarioError(f"{scenario.path}: no {scenario.kind} solver takes the option '{name}'")
     runs = []
-    for solver, its_settings in _entries(planning, settings, chosen):
+    for chain, its_settings in _entries(planning, settings, chosen):
         if not watcher.interrupt.is_set():
-            runs.append((_label(its_settings), _warm_run(scenario, planning, solver, its_settings, watcher)))
+            runs.append((_label(its_settings), _warm_run(scenario, planning, chain, its_settings, watcher)))
     results = [run.result for _, run in runs]
     return [_among(results, run, heuristic) for heuristic, run in runs]
 
@@ -69,40 +76,51 @@ def _label(settings: Settings) -> str | None:
     return settings.heuristic if isinstance(settings.heuristic, str) else None
 
 
-def _require_takers(scenario: Scenario, planning: Planning[Any, Any], chosen: Sequence[Settings]) -> None:
-    solvers = planning.solvers.values()
-    built_in = list(dict.fromkeys(name for solver in solvers for name in solver.heuristics))
-    takes_own = any(solver.takes_user_heuristic for solver in solvers)
+def _require_takers(scenario: Scenario, planning: Planning, chosen: Sequence[Settings]) -> None:
+    built_in = heuristics_of(planning.methods)
     for choice in chosen:
-        if not (takes_own if choice.user_heuristic else choice.heuristic in built_in):
+        if not any(takes_heuristic(method, choice) for method in planning.methods):
             raise ScenarioError(
                 f"{scenario.path}: no {scenario.kind} solver takes the heuristic {_label(choice)!r}; "
                 f"the heuristics are: {', '.join(built_in) or 'none'}"
             )
 
 
-def _entries(planning: Planning[Any, Any], settings: Settings, chosen: Sequence[Settings]) -> list[Entry]:
-    named = [choice.heuristic for choice in chosen]
-    entries: list[Entry] = []
-    for solver in planning.solvers.values():
-        built_in = [name for name in solver.heuristics if name in named] or solver.heuristics
-        entries += [(solver, replace(settings, heuristic=name)) for name in built_in] or [(solver, settings)]
-        entries += [(solver, own) for own in chosen if own.user_heuristic and solver.takes_user_heuristic]
+def _entries(planning: Planning, settings: Settings, chosen: Sequence[Settings]) -> list[Entry]:
+    named, entries = [choice.heuristic for choice in chosen], []
+    wanted = named_methods(planning, settings)
+    is_narrowed = any(name in named for name in heuristics_of(planning.methods))
+    for every in planning.solvers.values():
+        methods = tuple(method for method in every if method in wanted or not wanted)
+        built_in = [name for name in heuristics_of(methods) if name in named] or heuristics_of(methods)
+        for choice in [*(replace(settings, heuristic=name) for name in built_in), *chosen]:
+            takers = tuple(method for method in methods if takes_heuristic(method, choice))
+            if takers and (takers, choice) not in entries:
+                entries.append((takers, choice))
+        if methods and not built_in:  # beside a few named heuristics, one run of CP-SAT is yardstick enough
+            chains = [methods] if is_narrowed and not wanted else [(method,) for method in methods]
+            entries += [(chain, settings) for chain in chains]
     return entries
 
 
 def _warm_run(
     scenario: Scenario,
-    planning: Planning[Any, Any],
-    solver: Solver[Any, Any],
+    planning: Planning,
+    chain: Chain,
     settings: Settings,
     watcher: Watcher,
 ) -> Attempt:
     def run(listener: Watcher) -> Attempt:
         try:
-            return attempt(scenario, planning, solver, settings.keeping(solver.own_options), listener)
+            return attempt(scenario, planning, chain, settings.keeping(chain[0].own_options), listener)
         except ScenarioError as error:  # such as an exception in the user's heuristic
-            failed = Result(name=scenario.name, kind=scenario.kind, solver=solver.name, status=Status.UNKNOWN)
+            failed = Result(
+                name=scenario.name,
+                kind=scenario.kind,
+                solver=chain[0].solver,
+                method=chain[0].name,
+                status=Status.UNKNOWN,
+            )
             horizon = settings.options_for(scenario).horizon
             return Attempt(replace(failed, horizon=horizon, reason=str(error)), crash=error)
 
@@ -111,11 +129,16 @@ def _warm_run(
 
 def _among(results: Sequence[Result], run: Attempt, heuristic: str | None) -> ComparedResult:
     cost = run.result.cost
-    with_plan = [result for result in results if result.cost is not None]
-    best = min(with_plan, key=lambda result: (result.cost, result.length or 0), default=run.result)
+    best = best_of(results)
     verdict, reason = give_verdict(replace(run, fault=None), Attempt(best))
     # Measuring from the best plan keeps a refuted proof from serving as the yardstick.
-    is_proved = any(result.status in PROVED_BEST and result.cost == best.cost for result in with_plan)
+    is_proved = (
+        any(
+            result.status in PROVED_BEST and (result.lost, result.cost) == (run.result.lost, best.cost)
+            for result in results
+        )
+        and run.result.lost == best.lost
+    )
     return ComparedResult(
         **vars(run.result),
         heuristic=heuristic,

@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 from ..adapters.result_files import check_writable, write_model
+from ..checking.compiling import compiled_of
 from ..checking.loading import ScenarioLike, as_scenario
+from ..checking.refereeing import require_fitting_horizon
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..checking.solving import solve_scenario
 from ..core.budget import TooLargeError
@@ -12,7 +14,7 @@ from ..core.errors import ScenarioError
 from ..core.experiments import ExportedModel
 from ..core.results import Status
 from ..core.scenario import Scenario
-from ..kinds import KINDS
+from ..kinds import CPSAT, KINDS
 
 _SUFFIXES = (".pb", ".pbtxt", ".txt")
 
@@ -35,17 +37,16 @@ def export_model(
 
 def export_scenario(scenario: Scenario, file: Path, settings: Settings) -> ExportedModel:
     planning = KINDS[scenario.kind].planning
-    if planning is None or planning.load_model_builder is None:
+    if planning is None or planning.plain_model is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no CP-SAT model to export")
     _check_model_file(file, scenario)
     horizon = settings.options_for(scenario).horizon
-    if horizon is not None and not planning.plans_have_length:
-        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no horizon")
+    require_fitting_horizon(scenario, planning, settings)
     must_choose = horizon is None and planning.plans_have_length
     if must_choose:
-        horizon = _optimal_length(scenario, planning.cpsat.name, settings)
+        horizon = _optimal_length(scenario, settings)
     try:
-        model = planning.load_model_builder()(scenario.problem, horizon)
+        model = planning.plain_model(compiled_of(planning, scenario.problem), horizon)
     except TooLargeError as error:
         at = "" if horizon is None else f"at the horizon {horizon}, "
         raise ScenarioError(f"{scenario.path}: {at}{error}") from None
@@ -68,8 +69,8 @@ def _check_model_file(file: Path, scenario: Scenario) -> None:
     check_writable(file, scenario_path=scenario.path)
 
 
-def _optimal_length(scenario: Scenario, solver: str, settings: Settings) -> int | None:
-    result = solve_scenario(scenario, solver, settings, Watcher())
+def _optimal_length(scenario: Scenario, settings: Settings) -> int | None:
+    result = solve_scenario(scenario, CPSAT, settings, Watcher())
     if result.status is Status.OPTIMAL:
         return result.length
     finding = "there is no plan" if result.status is Status.INFEASIBLE else "CP-SAT proved no optimum"

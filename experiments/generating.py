@@ -57,10 +57,11 @@ def writer_of(kind: str, format: str) -> Callable[[Any], str]:
 
 
 def _generator_of(kind: str) -> Generator:
-    loaders = {name: row.load_generator for name, row in KINDS.items() if row.load_generator}
+    loaders = {name: row.generator for name, row in KINDS.items() if row.generator}
     if kind not in loaders:
         raise ScenarioError(f"cannot generate {kind!r}; the kinds are: {', '.join(loaders)}")
-    return loaders[kind]()
+    generator: Generator = loaders[kind].load()
+    return generator
 
 
 def _with_defaults(kind: str, generator: Generator, options: Mapping[str, object]) -> dict[str, object]:

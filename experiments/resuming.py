@@ -40,6 +40,7 @@ class Journal:
             "seed": settings.seed,
             "charge_pickup_turn": charge_pickup_turn,
             **settings.own_options,
+            **({"method": list(settings.method)} if settings.method else {}),
         }
         self._standing: dict[tuple[str, str, str], int] = {}  # by path, name and hash
         self._errors: dict[str, tuple[str | None, str]] = {}  # the hash and reason, if a path's last word
@@ -80,7 +81,7 @@ class Journal:
         path, verdict = abspath(record["path"]), record["verdict"]
         self._errors.pop(path, None)
         same_settings = self._settings.items() <= record["settings"].items() and all(
-            name in self._settings for name in OWN_OPTIONS if name in record["settings"]
+            name in self._settings for name in (*OWN_OPTIONS, "method") if name in record["settings"]
         )
         if not (same_settings and solver_versions().items() <= record["versions"].items()):
             return
@@ -92,21 +93,37 @@ class Journal:
 
 
 def _restore(record: Record) -> CheckResult:
-    again = record["without_presolve"]
+    again, heuristic = record["without_presolve"], record["settings"]["heuristic"]
     return CheckResult(
         name=record["name"],
         path=record["path"],
         verdict=Verdict(record["verdict"]),
         reason=record["reason"],
-        results=tuple(map(_restore_result, record["results"])),
-        without_presolve=again and _restore_result(again),
+        results=tuple(_restore_result(values, heuristic) for values in record["results"]),
+        without_presolve=again and _restore_result(again, heuristic),
     )
 
 
-def _restore_result(values: Record) -> Result:
+def _restore_result(values: Record, heuristic: str | None) -> Result:
+    if "method" not in values:
+        values = values | _keys_since_methods(values, heuristic)
     known = {field.name: values[field.name] for field in fields(Result) if field.name in values}
     for key in ("cost", "lower_bound"):
         known[key] = values[f"{key}_exact"] and Fraction(values[f"{key}_exact"])
     known["status"] = Status(values["status"])
     known["model_size"] = values["model_size"] and ModelSize(**values["model_size"])
+    known["people"] = values["people"] and tuple(values["people"])
     return Result(**known)
+
+
+def _keys_since_methods(values: Record, heuristic: str | None) -> Record:
+    """Version 0.1 named no methods, and left nobody behind."""
+    lost = None if values["plan"] is None else 0
+    method = {"astar": "a-star", "cpsat": "whole-model"}.get(values["solver"], values["solver"])
+    if values["kind"] == "rescue" and method == "whole-model":
+        method = "staged"
+    elif values["kind"] == "rescue" and heuristic in (None, "prices"):
+        method = "branch-and-price"
+    elif values["kind"] == "convoy" and "IDA*" in (values["proof"] or ""):
+        method = "ida-star"
+    return {"method": method, "lost": lost, "lost_bound": lost, "people": None}

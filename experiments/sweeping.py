@@ -1,6 +1,6 @@
 """The cross-check at one horizon after another. A solver is told the horizon, and nothing else."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -8,10 +8,10 @@ from functools import partial
 from ..checking.checking import check_scenario
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
-from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher, require_whole_number
+from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher, method_names, require_whole_number
 from ..core.errors import ScenarioError
 from ..core.experiments import HorizonPoint, Sweep
-from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Status, Verdict
+from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Status, Verdict, best_of
 from ..core.scenario import MAX_HORIZON, Scenario
 from ..kinds import KINDS
 from .warming import run_warm
@@ -25,6 +25,7 @@ def sweep_horizon(
     *,
     first: int | None = None,
     last: int | None = None,
+    method: str | Iterable[str] | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
 ) -> Sweep:
@@ -34,7 +35,7 @@ def sweep_horizon(
     The time limit holds for each solver run. Raises ScenarioError on bad input.
     """
     require_range(first, last)
-    settings = Settings(time_limit=time_limit, seed=seed)
+    settings = Settings(method=method_names(method), time_limit=time_limit, seed=seed)
     return sweep_scenario(as_scenario(scenario), first, last, settings, Watcher())
 
 
@@ -96,7 +97,7 @@ def _point(scenario: Scenario, horizon: int | None, settings: Settings, watcher:
         label=_where(horizon),
         failed=lambda done: done.verdict in (Verdict.DISAGREE, Verdict.ERROR),
     )
-    best = min(checked.results, key=_rank)
+    best = best_of(checked.results)
     point = HorizonPoint(
         horizon=horizon,
         status=best.status,
@@ -108,10 +109,6 @@ def _point(scenario: Scenario, horizon: int | None, settings: Settings, watcher:
         without_presolve=checked.without_presolve,
     )
     return _disputed(point, str(checked.reason)) if checked.verdict is Verdict.DISAGREE else point
-
-
-def _rank(result: Result) -> tuple[bool, Fraction, int, bool]:
-    return result.cost is None, result.cost or Fraction(0), result.length or 0, result.status not in _PROVED
 
 
 def _disputed(point: HorizonPoint, reason: str) -> HorizonPoint:

@@ -60,12 +60,12 @@ class Grader:
 
     def __init__(self, scenario: Scenario, settings: Settings, watcher: Watcher, origin: int | None) -> None:
         planning = KINDS[scenario.kind].planning
-        if planning is None or planning.load_plan_reader is None:
+        if planning is None or planning.plan_reader is None:
             raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no plans to verify")
         if origin not in (None, 0, 1):
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
-        self._reader = planning.load_plan_reader()
+        self._reader = planning.plan_reader.load()
         self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
 

@@ -1,14 +1,160 @@
-"""The table of kinds. Each kind's row is in the module of its name."""
+"""The one table of kinds: each one's schema, methods, referee, views and jobs."""
 
-from . import convoy, parking, rescue, route, wildfire
-from .row import Kind, Planning, Solver
+from typing import Any
 
-__all__ = ["KINDS", "Kind", "Planning", "Solver"]
+from ..core.budget import Budget
+from ..core.lazy import Lazy, loaded
+from .row import CPSAT, Kind, Method, Planning, Views
 
-KINDS: dict[str, Kind] = {
-    "rescue": rescue.KIND,
-    "convoy": convoy.KIND,
-    "parking": parking.KIND,
-    "route": route.KIND,
-    "wildfire": wildfire.KIND,
-}
+__all__ = ["CPSAT", "KINDS", "Kind", "Method", "Planning", "Views"]
+
+_RESCUE = Kind(
+    schema=Lazy("domains.rescue.schema:RescueSchema"),
+    generator=Lazy("domains.rescue.generating:GENERATOR"),
+    planning=Planning(
+        compile=Lazy("domains.rescue.compiler:compile_rescue"),
+        methods=(
+            Method(
+                name="a-star",
+                solver="astar",
+                solve=Lazy("astar.rescue:solve"),
+                fits=Lazy("astar.rescue:fits"),
+                heuristics=("tours", "nearest", "zero"),
+                takes_user_heuristic=True,
+            ),
+            Method(
+                name="branch-and-price",
+                solver="astar",
+                solve=Lazy("solvers.branch_and_price.rescue:solve"),
+                heuristics=("prices",),
+            ),
+            Method(
+                name="whole-model",
+                solver=CPSAT,
+                solve=Lazy("solvers.cpsat.rescue.whole_model:solve"),
+                fits=Lazy("solvers.cpsat.rescue.whole_model:fits"),
+            ),
+            Method(name="staged", solver=CPSAT, solve=Lazy("solvers.cpsat.rescue.staged:solve")),
+        ),
+        referee=Lazy("domains.rescue.referee:score"),
+        task_fault=Lazy("domains.rescue.task_check:task_fault"),
+        explain_no_plan=Lazy("domains.rescue.cut_off:explain_no_plan"),
+        add_figures=Lazy("domains.rescue.figures:with_people"),
+        state_viewer=Lazy("domains.rescue.state_view:viewer"),
+        plan_reader=Lazy("domains.rescue.plan_text:READER"),
+        auditor=Lazy("astar.rescue.audited:auditor"),
+        plain_model=Lazy("solvers.cpsat.rescue.export:plain_model"),
+    ),
+    views=Views(
+        text=Lazy("ui.views.rescue:VIEW"),
+        film=Lazy("ui.views.films.rescue:film"),
+        plot=Lazy("ui.views.plots.plans:plot_paths"),
+    ),
+    warm_ups=(Lazy("astar.rescue:warm_up"), Lazy("solvers.branch_and_price.rescue:warm_up")),
+)
+
+_CONVOY = Kind(
+    schema=Lazy("domains.convoy.schema:ConvoySchema"),
+    generator=Lazy("domains.convoy.generating:GENERATOR"),
+    planning=Planning(
+        methods=(
+            Method(
+                name="a-star",
+                solver="astar",
+                solve=Lazy("astar.convoy:solve"),
+                heuristics=("auto", "linear-conflict", "manhattan", "misplaced", "zero"),
+                takes_user_heuristic=True,
+            ),
+            Method(
+                name="ida-star",
+                solver="astar",
+                solve=Lazy("astar.convoy.deepening:solve"),
+                heuristics=("auto",),
+            ),
+            Method(name="whole-model", solver=CPSAT, solve=Lazy("solvers.cpsat.convoy:solve")),
+        ),
+        referee=Lazy("domains.convoy.referee:score"),
+        explain_no_plan=Lazy("domains.convoy.parity:explain_no_plan"),
+        plan_reader=Lazy("domains.convoy.plan_text:READER"),
+        auditor=Lazy("astar.convoy.audited:auditor"),
+        plain_model=Lazy("solvers.cpsat.convoy:plain_model"),
+    ),
+    views=Views(
+        text=Lazy("ui.views.convoy:VIEW"),
+        film=Lazy("ui.views.films.convoy:film"),
+        plot=Lazy("ui.views.plots.plans:plot_boards"),
+    ),
+    warm_ups=(Lazy("astar.convoy.deepening:warm_up"),),
+)
+
+_PARKING = Kind(
+    schema=Lazy("domains.parking.schema:ParkingSchema"),
+    generator=Lazy("domains.parking.generating:GENERATOR"),
+    planning=Planning(
+        methods=(
+            Method(
+                name="min-conflicts",
+                solver="min-conflicts",
+                solve=Lazy("solvers.local_search.parking:solve"),
+                own_options=("tries", "restarts", "start"),
+            ),
+            Method(name="whole-model", solver=CPSAT, solve=Lazy("solvers.cpsat.parking:solve")),
+        ),
+        referee=Lazy("domains.parking.referee:score"),
+        explain_no_plan=Lazy("domains.parking.rules:explain_no_plan"),
+        plans_have_length=False,
+        plan_reader=Lazy("domains.parking.plan_text:READER"),
+        plain_model=Lazy("solvers.cpsat.parking:plain_model"),
+    ),
+    views=Views(
+        text=Lazy("ui.views.parking:VIEW"),
+        film=Lazy("ui.views.films.parking:film"),
+        plot=Lazy("ui.views.plots.plans:plot_lot"),
+    ),
+    warm_ups=(Lazy("solvers.local_search.parking:warm_up"),),
+)
+
+_ROUTE_METHODS = (
+    Method(name="a-star", solver="astar", solve=Lazy("astar.route:solve"), heuristics=("terrain", "zero")),
+    Method(name="whole-model", solver=CPSAT, solve=Lazy("solvers.cpsat.route:solve")),
+    Method(name="greedy", solver="greedy", solve=Lazy("solvers.local_search.route.greedy:solve")),
+    Method(name="annealing", solver="annealing", solve=Lazy("solvers.local_search.route.annealing:solve")),
+)
+_ROUTE = Kind(
+    schema=Lazy("domains.route.schema:RouteSchema"),
+    generator=Lazy("domains.route.generating:GENERATOR"),
+    planning=Planning(
+        methods=_ROUTE_METHODS,
+        too_large_for_cpsat=Lazy("solvers.cpsat.route:is_too_large"),
+        referee=Lazy("domains.route.referee:score"),
+        explain_no_plan=Lazy("domains.route.cut_off:explain_no_plan"),
+        costs_are_measured=True,
+        add_figures=Lazy("domains.route.figures:with_figures"),
+        plan_reader=Lazy("domains.route.plan_text:READER"),
+        plain_model=Lazy("solvers.cpsat.route:plain_model"),
+    ),
+    views=Views(
+        text=Lazy("ui.views.route:VIEW"),
+        film=Lazy("ui.views.films.route:film"),
+        plot=Lazy("ui.views.plots.route:plot_route"),
+        exporter=Lazy("domains.route.exports:exporter"),
+    ),
+    warm_ups=(Lazy("astar.route:warm_up"),),
+)
+
+
+def _simulate_wildfire(problem: Any, seed: int, budget: Budget) -> Any:
+    """Its workers find their way with the route kind's own solvers."""
+    from ..domains.wildfire.simulation import run
+
+    routers = {method.solver: loaded(method.solve) for method in _ROUTE_METHODS if method.solver != CPSAT}
+    return run(problem, routers, seed, budget)
+
+
+_WILDFIRE = Kind(
+    schema=Lazy("domains.wildfire.schema:WildfireSchema"),
+    simulate=_simulate_wildfire,
+    warm_ups=(Lazy("domains.wildfire.simulation:warm_up"),),
+)
+
+KINDS = {"rescue": _RESCUE, "convoy": _CONVOY, "parking": _PARKING, "route": _ROUTE, "wildfire": _WILDFIRE}

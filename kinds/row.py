@@ -1,65 +1,95 @@
-"""What a kind must provide. Each `load` imports when called, which keeps start-up quick."""
+"""What a kind provides. Each function may be given as a Lazy name, and each value is."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
+from ..core.lazy import Lazy
 from ..core.results import Result
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
     from ..astar.audit import Auditor
-    from ..domains.generating import Generator
-    from ..domains.schema import Schema
-    from ..domains.submissions import PlanReader
     from ..domains.wildfire.record import Record
 
     AnyAuditor = Auditor[Any]
 
-ProblemT = TypeVar("ProblemT")
-PlanT = TypeVar("PlanT")
-Solve = Callable[[ProblemT, Options, Budget], Claim[PlanT]]
-BuildModel = Callable[[ProblemT, int | None], "CpModel"]
+CPSAT = "cpsat"
+
+Solve = Callable[[Any, Options, Budget], Claim[Any]]  # from a task
+
+
+class Compiled(Protocol):
+    @property
+    def task(self) -> Any:
+        """All that a solver gets."""
+
+    def plan_of(self, solution: Any) -> Any:
+        """A solver's plan in the scenario's terms, for the referee."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solver(Generic[ProblemT, PlanT]):
-    name: str  # as in --solver
-    load: Callable[[], Solve[ProblemT, PlanT]]
+class Method:
+    name: str  # as in --method
+    solver: str  # as in --solver
+    solve: Solve
     heuristics: tuple[str, ...] = ()  # the default comes first
     takes_user_heuristic: bool = False
     own_options: tuple[str, ...] = ()  # those of `Settings.own_options` that it takes
+    # Whether it can be expected to finish a task at a horizon. If not, the next method takes its place.
+    fits: Callable[[Any, int | None], bool] = lambda task, horizon: True
 
 
 @dataclass(frozen=True, kw_only=True)
-class Planning(Generic[ProblemT, PlanT]):
+class Planning:
     """How a kind's plans are found and judged. A job whose part is None refuses the kind."""
 
-    native: Solver[ProblemT, PlanT]  # the default, which `check` holds against `cpsat`
-    cpsat: Solver[ProblemT, PlanT]
-    baselines: tuple[Solver[ProblemT, PlanT], ...] = ()
-    referee: Callable[[ProblemT, PlanT, int | None], Score]  # raises IllegalPlanError
-    explain_no_plan: Callable[[ProblemT], str | None]
+    methods: tuple[Method, ...]  # the first is the native solver's; each solver tries its own in this order
+    referee: Callable[[Any, Any, int | None], Score]  # from the problem and a plan; raises IllegalPlanError
+    explain_no_plan: Callable[[Any], str | None]
+    compile: Callable[[Any], Compiled] | None = None  # None: the problem is already a task
+    task_fault: Callable[[Any, Any], str | None] | None = None  # the referee's check of what was compiled
+    state_viewer: Callable[[Any], Callable[[Any], object]] | None = None  # for users' heuristics, if compiled
     plans_have_length: bool = True  # and so a horizon means something
-    add_figures: Callable[[ProblemT, Result], Result] = lambda problem, result: result  # of a legal plan
-    load_plan_reader: "Callable[[], PlanReader[ProblemT, PlanT]] | None" = None
-    load_auditor: "Callable[[ProblemT, int | None, Budget], AnyAuditor] | None" = None
-    load_model_builder: Callable[[], BuildModel[ProblemT]] | None = None
+    costs_are_measured: bool = False  # in millionths of a unit, and so never shown as fractions
+    add_figures: Callable[[Any, Result], Result] = lambda problem, result: result  # of a legal plan
+    plan_reader: Lazy | None = None  # a PlanReader
+    # These two take what was compiled, or else the problem, and a horizon.
+    auditor: "Callable[[Any, int | None, Budget, Solve], AnyAuditor] | None" = None
+    plain_model: "Callable[[Any, int | None], CpModel] | None" = None
     # At a horizon. If so, `check` can reach no verdict, and does not wait long for the native solver.
-    too_large_for_cpsat: Callable[[ProblemT, int | None], bool] = lambda problem, horizon: False
+    too_large_for_cpsat: Callable[[Any, int | None], bool] = lambda problem, horizon: False
 
     @property
-    def solvers(self) -> dict[str, Solver[ProblemT, PlanT]]:
-        return {solver.name: solver for solver in (self.native, self.cpsat, *self.baselines)}
+    def native(self) -> str:
+        """The default solver, which `check` holds against CP-SAT."""
+        return self.methods[0].solver
+
+    @property
+    def solvers(self) -> dict[str, tuple[Method, ...]]:
+        names = dict.fromkeys(method.solver for method in self.methods)
+        return {name: tuple(method for method in self.methods if method.solver == name) for name in names}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Views:
+    """How a kind's plans are shown. Each takes the problem, and a result that may have no plan."""
+
+    text: Lazy  # a View
+    film: Callable[[Any, Result], Any]
+    plot: Callable[[Path, Any, Result], None]
+    exporter: Callable[[Path, Any], Callable[[Result], None]] | None = None  # refuses what it cannot serve
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    load_schema: Callable[[], "type[Schema]"]
-    planning: Planning[Any, Any] | None  # None: the kind has no optimum
+    schema: Lazy  # a Schema class
+    planning: Planning | None = None  # None: the kind has no optimum
+    views: Views | None = None
     simulate: "Callable[[Any, int, Budget], Record] | None" = None  # runs a problem with a seed
-    load_generator: "Callable[[], Generator] | None" = None
-    warm_up: Callable[[], object] = lambda: None  # runs each of the kind's kernels once, on a tiny input
+    generator: Lazy | None = None  # a Generator
+    warm_ups: tuple[Callable[[], object], ...] = ()  # they run each of the kind's kernels on a tiny input

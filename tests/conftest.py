@@ -3,10 +3,15 @@
 import io
 import json
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 
+from emberplan.checking.compiling import solve_compiled
+from emberplan.checking.methods import heuristics_of
 from emberplan.kinds import KINDS
+
+ORIGINAL_KINDS = dict(KINDS)
 from emberplan.ui.cli.app import run
 
 
@@ -46,14 +51,22 @@ def cli(capsys, monkeypatch, tmp_path):
 
 @pytest.fixture
 def stand_in(monkeypatch):
-    """stand_in(native=solve, cpsat=solve) replaces either rescue solver, or both, for one test."""
+    """stand_in(native=solve, cpsat=solve) replaces either solver of a kind, or both, for one test.
 
-    def install(**functions):
-        kind = KINDS["rescue"]
-        solvers = {
-            side: replace(getattr(kind.planning, side), load=lambda solve=solve: solve)
-            for side, solve in functions.items()
-        }
-        monkeypatch.setitem(KINDS, "rescue", replace(kind, planning=replace(kind.planning, **solvers)))
+    A stand-in is the solver's only method. It is given the problem itself, and answers with a whole plan.
+    """
+
+    def install(kind="rescue", **functions):
+        row = KINDS[kind]
+        planning = ORIGINAL_KINDS[kind].planning
+        methods = []
+        for solver, (first, *others) in planning.solvers.items():
+            side = "native" if solver == planning.native else solver
+            real = partial(solve_compiled, planning, first.solve)
+            now = real if row is ORIGINAL_KINDS[kind] else row.planning.solvers[solver][0].solve
+            heuristics = tuple(heuristics_of([first, *others]))
+            methods.append(replace(first, solve=functions.get(side, now), heuristics=heuristics))
+        plain = replace(row.planning, methods=tuple(methods), compile=None, task_fault=None)
+        monkeypatch.setitem(KINDS, kind, replace(row, planning=plain))
 
     return install

@@ -1,15 +1,17 @@
-"""A kind that is nothing like rescue needs only a row in each table."""
+"""A kind that is nothing like rescue needs only a row in the table."""
 
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from emberplan.core.claims import Claim, Outcome, Score
+from emberplan.core.lazy import Lazy
 from emberplan.domains.schema import Schema
-from emberplan.kinds import KINDS, Kind, Planning, Solver
-from emberplan.ui.views.by_kind import VIEWS, View
+from emberplan.kinds import KINDS, Kind, Method, Planning, Views
+from emberplan.ui.views.view import View
 
 
 class PickSchema(Schema):
@@ -26,8 +28,7 @@ def pick_least(numbers, options, budget):
 @pytest.fixture(autouse=True)
 def pick_kind(monkeypatch, tmp_path):
     planning = Planning(
-        native=Solver(name="scan", load=lambda: pick_least),
-        cpsat=Solver(name="cpsat", load=lambda: pick_least),
+        methods=tuple(Method(name=name, solver=name, solve=pick_least) for name in ("scan", "cpsat")),
         referee=lambda numbers, plan, horizon: Score(Fraction(numbers[plan[0]]), 0),
         explain_no_plan=lambda numbers: None,
         plans_have_length=False,
@@ -37,11 +38,10 @@ def pick_kind(monkeypatch, tmp_path):
         length_unit="pick",
         plan_lines=lambda *_: [],
         trace_lines=lambda *_: [],
-        film=None,
-        plot=None,
     )
-    monkeypatch.setitem(KINDS, "pick", Kind(load_schema=lambda: PickSchema, planning=planning))
-    monkeypatch.setitem(VIEWS, "pick", view)
+    views = Views(text=SimpleNamespace(load=lambda: view), film=None, plot=None)
+    schema = SimpleNamespace(load=lambda: PickSchema)
+    monkeypatch.setitem(KINDS, "pick", Kind(schema=schema, planning=planning, views=views))
     Path(tmp_path, "deep").mkdir()
     Path(tmp_path, "deep/a.yaml").write_text("kind: pick\nnumbers: beside.dat")
     Path(tmp_path, "deep/beside.dat").write_text("5 3 8")
@@ -50,7 +50,7 @@ def pick_kind(monkeypatch, tmp_path):
 def test_its_own_solver_plan_and_files(cli):
     [result] = cli("solve", "deep/a.yaml", "--json").objects
     assert (result["solver"], result["plan"], result["cost"], result["length"]) == ("scan", [1], 3, None)
-    assert "both solvers prove value 3\n" in cli("check", "deep", "--charge-pickup-turn").out
+    assert "both solvers prove value 3 (scan and cpsat)\n" in cli("check", "deep", "--charge-pickup-turn").out
 
 
 def test_a_kind_without_solvers_is_skipped(cli, monkeypatch):
@@ -58,3 +58,16 @@ def test_a_kind_without_solvers_is_skipped(cli, monkeypatch):
     finished = cli("check", "deep", "--json")
     assert (finished.code, finished.objects[0]["verdict"]) == (0, "skipped")
     assert cli("solve", "deep/a.yaml").code == 2
+
+
+def lazy_names(part):
+    if isinstance(part, Lazy):
+        yield part
+    elif is_dataclass(part) or isinstance(part, tuple):
+        for inner in part if isinstance(part, tuple) else vars(part).values():
+            yield from lazy_names(inner)
+
+
+@pytest.mark.parametrize("lazy", list(lazy_names(tuple(KINDS.values()))), ids=lambda lazy: lazy.name)
+def test_every_name_in_the_table_leads_somewhere(lazy):
+    assert lazy.load()

@@ -1,4 +1,4 @@
-"""A* and IDA* for truck sorting. docs/convoy-astar.md gives the admissibility arguments."""
+"""A* for truck sorting. docs/convoy-astar.md gives the admissibility arguments."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -8,7 +8,7 @@ from ...core.budget import Budget
 from ...core.claims import Claim, Options, Outcome, Score
 from ...domains.convoy.rules import ConvoyProblem, Estimates, Plan
 from ..taught import prove
-from .boards import Boards, can_reach_goal, moved
+from .boards import UNREACHABLE, Boards, can_reach_goal, moved
 from .heuristics import HEURISTICS
 from .line_by_line import LineByLine
 
@@ -18,23 +18,14 @@ _STATES_BEFORE_TABLES = 2_000  # a nearly sorted compound should not wait for th
 
 def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Plan]:
     if not can_reach_goal(problem):
-        return Claim(
-            Outcome.INFEASIBLE,
-            expanded=0,
-            proof="The start differs from the goal in a way that no move changes.",
-        )
-    is_auto = options.user_heuristic is None and options.heuristic in (None, "auto")
-    may_use_tables = is_auto and len(problem.start) > _MOST_CELLS_WITHOUT_TABLES
+        return UNREACHABLE
+    leaves_it_to_tables = options.has_successor and len(problem.start) > _MOST_CELLS_WITHOUT_TABLES
     name = options.heuristic if options.heuristic in HEURISTICS else "linear-conflict"
     space = Boards(problem, HEURISTICS[name](problem), budget)
-    most_states = _STATES_BEFORE_TABLES if may_use_tables else None
+    most_states = _STATES_BEFORE_TABLES if leaves_it_to_tables else None
     claim = prove(space, options.user_heuristic, budget, most_cost=options.horizon, most_states=most_states)
 
-    if claim.outcome is Outcome.UNKNOWN and may_use_tables and not budget.stop_reason:
-        from .deepening import solve_with_tables
-
-        return solve_with_tables(problem, options, budget, claim)
-    if claim.outcome is Outcome.UNKNOWN and options.user_heuristic is None:
+    if claim.outcome is Outcome.UNKNOWN and options.user_heuristic is None and not options.has_successor:
         sorter = LineByLine(problem)
         plan = sorter.plan()
         if options.horizon is None or len(plan) <= options.horizon:
@@ -48,10 +39,3 @@ def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Pla
             claim, trace=Estimates("your own", tuple(space.rounded(own, board) for board in boards))
         )
     return replace(claim, trace=Estimates(name, tuple(map(space.moves_left, boards))))
-
-
-def warm_up() -> None:
-    from .deepening import solve_with_tables
-
-    tiny = ConvoyProblem(2, 2, (1, 2, 0, 3), (1, 2, 3, 0))
-    solve_with_tables(tiny, Options(), Budget(), Claim(Outcome.UNKNOWN))

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from typing import Any
 
 from ...core.budget import Budget, Progress
-from ...core.claims import Score
+from ...core.claims import Claim, Outcome, Score
 from ...domains.convoy.rules import SPACE, Board, ConvoyProblem, Plan
 from ..taught import STEPS, Guided
 
@@ -74,3 +74,8 @@ def can_reach_goal(problem: ConvoyProblem) -> bool:
         return trucks == sorted(trucks)
     swaps = sum(first > second for first, second in combinations(places, 2))
     return swaps % 2 == problem.distance(problem.start.index(SPACE), problem.goal.index(SPACE)) % 2
+
+
+UNREACHABLE: Claim[Plan] = Claim(
+    Outcome.INFEASIBLE, expanded=0, proof="The start differs from the goal in a way that no move changes."
+)

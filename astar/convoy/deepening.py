@@ -7,7 +7,8 @@ from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Options, Outcome, Score
 from ...domains.convoy.rules import ConvoyProblem, Estimates, Plan
 from .beam import Beam
-from .boards import moved
+from .boards import UNREACHABLE, can_reach_goal, moved
+from .heuristics import HEURISTICS
 from .ida_star import Pass
 from .line_by_line import LineByLine
 from .patterns import Frame, Patterns
@@ -16,22 +17,24 @@ from .patterns import Frame, Patterns
 _BEAMS = ((5_000_000, 2_000), (50_000_000, 40_000))
 
 
-def solve_with_tables(
-    problem: ConvoyProblem, options: Options, budget: Budget, so_far: Claim[Plan]
-) -> Claim[Plan]:
-    return _Deepening(problem, options, budget, so_far).run()
+def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Plan]:
+    return _Deepening(problem, options, budget).run() if can_reach_goal(problem) else UNREACHABLE
+
+
+def warm_up() -> None:
+    solve(ConvoyProblem(2, 2, (1, 2, 0, 3), (1, 2, 3, 0)), Options(), Budget())
 
 
 class _Deepening:
-    def __init__(self, problem: ConvoyProblem, options: Options, budget: Budget, so_far: Claim[Plan]) -> None:
+    def __init__(self, problem: ConvoyProblem, options: Options, budget: Budget) -> None:
         self._problem, self._options, self._budget = problem, options, budget
         self._frame = Frame(problem)
         self._start = self._frame.board(problem.start)
         self._patterns: Patterns | None = None
         self._beams = list(_BEAMS)
         self._best: Plan | None = None
-        self._bound = int(so_far.lower_bound or 0)
-        self._expanded = so_far.expanded or 0
+        self._bound = HEURISTICS["linear-conflict"](problem)(problem.start)  # until there are tables
+        self._expanded = 0
 
     def run(self) -> Claim[Plan]:
         try:

@@ -4,24 +4,27 @@ from collections import deque
 from collections.abc import Iterable
 from math import lcm
 
+from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import Cell, RescueProblem
 
 
 class Ground:
     def __init__(self, problem: RescueProblem) -> None:
         self.problem = problem
+        self.rules = rulebook_of(problem)
+        self.rates = [self.rules.rate(person, 1) for person in range(len(problem.people))]
         self.to_person = [self.distances([person]) for person in problem.people]
-        exits = filter(problem.is_open, ((row, 0) for row in range(problem.height)))
+        exits = filter(self.rules.is_open, ((row, 0) for row in range(problem.height)))
         self.turns_to_exit = {cell: steps + 1 for cell, steps in self.distances(exits).items()}
-        self.scale = lcm(*(rate.denominator for rate in problem.rates))
-        self.weights = [int(rate * self.scale) for rate in problem.rates]
+        self.scale = lcm(*(rate.denominator for rate in self.rates))
+        self.weights = [int(rate * self.scale) for rate in self.rates]
 
     def distances(self, starts: Iterable[Cell]) -> dict[Cell, int]:
         steps = dict.fromkeys(starts, 0)
         queue = deque(steps)
         while queue:
             cell = queue.popleft()
-            for near in self.problem.neighbours(cell):
+            for near in self.rules.neighbours(cell):
                 if near not in steps:
                     steps[near] = steps[cell] + 1
                     queue.append(near)

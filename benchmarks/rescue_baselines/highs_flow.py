@@ -55,7 +55,7 @@ def solve(problem: RescueProblem, seconds: float) -> Answer:
                 break
             horizon = math.ceil(_GROWTH * horizon)
     pickups = zip(flow.person[used].tolist(), flow.turn[used].tolist(), strict=True)
-    cost = sum(problem.distress(person, turn) for person, turn in pickups)
+    cost = sum(ground.rules.distress(person, turn) for person, turn in pickups)
     return Answer("optimal_relaxed", _PROVED, cost, bound=cost, nodes=nodes, note=note)
 
 
@@ -99,7 +99,7 @@ def _build(ground: Ground, horizon: int) -> _Flow:
     person, turn = np.append(head, everybody), np.append(arrival, np.full(people, horizon + 1))
     model = highspy.HighsLp()
     model.num_col_, model.num_row_ = len(person), rows
-    model.col_cost_ = np.array(problem.rates, dtype=float)[person] * (turn - 1)
+    model.col_cost_ = np.array(ground.rates, dtype=float)[person] * (turn - 1)
     model.col_lower_, model.col_upper_ = np.zeros(len(person)), np.ones(len(person))
     model.row_lower_ = np.append(np.ones(people), np.full(rows - people, -highspy.kHighsInf))
     model.row_upper_ = np.append(np.ones(people + trucks), np.zeros(rows - people - trucks))

@@ -83,7 +83,7 @@ def _add_track(model: cp_model.CpModel, ground: Ground, start: Cell, horizon: in
     model.add(track[0][None] == 0)
     for now, then in pairwise(track):
         for place, here in now.items():
-            onward = [None] if place is None else [place, *ground.problem.neighbours(place)]
+            onward = [None] if place is None else [place, *ground.rules.neighbours(place)]
             onward += [None] * (place is not None and place[1] == 0)
             model.add_bool_or([~here, *(then[target] for target in onward if target in then)])
     return track

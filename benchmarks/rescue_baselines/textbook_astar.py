@@ -26,7 +26,7 @@ def solve(problem: RescueProblem, seconds: float) -> Answer:
 
     @cache
     def choices(cell: Cell | None) -> list[Cell | None]:
-        return [None] if cell is None else [cell, *problem.neighbours(cell), *[None] * (cell[1] == 0)]
+        return [None] if cell is None else [cell, *ground.rules.neighbours(cell), *[None] * (cell[1] == 0)]
 
     @cache
     def steps_from(cell: Cell) -> list[int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from .rulebook import Rulebook, rulebook_of
 from .rules import Cell, RescueProblem
 
 _MOST_CELLS_NAMED = 12
@@ -11,9 +12,10 @@ def explain_no_plan(problem: RescueProblem) -> str | None:
     """Who is cut off, in words. None if nobody is, and then a plan exists."""
     if problem.people and not problem.trucks:
         return "the map has people but no truck"
-    served = _reachable(problem, problem.trucks)
-    exits = [(row, 0) for row in range(problem.height) if problem.is_open((row, 0))]
-    with_a_way_out = _reachable(problem, exits)
+    rules = rulebook_of(problem)
+    served = _reachable(rules, problem.trucks)
+    exits = [(row, 0) for row in range(problem.height) if rules.is_open((row, 0))]
+    with_a_way_out = _reachable(rules, exits)
     findings = []
     if stranded := [person for person in problem.people if person not in served]:
         findings.append(f"no truck can reach {_name(stranded, 'person', 'people')}")
@@ -22,11 +24,11 @@ def explain_no_plan(problem: RescueProblem) -> str | None:
     return "; ".join(findings) or None
 
 
-def _reachable(problem: RescueProblem, starts: Iterable[Cell]) -> set[Cell]:
+def _reachable(rules: Rulebook, starts: Iterable[Cell]) -> set[Cell]:
     seen = set(starts)
     frontier = list(seen)
     while frontier:
-        for cell in problem.neighbours(frontier.pop()):
+        for cell in rules.neighbours(frontier.pop()):
             if cell not in seen:
                 seen.add(cell)
                 frontier.append(cell)

@@ -1,8 +1,7 @@
 """A rescue scenario as it was declared, and the letters of maps and plans."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -70,33 +69,8 @@ class RescueProblem:
         declared = {needs.cell: needs for needs in self.declared_needs}
         return tuple(declared.get(cell, Needs(cell)) for cell in self.people)
 
-    @cached_property
-    def rates(self) -> tuple[Fraction, ...]:
-        """The distress that each person gains on a turn of waiting."""
-        burning_rows = [row for row, text in enumerate(self.rows) if FIRE in text]
-        if not burning_rows:
-            return (Fraction(1),) * len(self.people)
-        return tuple(
-            1 + Fraction(1, min(self._nearest_fire_in_row(row, person) for row in burning_rows))
-            for person in self.people
-        )
-
-    def distress(self, person: int, pickup_turn: int) -> Fraction:
-        """The final distress of `people[person]`."""
-        return self.rates[person] * (pickup_turn if self.charge_pickup_turn else pickup_turn - 1)
-
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
-
-    def is_open(self, cell: Cell) -> bool:
-        """Whether a truck may stand here."""
-        return self.contains(cell) and self.rows[cell[0]][cell[1]] != FIRE
-
-    def neighbours(self, cell: Cell) -> Iterator[Cell]:
-        """The open cells that are one move away."""
-        row, column = cell
-        beside = ((row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1))
-        return filter(self.is_open, beside)
 
     def cells_with(self, letter: str) -> tuple[Cell, ...]:
         return tuple(
@@ -106,11 +80,6 @@ class RescueProblem:
             for column, found in enumerate(text)
             if found == letter
         )
-
-    def _nearest_fire_in_row(self, row: int, cell: Cell) -> int:
-        text, column = self.rows[row], cell[1]
-        either_side = (text.rfind(FIRE, 0, column), text.find(FIRE, column))
-        return abs(row - cell[0]) + min(abs(found - column) for found in either_side if found >= 0)
 
 
 def spell_moves(path: Sequence[Cell], exit_letter: str = EXIT_MOVE) -> str:

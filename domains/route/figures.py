@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...core.results import RouteFigures
+from ...core.results import Result, RouteFigures
 from ...core.terrain import Cell, Terrain
 from .rules import MICRO, Plan, RouteProblem
 
@@ -49,3 +49,7 @@ def _ground_slope(terrain: Terrain, cell: Cell) -> float:
         known = [height for height in heights if not math.isnan(height)]
         gradients.append((known[-1] - known[0]) / (metres * (len(known) - 1)) if len(known) > 1 else 0.0)
     return math.hypot(*gradients)
+
+
+def with_figures(problem: RouteProblem, result: Result) -> Result:
+    return replace(result, route=figures_of(problem, result.plan))

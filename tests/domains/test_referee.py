@@ -11,6 +11,7 @@ from emberplan.core.claims import Score
 from emberplan.core.errors import IllegalPlanError
 from emberplan.domains.rescue.cut_off import explain_no_plan
 from emberplan.domains.rescue.referee import score
+from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import RescueProblem
 
 ASSIGNMENT = (".F..P.....", ".F....T...", "..........", "T.......P.", "..FFF.....")
@@ -73,9 +74,9 @@ def test_a_plan_may_fill_the_horizon_but_not_pass_it():
 def test_rates_go_by_the_nearest_fire(rows):
     problem = RescueProblem(tuple(rows))
     fires = [(r, c) for r, row in enumerate(rows) for c, letter in enumerate(row) if letter == "F"]
-    for (row, column), rate in zip(problem.people, problem.rates, strict=True):
+    for person, (row, column) in enumerate(problem.people):
         distances = [abs(row - r) + abs(column - c) for r, c in fires]
-        assert rate == (1 + Fraction(1, min(distances)) if fires else 1)
+        assert rulebook_of(problem).rate(person, 1) == (1 + Fraction(1, min(distances)) if fires else 1)
 
 
 @pytest.mark.parametrize(

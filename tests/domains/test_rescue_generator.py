@@ -9,6 +9,7 @@ import rescue_truth
 from emberplan.core.claims import Score
 from emberplan.core.errors import ScenarioError
 from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import RescueProblem
 
 CASES = [case for case in rescue_truth.load_cases() if case.front is not None]
@@ -18,14 +19,14 @@ MEDIUM = {"height": 9, "width": 12, "trucks": 4, "people": 6}
 def flood(problem, starts):
     reached, todo = set(starts), list(starts)
     while todo:
-        fresh = [cell for cell in problem.neighbours(todo.pop()) if cell not in reached]
+        fresh = [cell for cell in rulebook_of(problem).neighbours(todo.pop()) if cell not in reached]
         reached.update(fresh)
         todo += fresh
     return reached
 
 
 def has_plan(problem):
-    exits = [(row, 0) for row in range(problem.height) if problem.is_open((row, 0))]
+    exits = [(row, 0) for row in range(problem.height) if rulebook_of(problem).is_open((row, 0))]
     can_exit = flood(problem, exits).issuperset(problem.trucks)
     return can_exit and flood(problem, problem.trucks).issuperset(problem.people)
 

@@ -1,4 +1,4 @@
-"""Both rescue solvers against the reference answers and the brute force."""
+"""All four rescue methods against the reference answers and the brute force."""
 
 import csv
 import threading
@@ -12,18 +12,21 @@ import rescue_truth
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-import emberplan.astar.rescue
-import emberplan.solvers.cpsat.rescue
+from emberplan.checking.compiling import solve_compiled
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options, Outcome, Score
 from emberplan.domains.rescue import referee
 from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import RescueProblem
+from emberplan.kinds import KINDS
 
 LADDER = Path(__file__).parents[2] / "benchmarks" / "ladder"
 CASES = {case.name: case for case in rescue_truth.load_cases()}
 SMALL_CASES = [name for name, case in CASES.items() if case.front is not None]
-MAIN_SOLVERS = ["astar", "cpsat"]
+PLANNING = KINDS["rescue"].planning
+METHODS = {method.name: method for method in PLANNING.methods}
+MAIN_SOLVERS = list(METHODS)
 SOLVERS = [*MAIN_SOLVERS, "nearest", "zero"]
 
 # (height, width, trucks, people) that the brute force answers in a small part of a second.
@@ -41,9 +44,9 @@ def seeded(examples):
 
 
 def run(solver, problem, horizon=None, budget=None):
-    module = emberplan.solvers.cpsat.rescue if solver == "cpsat" else emberplan.astar.rescue
-    heuristic = None if solver in MAIN_SOLVERS else solver
-    return module.solve(problem, Options(horizon=horizon, heuristic=heuristic), budget or Budget(60))
+    options = Options(horizon=horizon, heuristic=None if solver in METHODS else solver)
+    solve = METHODS.get(solver, METHODS["a-star"]).solve
+    return solve_compiled(PLANNING, solve, problem, options, budget or Budget(60))
 
 
 def assert_honest(claim, problem, best, horizon=None):
@@ -142,7 +145,10 @@ def test_distress_too_fine_for_64_bits_is_still_exact(solver):
 @pytest.mark.parametrize("name", ["assignment", "edge-no-people", "edge-adjacent", "crossing-02", "tie-02"])
 def test_charging_the_pickup_turn_adds_the_rates(name, solver):
     problem, best = CASES[name].problem, CASES[name].best
-    charged = Score(best.cost + sum(problem.rates), best.length)
+    charged = Score(
+        best.cost + sum(rulebook_of(problem).rate(person, 1) for person in range(len(problem.people))),
+        best.length,
+    )
     assert_proves(solver, replace(problem, charge_pickup_turn=True), charged)
 
 

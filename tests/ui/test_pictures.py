@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import emberplan
-from emberplan.ui.views.by_kind import VIEWS
+from emberplan.ui.views.view import views_of
 
 LENGTHS = {"assignment": 17, "sort-easy": 4, "parking-4": 4, "hill": 6}
 
@@ -47,7 +47,7 @@ def test_a_page_refers_to_nothing_outside_itself(cli):
 def test_the_meters_add_up_to_the_referees_distress(charge):
     scenario = emberplan.load("crossing", charge_pickup_turn=charge)
     result = emberplan.solve(scenario)
-    film = VIEWS["rescue"].film(scenario.problem, result)
+    film = views_of("rescue").film(scenario.problem, result)
     assert sum(meter.rate * meter.until for meter in film.meters) == pytest.approx(float(result.cost))
     assert [actor.cell_on(result.length) for actor in film.actors] == [None] * len(film.actors)
 

@@ -1,16 +1,17 @@
 """emberplan audit"""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from ...adapters.csv_files import check_replaceable, write_csv
 from ...adapters.result_files import check_writable
 from ...adapters.sources import scenario_paths
 from ...checking.loading import load
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ...experiments.auditing import DEFAULT_TOLERANCE, audit_scenario, true_costs
@@ -24,8 +25,9 @@ from .watching import watching
 _COLUMNS = ("scenario", "state", "horizon", "true_cost", "true_cost_exact")
 
 
+@options.with_settings("horizon", "time_limit", "seed")
 def audit(
-    paths: Annotated[list[str], Argument(metavar="FILE", help="Scenario files, folders or bundled names.")],
+    paths: options.Paths,
     heuristic: Annotated[
         str | None, Option(metavar="FILE.py:FUNCTION", help="From a state to the cost that remains.")
     ] = None,
@@ -35,9 +37,8 @@ def audit(
     tolerance: Annotated[
         float, Option(metavar="X", help="An estimate may pass a cost c by X * (1 + c).")
     ] = DEFAULT_TOLERANCE,
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
-    seed: options.Seed = 0,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
 ) -> None:
@@ -52,7 +53,7 @@ def audit(
     """
     if (heuristic is None) == (export is None):
         raise ScenarioError("give either --heuristic FILE.py:FUNCTION or --export FILE.csv")
-    settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
+    settings = replace(settings, heuristic=heuristic)
     files = [file for path in paths for file in scenario_paths(path)]
     scenarios = [load(file, charge_pickup_turn=charge_pickup_turn) for file in files]
     if export:

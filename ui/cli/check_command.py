@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from ...adapters.sources import scenario_paths
 from ...checking.checking import bad_input
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
 from ...core.results import CheckResult
 from . import options
@@ -23,18 +23,11 @@ if TYPE_CHECKING:
 MAX_JOBS = 1024
 
 
+@options.with_settings(*options.ALL_SETTINGS)
 def check(
-    paths: Annotated[
-        list[str],
-        Argument(metavar="PATH", help="Scenario files, folders, bundled names, or - for standard input."),
-    ],
-    heuristic: options.Heuristic = None,
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
-    seed: options.Seed = 0,
-    tries: options.Tries = None,
-    restarts: options.Restarts = None,
-    start: options.Start = None,
+    paths: options.Paths,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     jobs: Annotated[
@@ -59,6 +52,7 @@ def check(
     \b
     Examples:
       emberplan check assignment
+      emberplan check assignment --method all
       emberplan check parking-8 parking-3
       emberplan check crossing queue --time-limit 10 --json
       emberplan check tie queue --jobs 2 --out results.jsonl
@@ -69,15 +63,6 @@ def check(
     from ...experiments.resuming import Journal
     from .check_report import Report
 
-    settings = Settings(
-        heuristic=heuristic,
-        horizon=horizon,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-    )
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
     if jobs is not None and scheduler is not None:

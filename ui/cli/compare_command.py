@@ -7,19 +7,20 @@ from typing import Annotated
 from typer import Exit, Option
 
 from ...adapters.csv_files import check_replaceable, write_csv
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...core.errors import ScenarioError
 from ...experiments.comparing import compare_scenario
 from ..views import comparisons as view
 from ..views.plots.comparisons import plot_comparisons
 from . import options
 from .exit_codes import ExitCode
-from .experimenting import Csv, Experiment, Paths, Plot
+from .experimenting import Csv, Experiment, Plot
 from .output import print_lines, print_message
 
 
+@options.with_settings("method", "horizon", "time_limit", "seed", "tries", "restarts", "start")
 def compare(
-    paths: Paths,
+    paths: options.Paths,
     heuristic: Annotated[
         list[str] | None,
         Option(
@@ -27,12 +28,8 @@ def compare(
             help="FILE.py:FUNCTION adds your own. Naming built-in ones leaves the rest out. May be repeated.",
         ),
     ] = None,
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
-    seed: options.Seed = 0,
-    tries: options.Tries = None,
-    restarts: options.Restarts = None,
-    start: options.Start = None,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     csv: Csv = None,
@@ -45,11 +42,8 @@ def compare(
     \b
     Examples:
       emberplan compare assignment
-      emberplan compare crossing tie --heuristic prices --heuristic nearest --csv runs.csv --plot runs.svg
+      emberplan compare crossing tie --heuristic tours --heuristic nearest --csv runs.csv --plot runs.svg
     """
-    settings = Settings(
-        horizon=horizon, time_limit=time_limit, seed=seed, tries=tries, restarts=restarts, start=start
-    )
     chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
     experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
     if csv:

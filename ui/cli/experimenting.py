@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from typer import Argument, Option
+from typer import Option
 
 from ...adapters.result_files import check_writable
 from ...adapters.sources import scenario_paths
@@ -17,10 +17,6 @@ from .watching import watching
 
 OutcomeT = TypeVar("OutcomeT")
 
-Paths = Annotated[
-    list[str],
-    Argument(metavar="PATH", help="Scenario files, folders, bundled names, or - for standard input."),
-]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Also write the table here, as CSV.")]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Also draw it here, as .png or .svg.")]
 

@@ -4,25 +4,24 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from ...checking.loading import load
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...experiments.exporting import export_scenario
 from ..views.exports import export_lines
 from . import options
 from .output import print_lines
 
 
+@options.with_settings("horizon", "time_limit")
 def export_model(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
-    ],
+    file: options.File,
     out: Annotated[
         Path, Option(metavar="FILE", help="Where to write: .pb is binary, .pbtxt or .txt is text.")
     ],
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
 ) -> None:
@@ -35,6 +34,5 @@ def export_model(
       emberplan export-model assignment --out model.pbtxt
       emberplan export-model assignment --horizon 14 --out model.pb
     """
-    settings = Settings(horizon=horizon, time_limit=time_limit)
     exported = export_scenario(load(file, charge_pickup_turn=charge_pickup_turn), out, settings)
     print_lines([json.dumps(exported.to_dict())] if as_json else export_lines(exported))

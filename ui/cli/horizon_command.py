@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from ...adapters.csv_files import check_replaceable, write_csv
 from ...adapters.sources import name_of
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...core.errors import ScenarioError
 from ...core.experiments import Sweep
 from ...core.results import CheckResult, Verdict
@@ -16,12 +16,13 @@ from ..views import sweeps as view
 from ..views.plots.sweeps import plot_sweeps
 from . import exit_codes, options
 from .exit_codes import ExitCode
-from .experimenting import Csv, Experiment, Paths, Plot
+from .experimenting import Csv, Experiment, Plot
 from .output import print_lines, print_message
 
 
+@options.with_settings("method", "time_limit", "seed")
 def horizon(
-    paths: Paths,
+    paths: options.Paths,
     first: Annotated[
         int | None,
         Option("--from", metavar="A", help="The first horizon. By default, the greatest with no plan."),
@@ -30,8 +31,8 @@ def horizon(
         int | None,
         Option("--to", metavar="B", help="The last horizon. By default, the least that holds an optimum."),
     ] = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
-    seed: options.Seed = 0,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     csv: Csv = None,
@@ -47,7 +48,6 @@ def horizon(
       emberplan horizon trade-off --from 20 --to 23 --csv sweep.csv --plot sweep.png
     """
     require_range(first, last)
-    settings = Settings(time_limit=time_limit, seed=seed)
     experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
     if csv:
         check_replaceable(csv, view.CSV_HEADER)

@@ -1,36 +1,81 @@
-"""The options that several commands share."""
+"""The arguments and options that several commands share."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-Heuristic = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="A*'s heuristic, or FILE.py:FUNCTION. Rescue: prices (the default), nearest or zero. "
-        "Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero. "
-        "Route: terrain (the default) or zero.",
-    ),
+from ...checking.settings import Settings
+
+File = Annotated[
+    str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
 ]
-Horizon = Annotated[
-    int | None,
-    Option(metavar="N", help="The most turns, moves or steps. Overrides the scenario's. Not for parking."),
-]
-TimeLimit = Annotated[float, Option(metavar="SECONDS", help="For each solver run; 0 means none.")]
-Seed = Annotated[int, Option(metavar="N", help="Seeds the solvers' random choices.")]
-Tries = Annotated[
-    int | None,
-    Option(metavar="N", help="Min-conflicts: the most repairs after one start. By default 100 + 2 x size."),
-]
-Restarts = Annotated[
-    int | None, Option(metavar="N", help="Min-conflicts: how often it may start again. By default 50.")
-]
-Start = Annotated[
-    str | None,
-    Option(metavar="NAME", help="Min-conflicts: random (the default up to size 100,000) or greedy."),
+Paths = Annotated[
+    list[str],
+    Argument(metavar="PATH", help="Scenario files, folders, bundled names, or - for standard input."),
 ]
 ChargePickupTurn = Annotated[
     bool, Option("--charge-pickup-turn", help="Rescue: count distress on the turn of the pickup too.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, in place of text.")]
+
+# By the field of Settings that each one fills: its type, its metavar and its help.
+_SETTINGS: dict[str, tuple[Any, str, str]] = {
+    "method": (
+        list[str] | None,
+        "NAME",
+        "Rescue: a-star, branch-and-price, whole-model or staged. By default a solver takes its first "
+        "method that can finish. Except in solve it may be repeated, or be all.",
+    ),
+    "heuristic": (
+        str | None,
+        "NAME",
+        "A*'s heuristic, or FILE.py:FUNCTION. Rescue: tours (the default), nearest or zero; prices selects "
+        "branch-and-price. Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero. "
+        "Route: terrain (the default) or zero.",
+    ),
+    "horizon": (
+        int | None,
+        "N",
+        "The most turns, moves or steps. Overrides the scenario's. Not for parking.",
+    ),
+    "time_limit": (float, "SECONDS", "For each solver run; 0 means none."),
+    "seed": (int, "N", "Seeds the solvers' random choices."),
+    "tries": (int | None, "N", "Min-conflicts: the most repairs after one start. By default 100 + 2 x size."),
+    "restarts": (int | None, "N", "Min-conflicts: how often it may start again. By default 50."),
+    "start": (str | None, "NAME", "Min-conflicts: random (the default up to size 100,000) or greedy."),
+}
+ALL_SETTINGS = tuple(_SETTINGS)
+
+Command = Callable[..., None]
+
+
+def with_settings(*names: str) -> Callable[[Command], Command]:
+    """Gives a command these options in place of its parameter `settings`, which then holds them."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(settings=Settings(**{name: given.pop(name) for name in names}), **given)
+
+        parameters: list[inspect.Parameter] = []
+        for parameter in inspect.signature(command).parameters.values():
+            parameters += map(_option, names) if parameter.name == "settings" else [parameter]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _option(name: str) -> inspect.Parameter:
+    kind, metavar, help_text = _SETTINGS[name]
+    default = getattr(Settings, name)
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if default == () else default,
+        annotation=Annotated[kind, Option(metavar=metavar, help=help_text)],
+    )

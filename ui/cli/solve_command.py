@@ -8,29 +8,28 @@ from os.path import realpath
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from ...adapters.plan_files import is_same_file
 from ...adapters.result_files import check_writable, write_text
 from ...checking.loading import load
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
-from ..views.by_kind import VIEWS
 from ..views.pictures import check_picture, write_picture
 from ..views.solution import solution_lines, trace_lines
+from ..views.view import views_of
 from . import exit_codes, options
 from .exit_codes import ExitCode
 from .output import print_lines, print_message
 from .watching import watching
 
 
+@options.with_settings(*options.ALL_SETTINGS)
 def solve(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
-    ] = "start.txt",
+    file: options.File = "start.txt",
     solver: Annotated[
         str | None,
         Option(
@@ -39,13 +38,8 @@ def solve(
             "For routes also greedy and annealing.",
         ),
     ] = None,
-    heuristic: options.Heuristic = None,
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
-    seed: options.Seed = 0,
-    tries: options.Tries = None,
-    restarts: options.Restarts = None,
-    start: options.Start = None,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     trace: Annotated[
         bool,
@@ -71,16 +65,6 @@ def solve(
       emberplan solve parking-8 --seed 3 --trace
       emberplan solve mountains --plot route.png
     """
-    settings = Settings(
-        heuristic=heuristic,
-        horizon=horizon,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-        trace=trace,
-    )
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     require_planning(scenario)
     check_outputs(scenario, [path for path in (out, export, plot) if path])
@@ -114,8 +98,8 @@ def check_outputs(scenario: Scenario, files: list[Path]) -> None:
 
 
 def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
-    view = VIEWS.get(scenario.kind)
-    if view is None or view.exporter is None:
+    view = views_of(scenario.kind)
+    if view.exporter is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no --export; --out writes JSON")
     write = view.exporter(file, scenario.problem)
 

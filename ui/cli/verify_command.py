@@ -10,7 +10,7 @@ from ...adapters.csv_files import check_replaceable, is_table, write_csv
 from ...adapters.plan_files import is_same_file
 from ...adapters.result_files import check_writable
 from ...checking.loading import load
-from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
+from ...checking.settings import Settings
 from ...core.errors import ScenarioError
 from ...core.grades import COLUMNS, VerifyResult
 from ...experiments.verifying import Grader, gather_plans
@@ -28,10 +28,9 @@ _CODES = {
 }
 
 
+@options.with_settings("horizon", "time_limit")
 def verify(
-    file: Annotated[
-        str, Argument(metavar="FILE", help="A scenario file, a bundled name, or - for standard input.")
-    ],
+    file: options.File,
     plans: Annotated[list[str], Argument(metavar="PLAN", help="Plan files, folders of them, or -.")],
     origin: Annotated[
         int | None, Option(metavar="0|1", help="Where coordinates count from. By default the starts decide.")
@@ -39,8 +38,8 @@ def verify(
     require_optimal: Annotated[
         bool, Option("--require-optimal", help="Exit with 1 unless every plan has the least cost.")
     ] = False,
-    horizon: options.Horizon = None,
-    time_limit: options.TimeLimit = DEFAULT_TIME_LIMIT,
+    *,
+    settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Also write the rows here, as CSV.")] = None,
@@ -54,7 +53,6 @@ def verify(
       emberplan verify assignment answer.txt
       emberplan verify start.txt handed-in/ --csv grades.csv
     """
-    settings = Settings(horizon=horizon, time_limit=time_limit)
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     paths = gather_plans(scenario, plans)
     if csv:

@@ -12,7 +12,7 @@ from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ...domains.convoy.board_text import board_lines, usual_goal
 from ...experiments.generating import writer_of
-from ..views.by_kind import VIEWS
+from ..views.view import view_of
 
 Draft = dict[str, Any]
 
@@ -78,5 +78,5 @@ def _editable(document: Document, source: Source) -> Scenario:
     if (kind := kind_of(document)) not in EDITABLE:
         raise ScenarioError(f"the editor cannot show a {kind} scenario; it edits {', '.join(EDITABLE)}")
     scenario = scenario_of(document, source, str(source.file))
-    VIEWS[kind].require_playable(scenario.problem)
+    view_of(kind).require_playable(scenario.problem)
     return scenario

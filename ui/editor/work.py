@@ -11,19 +11,19 @@ from ...checking.settings import Settings, Watcher
 from ...checking.solving import solve_scenario
 from ...core.budget import Progress
 from ...core.errors import ScenarioError
-from ...core.results import PROVED_BEST, Result
+from ...core.results import PROVED_BEST, Result, best_of
 from ...core.scenario import Scenario
-from ..views.by_kind import VIEWS
 from ..views.progress import progress_line
 from ..views.solution import headline, summary
 from ..views.verdicts import finding
+from ..views.view import view_of, views_of
 
 Answer = dict[str, Any]
 Task = Callable[[Scenario, Settings, Watcher], Iterator[Answer]]
 
 
 def _answer(scenario: Scenario, result: Result) -> Answer:
-    view = VIEWS[scenario.kind]
+    view = view_of(scenario.kind)
     return {
         "status": result.status,
         "reason": result.reason,
@@ -32,7 +32,9 @@ def _answer(scenario: Scenario, result: Result) -> Answer:
         "length": result.length,
         "horizon": result.horizon,
         "facts": [fact for fact in summary(result) if fact[0] not in ("Scenario", "Reason")],
-        "film": None if result.plan is None else asdict(view.film(scenario.problem, result)),
+        "film": None
+        if result.plan is None
+        else asdict(views_of(scenario.kind).film(scenario.problem, result)),
     }
 
 
@@ -45,7 +47,7 @@ def _solving_with(solver: str | None) -> Task:
 
 def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
     checked = check_scenario(scenario, settings, watcher)
-    shown = min(checked.results, key=lambda result: (result.plan is None, result.cost, result.length))
+    shown = best_of(checked.results)
     answer = _answer(scenario, shown)
     answer["facts"] += [
         ("Other solver", f"{headline(other)}; {other.seconds:.2f} s")

@@ -3,31 +3,31 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.experiments import ComparedResult
-from .by_kind import VIEWS
-from .text import counted, decimal, facts, solver_title, table
+from .text import counted, decimal, facts, method_title, table
+from .view import view_of
 
 Comparison = tuple[str, Sequence[ComparedResult]]  # a scenario's path, and its runs
 
 CSV_HEADER = (
     *("name", "path", "solver", "heuristic", "status", "cost", "cost_exact", "excess", "length"),
     *("lower_bound", "horizon", "expanded", "variables", "constraints", "seconds", "reason", "conflict"),
-    "steps",
+    *("steps", "method", "nodes", "columns", "lost"),
 )
 
 
 def run_title(run: ComparedResult) -> str:
-    return solver_title(run.solver) + (f", {run.heuristic}" if run.heuristic else "")
+    return method_title(run.method) + (f", {run.heuristic}" if run.heuristic else "")
 
 
 def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
-    first, view = runs[0], VIEWS[runs[0].kind]
+    first, view = runs[0], view_of(runs[0].kind)
     yield first.name + (
         "" if first.horizon is None else f", within {counted(first.horizon, view.length_unit)}"
     )
     effort = "nodes"
     if any(run.steps is not None for run in runs):
         effort = "repairs" if all(run.expanded is None for run in runs) else "nodes or moves"
-    heading = ["solver", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
+    heading = ["method", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
     yield from table([heading, *map(_cells, runs)], right={4, 5, 6, 7})
     notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
     if first.reason and [note for _, note in notes] == [first.reason] * len(runs):
@@ -59,10 +59,10 @@ def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
 def _cells(run: ComparedResult) -> list[str]:
     effort = run.expanded if run.steps is None else run.steps
     return [
-        solver_title(run.solver),
+        str(run.method),
         run.heuristic or "-",
         run.status,
-        "-" if run.cost is None else VIEWS[run.kind].cost_text(run, run.cost),
+        "-" if run.cost is None else view_of(run.kind).cost_text(run, run.cost),
         excess_text(run),
         "-" if run.length is None else str(run.length),
         "-" if effort is None else f"{effort:,}",

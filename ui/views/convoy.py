@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
-from pathlib import Path
 
 from ...core.results import Result
 from ...domains.convoy.board_text import board_lines
 from ...domains.convoy.referee import Frame, replay
 from ...domains.convoy.rules import Board, ConvoyProblem, Estimates, Plan
-from .films.film import Film
 from .text import printable, table
 from .view import View
 
@@ -61,21 +59,7 @@ def _drawing(problem: ConvoyProblem, board: Board) -> list[str]:
     return [border, *(f"| {line} |" for line in lines), border]
 
 
-def _film(problem: ConvoyProblem, result: Result) -> Film:
-    from .films.convoy import film
-
-    return film(problem, result)
-
-
-def _plot(file: Path, problem: ConvoyProblem, result: Result) -> None:
-    from .plots.plans import plot_boards
-
-    plot_boards(file, _film(problem, result), result)
-
-
 VIEW = View(
-    plot=_plot,
-    film=_film,
     cost_name="cost",
     length_unit="move",
     plan_lines=plan_lines,

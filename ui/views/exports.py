@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ...core.experiments import ExportedModel
-from .by_kind import VIEWS
 from .text import counted, facts
+from .view import view_of
 
 
 def export_lines(exported: ExportedModel) -> Iterator[str]:
@@ -13,6 +13,6 @@ def export_lines(exported: ExportedModel) -> Iterator[str]:
         why = (
             "the least that holds an optimum, as CP-SAT has proved" if exported.holds_optimum else "as given"
         )
-        pairs.append(("Horizon", f"{counted(exported.horizon, VIEWS[exported.kind].length_unit)}, {why}"))
+        pairs.append(("Horizon", f"{counted(exported.horizon, view_of(exported.kind).length_unit)}, {why}"))
     size = f"{counted(exported.variables, 'variable')}, {counted(exported.constraints, 'constraint')}"
     return facts([*pairs, ("Model", size), ("Objective", exported.objective)])

@@ -6,12 +6,12 @@ from typing import get_args
 
 from ...core.grades import Finding, VerifyResult
 from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
-from .by_kind import VIEWS
 from .text import counted, printable, table
+from .view import view_of
 
 
 def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
-    cost_name = VIEWS[best.kind].cost_name
+    cost_name = view_of(best.kind).cost_name
     heading = ("plan", "verdict", cost_name, "length", "gap", "finding")
     yield from table([heading, *(_row(grade, best) for grade in grades)], right={3})
     yield ""
@@ -24,7 +24,7 @@ def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
 
 
 def _row(grade: VerifyResult, best: Result) -> tuple[str, ...]:
-    view = VIEWS[best.kind]
+    view = view_of(best.kind)
     cost, gap = ("-" if value is None else view.cost_text(best, value) for value in (grade.cost, grade.gap))
     length = "-" if grade.length is None else str(grade.length)
     finding = grade.reason or _remark(grade, view.cost_name)
@@ -42,7 +42,7 @@ def _remark(grade: VerifyResult, cost_name: str) -> str:
 
 
 def _best_line(best: Result) -> str:
-    view = VIEWS[best.kind]
+    view = view_of(best.kind)
     within = "" if best.horizon is None else f" within the horizon of {best.horizon}"
     if best.status in PROVED_IMPOSSIBLE:
         return f"{best.name} has no plan{within}: {best.reason}"

@@ -1,13 +1,11 @@
 """A parking plan as a board, and a run of min-conflicts repair by repair."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...domains.parking.rules import ParkingProblem, Plan
 from ...domains.parking.trace import LARGEST_DRAWN, Repair, Start
-from .films.film import Film
 from .text import counted
 from .view import View
 
@@ -97,18 +95,6 @@ def _listed(columns: Sequence[int]) -> str:
     return " ".join(map(str, columns))
 
 
-def _film(problem: ParkingProblem, result: Result) -> Film:
-    from .films.parking import film
-
-    return film(problem, result)
-
-
-def _plot(file: Path, problem: ParkingProblem, result: Result) -> None:
-    from .plots.plans import plot_lot
-
-    plot_lot(file, problem.size, result)
-
-
 def _require_playable(problem: ParkingProblem) -> None:
     if problem.size > _LARGEST_PLAYED:
         raise ScenarioError(
@@ -118,8 +104,6 @@ def _require_playable(problem: ParkingProblem) -> None:
 
 VIEW = View(
     require_playable=_require_playable,
-    plot=_plot,
-    film=_film,
     cost_name="conflicts",
     length_unit="repair",
     plan_lines=plan_lines,

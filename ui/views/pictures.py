@@ -5,9 +5,9 @@ from pathlib import Path
 from ...adapters.result_files import write_text
 from ...core.results import Result
 from ...core.scenario import Scenario
-from .by_kind import VIEWS
 from .plots.figures import check_plot_suffix
 from .solution import summary
+from .view import view_of, views_of
 
 _PLAYED = (".gif", ".html")
 
@@ -16,11 +16,11 @@ def check_picture(file: Path, scenario: Scenario) -> None:
     """Refuse now what could not be drawn after a long solve."""
     check_plot_suffix(file, _PLAYED)
     if file.suffix.lower() in _PLAYED:
-        VIEWS[scenario.kind].require_playable(scenario.problem)
+        view_of(scenario.kind).require_playable(scenario.problem)
 
 
 def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
-    view, suffix = VIEWS[scenario.kind], file.suffix.lower()
+    view, suffix = views_of(scenario.kind), file.suffix.lower()
     if suffix == ".html":
         from .player import player_page
 

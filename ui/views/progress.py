@@ -1,13 +1,13 @@
 """A solver's progress, in one line."""
 
 from ...core.budget import Progress
-from .text import counted, decimal, solver_title
+from .text import counted, decimal, method_title
 
 _BAR_WIDTH = 20
 
 
 def progress_line(solver: str, progress: Progress) -> str:
-    parts = [f"{solver_title(solver)}: {progress.stage}"]
+    parts = [f"{method_title(solver)}: {progress.stage}"]
     if progress.share_done is not None:
         parts[0] += (
             f" [{'#' * int(progress.share_done * _BAR_WIDTH):.<{_BAR_WIDTH}}] {progress.share_done:.0%}"

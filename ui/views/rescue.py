@@ -1,13 +1,14 @@
 """A rescue plan as the referee replays it: the moves, each person's distress, and every state."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from pathlib import Path
+from itertools import accumulate
 
 from ...core.results import Result
 from ...domains.rescue.referee import Frame, replay
+from ...domains.rescue.rulebook import rulebook_of
 from ...domains.rescue.rules import EMPTY, TRUCK, Plan, RescueProblem
-from .films.film import Film
 from .text import brief, exact, table
 from .view import View
 
@@ -46,12 +47,17 @@ def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
 
 def running_distress(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[Fraction]:
     """The total after each turn."""
-    settled, waiting_rate = Fraction(0), sum(problem.rates, Fraction(0))
-    for frame in frames:
-        for person, _ in frame.pickups:
-            settled += problem.distress(person, frame.turn)
-            waiting_rate -= problem.rates[person]
-        yield settled + waiting_rate * frame.turn
+    rules = rulebook_of(problem)
+    pickups = {person: frame.turn for frame in frames for person, _ in frame.pickups}
+    rate_changes: defaultdict[int, Fraction] = defaultdict(Fraction)  # by turn
+    for person, pickup_turn in pickups.items():
+        end, rate = pickup_turn + problem.charge_pickup_turn, Fraction(0)
+        for spell in rules.spells(person):
+            if spell.first_turn < end:
+                rate_changes[spell.first_turn] += spell.rate - rate
+                rate = spell.rate
+        rate_changes[end] -= rate
+    return accumulate(accumulate(rate_changes[frame.turn] for frame in frames))
 
 
 def _moves_table(plan: Plan, frames: Sequence[Frame], trucks: range) -> Iterator[str]:
@@ -72,10 +78,11 @@ def _move(moves: str, frame: Frame, truck: int) -> str:
 
 def _people_table(problem: RescueProblem, frames: Sequence[Frame]) -> Iterator[str]:
     pickups = sorted((person, truck, frame.turn) for frame in frames for person, truck in frame.pickups)
+    rules = rulebook_of(problem)
     rows = [["person", "cell", "truck", "pickup turn", "rate", "distress"]]
     for person, truck, turn in pickups:
-        facts = (person + 1, problem.people[person], truck + 1, turn, problem.rates[person])
-        rows.append([*map(str, facts), exact(problem.distress(person, turn))])
+        facts = (person + 1, problem.people[person], truck + 1, turn, rules.rate(person, turn))
+        rows.append([*map(str, facts), exact(rules.distress(person, turn))])
     return table(rows, right={0, 2, 3})
 
 
@@ -99,21 +106,7 @@ def _paint(rows: list[str], row: int, column: int, letter: str) -> None:
     rows[row] = rows[row][:column] + letter + rows[row][column + 1 :]
 
 
-def _film(problem: RescueProblem, result: Result) -> Film:
-    from .films.rescue import film
-
-    return film(problem, result)
-
-
-def _plot(file: Path, problem: RescueProblem, result: Result) -> None:
-    from .plots.plans import plot_paths
-
-    plot_paths(file, _film(problem, result), result)
-
-
 VIEW = View(
-    plot=_plot,
-    film=_film,
     cost_name="distress",
     length_unit="turn",
     plan_lines=plan_lines,

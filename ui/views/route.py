@@ -2,13 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.results import Result
-from .films.film import Film
 from .text import PAGE_WIDTH, table
-from .view import Exporter, View
+from .view import View
 
 if TYPE_CHECKING:
     from ...domains.route.rules import Plan, RouteProblem
@@ -70,32 +68,11 @@ def _duration(seconds: float) -> str:
     return "{:,} h {} min".format(*divmod(round(seconds / 60), 60))
 
 
-def _plot(file: Path, problem: "RouteProblem", result: Result) -> None:
-    from .plots.route import plot_route
-
-    plot_route(file, problem, result, [*figure_facts(result)])
-
-
-def _exporter(file: Path, problem: "RouteProblem") -> Exporter:
-    from ...domains.route.exports import exporter
-
-    return exporter(file, problem)
-
-
-def _film(problem: "RouteProblem", result: Result) -> Film:
-    from .films.route import film
-
-    return film(problem, result)
-
-
 VIEW = View(
-    film=_film,
     cost_name="cost",
     length_unit="step",
     plan_lines=plan_lines,
     trace_lines=trace_lines,
     cost_unit=lambda result: result.route["cost_unit"] if result.route else "",
     figure_facts=figure_facts,
-    plot=_plot,
-    exporter=_exporter,
 )

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ...core.results import Result, Status
 from ...core.scenario import Scenario
-from .by_kind import VIEWS
-from .text import counted, facts, solver_title
+from .text import counted, facts, method_title
+from .view import view_of
 
 _MEANING = {
     Status.OPTIMAL: "proved best among all plans",
@@ -19,12 +19,12 @@ _MEANING = {
 
 def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
     if result.plan is not None or result.trace is not None:
-        yield from VIEWS[result.kind].trace_lines(scenario.problem, result)
+        yield from view_of(result.kind).trace_lines(scenario.problem, result)
 
 
 def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
     if result.plan is not None:
-        yield from VIEWS[result.kind].plan_lines(scenario.problem, result.plan)
+        yield from view_of(result.kind).plan_lines(scenario.problem, result.plan)
     yield from facts(summary(result))
 
 
@@ -34,14 +34,14 @@ def summary(result: Result) -> list[tuple[str, str]]:
 
 def headline(result: Result) -> str:
     """The answer in a few words, for a picture."""
-    view, words = VIEWS[result.kind], f"{result.status}, by {solver_title(result.solver)}"
+    view, words = view_of(result.kind), f"{result.status}, by {method_title(result.method)}"
     if result.cost is not None:
         words += f"; {view.cost_name} {view.cost_text(result, result.cost)}"
     return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
 
 
 def _answer(result: Result) -> Iterator[tuple[str, str]]:
-    view = VIEWS[result.kind]
+    view = view_of(result.kind)
     yield "Scenario", result.name
     yield "Status", f"{result.status} ({_MEANING[result.status]})"
     if result.reason:
@@ -59,8 +59,12 @@ def _answer(result: Result) -> Iterator[tuple[str, str]]:
 
 
 def _effort(result: Result) -> Iterator[tuple[str, str]]:
-    yield "Solver", f"{solver_title(result.solver)}, {result.seconds:.2f} s"
-    if result.expanded is not None:
+    yield "Solver", f"{method_title(result.method)}, {result.seconds:.2f} s"
+    yield "Method", str(result.method)
+    if result.nodes is not None:
+        yield "Tree nodes", f"{result.nodes:,}"
+        yield "Columns", f"{result.columns or 0:,}"
+    elif result.expanded is not None:
         yield "Nodes expanded", f"{result.expanded:,}"
     if result.steps is not None:
         yield "Repairs", f"{result.steps:,}"
@@ -70,6 +74,6 @@ def _effort(result: Result) -> Iterator[tuple[str, str]]:
             f"{counted(size.variables, 'variable')}, {counted(size.constraints, 'constraint')}",
         )
     if result.proof_horizon is not None:
-        yield "Proof horizon", counted(result.proof_horizon, VIEWS[result.kind].length_unit)
+        yield "Proof horizon", counted(result.proof_horizon, view_of(result.kind).length_unit)
     if result.proof:
         yield "Proof", result.proof

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from ...core.experiments import HorizonPoint, Sweep
 from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
-from .by_kind import VIEWS
-from .text import counted, facts, solver_title, table
+from .text import counted, facts, method_title, table
+from .view import view_of
 
 CSV_HEADER = (
     *("name", "path", "horizon", "status", "cost", "cost_exact", "length", "verdict", "mark"),
     *("native_status", "native_cost_exact", "native_length", "native_seconds", "native_expanded"),
     *("cpsat_status", "cpsat_cost_exact", "cpsat_length", "cpsat_seconds", "cpsat_variables"),
-    *("cpsat_constraints", "reason"),
+    *("cpsat_constraints", "reason", "native_method", "cpsat_method"),
 )
 
 
@@ -20,7 +20,7 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
     if unlimited is None:
         yield from facts([("Scenario", sweep.name), ("Verdict", f"{sweep.verdict}: {sweep.reason}")])
         return
-    view, native = VIEWS[unlimited.results[0].kind], solver_title(unlimited.results[0].solver)
+    view, native = view_of(unlimited.results[0].kind), method_title(unlimited.results[0].method)
     points = (*sweep.points, unlimited)
     heading = ["horizon", view.cost_name, "length", "verdict", native, "nodes", "CP-SAT", "variables"]
     yield f"{sweep.name}: the least {view.cost_name} at each horizon"
@@ -41,7 +41,7 @@ def csv_rows(sweeps: Iterable[Sweep]) -> Iterator[list[object]]:
     for sweep in sweeps:
         for point in sweep.points:
             values = point.to_dict()
-            native, cpsat = values["results"]
+            native, cpsat, *_ = values["results"]
             values |= {"name": sweep.name, "path": sweep.path, "mark": mark(sweep, point)}
             values |= {f"native_{key}": value for key, value in native.items()}
             values |= {f"cpsat_{key}": value for key, value in (cpsat | (cpsat["model_size"] or {})).items()}
@@ -49,7 +49,7 @@ def csv_rows(sweeps: Iterable[Sweep]) -> Iterator[list[object]]:
 
 
 def _cells(point: HorizonPoint) -> list[str]:
-    native, cpsat = point.results
+    native, cpsat, *_ = point.results
     size = cpsat.model_size
     return [
         "none" if point.horizon is None else str(point.horizon),
@@ -69,7 +69,7 @@ def _cost(answer: HorizonPoint | Result) -> str:
         return "no plan" if answer.status in PROVED_IMPOSSIBLE else "unknown"
     results = (answer,) if isinstance(answer, Result) else answer.results
     result = next((result for result in results if result.plan is not None), results[0])
-    cost = VIEWS[result.kind].cost_text(result, answer.cost)
+    cost = view_of(result.kind).cost_text(result, answer.cost)
     return cost if answer.status in PROVED_BEST else f"at most {cost}"
 
 
@@ -78,7 +78,7 @@ def _title(point: HorizonPoint) -> str:
 
 
 def _trouble(point: HorizonPoint) -> str:
-    answers = ", ".join(f"{solver_title(result.solver)} says {_cost(result)}" for result in point.results)
+    answers = ", ".join(f"{method_title(result.method)} says {_cost(result)}" for result in point.results)
     return f"{answers}; {point.reason}"
 
 
@@ -94,4 +94,6 @@ def _findings(sweep: Sweep, unlimited: HorizonPoint, unit: str) -> Iterator[tupl
         yield "First optimal", turns(sweep.first_optimal)
     if sweep.proof_horizon is not None:
         yield "Proof horizon", f"{turns(sweep.proof_horizon)}, which CP-SAT needed to rule out longer plans"
+    points = (*sweep.points, unlimited)
+    yield "Methods", ", ".join(dict.fromkeys(str(one.method) for point in points for one in point.results))
     yield "Verdict", sweep.verdict

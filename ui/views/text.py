@@ -6,7 +6,7 @@ from fractions import Fraction
 
 PAGE_WIDTH = 100
 _LONGEST_BRIEF_FRACTION = 24
-_SOLVER_TITLES = {"astar": "A*", "cpsat": "CP-SAT"}
+_METHOD_TITLES = {"a-star": "A*", "ida-star": "IDA*", "whole-model": "CP-SAT", "staged": "staged CP-SAT"}
 
 
 def printable(text: str) -> str:
@@ -16,8 +16,8 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
-def solver_title(name: str) -> str:
-    return _SOLVER_TITLES.get(name, name)
+def method_title(name: str | None) -> str:
+    return _METHOD_TITLES.get(name or "", name or "the solver")
 
 
 def counted(count: int, noun: str) -> str:

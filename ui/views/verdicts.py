@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from ...core.results import CheckResult, Result, Status, Verdict
-from .by_kind import VIEWS
-from .text import counted, solver_title, table_row
+from .text import counted, method_title, table_row
+from .view import view_of
 
 _HEADINGS = ("scenario", "verdict", "native", "CP-SAT", "finding")
 _WIDEST_NAME = 40
@@ -27,14 +27,14 @@ class VerdictTable:
         return self._row(*_HEADINGS)
 
     def lines(self, checked: CheckResult) -> Iterator[str]:
-        seconds = [f"{result.seconds:.2f} s" for result in checked.results] or ["-", "-"]
+        seconds = [f"{result.seconds:.2f} s" for result in checked.results[:2]] or ["-", "-"]
         label = checked.path if checked.path in self._namesakes else checked.name
         yield self._row(label, checked.verdict, *seconds, finding(checked))
         if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
             for result in checked.results:
-                yield from _details(solver_title(result.solver), result, checked.verdict)
+                yield from _details(method_title(result.method), result, checked.verdict)
         if again := checked.without_presolve:
-            yield from _details(f"{solver_title(again.solver)} without presolve", again, checked.verdict)
+            yield from _details(f"{method_title(again.method)} without presolve", again, checked.verdict)
 
     def _row(self, *cells: str) -> str:
         return table_row(cells, self._widths, right={2, 3})
@@ -49,13 +49,15 @@ def totals_line(verdicts: Counter[Verdict]) -> str:
     return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
 
 
-def _agreement(result: Result, cpsat: Result) -> str:
+def _agreement(result: Result, *others: Result) -> str:
+    methods = [str(each.method) for each in (result, *others)]
+    by = f" ({', '.join(methods[:-1])} and {methods[-1]})"
     if result.status is Status.UNKNOWN:
-        return f"{solver_title(result.solver)} gave up, and CP-SAT proves that there is no plan"
+        return f"{method_title(result.method)} gave up, and CP-SAT proves that there is no plan{by}"
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
-        return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}"
-    return f"both solvers prove that there is no plan{within}" + ("" if within else f": {result.reason}")
+        return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}{by}"
+    return f"both solvers prove that there is no plan{within}{'' if within else f': {result.reason}'}{by}"
 
 
 def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
@@ -64,7 +66,7 @@ def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
     if result.cost is not None:
         parts.append(_score(result, result.cost, in_full=in_dispute))
     if result.lower_bound is not None and result.lower_bound != result.cost:
-        bound = VIEWS[result.kind].cost_text(result, result.lower_bound, in_full=in_dispute)
+        bound = view_of(result.kind).cost_text(result, result.lower_bound, in_full=in_dispute)
         parts.append(f"lower bound {bound}")
     yield f"    {title}: {', '.join(parts)}"
     for label, plan in (("plan", result.plan), ("illegal plan", result.rejected_plan)):
@@ -73,6 +75,6 @@ def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
 
 
 def _score(result: Result, cost: Fraction, *, in_full: bool = False) -> str:
-    view = VIEWS[result.kind]
+    view = view_of(result.kind)
     length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
     return f"{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"

@@ -1,5 +1,0 @@
-"""Parking by min-conflicts."""
-
-from .driver import solve
-
-__all__ = ["solve"]

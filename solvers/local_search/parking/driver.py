@@ -103,3 +103,7 @@ def _latest_repair(lot: Lot) -> Repair:
         conflicts=int(lot.tally[CONFLICTS]),
         conflicts_by_column=by_column,
     )
+
+
+def warm_up() -> None:
+    solve(ParkingProblem(8), Options(), Budget())

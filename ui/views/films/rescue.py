@@ -2,6 +2,7 @@
 
 from ....core.results import Result
 from ....domains.rescue.referee import Frame, replay
+from ....domains.rescue.rulebook import rulebook_of
 from ....domains.rescue.rules import FIRE, RescueProblem
 from ..rescue import events, running_distress
 from ..text import brief
@@ -35,7 +36,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
         meters=tuple(
             Meter(
                 label=f"Person {person + 1}",
-                rate=float(problem.rates[person]),
+                rate=float(rulebook_of(problem).rate(person, 1)),
                 until=turn if problem.charge_pickup_turn else turn - 1,
                 ends_on=turn,
                 ending=f"by truck {truck + 1}",

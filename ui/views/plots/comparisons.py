@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ....core.experiments import ComparedResult
 from ....core.results import PROVED_BEST, PROVED_IMPOSSIBLE
-from ..by_kind import VIEWS
 from ..comparisons import excess_text, run_title
 from ..text import decimal
+from ..view import view_of
 from .figures import BLUE, ORANGE, caption, drawing
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def plot_comparisons(file: Path, comparisons: Sequence[Sequence[ComparedResult]]
             costs.set_yticks(range(len(runs)), [caption(run_title(run)) for run in runs])
             costs.set_ylim(len(runs) - 0.5, -0.5)
             costs.set_title(caption(runs[0].name), loc="left", fontweight="bold")
-            _bars(costs, VIEWS[runs[0].kind].cost_name, runs, [_cost(run) for run in runs])
+            _bars(costs, view_of(runs[0].kind).cost_name, runs, [_cost(run) for run in runs])
             _bars(nodes, "nodes expanded", runs, [_nodes(run) for run in runs])
             _bars(seconds, "seconds", runs, [_seconds(run) for run in runs])
         key = [Patch(label="proved", **_PROVED), Patch(label="not proved", **_UNPROVED)]
@@ -54,7 +54,7 @@ def _bars(axes: "Axes", quantity: str, runs: Sequence[ComparedResult], bars: Seq
 def _cost(run: ComparedResult) -> Bar:
     if run.cost is None:
         return 0, "there is no plan" if run.status in PROVED_IMPOSSIBLE else "no plan was found"
-    view = VIEWS[run.kind]
+    view = view_of(run.kind)
     label = view.cost_text(run, run.cost) if view.cost_unit else decimal(run.cost)
     return float(run.cost), label + (f" ({excess_text(run)})" if run.excess else "")
 

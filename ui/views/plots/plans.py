@@ -10,6 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ....core.results import Result
+from ....domains.convoy.rules import ConvoyProblem
+from ....domains.parking.rules import ParkingProblem
+from ....domains.rescue.rules import RescueProblem
+from ..films import convoy, rescue
 from ..films.film import Film
 from ..solution import headline
 from ..text import printable
@@ -27,8 +31,9 @@ _COLOURS = (BLUE, "#1c2430", "#a0308a", "#008b8b", ORANGE)
 _DASHES = ("-", "--", "-.", ":")
 
 
-def plot_paths(file: Path, film: Film, result: Result) -> None:
+def plot_paths(file: Path, problem: RescueProblem, result: Result) -> None:
     """The start, with each truck's path and the turn of each pickup."""
+    film = rescue.film(problem, result)
     width, height = fitted(film, 9, 7)
     with drawing(file, max(width + 0.8, _LEAST_WIDTH), height + 1.9) as figure:
         axes = figure.subplots()
@@ -52,8 +57,9 @@ def plot_paths(file: Path, film: Film, result: Result) -> None:
         _entitle(figure, result)
 
 
-def plot_boards(file: Path, film: Film, result: Result) -> None:
+def plot_boards(file: Path, problem: ConvoyProblem, result: Result) -> None:
     """Every frame side by side or, of a long plan, some that are evenly spread."""
+    film = convoy.film(problem, result)
     frames = _spread(len(film.captions), _MOST_BOARDS)
     across = math.ceil(len(frames) / math.ceil(len(frames) / _BOARDS_ACROSS))
     down, (width, height) = math.ceil(len(frames) / across), fitted(film, 0.32 * film.columns, 9)
@@ -72,9 +78,9 @@ def plot_boards(file: Path, film: Film, result: Result) -> None:
         _entitle(figure, result, "A frame marks the truck that has just moved." * (len(frames) > 1))
 
 
-def plot_lot(file: Path, size: int, result: Result) -> None:
+def plot_lot(file: Path, problem: ParkingProblem, result: Result) -> None:
     """Where the CCVs stand. A huge lot shows a sample of its rows."""
-    rows = _spread(len(result.plan or ()), _MOST_DOTS)
+    size, rows = problem.size, _spread(len(result.plan or ()), _MOST_DOTS)
     lot = Film(rows=size, columns=size, frame_name="", captions=(), actors=())
     width, _ = fitted(lot, 6, 6)
     with drawing(file, _LEAST_WIDTH + 0.5, width + 1.3) as figure:

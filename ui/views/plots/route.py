@@ -1,7 +1,6 @@
 """A route on shaded relief, above its elevation profile."""
 
 import textwrap
-from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from matplotlib.patheffects import withStroke
 from ....core.results import Result
 from ....domains.route.figures import steps_of
 from ....domains.route.rules import Plan, RouteProblem
+from ..route import figure_facts
 from ..solution import headline
 from .figures import BLUE, ORANGE, caption, drawing
 from .relief import Relief
@@ -23,9 +23,9 @@ _START: dict[str, Any] = _MARK | {"marker": "o", "markersize": 9, "color": "whit
 _GOAL: dict[str, Any] = _MARK | {"marker": "*", "markersize": 15, "color": BLUE, "label": "goal"}
 
 
-def plot_route(file: Path, problem: RouteProblem, result: Result, figures: Sequence[tuple[str, str]]) -> None:
+def plot_route(file: Path, problem: RouteProblem, result: Result) -> None:
     """With no route, it draws all the terrain, which shows what is in the way."""
-    terrain = problem.terrain
+    terrain, figures = problem.terrain, [*figure_facts(result)]
     cells = [terrain.from_raster(cell) for cell in result.plan or ()]
     relief = Relief.around(terrain, cells or [(0, 0), (terrain.rows, terrain.columns)])
     heights = [min(max(6.4 * relief.height_over_width, 1.5), 6.4), *([_PROFILE_HEIGHT] if cells else [])]

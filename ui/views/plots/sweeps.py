@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ....core.experiments import HorizonPoint, Sweep
 from ....core.results import PROVED_IMPOSSIBLE, Verdict
-from ..by_kind import VIEWS
-from ..text import solver_title
+from ..text import method_title
+from ..view import view_of
 from .figures import BLUE, GREY, ORANGE, caption, drawing
 
 if TYPE_CHECKING:
@@ -59,12 +59,12 @@ def _say_why_empty(axes: "Axes", sweep: Sweep) -> None:
 def _costs(axes: "Axes", sweep: Sweep) -> None:
     points = sweep.points
     horizons = _horizon_axis(axes, points)
-    axes.set_ylabel(f"least {VIEWS[points[0].results[0].kind].cost_name}")
+    axes.set_ylabel(f"least {view_of(points[0].results[0].kind).cost_name}")
     axes.margins(y=0.25)
     axes.step(horizons, [_number(point.cost) for point in points], where="post", color=GREY, linewidth=1)
     for side, look in enumerate((_NATIVE, _CPSAT)):
         costs = [_number(point.results[side].cost) for point in points]
-        axes.plot(horizons, costs, linestyle="", label=solver_title(points[0].results[side].solver), **look)
+        axes.plot(horizons, costs, linestyle="", label=method_title(points[0].results[side].method), **look)
     levels = {float(run.cost) for point in points for run in point.results if run.cost is not None}
     if len(levels) < 2:  # any other tick would be made up
         axes.set_yticks(list(levels))

@@ -1,0 +1,43 @@
+"""A scenario is compiled once, however many solvers and horizons then read its task."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from ..core.budget import Budget
+from ..core.claims import Claim, Options
+from ..kinds import Planning
+from ..kinds.row import Compiled, Solve
+
+
+def compiled_of(planning: Planning, problem: Any) -> Any:
+    """What the kind's compiler makes of the problem; the problem itself if the kind needs no compiler."""
+    return _compiled(planning.compile, problem) if planning.compile else problem
+
+
+def task_of(planning: Planning, problem: Any) -> Any:
+    return compiled_of(planning, problem).task if planning.compile else problem
+
+
+def task_fault(planning: Planning, problem: Any) -> str | None:
+    return planning.task_fault(problem, compiled_of(planning, problem)) if planning.task_fault else None
+
+
+def solve_compiled(
+    planning: Planning, solve: Solve, problem: Any, options: Options, budget: Budget
+) -> Claim[Any]:
+    """The solver sees the task alone. Its plan, and the states for a user's heuristic, are translated."""
+    if planning.compile is None:
+        return solve(problem, options, budget)
+    compiled = compiled_of(planning, problem)
+    if (own := options.user_heuristic) and planning.state_viewer:
+        view = planning.state_viewer(compiled)
+        options = replace(options, user_heuristic=lambda state: own(view(state)))
+    claim = solve(compiled.task, options, budget)
+    return claim if claim.plan is None else replace(claim, plan=compiled.plan_of(claim.plan))
+
+
+@lru_cache(maxsize=1)
+def _compiled(compile_problem: Callable[[Any], Compiled], problem: Any) -> Compiled:
+    return compile_problem(problem)
