@@ -45,3 +45,10 @@ class WeightedSum:
         model.add(sum(weight * variable for weight, variable in low.terms) <= limit % base + base * carry)
         high = WeightedSum((*((weight // base, variable) for weight, variable in self.terms), (1, carry)))
         high.keep_at_most(model, limit // base)
+
+    def then(self, tie_break: "WeightedSum") -> "WeightedSum":
+        """One sum that orders solutions by this one, and equals by the other."""
+        factor = tie_break.largest + 1
+        return WeightedSum(
+            (*((weight * factor, variable) for weight, variable in self.terms), *tie_break.terms)
+        )

@@ -1,1 +1,1 @@
-"""Forest-fire rescue in layers that share their pickups: the cell-by-turn grid, and the coarser routes."""
+"""Rescue in layers that share their pickups: the traffic on each place and turn, and the coarser routes."""

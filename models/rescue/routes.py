@@ -7,13 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from .pickups import Pickups
 
 
 class Leg(NamedTuple):
-    """A drive from a stop to the next pickup."""
+    """The quickest drive to a person, from a start on turn 0 or from another person on their pickup turn."""
 
     origin: int
     departure: int
@@ -22,47 +22,48 @@ class Leg(NamedTuple):
 
 
 class Routes:
+    """With `may_wait`, whatever time a truck loses on a leg counts as a wait at its end."""
+
     def __init__(self, model: CpModel, pickups: Pickups, legs: Iterable[Leg], *, may_wait: bool) -> None:
         self._model = model
         self._pickups = pickups
         self.driven = {leg: model.new_bool_var("leg_s{}_t{}_p{}_t{}".format(*leg)) for leg in legs}
-        self._arriving: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
-        self._leaving: dict[int, dict[int, list[IntVar]]] = defaultdict(lambda: defaultdict(list))
+        self._arriving: dict[int, dict[int, list[IntVar]]] = defaultdict(lambda: defaultdict(list))
+        self._leaving: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
         for leg, driven in self.driven.items():
-            self._arriving[leg.person, leg.arrival].append(driven)
-            self._leaving[leg.origin][leg.departure].append(driven)
+            self._arriving[leg.person][leg.arrival].append(driven)
+            self._leaving[leg.origin, leg.departure].append(driven)
 
-        self._a_pickup_ends_one_leg()
-        self._a_truck_starts_at_most_once()
         if may_wait:
-            self._legs_leave_after_the_pickup()
+            self._a_pickup_comes_after_one_leg()
         else:
-            self._legs_leave_on_the_pickup_turn()
+            self._a_pickup_ends_one_leg()
+        self._at_most_one_leg_leaves_a_start_or_a_pickup()
         self._no_leg_is_driven_both_ways()
 
     def _a_pickup_ends_one_leg(self) -> None:
-        for person, choices in enumerate(self._pickups.on):
-            for turn, pickup in choices.items():
-                self._model.add_exactly_one([~pickup, *self._arriving[person, turn]])
+        for person, on in enumerate(self._pickups.in_time):
+            arriving = self._arriving[person]
+            for turn in sorted({*on, *arriving}):
+                self._model.add_exactly_one([~on[turn] if turn in on else True, *arriving[turn]])
 
-    def _a_truck_starts_at_most_once(self) -> None:
-        for stop, by_turn in self._leaving.items():
-            if stop >= len(self._pickups.on):
-                self._model.add_at_most_one(leg for legs in by_turn.values() for leg in legs)
-
-    def _legs_leave_on_the_pickup_turn(self) -> None:
-        for person, choices in enumerate(self._pickups.on):
-            for turn, legs in self._leaving[person].items():
-                self._model.add_at_most_one([~choices[turn] if turn in choices else True, *legs])
-
-    def _legs_leave_after_the_pickup(self) -> None:
-        for person, choices in enumerate(self._pickups.on):
-            leaving = self._leaving[person]
+    def _a_pickup_comes_after_one_leg(self) -> None:
+        for person, on in enumerate(self._pickups.in_time):
+            arriving = self._arriving[person]
+            turns = sorted({*on, *arriving})
             waited: IntVar | int = 0
-            for turn in sorted({*choices, *leaving}):
-                waits = self._model.new_bool_var(f"wait_p{person}_t{turn}")
-                self._model.add(waited + choices.get(turn, 0) == waits + sum(leaving[turn]))
+            for turn in turns:
+                waits = self._model.new_bool_var(f"wait_p{person}_t{turn}") if turn < turns[-1] else 0
+                self._model.add(waited + LinearExpr.sum(arriving[turn]) == waits + on.get(turn, 0))
                 waited = waits
+
+    def _at_most_one_leg_leaves_a_start_or_a_pickup(self) -> None:
+        on = self._pickups.in_time
+        for (stop, turn), legs in self._leaving.items():
+            if stop >= len(on):
+                self._model.add_at_most_one(legs)
+            else:
+                self._model.add_at_most_one([~on[stop][turn] if turn in on[stop] else True, *legs])
 
     def _no_leg_is_driven_both_ways(self) -> None:
         """Implied, but it stops a fraction of a truck from shuttling between two people in the LP."""

@@ -1,6 +1,1 @@
-"""Forest-fire rescue by CP-SAT. docs/rescue-cpsat.md has the stages and why they are sound."""
-
-from .plain import plain_model
-from .stages import solve
-
-__all__ = ["plain_model", "solve"]
+"""Rescue by CP-SAT. docs/rescue-cpsat.md has the two methods and why they are sound."""

@@ -1,48 +1,42 @@
 """Schedules: who is fetched by which truck and when, with collisions ignored."""
 
-from ....domains.rescue.rules import Cell
+from ....domains.rescue.task import Paths
 from ....models.rescue.routes import Leg
-from .atlas import Atlas
+from .bounds import Value, value_of
+from .distances import DistanceTable
 
-Schedule = list[Leg]  # one leg to each person
-Paths = list[list[Cell]]  # each truck's cell after each turn
-
-
-def pickup_turns(schedule: Schedule) -> list[int]:
-    return [leg.arrival for leg in sorted(schedule, key=lambda leg: leg.person)]
+Schedule = list[Leg]  # one leg to each person who is fetched
 
 
-def last_stops(atlas: Atlas, schedule: Schedule) -> list[tuple[int, int]]:
+def pickup_turns(table: DistanceTable, schedule: Schedule) -> list[int | None]:
+    turns = {leg.person: leg.arrival for leg in schedule}
+    return [turns.get(person) for person in table.people]
+
+
+def last_stops(table: DistanceTable, schedule: Schedule) -> list[tuple[int, int]]:
     """The stop and the turn from which each truck heads for the exit."""
     left = {leg.origin for leg in schedule}
-    turns = pickup_turns(schedule) + [0] * len(atlas.trucks)
-    return [(stop, turn) for stop, turn in enumerate(turns) if stop not in left]
+    visits = [*((leg.person, leg.arrival) for leg in schedule), *((truck, 0) for truck in table.trucks)]
+    return [(stop, turn) for stop, turn in visits if stop not in left]
 
 
-def schedule_length(atlas: Atlas, schedule: Schedule) -> int:
-    return max((turn + atlas.stop_to_exit[stop] for stop, turn in last_stops(atlas, schedule)), default=0)
+def schedule_length(table: DistanceTable, schedule: Schedule) -> int:
+    return max((table.out_by(stop, turn) for stop, turn in last_stops(table, schedule)), default=0)
 
 
-def first_visits(atlas: Atlas, paths: Paths) -> list[int]:
-    """The turn on which each person is really picked up."""
-    first: dict[Cell, int] = {}
-    for path in paths:
-        for turn, cell in enumerate(path):
-            first[cell] = min(turn, first.get(cell, turn))
-    return [first[cell] for cell in atlas.problem.people]
+def schedule_value(table: DistanceTable, schedule: Schedule) -> Value:
+    return value_of(table.task, pickup_turns(table, schedule), schedule_length(table, schedule))
 
 
-def schedule_of(atlas: Atlas, paths: Paths) -> Schedule:
+def schedule_of(table: DistanceTable, paths: Paths) -> Schedule:
     """The same trucks fetch the same people in the same order, but lose no time."""
-    pickups = zip(atlas.problem.people, first_visits(atlas, paths), strict=True)
-    person_at = {place: person for person, place in enumerate(pickups)}
+    turns = table.task.pickup_turns(paths)
+    person_at = {(table.stops[person], turn): person for person, turn in enumerate(turns)}
     schedule = []
-    for origin, path in zip(atlas.trucks, paths, strict=True):
+    for origin, path in zip(table.trucks, paths, strict=True):
         departure = 0
-        for turn, cell in enumerate(path):
-            if (person := person_at.get((cell, turn))) is not None:
-                schedule.append(
-                    Leg(origin, departure, person, departure + int(atlas.between[origin, person]))
-                )
+        for turn, place in enumerate(path):
+            if (person := person_at.get((place, turn))) is not None:
+                schedule.append(Leg(origin, departure, person, table.arrival(origin, departure, person)))
                 origin, departure = person, schedule[-1].arrival
     return schedule

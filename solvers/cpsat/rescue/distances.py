@@ -1,0 +1,183 @@
+"""Where a truck can be and when, were it alone on the map. No plan does better."""
+
+import heapq
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....core.budget import Budget
+from ....domains.pickups import NEVER
+from ....domains.rescue.task import NO_PLACE, RescueTask
+from ..engine import require_room
+
+Distances = NDArray[np.int32]
+
+FAR = 10**8  # the distance to what cannot be reached
+_MAX_DISTANCES = 20_000_000
+# Closings are followed turn by turn only so far. To ignore the later ones only understates a distance.
+_MAX_TIMED_TURNS = 1000
+_MAX_TIMED_MOVES = 300_000_000
+
+
+class DistanceTable:
+    """For the plans within `horizon`. Stops are the people and then the trucks' starts."""
+
+    def __init__(self, task: RescueTask, horizon: int | None, budget: Budget) -> None:
+        self.task, self._budget = task, budget
+        self.most_turns = FAR if horizon is None else horizon
+        self.people = range(len(task.people))
+        self.trucks = range(len(task.people), len(task.people) + len(task.starts))
+        self.stops = [*(person.place for person in task.people), *task.starts]
+        self.exits: list[int] = np.flatnonzero(task.exits).tolist()
+        self.last_closing = int(task.closes[task.closes < NEVER].max(initial=0))
+        self._closes: list[int] = task.closes.tolist()
+        self._successors = _without_padding(task.successors)
+        self._predecessors = _without_padding(task.predecessors)
+
+        # By place: the first turn on which a truck can be there, and the last from which it can get out.
+        self.earliest = self._spread(task.starts, self._successors, self._closes)
+        self.latest = self._latest_turns()
+        self.to_exit = self._spread(self.exits, self._predecessors) + np.int32(1)
+        self.first_pickup = [self.earliest.item(person.place) for person in task.people]
+        self.last_pickup = [min(person.last_turn, self.latest.item(person.place)) for person in task.people]
+        self.reachable = [p for p in self.people if self.first_pickup[p] <= self.last_pickup[p]]
+
+    @property
+    def rules_out_every_plan(self) -> bool:
+        is_trapped = any(self.latest[start] < 0 for start in self.task.starts)
+        return is_trapped or not (self.task.may_leave_behind or len(self.reachable) == len(self.people))
+
+    def least_length(self, people: Iterable[int]) -> int:
+        """Of a plan that picks up these people."""
+        fetches = (self.first_pickup[person] + self.to_exit.item(self.stops[person]) for person in people)
+        return max((0, *fetches, *(self.to_exit.item(start) for start in self.task.starts)))
+
+    @cached_property
+    def from_stop(self) -> list[Distances]:
+        """[stop][place], with closings ignored."""
+        return self._tables([[place] for place in self.stops], self._successors)
+
+    @cached_property
+    def to_person(self) -> list[Distances]:
+        """[person][place], with closings ignored."""
+        if self.task.is_symmetric:
+            return self.from_stop[: len(self.people)]
+        return self._tables([[person.place] for person in self.task.people], self._predecessors)
+
+    @cached_property
+    def travel(self) -> Distances:
+        """[departure, stop, person or the way out]: the turns it takes. The last departure stands for the rest.
+
+        Places only close, so to leave later is never quicker. From a person to themself it is FAR.
+        """
+        task, targets = self.task, [*([person.place] for person in self.task.people), self.exits]
+        affordable = _MAX_TIMED_MOVES // max(1, task.successors.size * len(targets))
+        last = min(self.last_closing, self.most_turns, _MAX_TIMED_TURNS, affordable)
+        if last:
+            entered = [
+                origins if closes > last + 1 else []
+                for origins, closes in zip(self._predecessors, self._closes, strict=True)
+            ]
+            ahead = np.stack(self._tables(targets, entered), axis=1)
+        else:
+            ahead = np.stack([*self.to_person, self.to_exit - 1], axis=1)
+        is_target = ahead == 0
+        layers = [ahead[self.stops]]
+        for turn in range(last, 0, -1):
+            self._budget.check()
+            ahead[task.closes <= turn] = FAR
+            padded = np.vstack([ahead, np.full_like(ahead[:1], FAR)])  # for NO_PLACE
+            ahead = padded[task.successors].min(axis=1, initial=FAR - 1) + 1
+            ahead[is_target] = 0
+            layers.append(ahead[self.stops])
+        table = np.stack(layers[::-1])
+        table[:, :, -1] += 1
+        table[:, self.people, self.people] = FAR
+        return table
+
+    def between(self, departure: int) -> Distances:
+        """[stop, person]"""
+        return self.travel[min(departure, len(self.travel) - 1), :, :-1]
+
+    def arrival(self, stop: int, departure: int, person: int) -> int:
+        return departure + self.travel.item(min(departure, len(self.travel) - 1), stop, person)
+
+    def out_by(self, stop: int, departure: int) -> int:
+        return self.arrival(stop, departure, -1)
+
+    def quickest_way(self, place: int, departure: int, targets: Collection[int]) -> list[int] | None:
+        """The places of one way, from `place` to a target, that enters each before it closes."""
+        came_from, queue = {place: NO_PLACE}, [(place, departure)]
+        for here, turn in queue:
+            if here in targets:
+                way = [here]
+                while way[-1] != place:
+                    way.append(came_from[way[-1]])
+                return way[::-1]
+            for end in self._successors[here]:
+                if end not in came_from and turn + 1 < self._closes[end]:
+                    came_from[end] = here
+                    queue.append((end, turn + 1))
+        return None
+
+    def regions(self, turn: int) -> dict[int, int]:
+        """For each place that is open on this turn, a number for its strongly connected component."""
+        left = {place for place, closes in enumerate(self._closes) if closes > turn}
+        region_of: dict[int, int] = {}
+        for place in sorted(left):
+            if place in left:
+                self._budget.check()
+                region = _reach(place, self._predecessors, _reach(place, self._successors, left))
+                region_of |= dict.fromkeys(sorted(region), place)
+                left -= region
+        return region_of
+
+    def _latest_turns(self) -> Distances:
+        latest = [-1] * self.task.places
+        heap = sorted((1 - min(self._closes[place], self.most_turns), place) for place in self.exits)
+        while heap:
+            negated, place = heapq.heappop(heap)
+            if -negated > latest[place]:
+                latest[place] = -negated
+                for origin in self._predecessors[place]:
+                    if latest[origin] < 0:
+                        heapq.heappush(heap, (max(negated + 1, 1 - self._closes[origin]), origin))
+        return np.array(latest, np.int32)
+
+    def _tables(self, sources: list[list[int]], moves: list[list[int]]) -> list[Distances]:
+        require_room("its table of distances", self.task.places * len(self.stops), "entries", _MAX_DISTANCES)
+        tables = []
+        for places in sources:
+            self._budget.check()
+            tables.append(self._spread(places, moves))
+        return tables
+
+    def _spread(
+        self, sources: Iterable[int], moves: list[list[int]], closes: list[int] | None = None
+    ) -> Distances:
+        """Breadth-first search."""
+        distances = [FAR] * len(moves)
+        frontier, distance = list(sources), 0
+        while frontier:
+            beyond: list[int] = []
+            for here in frontier:
+                if distances[here] == FAR and (closes is None or distance < closes[here]):
+                    distances[here] = distance
+                    beyond += moves[here]
+            frontier, distance = beyond, distance + 1
+        return np.array(distances, np.int32)
+
+
+def _without_padding(moves: Distances) -> list[list[int]]:
+    return [[end for end in row if end != NO_PLACE] for row in moves.tolist()]
+
+
+def _reach(start: int, moves: list[list[int]], within: set[int]) -> set[int]:
+    seen, stack = {start}, [start]
+    while stack:
+        fresh = within.intersection(moves[stack.pop()]) - seen
+        seen |= fresh
+        stack += fresh
+    return seen

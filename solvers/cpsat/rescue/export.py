@@ -1,0 +1,44 @@
+"""The whole problem as one time-expanded model, for people who run CP-SAT themselves."""
+
+from ortools.sat.python.cp_model import CpModel
+
+from ....core.budget import Budget
+from ....domains.rescue.compiler import CompiledRescue
+from ....domains.rescue.rules import MOVES
+from ....models.rescue.traffic import Names
+from .distances import DistanceTable
+from .time_expanded import TimeExpandedModel
+
+_LETTERS = {step: letter for letter, step in MOVES.items()}
+
+
+def plain_model(compiled: CompiledRescue, horizon: int | None) -> CpModel:
+    """Every plan within `horizon`, minimising lost, distress and then length. Raises TooLargeError.
+
+    The model's name gives its objective, and says so if the weights had to be rounded to fit.
+    """
+    if horizon is None:
+        raise ValueError("a cell-by-turn model needs a horizon")
+    task, budget = compiled.task, Budget()
+    whole = TimeExpandedModel(DistanceTable(task, horizon, budget), horizon, budget)
+    whole.add_traffic(_cell_names(compiled)).the_first_visit_is_the_pickup()
+
+    model, rest = whole.cp_model, whole.pickups.cost.then(whole.length.objective)
+    objective = whole.pickups.lost.then(rest)
+    model.minimize(objective.rounded())
+    lost = f"{rest.largest + 1} * lost + " if task.may_leave_behind else ""
+    model.name = f"rescue: minimise {lost}{(horizon + 1) * task.scale} * distress + length"
+    if objective.excess_bits:
+        model.name += f", inexactly: each weight is divided by 2^{objective.excess_bits} and rounded down"
+    return model
+
+
+def _cell_names(compiled: CompiledRescue) -> Names:
+    def place(number: int) -> str:
+        return "r{}_c{}".format(*compiled.cell(number))
+
+    def move(origin: int, end: int) -> str:
+        (row, column), (end_row, end_column) = compiled.cell(origin), compiled.cell(end)
+        return f"{place(origin)}_{_LETTERS[end_row - row, end_column - column]}"
+
+    return Names(place, move)

@@ -1,0 +1,78 @@
+"""Builds the model of every plan's first turns, cut down by reachability alone."""
+
+import numpy as np
+from ortools.sat.python.cp_model import CpModel
+
+from ....core.budget import Budget
+from ....models.rescue.aftermath import Aftermath
+from ....models.rescue.length import Length
+from ....models.rescue.pickups import Pickups
+from ....models.rescue.routes import Leg, Routes
+from ....models.rescue.traffic import NUMBERED, Names, Traffic
+from ..engine import require_room
+from .distances import DistanceTable
+
+VARIABLES_PER_NODE = 5  # one for the place, and about four moves
+
+
+class TimeExpandedModel:
+    """Every plan within the table's horizon is a solution, as far as it gets by the turn `horizon`.
+
+    If that comes first, trucks may still be on the map then, and people may be late. It begins with the
+    pickups and the length, and takes the layers that are asked for.
+    """
+
+    def __init__(self, table: DistanceTable, horizon: int, budget: Budget) -> None:
+        self._table, self.horizon, self._budget = table, horizon, budget
+        self._last = np.minimum(table.latest, horizon)
+        self._places = np.flatnonzero(table.earliest <= self._last)
+        self.routes: Routes | None = None
+        self.traffic: Traffic | None = None
+
+        require_room("its pickups", sum(len(self._turns_in_time(person)) for person in table.people))
+        self.cp_model = CpModel()
+        windows = [[*self._turns_in_time(person), *self._late_turn(person)] for person in table.people]
+        self.pickups = Pickups(self.cp_model, table.task, windows, horizon)
+        most = min(horizon + 1, table.most_turns)
+        self.length = Length(self.cp_model, min(table.least_length(()), most), most)
+
+    def _turns_in_time(self, person: int) -> range:
+        return range(self._table.first_pickup[person], min(self._table.last_pickup[person], self.horizon) + 1)
+
+    def _late_turn(self, person: int) -> list[int]:
+        """Costs only rise, so the first turn past the horizon stands for them all."""
+        turn = max(self._table.first_pickup[person], self.horizon + 1)
+        return [turn] if turn <= self._table.last_pickup[person] else []
+
+    def add_traffic(self, names: Names = NUMBERED) -> Traffic:
+        table, horizon = self._table, self.horizon
+        first, last = table.earliest[self._places], self._last[self._places]
+        require_room("its cells and turns", int((last - first + 1).sum()) * VARIABLES_PER_NODE)
+        spans = zip(self._places.tolist(), first.tolist(), last.tolist(), strict=True)
+        self.traffic = Traffic(
+            self.cp_model,
+            table.task,
+            self.pickups,
+            [(place, turn) for place, start, end in spans for turn in range(start, end + 1)],
+            followed_until=horizon,
+            names=names,
+            checkpoint=self._budget.check,
+        )
+        self.length.lasts_until_every_exit(self.traffic, table.to_exit.tolist())
+        if horizon < table.most_turns:
+            Aftermath(self.cp_model, table.task, self.pickups, self.traffic, horizon, table.regions(horizon))
+        return self.traffic
+
+    def add_routes(self, *, may_wait: bool) -> None:
+        """Beside the traffic they must be free to wait, and then add only their linear relaxation."""
+        table, in_time = self._table, self.pickups.in_time
+        departures = [(truck, 0) for truck in table.trucks]
+        departures += [(person, turn) for person, on in enumerate(in_time) for turn in on]
+        legs: list[Leg] = []
+        for stop, turn in departures:
+            self._budget.check()
+            arrivals = enumerate((turn + table.between(turn)[stop]).tolist())
+            legs += (Leg(stop, turn, *end) for end in arrivals if end[1] < self._turns_in_time(end[0]).stop)
+            require_room("its routes", len(legs))
+        self.routes = Routes(self.cp_model, self.pickups, legs, may_wait=may_wait)
+        self.length.leaves_time_after_each_pickup(self.pickups, table.out_by)

@@ -1,0 +1,49 @@
+"""The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
+
+from ....core.budget import Budget, OutOfBudgetError
+from ....core.claims import Claim, Options
+from ....domains.rescue.task import Paths, RescueTask
+from ..engine import Engine
+from .bounds import Bounds, infeasible_claim, unreachable_claim
+from .distances import DistanceTable
+from .horizons import HorizonSearch
+
+_MAX_PLACES = 1000
+_MAX_PEOPLE = 14
+_MAX_NODES = 20_000
+
+
+def fits(task: RescueTask, horizon: int | None) -> bool:
+    """Whether the proof can be expected within some thirty seconds. It is only an estimate."""
+    if task.places > _MAX_PLACES or len(task.people) > _MAX_PEOPLE:
+        return False
+    table = DistanceTable(task, horizon, Budget())
+    turns = min(3 * table.least_length(table.reachable) // 2 + len(task.starts), table.most_turns)
+    return table.rules_out_every_plan or task.places * turns <= _MAX_NODES
+
+
+def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
+    """Minimise lost, cost and then length, among the plans within `options.horizon`."""
+    table = DistanceTable(task, options.horizon, budget)
+    if table.rules_out_every_plan:
+        return unreachable_claim(table, budget)
+    bounds = Bounds(table, budget)
+    engine = Engine(options, budget, bounds.report)
+    search = HorizonSearch(table, bounds, engine, budget)
+    try:
+        bounds.enter("choosing a first horizon")
+        search.solve_routes()
+        has_plan = search.solve_whole(lambda: bounds.is_proved)
+    except OutOfBudgetError as stop:
+        return bounds.unproved_claim(str(stop), engine.largest_model)
+
+    horizon = max(search.horizon, bounds.upper.length if bounds.upper else 0)
+    if horizon == options.horizon:
+        model = f"The time-expanded model of every plan within the horizon of {horizon} turn(s)"
+    else:
+        model = (
+            f"The time-expanded model of {horizon} turn(s), which also holds the start of every longer plan,"
+        )
+    if not has_plan:
+        return infeasible_claim(table, f"{model} has no solution.", horizon, engine.largest_model)
+    return bounds.optimal_claim(horizon, f"{model} has no better solution.", engine.largest_model)
