@@ -21,6 +21,22 @@ def cpsat(path: str, seconds: float) -> Answer:
     return _answer(emberplan.solve(path, solver="cpsat", time_limit=seconds))
 
 
+def a_star(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, method="a-star", time_limit=seconds))
+
+
+def branch_and_price(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, method="branch-and-price", time_limit=seconds))
+
+
+def whole_model(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, method="whole-model", time_limit=seconds))
+
+
+def staged(path: str, seconds: float) -> Answer:
+    return _answer(emberplan.solve(path, method="staged", time_limit=seconds))
+
+
 def textbook(path: str, seconds: float) -> Answer:
     from rescue_baselines.textbook_astar import solve
 
@@ -39,12 +55,16 @@ def highs(path: str, seconds: float) -> Answer:
     return solve(emberplan.load(path).problem, seconds)
 
 
-OURS = ("astar", "cpsat")
+OURS = ("astar", "cpsat", "a-star", "branch-and-price", "whole-model", "staged")
 CONTESTANTS = {
     contestant.name: contestant
     for contestant in (
         Contestant("astar", astar, never_gives_up=True),  # its gap on the top rungs is a result too
         Contestant("cpsat", cpsat),
+        Contestant("a-star", a_star),
+        Contestant("branch-and-price", branch_and_price, never_gives_up=True),
+        Contestant("whole-model", whole_model),
+        Contestant("staged", staged),
         Contestant("textbook", textbook),
         Contestant("plain-cpsat", plain_cpsat),
         Contestant("highs", highs),

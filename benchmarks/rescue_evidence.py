@@ -57,13 +57,13 @@ def draw(number: int) -> tuple[str, emberplan.Scenario, int | None]:
     return family, scenario, between(0, 3) if chance() < HORIZON_SHARE else None
 
 
-def try_map(number: int, time_limit: float) -> Trial:
+def try_map(number: int, time_limit: float, methods: Iterable[str] = ()) -> Trial:
     """A map that is due a horizon is checked without one first, which tells where a tight one lies."""
     family, scenario, shortfall = draw(number)
-    check = emberplan.check(scenario, time_limit=time_limit)
+    check = emberplan.check(scenario, method=methods, time_limit=time_limit)
     if shortfall is not None and check.verdict is Verdict.AGREE and (length := check.results[0].length):
         scenario = replace(scenario, horizon=max(0, length - shortfall))
-        check = emberplan.check(scenario, time_limit=time_limit)
+        check = emberplan.check(scenario, method=methods, time_limit=time_limit)
     return Trial(family, scenario, check)
 
 
@@ -72,7 +72,7 @@ def describe(trial: Trial) -> str:
     scenario = trial.scenario
     lines = [f"# {trial.check.verdict}: {trial.check.reason}"]
     lines += [
-        f"# {result.solver}: {result.status}, distress {result.cost}, length {result.length}, {result.plan}"
+        f"# {result.method}: {result.status}, distress {result.cost}, length {result.length}, {result.plan}"
         for result in trial.check.results
     ]
     lines += ["kind: rescue", f"name: {scenario.name}"]
@@ -104,13 +104,16 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--first", type=int, default=0, help="the first map's number, which is its seed")
     parser.add_argument("--jobs", type=int, default=2, help="processes (default 2)")
     parser.add_argument("--time-limit", type=float, default=60, help="seconds for each run (default 60)")
+    parser.add_argument("--methods", nargs="+", default=["all"], help="as for check (default: all four)")
     options = parser.parse_args(arguments)
     if not (options.count > 0 and options.jobs > 0 and options.time_limit > 0):
         parser.error("--count, --jobs and --time-limit must be above 0")
     numbers = range(options.first, options.first + options.count)
     started = time.monotonic()
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
-        exit_code = tally(pool.map(partial(try_map, time_limit=options.time_limit), numbers))
+        exit_code = tally(
+            pool.map(partial(try_map, time_limit=options.time_limit, methods=options.methods), numbers)
+        )
     print(f"{time.monotonic() - started:.0f} s on {options.jobs} process(es)")
     return exit_code
 

@@ -58,7 +58,7 @@ def main(arguments: list[str] | None = None) -> int:
     scenarios = [scenario for scenario in ladder if scenario.path.name.startswith(tuple(options.rungs))]
 
     options.out.mkdir(parents=True, exist_ok=True)
-    if "astar" in options.solvers:
+    if set(OURS) & set(options.solvers):
         warm_up()
     records: list[Record] = []
     for name in dict.fromkeys(options.solvers):
@@ -66,7 +66,7 @@ def main(arguments: list[str] | None = None) -> int:
             records.append(record)
             report.write_csv(records, options.out / "runs.csv")  # so that a stopped run loses nothing
             run, wrong = record.run, "  WRONG" * (record.matches is False)
-            line = f"{name:12}{record.scenario.path.stem:24}{run.seconds:7.2f} s{run.peak_mb:6.0f} MB"
+            line = f"{name:18}{record.scenario.path.stem:24}{run.seconds:7.2f} s{run.peak_mb:6.0f} MB"
             print(f"{line}  {run.answer.status}{wrong}", file=sys.stderr)
 
     summary = summarise(records, options.time_limit)

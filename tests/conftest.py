@@ -10,9 +10,9 @@ import pytest
 from emberplan.checking.compiling import solve_compiled
 from emberplan.checking.methods import heuristics_of
 from emberplan.kinds import KINDS
+from emberplan.ui.cli.app import run
 
 ORIGINAL_KINDS = dict(KINDS)
-from emberplan.ui.cli.app import run
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -15,7 +15,7 @@ from emberplan.adapters.cache import cached_table
 from emberplan.astar import convoy
 from emberplan.astar.convoy.beam import Beam
 from emberplan.astar.convoy.boards import can_reach_goal
-from emberplan.astar.convoy.deepening import solve_with_tables
+from emberplan.astar.convoy.deepening import solve as solve_with_tables
 from emberplan.astar.convoy.heuristics import HEURISTICS
 from emberplan.astar.convoy.line_by_line import LineByLine
 from emberplan.astar.convoy.patterns import Frame, Patterns
@@ -121,7 +121,7 @@ def test_every_search_finds_the_least_moves_and_honours_a_horizon(heuristic, see
 )
 def test_the_hardest_published_boards(height, width, start, goal, least):
     problem = ConvoyProblem(height, width, start, goal)
-    with_tables = solve_with_tables(problem, Options(), Budget(), Claim(Outcome.UNKNOWN))
+    with_tables = solve_with_tables(problem, Options(), Budget())
     for claim in (convoy.solve(problem, Options(trace=True), Budget()), with_tables):
         assert (claim.outcome, referee.score(problem, claim.plan).length) == (Outcome.OPTIMAL, least)
 
@@ -132,7 +132,7 @@ def test_some_of_korfs_boards():
     with Path(folder, "convoy", "korf100.csv").open(encoding="utf-8") as file:
         for row in list(csv.DictReader(file))[:8]:
             problem = ConvoyProblem(4, 4, tuple(map(int, row["tiles"].split())), tuple(range(16)))
-            claim = convoy.solve(problem, Options(), Budget())
+            claim = solve_with_tables(problem, Options(), Budget())
             assert (claim.outcome, referee.score(problem, claim.plan).length) == (
                 Outcome.OPTIMAL,
                 int(row["optimal"]),
@@ -153,16 +153,21 @@ def test_the_beam_is_legal_and_shorter_than_line_by_line():
     frame = Frame(problem)
     plan = Beam(Patterns.of(frame, Budget()), Budget()).plan(frame.board(problem.start), 200, 500)
     length = referee.score(problem, [frame.trucks[truck] for truck in plan]).length
-    assert convoy.solve(problem, Options(), Budget()).score.length <= length < len(LineByLine(problem).plan())
+    assert (
+        solve_with_tables(problem, Options(), Budget()).score.length
+        <= length
+        < len(LineByLine(problem).plan())
+    )
 
 
 @pytest.mark.parametrize("stage", ["searching", "building"])
 def test_a_stopped_search_gives_a_legal_plan_and_a_bound(stage):
+    solve = convoy.solve if stage == "searching" else solve_with_tables
     problem, interrupt = scrambled(5, 5, 0), threading.Event()
     budget = Budget(
         interrupt=interrupt, on_progress=lambda now: now.stage.startswith(stage) and interrupt.set()
     )
-    claim = convoy.solve(problem, Options(), budget)
+    claim = solve(problem, Options(), budget)
     assert (claim.outcome, claim.reason) == (Outcome.FEASIBLE, "interrupted")
     assert 0 < claim.lower_bound < referee.score(problem, claim.plan).cost
 
@@ -170,7 +175,7 @@ def test_a_stopped_search_gives_a_legal_plan_and_a_bound(stage):
 def test_small_and_nearly_sorted_compounds_store_no_tables(tmp_path, monkeypatch):
     monkeypatch.setenv("EMBERPLAN_CACHE", str(tmp_path))
     for problem in (scrambled(3, 3, 0), scrambled(3, 4, 0), scrambled(4, 4, 0, moves=20)):
-        assert convoy.solve(problem, Options(), Budget()).outcome is Outcome.OPTIMAL
+        assert convoy.solve(problem, Options(has_successor=True), Budget()).outcome is Outcome.OPTIMAL
     assert not list(tmp_path.iterdir())
 
 

@@ -46,7 +46,7 @@ def crashes(problem, options, budget):
 
 
 @pytest.mark.parametrize("finding", LIES)
-@pytest.mark.parametrize(("liar", "name"), [("native", "astar"), ("cpsat", "cpsat")])
+@pytest.mark.parametrize(("liar", "name"), [("native", "a-star"), ("cpsat", "whole-model")])
 @pytest.mark.parametrize("other", [TRUTH, Claim(Outcome.FEASIBLE, BEST)], ids=["proved", "unproved"])
 def test_a_false_claim_is_a_disagreement(stand_in, finding, liar, name, other):
     stand_in(**{"native": says(other), "cpsat": says(other), liar: says(LIES[finding])})
@@ -138,7 +138,7 @@ def test_a_crash_costs_one_scenario_and_outranks_bad_input(stand_in, cli):
     stand_in(native=crashes, cpsat=says(TRUTH))
     finished = cli("check", "assignment", "missing.yaml", "--json")
     assert [checked["verdict"] for checked in finished.objects] == ["error", "error"]
-    assert finished.objects[0]["reason"] == "astar crashed: ZeroDivisionError: oops"
+    assert finished.objects[0]["reason"] == "a-star crashed: ZeroDivisionError: oops"
     assert finished.code == 1
 
 

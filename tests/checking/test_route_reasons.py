@@ -1,6 +1,5 @@
 """A route's cost reads as a measurement in every reason, never as a fraction over a million."""
 
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -8,7 +7,6 @@ import pytest
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome, Score
-from emberplan.kinds import KINDS
 
 # One level diagonal step, of 10 * sqrt(2) metres.
 FLAT = "kind: route\ncell_size: 10\nterrain: [[0, 0], [0, 0]]\nstart: [0, 0]\ngoal: [1, 1]\n"
@@ -27,10 +25,8 @@ LIES = {
 
 
 @pytest.mark.parametrize("finding", LIES)
-def test_a_false_claim(monkeypatch, tmp_path, finding):
-    kind = KINDS["route"]
-    liar = replace(kind.planning.native, load=lambda: lambda problem, options, budget: LIES[finding])
-    monkeypatch.setitem(KINDS, "route", replace(kind, planning=replace(kind.planning, native=liar)))
+def test_a_false_claim(stand_in, tmp_path, finding):
+    stand_in("route", native=lambda *_: LIES[finding])
     (tmp_path / "flat.yaml").write_text(FLAT)
     assert finding in emberplan.check(tmp_path / "flat.yaml").reason
 

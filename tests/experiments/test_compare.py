@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from emberplan.astar.rescue import solve as astar
+from emberplan.checking.compiling import solve_compiled
 from emberplan.core.claims import Claim, Outcome
 from emberplan.experiments.comparing import compare
-from emberplan.kinds import KINDS, Solver
+from emberplan.kinds import KINDS, Method
 
 DETOUR = ("WRLL",)  # on the map TP: distress 1, where 0 is best
 
@@ -26,12 +27,14 @@ def replan(monkeypatch):
 
 def test_each_row_is_a_solve_object_with_its_heuristic(cli):
     rows = cli("compare", "assignment", "--json", "--horizon", 14).objects
-    assert [(row["solver"], row["heuristic"]) for row in rows] == [
-        *(("astar", name) for name in ("prices", "nearest", "zero")),
-        ("cpsat", None),
+    assert [(row["solver"], row["method"], row["heuristic"]) for row in rows] == [
+        *(("astar", "a-star", name) for name in ("tours", "nearest", "zero")),
+        ("astar", "branch-and-price", "prices"),
+        ("cpsat", "whole-model", None),
+        ("cpsat", "staged", None),
     ]
     assert {(row["cost_exact"], row["length"]) for row in rows} == {("58/5", 14)}
-    assert rows[1]["expanded"] < rows[2]["expanded"]
+    assert rows[0]["expanded"] < rows[1]["expanded"] < rows[2]["expanded"]
     assert set(rows[0]) == {*cli("solve", "tie", "--json").objects[0], "heuristic"}
 
 
@@ -48,16 +51,20 @@ def test_a_users_heuristics_are_added_and_a_broken_one_costs_one_row(cli):
     assert (finished.code, "ZeroDivisionError" in finished.objects[1]["reason"]) == (0, True)
 
 
-def test_a_baseline_shows_its_excess_after_a_crash(cli, replan):
+def test_a_baseline_shows_its_excess_after_a_crash(cli, stand_in):
     slow = Claim(Outcome.FEASIBLE, ("WWRRLLL",))
-    replan(
-        baselines=(Solver(name="bad", load=lambda: 1 / 0), Solver(name="slow", load=lambda: lambda *_: slow))
-    )
+    stand_in()
+    baselines = {"bad": lambda *_: 1 / 0, "slow": lambda *_: slow}
+    planning = KINDS["rescue"].planning
+    methods = (*planning.methods, *(Method(name=name, solver=name, solve=f) for name, f in baselines.items()))
+    KINDS["rescue"] = replace(
+        KINDS["rescue"], planning=replace(planning, methods=methods)
+    )  # stand_in undoes it
     finished = cli("compare", "-", "--csv", "a.csv", stdin="T.P")
     assert "slow - feasible 3 +200.00% 7" in " ".join(finished.out.split())
     assert (finished.code, "bad crashed" in finished.out) == (0, True)
     rows = csv.DictReader(Path("a.csv").read_text().splitlines())
-    assert [row["excess"] for row in rows] == [*["0.0"] * 4, "", "2.0"]
+    assert [row["excess"] for row in rows] == [*["0.0"] * 5, "", "2.0"]
 
 
 @pytest.mark.parametrize("outcome", [Outcome.FEASIBLE, Outcome.OPTIMAL])
@@ -82,10 +89,12 @@ def test_a_run_that_imports_is_made_again(stand_in, monkeypatch):
 
 
 def test_ctrl_c_keeps_what_is_done(cli, stand_in):
+    planning = KINDS["rescue"].planning
+
     def interrupted_at_nearest(problem, options, budget):
         if options.heuristic == "nearest":
             signal.raise_signal(signal.SIGINT)
-        return astar(problem, options, budget)
+        return solve_compiled(planning, astar, problem, options, budget)
 
     stand_in(native=interrupted_at_nearest)
     finished = cli("compare", "assignment", "tie", "--json", "--csv", "a.csv")
@@ -95,13 +104,13 @@ def test_ctrl_c_keeps_what_is_done(cli, stand_in):
 
 def test_bad_input_costs_one_scenario(cli):
     finished = cli("compare", "missing", "tie", "--json")
-    assert (finished.code, len(finished.objects)) == (2, 4)
-    assert "prices, nearest, zero" in cli("compare", "tie", "--heuristic", "magic").err
+    assert (finished.code, len(finished.objects)) == (2, 6)
+    assert "tours, nearest, zero, prices" in cli("compare", "tie", "--heuristic", "magic").err
 
 
 def test_a_kind_without_length_is_compared_but_not_swept(cli, replan):
     replan(plans_have_length=False)
-    assert [row["length"] for row in cli("compare", "tie", "--json").objects] == [None] * 4
+    assert [row["length"] for row in cli("compare", "tie", "--json").objects] == [None] * 6
     finished = cli("horizon", "tie", "--plot", "a.svg")
     assert (finished.code, "skipped: a rescue scenario has no horizon" in finished.out) == (0, True)
     assert "has no horizon" in cli("export-model", "tie", "--horizon", 3, "--out", "a.pb").err

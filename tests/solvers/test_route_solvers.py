@@ -14,7 +14,6 @@ from emberplan.core.claims import Claim, Options, Outcome, Score
 from emberplan.core.terrain import Terrain
 from emberplan.domains.route.referee import score
 from emberplan.domains.route.rules import COST_MODELS, MICRO, Costs, RouteProblem
-from emberplan.kinds import KINDS
 from emberplan.models.route import Flow
 from emberplan.solvers.cpsat import route as cpsat
 from emberplan.solvers.local_search.route import annealing, greedy
@@ -166,17 +165,14 @@ def test_annealing_improves_on_greedy_and_repeats_itself():
 
 
 @pytest.mark.parametrize(("horizon", "is_hurried"), [(None, True), (3, False)])
-def test_check_hurries_the_native_solver_only_when_cpsat_must_refuse(monkeypatch, horizon, is_hurried):
+def test_check_hurries_the_native_solver_only_when_cpsat_must_refuse(stand_in, horizon, is_hurried):
     granted = []
 
     def native(problem, options, budget):
         granted.append(budget.remaining)
         return Claim(Outcome.UNKNOWN)
 
-    kind = KINDS["route"]
-    solver = replace(kind.planning.native, load=lambda: native)
-    planning = replace(kind.planning, native=solver, too_large_for_cpsat=cpsat.is_too_large)
-    monkeypatch.setitem(KINDS, "route", replace(kind, planning=planning))
+    stand_in("route", native=native)
     scenario = replace(emberplan.load("pocket"), problem=trip(np.zeros((300, 300))))
     assert emberplan.check(scenario, horizon=horizon).verdict == "inconclusive"
     assert (granted[0] <= 1) == is_hurried

@@ -17,14 +17,16 @@ import time
 from fractions import Fraction
 import emberplan.astar.rescue
 from emberplan.ui.cli import main
-from emberplan.core.budget import Progress
+from emberplan.core.budget import Budget, Progress
 from emberplan.core.claims import Claim, Outcome
 
-def solve(problem, options, budget):
+real = emberplan.astar.rescue.solve
+
+def solve(task, options, budget):
+    plan = real(task, options, Budget()).plan
     budget.report(Progress("[bold]thinking", Fraction(12), Fraction(10), 1234))
     while not budget.stop_reason:
         time.sleep(0.01)
-    plan = ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL")
     return Claim(Outcome.FEASIBLE, plan, lower_bound=Fraction(10), reason=budget.stop_reason)
 
 emberplan.astar.rescue.solve = solve
