@@ -4,6 +4,7 @@ import csv
 import os
 import random
 import threading
+from dataclasses import replace
 from functools import cache
 from itertools import permutations
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import emberplan
 from emberplan.adapters.cache import cached_table
 from emberplan.astar import convoy
 from emberplan.astar.convoy.beam import Beam
@@ -20,7 +22,7 @@ from emberplan.astar.convoy.heuristics import HEURISTICS
 from emberplan.astar.convoy.line_by_line import LineByLine
 from emberplan.astar.convoy.patterns import Frame, Patterns
 from emberplan.core.budget import Budget
-from emberplan.core.claims import Claim, Options, Outcome
+from emberplan.core.claims import Options, Outcome
 from emberplan.domains.convoy import referee
 from emberplan.domains.convoy.rules import ConvoyProblem
 
@@ -103,7 +105,7 @@ def test_every_search_finds_the_least_moves_and_honours_a_horizon(heuristic, see
 
     def solve(horizon):
         if heuristic == "tables":
-            return solve_with_tables(problem, Options(horizon=horizon), Budget(), Claim(Outcome.UNKNOWN))
+            return solve_with_tables(problem, Options(horizon=horizon), Budget())
         return convoy.solve(problem, Options(heuristic=heuristic, horizon=horizon), Budget())
 
     for claim in (solve(None), solve(least)):
@@ -175,7 +177,7 @@ def test_a_stopped_search_gives_a_legal_plan_and_a_bound(stage):
 def test_small_and_nearly_sorted_compounds_store_no_tables(tmp_path, monkeypatch):
     monkeypatch.setenv("EMBERPLAN_CACHE", str(tmp_path))
     for problem in (scrambled(3, 3, 0), scrambled(3, 4, 0), scrambled(4, 4, 0, moves=20)):
-        assert convoy.solve(problem, Options(has_successor=True), Budget()).outcome is Outcome.OPTIMAL
+        assert emberplan.solve(replace(emberplan.load("sort-easy"), problem=problem)).status == "optimal"
     assert not list(tmp_path.iterdir())
 
 

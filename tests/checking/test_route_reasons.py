@@ -12,9 +12,11 @@ from emberplan.core.claims import Claim, Outcome, Score
 FLAT = "kind: route\ncell_size: 10\nterrain: [[0, 0], [0, 0]]\nstart: [0, 0]\ngoal: [1, 1]\n"
 DIAGONAL, DETOUR = ((0, 0), (1, 1)), ((0, 0), (0, 1), (1, 1))
 LIES = {
-    "optimum 20.000000 m, but cpsat has a legal plan of cost 14.142136 m": Claim(Outcome.OPTIMAL, DETOUR),
-    "no plan, but cpsat has a legal plan of cost 14.142136 m": Claim(Outcome.INFEASIBLE),
-    "lower bound 14.500000 m, but cpsat": Claim(Outcome.UNKNOWN, lower_bound=Fraction(29, 2)),
+    "optimum 20.000000 m, but whole-model has a legal plan of cost 14.142136 m": Claim(
+        Outcome.OPTIMAL, DETOUR
+    ),
+    "no plan, but whole-model has a legal plan of cost 14.142136 m": Claim(Outcome.INFEASIBLE),
+    "lower bound 14.500000 m, but whole-model": Claim(Outcome.UNKNOWN, lower_bound=Fraction(29, 2)),
     "cost 14.142137 m and length 1, but the referee finds cost 14.142136 m": Claim(
         Outcome.OPTIMAL, DIAGONAL, Score(Fraction("14.142137"), 1)
     ),

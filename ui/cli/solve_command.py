@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from os.path import realpath
 from pathlib import Path
@@ -73,7 +74,7 @@ def solve(
         check_picture(plot, scenario)
         extra_files.append(partial(write_picture, plot, scenario))
     with watching(scenario.name) as watcher:
-        result = solve_scenario(scenario, solver, settings, watcher)
+        result = solve_scenario(scenario, solver, replace(settings, trace=trace), watcher)
 
     result_json = json.dumps(result.to_dict()) if out or as_json else ""
     try:
