@@ -35,7 +35,7 @@ def most_spared(items: Iterable[tuple[int, int]], room: int) -> int:
 
 
 class Bounds:
-    """`lower` is a lexicographic bound: its cost holds among the plans that lose just its `lost`, and so on."""
+    """`lower` is a lexicographic bound: its cost holds for the plans that lose only its `lost`."""
 
     def __init__(self, table: DistanceTable, budget: Budget) -> None:
         self._table, self._task, self._budget = table, table.task, budget

@@ -1,18 +1,20 @@
-"""Chooses the cells and turns that a cell-by-turn model has to hold."""
+"""Chooses the places and turns that a restricted model's traffic has to hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.budget import Budget
-from ....models.rescue.grid import Place
+from ....domains.rescue.task import Paths
 from ....models.rescue.routes import Leg
+from ....models.rescue.traffic import Node
 from ..engine import require_room
-from .atlas import Atlas, Distances
+from .distances import Distances, DistanceTable
 from .schedules import Schedule, last_stops
+from .time_expanded import VARIABLES_PER_NODE
 
-VARIABLES_PER_PLACE = 5  # one for the cell, and about four moves
+Legs = Mapping[Leg, int]  # with the last turn on which each may lead to its pickup
 
 
 class Trip(NamedTuple):
@@ -24,51 +26,64 @@ class Trip(NamedTuple):
     deadline: int
 
 
-def windows_of(atlas: Atlas, legs: Iterable[Leg]) -> list[list[int]]:
-    turns: list[set[int]] = [set() for _ in atlas.people]
-    for leg in legs:
-        turns[leg.person].add(leg.arrival)
+def windows_of(table: DistanceTable, legs: Legs) -> list[list[int]]:
+    turns: list[set[int]] = [set() for _ in table.people]
+    for leg, deadline in legs.items():
+        turns[leg.person].update(range(leg.arrival, deadline + 1))
     return [sorted(window) for window in turns]
 
 
-def trips_along(atlas: Atlas, legs: Sequence[Leg], horizon: int | None) -> list[Trip]:
+def trips_along(table: DistanceTable, legs: Legs, horizon: int | None) -> list[Trip]:
     """Every drive of a plan that uses only these legs. Without a horizon, the drives out are left off."""
-    earliest = dict.fromkeys(atlas.trucks, 0)
+    earliest = dict.fromkeys(table.trucks, 0)
     deadlines: dict[tuple[int, int], int] = {}
-    for origin, _, person, arrival in legs:
+    for (origin, _, person, arrival), deadline in legs.items():
         earliest[person] = min(arrival, earliest.get(person, arrival))
-        deadlines[origin, person] = max(arrival, deadlines.get((origin, person), arrival))
+        deadlines[origin, person] = max(deadline, deadlines.get((origin, person), deadline))
     trips = [
-        Trip(origin, earliest[origin], atlas.from_stop[person], deadline)
+        Trip(origin, earliest[origin], table.to_person[person], deadline)
         for (origin, person), deadline in deadlines.items()
     ]
     if horizon is not None:
-        trips += (Trip(stop, turn, atlas.to_exit, horizon) for stop, turn in earliest.items())
+        trips += (Trip(stop, turn, table.to_exit, horizon) for stop, turn in earliest.items())
     return trips
 
 
-def trips_of_schedule(atlas: Atlas, schedule: Schedule, delay: int, horizon: int) -> list[Trip]:
+def trips_of_schedule(table: DistanceTable, schedule: Schedule, delay: int) -> list[Trip]:
     """The drives of a schedule, each up to `delay` turns late."""
     trips = [
-        Trip(leg.origin, leg.departure, atlas.from_stop[leg.person], leg.arrival + delay) for leg in schedule
+        Trip(leg.origin, leg.departure, table.to_person[leg.person], leg.arrival + delay) for leg in schedule
     ]
-    for stop, turn in last_stops(atlas, schedule):
-        trips.append(Trip(stop, turn, atlas.to_exit, min(horizon, turn + atlas.stop_to_exit[stop] + delay)))
+    for stop, turn in last_stops(table, schedule):
+        trips.append(Trip(stop, turn, table.to_exit, table.out_by(stop, turn) + delay))
     return trips
 
 
-def places_on(atlas: Atlas, trips: Iterable[Trip], budget: Budget, *, one_path: bool = False) -> list[Place]:
-    """The starts, and wherever a truck can be on one of the trips; or only on one shortest path for each."""
-    codes = {atlas.stops[truck] for truck in atlas.trucks}  # turn * atlas.size + cell number
+def nodes_on(table: DistanceTable, trips: Iterable[Trip], budget: Budget) -> list[Node]:
+    """The starts, and wherever a truck can be on one of the trips."""
+    size = table.task.places
+    codes = set(table.task.starts)  # turn * size + place
     for trip in trips:
         budget.check()
-        first = trip.departure + atlas.from_stop[trip.origin]
-        last = trip.deadline - trip.to_target
-        cells = np.flatnonzero(first <= last)
-        if one_path:
-            cells = np.intersect1d(cells, atlas.shortest_path(atlas.stops[trip.origin], trip.to_target))
-        require_room("its cells and turns", int((last - first + 1)[cells].sum()) * VARIABLES_PER_PLACE)
-        for cell, start, end in zip(cells.tolist(), first[cells].tolist(), last[cells].tolist(), strict=True):
-            codes.update(range(start * atlas.size + cell, (end + 1) * atlas.size, atlas.size))
-        require_room("its cells and turns", len(codes) * VARIABLES_PER_PLACE)
-    return [(atlas.cell(code % atlas.size), code // atlas.size) for code in sorted(codes)]
+        first = np.maximum(trip.departure + table.from_stop[trip.origin], table.earliest)
+        last = np.minimum(trip.deadline - trip.to_target, table.latest)
+        places = np.flatnonzero(first <= last)
+        require_room("its cells and turns", int((last - first + 1)[places].sum()) * VARIABLES_PER_NODE)
+        for place, start, end in zip(
+            places.tolist(), first[places].tolist(), last[places].tolist(), strict=True
+        ):
+            codes.update(range(start * size + place, (end + 1) * size, size))
+        require_room("its cells and turns", len(codes) * VARIABLES_PER_NODE)
+    return [(code % size, code // size) for code in sorted(codes)]
+
+
+def nodes_behind(table: DistanceTable, paths: Paths, delay: int) -> list[Node]:
+    """Wherever a truck can be that keeps to one of the paths, up to `delay` turns late."""
+    nodes = {
+        (place, turn)
+        for path in paths
+        for first, place in enumerate(path)
+        for turn in range(first, min(first + delay, table.latest.item(place)) + 1)
+    }
+    require_room("its cells and turns", len(nodes) * (VARIABLES_PER_NODE if delay else 2))
+    return sorted(nodes, key=lambda node: node[::-1])

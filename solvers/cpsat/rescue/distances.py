@@ -68,9 +68,9 @@ class DistanceTable:
 
     @cached_property
     def travel(self) -> Distances:
-        """[departure, stop, person or the way out]: the turns it takes. The last departure stands for the rest.
+        """[departure, stop, person or the way out]: the turns it takes; FAR from a person to themself.
 
-        Places only close, so to leave later is never quicker. From a person to themself it is FAR.
+        Places only close, so to leave later is never quicker, and the last departure stands for the rest.
         """
         task, targets = self.task, [*([person.place] for person in self.task.people), self.exits]
         affordable = _MAX_TIMED_MOVES // max(1, task.successors.size * len(targets))
@@ -96,6 +96,15 @@ class DistanceTable:
         table[:, :, -1] += 1
         table[:, self.people, self.people] = FAR
         return table
+
+    @cached_property
+    def longest_way_out(self) -> int:
+        """The most turns that a truck needs to exit, if it can, once every place that closes has closed."""
+        exits = [place for place in self.exits if self._closes[place] == NEVER]
+        distances = self._spread(
+            exits, self._predecessors, np.where(self.task.closes < NEVER, 0, NEVER).tolist()
+        )
+        return int(distances[distances < FAR].max(initial=0)) + 1
 
     def between(self, departure: int) -> Distances:
         """[stop, person]"""

@@ -1,13 +1,14 @@
 """A good schedule, found quickly, so that there is a plan to return if the proof is cut short."""
 
 from collections.abc import Iterator
-from itertools import pairwise, product
+from functools import cache
+from itertools import product
 
 import numpy as np
 
 from ....core.budget import Budget
 from ....models.rescue.routes import Leg
-from .atlas import FAR, Atlas
+from .distances import FAR, DistanceTable
 from .schedules import Schedule
 
 Route = list[int]  # a truck's start, and then its people
@@ -16,45 +17,54 @@ _MAX_STOPS_WEIGHED = 3_000_000  # about a second of local search
 _SHARE_OF_TIME = 0.25
 
 
-def first_schedule(atlas: Atlas, most_turns: int, budget: Budget) -> Schedule:
-    """It may be longer than `most_turns`."""
-    between = atlas.between.tolist()
+def first_schedule(table: DistanceTable, budget: Budget) -> Schedule:
+    """Unless people may be left behind, it may fetch some too late, or end past the horizon."""
     schedule = []
-    for route in _improved(atlas, _greedy_routes(atlas), most_turns, budget):
+    for origin, *people in _improved(table, _greedy_routes(table), budget):
         turn = 0
-        for origin, person in pairwise(route):
-            schedule.append(Leg(origin, turn, person, turn + between[origin][person]))
-            turn = schedule[-1].arrival
+        for person in people:
+            arrival = table.arrival(origin, turn, person)
+            if arrival <= table.last_pickup[person] or not table.task.may_leave_behind:
+                schedule.append(Leg(origin, turn, person, arrival))
+                origin, turn = person, arrival
     return schedule
 
 
-def _greedy_routes(atlas: Atlas) -> list[Route]:
+def _greedy_routes(table: DistanceTable) -> list[Route]:
     """Always make the pickup that can come soonest."""
-    routes = [[truck] for truck in atlas.trucks]
+    routes = [[truck] for truck in table.trucks]
     clocks = np.zeros(len(routes), dtype=np.int64)
-    served = np.zeros(len(atlas.people), dtype=np.int64)
-    for _ in atlas.people:
-        arrivals = clocks[:, None] + atlas.between[[route[-1] for route in routes]] + served
-        truck, person = divmod(int(arrivals.argmin()), len(atlas.people))
-        routes[truck].append(person)
-        clocks[truck], served[person] = arrivals[truck, person], 2 * FAR
+    waiting = list(table.reachable)
+    while waiting:
+        arrivals = clocks[:, None] + table.between(0)[[route[-1] for route in routes]][:, waiting]
+        truck, choice = divmod(int(arrivals.argmin()), len(waiting))
+        routes[truck].append(waiting.pop(choice))
+        clocks[truck] = arrivals[truck, choice]
     return routes
 
 
-def _improved(atlas: Atlas, routes: list[Route], most_turns: int, budget: Budget) -> list[Route]:
-    """Change one or two routes at a time, while that cuts the turns past the horizon, or else the cost."""
-    between, effort = atlas.between.tolist(), 0
-    per_late_turn = FAR * sum(atlas.weights)
+def _improved(table: DistanceTable, routes: list[Route], budget: Budget) -> list[Route]:
+    """Change one or two routes at a time, while that cuts the turns overdue, or else lost, or else cost."""
+    people, last_pickup, effort = table.task.people, table.last_pickup, 0
+    may_skip, travel, settled = table.task.may_leave_behind, table.travel.item, len(table.travel) - 1
+    costs = [cache(person.cost.__call__) for person in people]
+    penalty = sum(person.cost(FAR) for person in people)
     time_to_spare = budget.remaining * (1 - _SHARE_OF_TIME)
 
     def badness(route: Route) -> int:
         nonlocal effort
         effort += len(route)
-        turn = cost = 0
-        for origin, person in pairwise(route):
-            turn += between[origin][person]
-            cost += atlas.weights[person] * turn
-        return cost + per_late_turn * max(0, turn + atlas.stop_to_exit[route[-1]] - most_turns)
+        origin, turn, cost = route[0], 0, 0
+        for person in route[1:]:
+            arrival = turn + travel(turn if turn < settled else settled, origin, person)
+            if arrival > last_pickup[person]:
+                if may_skip:
+                    cost += penalty * people[person].weight
+                    continue
+                cost += penalty * (arrival - last_pickup[person])
+            origin, turn = person, arrival
+            cost += costs[person](turn)
+        return cost
 
     changed = True
     while changed:

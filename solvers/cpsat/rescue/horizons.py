@@ -68,7 +68,7 @@ class HorizonSearch:
             for result in self._minimise_in_turn(built, objectives, tuning):
                 if result.finished and result.solution is None:
                     return False
-                bounds.offer(result.solution and result.solution.paths)
+                bounds.offer(result.solution.paths if result.solution else None)
                 is_merged = len(objectives) == 2 and least
                 least += (
                     divmod(result.bound, built.length.objective.largest + 1) if is_merged else [result.bound]

@@ -1,45 +1,66 @@
-"""Drives a schedule by queueing, which always works. It points the grid model at a plan in any jam."""
+"""Drives a schedule by queueing, which works in any jam unless time runs out. It points CP-SAT at a plan."""
 
 from collections import deque
 
 from ....core.budget import Budget
-from .atlas import Atlas
-from .schedules import Paths, Schedule
+from ....domains.rescue.task import Paths
+from .distances import DistanceTable
+from .schedules import Schedule
 
 
-def queued_paths(atlas: Atlas, schedule: Schedule, budget: Budget) -> Paths:
-    """Each truck keeps to one shortest way, and waits while the next cell is taken."""
+def unhindered_paths(table: DistanceTable, schedule: Schedule, budget: Budget) -> Paths | None:
+    """Each truck takes one quickest way along its route and out, as if alone. None if one is cut off."""
     following = {leg.origin: leg.person for leg in schedule}
-    ways = []
-    for stop in atlas.trucks:
-        way = [atlas.stops[stop]]
-        while stop in following:
+    exits, paths = set(table.exits), []
+    for truck in table.trucks:
+        path, stop = [table.stops[truck]], truck
+        while True:
+            budget.check()
+            targets = {table.stops[following[stop]]} if stop in following else exits
+            if (way := table.quickest_way(path[-1], len(path) - 1, targets)) is None:
+                return None
+            path += way[1:]
+            if stop not in following:
+                break
             stop = following[stop]
-            way += atlas.shortest_path(way[-1], atlas.from_stop[stop])[1:]
-        ways.append(deque(way + atlas.shortest_path(way[-1], atlas.to_exit)[1:]))
-
-    paths = [[atlas.cell(way[0])] for way in ways]
-    while driving := [truck for truck, way in enumerate(ways) if len(way) > 1]:
-        budget.check()
-        _play_turn(sorted((ways[truck] for truck in driving), key=len, reverse=True))
-        for truck in driving:
-            paths[truck].append(atlas.cell(ways[truck][0]))
+        paths.append(path)
     return paths
 
 
-def _play_turn(ways: list[deque[int]]) -> None:
-    """A way starts at its truck's cell, and earlier ways go first. Some truck always advances."""
+def queued_paths(unhindered: Paths, may_follow: bool, budget: Budget) -> Paths:
+    """Each truck keeps to its way, and waits while the next place is taken.
+
+    Trucks in a ring all advance even if they may not follow. That fills the same places as if they had stood
+    still and traded routes, which is legal.
+    """
+    ways = [deque(path) for path in unhindered]
+    paths = [[way[0]] for way in ways]
+    leaving = {way[0] for way in ways if len(way) == 1}
+    while driving := [truck for truck, way in enumerate(ways) if len(way) > 1]:
+        budget.check()
+        in_order = sorted((ways[truck] for truck in driving), key=len, reverse=True)
+        _play_turn(in_order, set() if may_follow else leaving | {way[0] for way in in_order})
+        for truck in driving:
+            paths[truck].append(ways[truck][0])
+        leaving = {way[0] for way in in_order if len(way) == 1}
+    return paths
+
+
+def _play_turn(ways: list[deque[int]], barred: set[int]) -> None:
+    """A way starts at its truck's place, and earlier ways go first. Only a ring enters barred places."""
     undecided = {way[0]: way for way in ways}
     taken: set[int] = set()
     for way in ways:
-        line = []  # each of these trucks wants the cell of the next
+        line = []  # each of these trucks wants the place of the next
         wanted = way[0]
         while wanted in undecided:
             line.append(undecided.pop(wanted))
             wanted = line[-1][1]
-        cells = [member[0] for member in line]
-        if wanted not in taken:
-            # The whole line moves into a free cell. If it bites its own tail, only the ring moves.
-            for member in line[cells.index(wanted) if wanted in cells else 0 :]:
-                member.popleft()
+        places = [member[0] for member in line]
+        if wanted in places:
+            movers = line[places.index(wanted) :]
+        else:
+            movers = [] if wanted in taken else [member for member in line if member[1] not in barred]
+        for member in movers:
+            member.popleft()
         taken.update(member[0] for member in line)

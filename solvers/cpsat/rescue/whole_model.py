@@ -10,7 +10,7 @@ from .horizons import HorizonSearch
 
 _MAX_PLACES = 1000
 _MAX_PEOPLE = 14
-_MAX_NODES = 20_000
+_MAX_NODES = 25_000
 
 
 def fits(task: RescueTask, horizon: int | None) -> bool:
