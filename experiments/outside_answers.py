@@ -14,7 +14,7 @@ from ..checking.loading import load
 from ..checking.reasons import cost_in_full
 from ..core.errors import IllegalPlanError, ScenarioError
 from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, CheckResult, Result, Verdict
-from ..domains.statements import Stated
+from ..domains.answers.statements import Stated
 from ..kinds import KINDS
 from .answer_matching import AnswerIndex
 

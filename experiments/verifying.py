@@ -20,7 +20,7 @@ from ..core.scenario import Scenario
 from ..kinds import KINDS
 
 if TYPE_CHECKING:
-    from ..domains.submissions import Submission
+    from ..domains.answers.submissions import Submission
 
 PathLike = str | os.PathLike[str]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..submissions import Line
+from ..answers.lines import Line
 
 Cell = tuple[int, int]
 

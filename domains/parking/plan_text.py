@@ -1,62 +1,42 @@
 """Reads parking plans as we print them and as people type them: columns, cells or a drawing."""
 
-import json
 import re
-import reprlib
 from collections.abc import Sequence
+from typing import Any
 
 from ...core.errors import IllegalPlanError, ScenarioError
-from ..statements import Vocabulary
-from ..submissions import Line, PlanReader
+from ..answers.lines import Line, require_whole
+from ..answers.statements import Vocabulary
+from ..answers.submissions import PlanReader
+from ..answers.words import coordinates, plain_words
 from .drawings import Cell, drawn_cells
 from .rules import ParkingProblem, Plan
 
 _OUR_COLUMNS = "columns by row, from 0:"
 _SIZE = re.compile(r"\b(n|size) ?[=:]? ?\d+|\b\d+ ?x ?\d+|\b\d+-(queens|ccvs)|^\d+ (queens|ccvs)")
-_NUMBER = re.compile(r"(?<!\d)-?\d+|\d+")
 _CCV_BEFORE_CELL = re.compile(r"^((ccv|queen|vehicle) ?#?\d+|\d+[.)] )(?=\D+\d+\D+\d+\D*$)")
 _COLUMN_FIRST = re.compile(r"\bcol\D*\d+\W+row\D*\d")
 _PAIR = re.compile(r"[(\[] *-?\d+[ ,;]+-?\d+ *[)\]]|\d[\"']? ?: ?\d")
-_WORD = re.compile(r"[^\W\d_]+")
-_PLAIN_WORD = re.compile(
-    r"(r|c|row|col|column|cell|ccv|queen|vehicle|position|placement|solution|plan|answer|result|board)s?"
-    r"|parking|final|my|the|is|are|at|in|on|to|of|for|by|and|each"
+_PLAIN_WORDS = plain_words(
+    r"(r|c|ccv|queen|vehicle|position|placement|result|board)s?|parking|final|are|at|in|on|of|for|by|each"
 )
-_LONGEST_NUMBER = 18
 
 
 def _from_lines(problem: ParkingProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     if ours := [line for line in lines if line.text.startswith(_OUR_COLUMNS)]:
-        columns = ours[-1]._replace(text=ours[-1].text.removeprefix(_OUR_COLUMNS))
-        if "..." in columns.text:
-            raise columns.error("this is only a summary of the plan; 'solve --out FILE' writes it whole")
-        return tuple(_numbers(columns))
+        require_whole(ours[-1:])
+        return tuple(_numbers(ours[-1].sub(f"^{_OUR_COLUMNS}")))
     if (cells := drawn_cells(problem.size, lines)) is not None:
         return _from_cells(problem.size, cells, origin=0)
     return _from_numbers(problem.size, lines, origin)
 
 
-def _from_json(problem: ParkingProblem, value: object, origin: int | None) -> Plan:
-    if isinstance(value, list) and set(map(type, value)) == {int}:
-        return _from_zero(value, problem.size, origin)
-    if isinstance(value, str):
-        texts = value.splitlines()
-    elif isinstance(value, dict):
-        texts = [f"{row}: {json.dumps(column)}" for row, column in value.items()]
-    elif isinstance(value, list):
-        texts = [part if isinstance(part, str) else json.dumps(part, ensure_ascii=False) for part in value]
-    else:
-        raise ScenarioError("'plan' must be a list with the column of each row")
-    try:
-        return _from_lines(
-            problem, [Line(at, text.lower()) for at, text in enumerate(texts, start=1)], origin
-        )
-    except ScenarioError as error:
-        raise ScenarioError(f"in 'plan': {str(error).replace('line ', 'item ')}") from None
+def _from_list(problem: ParkingProblem, items: list[Any], origin: int | None) -> Plan | None:
+    return _from_zero(items, problem.size, origin) if set(map(type, items)) == {int} else None
 
 
 def _from_numbers(size: int, lines: Sequence[Line], origin: int | None) -> Plan:
-    bare = [line._replace(text=_CCV_BEFORE_CELL.sub("", _SIZE.sub("", line.text))) for line in lines]
+    bare = [line.sub(_SIZE).sub(_CCV_BEFORE_CELL) for line in lines]
     by_line = [(line, numbers) for line in bare if (numbers := _numbers(line))]
     if not by_line:
         raise ScenarioError("no plan was found; give the column of each row, the cells, or a drawn board")
@@ -72,15 +52,7 @@ def _from_numbers(size: int, lines: Sequence[Line], origin: int | None) -> Plan:
 
 
 def _numbers(line: Line) -> list[int]:
-    """A line without numbers is a title. Beside numbers, an unknown word may change their sense."""
-    found = _NUMBER.findall(line.text)
-    if not found:
-        return []
-    if strange := next((word for word in _WORD.findall(line.text) if not _PLAIN_WORD.fullmatch(word)), None):
-        raise line.error(f"{reprlib.repr(strange)} is not understood; start a remark with #")
-    if re.search(r"\d\.\d", line.text) or max(map(len, found)) > _LONGEST_NUMBER:
-        raise line.error("rows and columns are whole numbers, and no larger than the board")
-    numbers = [int(number) for number in found]
+    numbers = coordinates(line, _PLAIN_WORDS, most_digits=18, advice="none is larger than the board")
     return numbers[::-1] if len(numbers) == 2 and _COLUMN_FIRST.search(line.text) else numbers
 
 
@@ -116,5 +88,7 @@ READER = PlanReader(
         cost_words=("conflicts", "cost"), length_units=("steps", "repairs", "moves", "restarts", "iterations")
     ),
     from_lines=_from_lines,
-    from_json=_from_json,
+    from_list=_from_list,
+    list_holds="the column of each row",
+    json_types=(list, str, dict),
 )

@@ -1,14 +1,14 @@
 """Reads routes as we print and export them, and as people type them: cells or compass letters."""
 
-import json
 import re
-import reprlib
 from collections.abc import Sequence
 
 from ...core.errors import ScenarioError
 from ...core.terrain import Cell
-from ..statements import Vocabulary
-from ..submissions import Line, PlanReader, Submission
+from ..answers.lines import Line, require_whole
+from ..answers.statements import Vocabulary
+from ..answers.submissions import PlanReader, Submission
+from ..answers.words import coordinates, plain_words
 from .exports import exported_route
 from .rules import Plan, RouteProblem
 
@@ -18,13 +18,9 @@ _OUR_STEP = re.compile(r"\d+ +(?:[nesw]{1,2}|-) +(\(\d+, \d+\))")
 _COST_UNIT = re.compile(r"(?i)(\b(?:cost|total)\b[^\d\n]{1,20}[\d.,]{1,40}) ?(?:m|s|metres|meters|seconds)\b")
 _GROUPED_LENGTH = re.compile(r"\b\d{1,3}(?:,\d{3}){1,2}(?= steps)")
 
-_NUMBER = re.compile(r"(?<![\d)\]])-?\d+|\d+")
 _LABEL = re.compile(r"^(step ?\d+[:.)]?|\d+(:|[.)] ))(?=\D*\d+\D+\d+\D*$|\D*[a-z]\D*$)")
 _COLUMN_FIRST = re.compile(r"\b(col\w*|x)\b[\W\d]+(row|y)\b")
-_PLAIN_WORDS = re.compile(
-    r"(?<![a-z])((row|col|column|cell|route|path|plan|solution|answer|move|step|direction)s?"
-    r"|r|c|start|goal|my|the|is|from|to|then|and|go)(?![a-z])"
-)
+_PLAIN_WORDS = plain_words(r"(route|path|move|step|direction)s?|r|c|start|goal|from|then|go")
 _POINT = re.compile(r"(north|south)[ -]?(east|west)|north|south|east|west")
 _MOVES = re.compile(r"(?:(\d{1,7}) ?[x*]? ?)?([nesw]+)(?:(?: ?[x*] ?)?(\d{1,7})(?![\dnesw]))?")
 _DOWN, _RIGHT = {"n": -1, "s": 1}, {"w": -1, "e": 1}
@@ -33,22 +29,11 @@ _DOWN, _RIGHT = {"n": -1, "s": 1}, {"w": -1, "e": 1}
 def _from_lines(problem: RouteProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     if ours := _our_cells(lines):
         return _cells(ours)
-    bare = [line._replace(text=_LABEL.sub("", line.text)) for line in lines]
+    bare = [line.sub(_LABEL) for line in lines]
     lettered = [line._replace(text=_as_letters(line.text)) for line in bare]
     if any(_is_moves(line.text) for line in lettered):
         return _walk(problem, lettered)
     return _from_zero(problem, _cells(bare), origin)
-
-
-def _from_json(problem: RouteProblem, value: object, origin: int | None) -> Plan:
-    if not isinstance(value, str | list):
-        raise ScenarioError("'plan' must be a list of the [row, column] cells from start to goal")
-    parts = value.splitlines() if isinstance(value, str) else value
-    texts = (part if isinstance(part, str) else json.dumps(part) for part in parts)
-    try:
-        return _from_lines(problem, [Line(at, text.lower()) for at, text in enumerate(texts, 1)], origin)
-    except ScenarioError as error:
-        raise ScenarioError(f"in 'plan': {str(error).replace('line ', 'item ')}") from None
 
 
 def _our_cells(lines: Sequence[Line]) -> list[Line]:
@@ -59,26 +44,20 @@ def _our_cells(lines: Sequence[Line]) -> list[Line]:
     if steps := [line._replace(text=found[1]) for line in lines if (found := _OUR_STEP.match(line.text))]:
         return steps
     listed = [line for line in lines[at:] if line.text.startswith("(")]
-    if summary := next((line for line in listed if "..." in line.text), None):
-        raise summary.error("this is only a summary of the route; 'solve --out FILE' writes it whole")
+    require_whole(listed)
     return listed
 
 
 def _cells(lines: Sequence[Line]) -> Plan:
-    """A line without numbers is a title. Beside numbers, an unknown word may change their sense."""
     numbers: list[int] = []
     column_first = False
     for line in lines:
         column_first = column_first or _COLUMN_FIRST.search(line.text) is not None
-        if not (found := _NUMBER.findall(line.text)):
-            continue
-        if strange := re.search(r"[^\W\d_]+", re.sub(r"\b[xy]\b", "", _PLAIN_WORDS.sub("", line.text))):
-            raise line.error(f"{reprlib.repr(strange[0])} is not understood; start a remark with #")
-        if re.search(r"\d\.\d|\d{10}", line.text):
-            raise line.error("rows and columns are whole numbers; give coordinates as GeoJSON or GPX")
+        bare = line.sub(r"\b[xy]\b|(?<=[)\]])-", " ")  # a dash after a cell is no minus sign
+        found = coordinates(bare, _PLAIN_WORDS, most_digits=9, advice="give coordinates as GeoJSON or GPX")
         if len(found) % 2:
             raise line.error("each cell needs a row and a column, and nothing else")
-        numbers += map(int, found)
+        numbers += found
     if not numbers:
         raise ScenarioError("no route was found; give its cells as (row, column), or moves such as N NE E")
     rows, columns = numbers[column_first::2], numbers[not column_first :: 2]
@@ -114,7 +93,7 @@ def _walk(problem: RouteProblem, lines: Sequence[Line]) -> Plan:
         for before, letters, after in _MOVES.findall(line.text):
             is_diagonal = re.search("[ns][ew]", letters) is not None
             if len(letters) > (2 if is_diagonal else 1) and (is_diagonal or before or after):
-                raise line.error(f"{reprlib.repr(letters.upper())} reads two ways; put spaces between moves")
+                raise line.bad_word(letters.upper(), "reads two ways; put spaces between moves")
             times = int(before or 1) * int(after or 1)
             if len(cells) + times * len(letters) > _MOST_STEPS:
                 raise line.error(f"the moves pass the limit of {_MOST_STEPS:,} steps")
@@ -135,5 +114,5 @@ class _RouteReader(PlanReader[RouteProblem, Plan]):
 READER = _RouteReader(
     vocabulary=Vocabulary(cost_words=("cost",), length_units=("steps", "moves")),
     from_lines=_from_lines,
-    from_json=_from_json,
+    list_holds="the [row, column] cells from start to goal",
 )

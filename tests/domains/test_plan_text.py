@@ -11,7 +11,7 @@ from emberplan.core.errors import IllegalPlanError, ScenarioError
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.plan_text import READER
 from emberplan.domains.rescue.referee import replay, score
-from emberplan.domains.rescue.rules import RescueProblem
+from emberplan.domains.rescue.rules import Exit, RescueProblem
 from emberplan.ui.views.rescue import plan_lines, trace_lines
 
 WORDS = {"U": "up", "D": "Down", "L": "left", "R": "RIGHT", "W": "wait"}
@@ -122,3 +122,58 @@ def test_huge_plans_are_refused():
     for text in ("W" * 300_000, "W\n" * 300_000, json.dumps({"plan": ["W" * 3_000_000]})):
         with pytest.raises(ScenarioError, match="limit"):
             READER.read(RescueProblem(("T",)), text)
+
+
+@pytest.mark.parametrize(
+    ("side", "letter", "edge", "beyond"),
+    [
+        ("left", "L", (1, 0), (1, -1)),
+        ("right", "R", (1, 2), (1, 3)),
+        ("top", "U", (0, 1), (-1, 1)),
+        ("bottom", "D", (2, 1), (3, 1)),
+    ],
+)
+@pytest.mark.parametrize("at", [None, 1])
+def test_every_way_to_say_exit_works_on_every_side(side, letter, edge, beyond, at):
+    problem = RescueProblem(("...", ".T.", "..."), exits=(Exit(side, at),))
+    from_one = " ".join(str((row + 1, column + 1)) for row, column in ((1, 1), edge, beyond))
+    for text in (
+        f"{letter} exit",
+        f"{letter}{letter} exit",
+        f"turn 1: {letter}\nturn 2: out\nturn 3: W",
+        f"(1, 1) {edge}",
+        f"(1, 1) {edge} exit",
+        f"(1, 1) {edge} {beyond}",
+        f"(1, 1) {letter} {edge} {letter} {beyond}",
+        f"turn 0: (1, 1)\nturn 1: {edge}\nturn 2: {beyond}",
+        from_one,
+        f"Turn Truck 1\n1 {letter} {edge}\n2 {letter} exit",
+    ):
+        assert READER.read(problem, text).plan == (letter * 2,), text
+
+
+@pytest.mark.parametrize(
+    ("text", "error", "cause"),
+    [
+        ("L exit", ScenarioError, r"leave it on \(1, 0\), and the only exit is the top side at column 2"),
+        ("(1,1) (1,0)", IllegalPlanError, "must exit, and the only exit is the top side at column 2"),
+        ("(1,1) (1,0) (1,-1)", IllegalPlanError, r"drives off the map from \(1, 0\)"),
+        ("(1,1) (0,1) (-1,1)", IllegalPlanError, r"drives off the map from \(0, 1\)"),
+        ("(1,1) (1,2) (0,2) (0,3)", IllegalPlanError, r"drives off the map from \(0, 2\)"),
+        ("(1,1) L (1,2) U (0,2)", ScenarioError, "different plans"),
+    ],
+)
+def test_only_a_declared_exit_lets_a_truck_out(text, error, cause):
+    with pytest.raises(error, match=cause):
+        READER.read(RescueProblem(("...", ".T.", "..."), exits=(Exit("top", 2),)), text)
+
+
+@pytest.mark.parametrize("letter", "LU")
+def test_a_corner_may_be_left_by_either_exit(letter):
+    problem = RescueProblem((".T",), exits=(Exit("left"), Exit("top", 0)))
+    assert score(problem, READER.read(problem, f"(0,1) L (0,0) {letter}").plan).length == 2
+
+
+def test_our_summary_is_no_part_of_the_plan():
+    summary = "Status: optimal (proved)\nLeft behind: (0, 0) (0, 1)\nSolver: astar\nMethod: 1 up, 2 down"
+    assert READER.read(RescueProblem(("PP",), leave_behind=True), summary).plan == ()

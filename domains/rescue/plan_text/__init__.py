@@ -1,29 +1,36 @@
 """Reads rescue plans as we print them and as people type them."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, permutations
+from typing import Any
 
-from ....core.errors import IllegalPlanError, ScenarioError
-from ...statements import Stated, Vocabulary
-from ...submissions import Line, PlanReader
+from ....core.errors import IllegalPlanError
+from ...answers.lines import Line, require_at_most
+from ...answers.statements import Stated, Vocabulary
+from ...answers.submissions import PlanReader
 from ..referee import score
+from ..rulebook import rulebook_of
 from ..rules import Plan, RescueProblem
-from .printed import read_printed
+from .letters import read_printed
 from .typed import read_typed
 
-MAX_MOVES = 2_000_000  # one replay must not hold up a class
+_MAX_MOVES = 2_000_000
 _MOST_MOVES_REORDERED = 5_000
 _MOST_ORDERS = 24
 
 
 def _from_lines(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
-    return _in_truck_order(problem, read_printed(problem, lines) or read_typed(problem, lines, origin))
+    rules = rulebook_of(problem)
+    return _in_truck_order(problem, read_printed(rules, lines) or read_typed(rules, lines, origin))
 
 
-def _from_json(problem: RescueProblem, value: object, origin: int | None) -> Plan:
-    return _in_truck_order(problem, _read_json(problem, value, origin))
+def _from_list(problem: RescueProblem, items: list[Any], origin: int | None) -> Plan | None:
+    are_letters = all(isinstance(moves, str) and not moves.strip("UDLRW") for moves in items)
+    if not are_letters or len(items) != len(problem.trucks):
+        return None
+    require_at_most(_MAX_MOVES, sum(map(len, items)), "moves")
+    return _in_truck_order(problem, tuple(items))
 
 
 def _in_truck_order(problem: RescueProblem, plan: Plan) -> Plan:
@@ -48,29 +55,6 @@ def _fault(problem: RescueProblem, plan: Plan) -> IllegalPlanError | None:
     return None
 
 
-def _read_json(problem: RescueProblem, value: object, origin: int | None) -> Plan:
-    if isinstance(value, str):
-        texts = value.splitlines()
-    elif isinstance(value, dict):
-        texts = [f"{truck}: {json.dumps(moves)}" for truck, moves in value.items()]
-    elif not isinstance(value, list):
-        raise ScenarioError("'plan' must be a list with the moves of each truck")
-    elif all(isinstance(moves, str) for moves in value) and _are_ours(problem, value):
-        if sum(map(len, value)) > MAX_MOVES:
-            raise ScenarioError(f"the plan has more than the limit of {MAX_MOVES:,} moves")
-        return tuple(value)
-    else:
-        texts = [json.dumps(part, ensure_ascii=False) for part in value]
-    try:
-        return read_typed(problem, [Line(at, text.lower()) for at, text in enumerate(texts, start=1)], origin)
-    except ScenarioError as error:
-        raise ScenarioError(f"in 'plan': {str(error).replace('line ', 'item ')}") from None
-
-
-def _are_ours(problem: RescueProblem, strings: list[str]) -> bool:
-    return len(strings) == len(problem.trucks) and not any(moves.strip("UDLRW") for moves in strings)
-
-
 def _hint_at_cost(problem: RescueProblem, plan: Plan, stated: Stated) -> str | None:
     if not stated.fits(score(replace(problem, charge_pickup_turn=not problem.charge_pickup_turn), plan).cost):
         return None
@@ -82,6 +66,8 @@ def _hint_at_cost(problem: RescueProblem, plan: Plan, stated: Stated) -> str | N
 READER = PlanReader(
     vocabulary=Vocabulary(cost_words=("distress", "cost"), length_units=("turns", "steps")),
     from_lines=_from_lines,
-    from_json=_from_json,
+    from_list=_from_list,
+    list_holds="the moves of each truck",
+    json_types=(list, str, dict),
     hint_at_cost=_hint_at_cost,
 )

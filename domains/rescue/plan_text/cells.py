@@ -2,78 +2,84 @@
 
 from collections.abc import Sequence
 from itertools import islice, zip_longest
-from typing import NoReturn
 
 from ....core.errors import IllegalPlanError, ScenarioError
-from ..referee import replay
-from ..rules import Cell, Plan, RescueProblem, spell_moves
-from .words import BLANK, Item
+from ..referee import exits_in_words, replay
+from ..rulebook import Rulebook
+from ..rules import MOVES, Cell, Plan, spell_moves
+from .words import BLANK, Groups, Item
 
-Place = Cell | None  # None: off the map
+Place = Cell | None  # None: out
 
 
-def place_of(item: Item, origin: int) -> Place:
-    if isinstance(item.value, str) or item.value[1] - origin == -1 or item.value == (-1, -1):
+def place_of(rules: Rulebook, item: Item, origin: int) -> Place:
+    """A cell just beyond an exit means that the truck is out, and so does (-1, -1)."""
+    if isinstance(item.value, str) or item.value == (-1, -1):
         return None
-    return item.value[0] - origin, item.value[1] - origin
+    row, column = item.value[0] - origin, item.value[1] - origin
+    nearest = min(max(row, 0), rules.problem.height - 1), min(max(column, 0), rules.problem.width - 1)
+    ways_out = (MOVES[letter] for letter in rules.exit_letters(nearest))
+    is_out = any(down * (row - nearest[0]) + right * (column - nearest[1]) == 1 for down, right in ways_out)
+    return None if is_out else (row, column)
 
 
-def are_starts(problem: RescueProblem, places: Sequence[Place]) -> bool:
-    return len(places) == len(problem.trucks) and set(places) == set(problem.trucks)
+def are_starts(rules: Rulebook, places: Sequence[Place]) -> bool:
+    return len(places) == len(rules.problem.trucks) and set(places) == set(rules.problem.trucks)
 
 
-def cells_by_truck(problem: RescueProblem, tracks: Sequence[Sequence[Item]], origin: int) -> Plan:
-    paths = [[place_of(item, origin) for item in track if item.value != BLANK] or [None] for track in tracks]
+def cells_by_truck(rules: Rulebook, tracks: Groups, origin: int) -> Plan:
+    paths = [
+        [place_of(rules, item, origin) for item in track if item.value != BLANK] or [None] for track in tracks
+    ]
     firsts = [path[0] for path in paths]
-    if are_starts(problem, firsts):
-        paths = [paths[firsts.index(start)][1:] for start in problem.trucks]
+    if are_starts(rules, firsts):
+        paths = [paths[firsts.index(start)][1:] for start in rules.problem.trucks]
     else:
-        paths = [paths[index] for index in _first_step(problem, firsts)]
-    return _spell(problem, list(zip_longest(*paths)))
+        paths = [paths[index] for index in _first_step(rules, firsts)]
+    return _spell(rules, list(zip_longest(*paths)))
 
 
-def cells_by_turn(problem: RescueProblem, turns: Sequence[Sequence[Item]], origin: int) -> Plan:
-    listed = [[place_of(item, origin) for item in items] for items in turns]
-    if are_starts(problem, [place for place in listed[0] if place]):
+def cells_by_turn(rules: Rulebook, turns: Groups, origin: int) -> Plan:
+    starts = rules.problem.trucks
+    listed = [[place for item in items if (place := place_of(rules, item, origin))] for items in turns]
+    if are_starts(rules, listed[0]):
         turns, listed = turns[1:], listed[1:]
     else:
-        _first_step(problem, _padded([place for place in listed[0] if place], len(problem.trucks)))
-    states: list[Sequence[Place]] = [problem.trucks]
-    for items, places in zip(turns, listed, strict=True):
-        after = _padded([place for place in places if place], len(problem.trucks))
-        if len(after) > len(problem.trucks):
-            raise items[0].line.error(
-                f"as a turn, this has {len(after)} cells for {len(problem.trucks)} truck(s)"
-            )
-        order = _pair_up(states[-1], after)
+        _first_step(rules, _padded(listed[0], len(starts)))
+    states: list[Sequence[Place]] = [starts]
+    for items, cells in zip(turns, listed, strict=True):
+        if len(cells) > len(starts):
+            raise items[0].line.error(f"as a turn, this has {len(cells)} cells for {len(starts)} truck(s)")
+        after = _padded(cells, len(starts))
+        order = _pair_up(rules, states[-1], after)
         spare = (place for index, place in enumerate(after) if index not in order)
         states.append([next(spare) if index is None else after[index] for index in order])
-    return _spell(problem, states[1:])
+    return _spell(rules, states[1:])
 
 
 def _padded(places: Sequence[Place], count: int) -> list[Place]:
     return [*places, *[None] * (count - len(places))]
 
 
-def _first_step(problem: RescueProblem, places: Sequence[Place]) -> list[int]:
-    order = [index for index in _pair_up(problem.trucks, places) if index is not None]
-    if not len(order) == len(places) == len(problem.trucks):
+def _first_step(rules: Rulebook, places: Sequence[Place]) -> list[int]:
+    order = [index for index in _pair_up(rules, rules.problem.trucks, places) if index is not None]
+    if not len(order) == len(places) == len(rules.problem.trucks):
         raise ScenarioError("the first cells are neither the trucks' starts nor one move from them")
     return order
 
 
-def _is_move(before: Place, after: Place) -> bool:
+def _is_move(rules: Rulebook, before: Place, after: Place) -> bool:
     if before is None or after is None:
-        return after is None and (before is None or before[1] == 0)
+        return after is None and (before is None or bool(rules.exit_letters(before)))
     return abs(before[0] - after[0]) + abs(before[1] - after[1]) <= 1
 
 
-def _pair_up(before: Sequence[Place], after: Sequence[Place]) -> list[int | None]:
+def _pair_up(rules: Rulebook, before: Sequence[Place], after: Sequence[Place]) -> list[int | None]:
     """For each truck its index in `after`, by a largest matching of legal moves."""
     holders: dict[int, int] = {}
 
     def seat(truck: int, tried: set[int]) -> bool:
-        options = [index for index, place in enumerate(after) if _is_move(before[truck], place)]
+        options = [index for index, place in enumerate(after) if _is_move(rules, before[truck], place)]
         for index in sorted(options, key=lambda index: index in holders):
             if index not in tried:
                 tried.add(index)
@@ -88,29 +94,29 @@ def _pair_up(before: Sequence[Place], after: Sequence[Place]) -> list[int | None
     return [seats.get(truck) for truck in range(len(before))]
 
 
-def _spell(problem: RescueProblem, states: Sequence[Sequence[Place]]) -> Plan:
-    """The letters for each truck's place after each turn. A truck that ends on column 0 then exits."""
-    paths = [[start] for start in problem.trucks]
-    before: Sequence[Place] = problem.trucks
+def _spell(rules: Rulebook, states: Sequence[Sequence[Place]]) -> Plan:
+    """The letters for each truck's place after each turn. A truck that ends at an exit then takes it."""
+    paths = [[start] for start in rules.problem.trucks]
+    before: Sequence[Place] = rules.problem.trucks
     for turn, after in enumerate([*states, [None] * len(paths)], start=1):
         for truck, (old, new) in enumerate(zip(before, after, strict=True)):
-            if not _is_move(old, new):
-                _refuse(problem, paths, turn, f"truck {truck + 1} {_fault(old, new)}")
+            if not _is_move(rules, old, new):
+                # The referee goes first, in case an earlier turn broke a rule.
+                list(islice(replay(rules.problem, _letters(rules, paths)), turn))
+                raise IllegalPlanError(f"turn {turn}: truck {truck + 1} {_fault(rules, old, new)}")
             if new is not None:
                 paths[truck].append(new)
         before = after
-    return tuple(map(spell_moves, paths))
+    return _letters(rules, paths)
 
 
-def _fault(old: Place, new: Place) -> str:
+def _letters(rules: Rulebook, paths: Sequence[Sequence[Cell]]) -> Plan:
+    return tuple(spell_moves(path, rules.exit_letters(path[-1])[:1]) for path in paths)
+
+
+def _fault(rules: Rulebook, old: Place, new: Place) -> str:
     if old is None:
         return f"is on {new} after its exit, but a truck never returns"
     if new is None:
-        return f"ends on {old}, but must exit, and the only exit is left from column 0"
+        return f"ends on {old}, but must exit, and {exits_in_words(rules.problem)}"
     return f"jumps from {old} to {new}, but a move is one cell up, down, left or right"
-
-
-def _refuse(problem: RescueProblem, paths: Sequence[Sequence[Cell]], turn: int, fault: str) -> NoReturn:
-    """The referee goes first, in case an earlier turn broke a rule."""
-    list(islice(replay(problem, tuple(map(spell_moves, paths))), turn))
-    raise IllegalPlanError(f"turn {turn}: {fault}")

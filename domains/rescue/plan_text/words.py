@@ -1,20 +1,16 @@
 """Splits typed lines into moves and cells, each with the labels that stand before it."""
 
 import re
-import reprlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
-from ...submissions import Line
+from ...answers.lines import Line
+from ...answers.words import ARROW, WORD, move_letters
 from ..rules import Cell
 
 EXIT, BLANK = "exit", "-"
 _SPELLINGS = {
-    "U": "up north \u2191",
-    "D": "down south \u2193",
-    "L": "left west \u2190",
-    "R": "right east \u2192",
     "W": "wait waits stay stays stop idle",
     EXIT: "exit exits exited out off gone done x none null",
     "": "move moves go goes to at then and plan path route pickup start starts initial",
@@ -37,7 +33,7 @@ _TOKEN = re.compile(
     |(?:truck[\s_\#]*|t)(?P<truck>\d{{1,9}}|(?<=truck\ )[a-z]\b)
     |[(\[]\s*(?P<row>{_WHOLE})[\s,;]+(?P<column>{_WHOLE})\s*[)\]]
     |(?P<number>(?:(?<![\d)])-)?\d{{1,9}})
-    |(?P<word>[^\W\d_]+|[\u2190-\u2193])
+    |(?P<word>{WORD}|{ARROW})
     |(?<![\w)-])(?P<blank>[-_\u2013\u2014]{{1,3}})(?![\w(-])
     |(?P<close>[)\]}};|])
     |(?P<odd>[^\s,.:=(\[{{'"`*>/_+\-\u2013\u2014\u2018-\u201d\u2022])""",
@@ -55,6 +51,9 @@ class Item:
     word: int = 0  # where its word starts
 
 
+Groups = list[list[Item]]  # by truck or by turn
+
+
 @dataclass
 class Row:
     line: Line
@@ -70,34 +69,33 @@ def read_rows(lines: Sequence[Line], trucks: int) -> list[Row]:
     rows: list[Row] = []
     labels = Item("", Line(0, ""))  # a label holds until the next, so it can head a block of lines
     for line in lines:
-        for row in _split(line, labels):
+        tokens = list(_TOKEN.finditer(line.text))
+        for row in _split(line, tokens, labels):
             if rows and row.turn is not None and row.turn == labels.turn == rows[-1].turn:
                 rows[-1].items += row.items  # one turn, on several lines below its heading
             elif row.items:
                 rows.append(row)
-        labels = _labels_after(line, labels)
-    return rows
+        labels = _labels_after(line, tokens, labels)
+    return [row for row in rows if any(item.value != BLANK for item in row.items)]
 
 
 def refuse_repeat_counts(lines: Sequence[Line]) -> None:
     """L2 could as well be a move in turn 2, so it is named and not guessed at."""
     for line in lines:
         if (found := _REPEAT_COUNT.search(line.text)) and not _is_prose(line.text):
-            shown = reprlib.repr(found[0].upper())
-            raise line.error(f"{shown} looks like a repeat count; write a letter for every turn, as in LLL")
+            raise line.bad_word(
+                found[0].upper(), "looks like a repeat count; write a letter for every turn, as in LLL"
+            )
 
 
 def _without_tallies(lines: Sequence[Line]) -> list[Line]:
     """Counts of moves and each person's distress are working, and their numbers are no cells."""
-    kept = []
-    for line in lines:
-        if _ABOUT_A_PERSON.match(line.text) and not any(
-            map(_spell, re.findall(r"[^\W\d_]+|[\u2190-\u2193]", line.text))
-        ):
-            continue
-        if text := _MOVE_COUNT.sub("", line.text).strip():
-            kept.append(Line(line.number, text))
-    return kept
+    kept = (
+        Line(line.number, _MOVE_COUNT.sub("", line.text).strip())
+        for line in lines
+        if not _ABOUT_A_PERSON.match(line.text) or any(map(_spell, re.findall(f"{WORD}|{ARROW}", line.text)))
+    )
+    return [line for line in kept if line.text]
 
 
 def _spell_out_turns(lines: Sequence[Line], trucks: int) -> list[Line]:
@@ -105,13 +103,13 @@ def _spell_out_turns(lines: Sequence[Line], trucks: int) -> list[Line]:
     labels = [found for line in lines for found in re.finditer(r"\bt\d+\b", line.text)]
     if len({found[0] for found in labels}) <= trucks or any(found.start() for found in labels):
         return list(lines)
-    return [Line(line.number, re.sub(r"^t(?=\d)", "t=", line.text)) for line in lines]
+    return [line.sub(r"^t(?=\d)", "t=") for line in lines]
 
 
 def _without_prose(lines: list[Line]) -> list[Line]:
     # One arrow of a kind, between words or cells, is punctuation. Among other arrows it is a move.
     if not any(re.search("[\u2190\u2191\u2193]", line.text) for line in lines):
-        lines = [Line(line.number, line.text.replace("\u2192", " ")) for line in lines]
+        lines = [line.sub("\u2192", " ") for line in lines]
     kept = [at for at, line in enumerate(lines) if not _is_prose(line.text)]
     return lines[kept[0] : kept[-1] + 1] if kept else []
 
@@ -138,7 +136,7 @@ def _is_slip(word: str) -> bool:
 def _spell(word: str) -> Sequence[str] | None:
     if word in _MEANINGS:
         return [_MEANINGS[word]] if _MEANINGS[word] else []
-    return None if word.strip("udlrw") else word.upper()
+    return move_letters(word, "udlrw")
 
 
 def _truck_number(token: re.Match[str]) -> int:
@@ -146,26 +144,22 @@ def _truck_number(token: re.Match[str]) -> int:
     return int(label) if label.isdigit() else ord(label) - ord("a") + 1
 
 
-def _labels_after(line: Line, labels: Item) -> Item:
-    tokens = list(_TOKEN.finditer(line.text))
+def _labels_after(line: Line, tokens: list[re.Match[str]], labels: Item) -> Item:
     trucks = [_truck_number(token) for token in tokens if token["truck"]]
-    if len(trucks) > 1 and not any(
-        token["row"] or token["number"] or _spell(token["word"] or "") for token in tokens
-    ):
+    is_heading = not any(token["row"] or _spell(token["word"] or "") for token in tokens)
+    if len(trucks) > 1 and is_heading and not any(token["number"] for token in tokens):
         if trucks != sorted(trucks):
             raise line.error("put the columns in the order of the trucks' numbers")
         return replace(labels, truck=None)  # the heading of a table
     turns = [int(token["turn"]) for token in tokens if token["turn"]]
-    is_heading = not any(token["row"] or _spell(token["word"] or "") for token in tokens)
     turn = turns[-1] if turns and is_heading else None if turns else labels.turn
     truck = trucks[-1] if trucks else labels.truck
     return replace(labels, line=line if turns else labels.line, truck=truck, turn=turn)
 
 
-def _split(line: Line, labels: Item) -> Iterator[Row]:
+def _split(line: Line, tokens: list[re.Match[str]], labels: Item) -> Iterator[Row]:
     """The line's items, in a new row for each label of a turn."""
     row, item = Row(line, turn=labels.turn, says_turn="turn" in labels.line.text), replace(labels, line=line)
-    tokens = list(_TOKEN.finditer(line.text))
     numbers = [token for token in tokens if token["number"]]
     if len(numbers) % 2:
         if numbers[0] is not next(token for token in tokens if not (token["close"] or token["blank"])):
@@ -193,6 +187,6 @@ def _split(line: Line, labels: Item) -> Iterator[Row]:
         elif token["word"] not in (None, "turn", "step", "truck", "trucks") or token["odd"]:
             values = _spell(token[0])
         if values is None:
-            raise line.error(f"{reprlib.repr(token[0])} is not a move (U D L R W), a cell or a label")
+            raise line.bad_word(token[0], "is not a move (U D L R W), a cell or a label")
         row.items += (Item(value, line, item.truck, item.turn, item.group, token.start()) for value in values)
     yield row

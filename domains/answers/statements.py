@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from ..core.errors import ScenarioError
+from ...core.errors import ScenarioError
 
 _NUMBER = r"-?(?:\d{1,999} (?=\d{1,999}/\d))?\d{1,999}(?: ?/ ?\d{1,999}|[.,]\d{1,999}(?:e[-+]?\d{1,2})?)?"
 _SUM = rf"{_NUMBER}(?: ?\+ ?{_NUMBER}){{0,99}}"

@@ -1,21 +1,20 @@
-"""Somebody's answer to a scenario: what reading one takes, whatever the kind."""
+"""Takes an answer apart into its plan, or its claim that there is none, and the figures that it states."""
 
 import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from itertools import takewhile
+from typing import Any, Generic, TypeVar
 
-from ..core.errors import ScenarioError
+from ...core.errors import ScenarioError
+from .lines import Line, json_lines, text_lines
 from .statements import Stated, Vocabulary
 
 ProblemT = TypeVar("ProblemT")
 PlanT = TypeVar("PlanT")
 
-MAX_LINES = 200_000
 _LONGEST_SENTENCE = 500
-
-_COMMENT = re.compile(r"#(?!\d).*|//.*")
 _JSON_OBJECT = re.compile(r"""\s*\{\s*["'}]""")
 _OUR_STATUS = re.compile(r"status: +(\w+) \(")
 _NO_PLAN = re.compile(
@@ -32,14 +31,6 @@ _NO_PLAN_IN_PROSE = re.compile(
     r"( *[.!:;,(].*| (because|since|as|here|at all|due to|(for|to|on) th(is|e))\b.*)?"
 )
 _NO_ANSWER = "this is the output of a solver that stopped with no plan and no proof"
-
-
-class Line(NamedTuple):
-    number: int
-    text: str  # in lower case, without its comment
-
-    def error(self, message: str) -> ScenarioError:
-        return ScenarioError(f"line {self.number}: {message}")
 
 
 @dataclass(frozen=True)
@@ -59,25 +50,42 @@ class PlanReader(Generic[ProblemT, PlanT]):
 
     vocabulary: Vocabulary
     from_lines: Callable[[ProblemT, Sequence[Line], int | None], PlanT]  # statements are already taken out
-    from_json: Callable[[ProblemT, object, int | None], PlanT]  # the value of the key `plan`
+    # A JSON list as we write it. After None its items are read as lines, as other JSON values are.
+    from_list: Callable[[ProblemT, list[Any], int | None], PlanT | None] = lambda problem, items, origin: None
+    list_holds: str  # for the message that refuses any other type
+    json_types: tuple[type, ...] = (list, str)
     # Why a stated cost may differ from the true score of a legal plan.
     hint_at_cost: Callable[[ProblemT, PlanT, Stated], str | None] = lambda problem, plan, stated: None
 
     def read(self, problem: ProblemT, text: str, origin: int | None = None) -> Submission[PlanT]:
-        if _JSON_OBJECT.match(text):
-            return self._read_object(problem, _parse_object(text), origin)
-        if (listed := _parse_list(text)) is not None:
-            return Submission(self.from_json(problem, listed, origin))
-        return self._read_text(problem, _filled_lines(text), origin)
+        found = _parse_json(text)
+        if isinstance(found, dict):
+            return self._read_object(problem, found, origin)
+        if isinstance(found, list):
+            return Submission(self._read_value(problem, found, origin))
+        return self._read_text(problem, text_lines(text), origin)
 
     def _read_object(self, problem: ProblemT, found: dict[str, Any], origin: int | None) -> Submission[PlanT]:
+        if "plan" not in found:
+            raise ScenarioError("the JSON object has no key 'plan'")
         plan = found["plan"]
         if plan is None and found.get("status") == "unknown":
             raise ScenarioError(_NO_ANSWER)
         if plan is None or (isinstance(plan, str) and _NO_PLAN.fullmatch(plan.lower())):
             return Submission(None)
         cost = _first_stated(found, ("cost_exact", *self.vocabulary.cost_words))
-        return Submission(self.from_json(problem, plan, origin), cost, _first_stated(found, ("length",)))
+        return Submission(self._read_value(problem, plan, origin), cost, _first_stated(found, ("length",)))
+
+    def _read_value(self, problem: ProblemT, value: object, origin: int | None) -> PlanT:
+        if not isinstance(value, self.json_types):
+            raise ScenarioError(f"'plan' must be a list with {self.list_holds}")
+        value = value or []
+        if isinstance(value, list) and (plan := self.from_list(problem, value, origin)) is not None:
+            return plan
+        try:
+            return self.from_lines(problem, json_lines(value), origin)
+        except ScenarioError as error:
+            raise ScenarioError(f"in 'plan': {re.sub('^line ', 'item ', str(error))}") from None
 
     def _read_text(self, problem: ProblemT, lines: list[Line], origin: int | None) -> Submission[PlanT]:
         if not lines:
@@ -87,9 +95,9 @@ class PlanReader(Generic[ProblemT, PlanT]):
             raise ScenarioError(_NO_ANSWER)
         if status.startswith("infeasible"):
             return Submission(None)
-        if status:  # from the solver's name on, our summary is about the search and not the plan
-            end = next((at for at, line in enumerate(lines) if line.text.startswith("solver:")), None)
-            lines = lines[:end]
+        if status:  # our summary goes on to those left behind and to the search, which are not the plan
+            lines = [line for line in lines if not line.text.startswith("left behind:")]
+            lines = list(takewhile(lambda line: not line.text.startswith("solver:"), lines))
 
         stated: dict[str, Stated] = {}
         rest = []
@@ -114,32 +122,17 @@ class PlanReader(Generic[ProblemT, PlanT]):
         raise denial.error("this says that there is no plan, but the file also holds one")
 
 
-def _filled_lines(text: str) -> list[Line]:
-    lines = text.lower().splitlines()
-    if len(lines) > MAX_LINES:
-        raise ScenarioError(f"the file has more than the limit of {MAX_LINES:,} lines")
-    bare = (_COMMENT.sub("", line).strip() for line in lines)
-    return [Line(number, line) for number, line in enumerate(bare, start=1) if line]
-
-
-def _parse_object(text: str) -> dict[str, Any]:
+def _parse_json(text: str) -> object:
+    """None for other text. A typed plan may begin like a list, but only JSON begins like an object."""
     try:
-        found: dict[str, Any] = json.loads(text)
+        return json.loads(text)
     except json.JSONDecodeError as error:
-        raise ScenarioError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
+        fault = f"line {error.lineno}: this is not valid JSON: {error.msg}"
     except (RecursionError, ValueError):
-        raise ScenarioError("the JSON is nested too deep, or has a number that is too long") from None
-    if "plan" not in found:
-        raise ScenarioError("the JSON object has no key 'plan'")
-    return found
-
-
-def _parse_list(text: str) -> list[object] | None:
-    try:
-        found = json.loads(text)
-    except (RecursionError, ValueError):
-        return None
-    return found if isinstance(found, list) else None
+        fault = "the JSON is nested too deep, or has a number that is too long"
+    if _JSON_OBJECT.match(text):
+        raise ScenarioError(fault)
+    return None
 
 
 def _first_stated(found: dict[str, Any], keys: Sequence[str]) -> Stated | None:
