@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
+from .checkpoints import Checkpoint, checked
 from .pickups import Pickups
 
 
@@ -24,13 +25,22 @@ class Leg(NamedTuple):
 class Routes:
     """With `may_wait`, whatever time a truck loses on a leg counts as a wait at its end."""
 
-    def __init__(self, model: CpModel, pickups: Pickups, legs: Iterable[Leg], *, may_wait: bool) -> None:
-        self._model = model
-        self._pickups = pickups
-        self.driven = {leg: model.new_bool_var("leg_s{}_t{}_p{}_t{}".format(*leg)) for leg in legs}
+    def __init__(
+        self,
+        model: CpModel,
+        pickups: Pickups,
+        legs: Iterable[Leg],
+        *,
+        may_wait: bool,
+        checkpoint: Checkpoint = lambda: None,
+    ) -> None:
+        self._model, self._pickups, self._checkpoint = model, pickups, checkpoint
+        self.driven = {
+            leg: model.new_bool_var("leg_s{}_t{}_p{}_t{}".format(*leg)) for leg in checked(legs, checkpoint)
+        }
         self._arriving: dict[int, dict[int, list[IntVar]]] = defaultdict(lambda: defaultdict(list))
         self._leaving: dict[tuple[int, int], list[IntVar]] = defaultdict(list)
-        for leg, driven in self.driven.items():
+        for leg, driven in checked(self.driven.items(), self._checkpoint):
             self._arriving[leg.person][leg.arrival].append(driven)
             self._leaving[leg.origin, leg.departure].append(driven)
 
@@ -59,7 +69,7 @@ class Routes:
 
     def _at_most_one_leg_leaves_a_start_or_a_pickup(self) -> None:
         on = self._pickups.in_time
-        for (stop, turn), legs in self._leaving.items():
+        for (stop, turn), legs in checked(self._leaving.items(), self._checkpoint):
             if stop >= len(on):
                 self._model.add_at_most_one(legs)
             else:
@@ -68,7 +78,7 @@ class Routes:
     def _no_leg_is_driven_both_ways(self) -> None:
         """Implied, but it stops a fraction of a truck from shuttling between two people in the LP."""
         between: dict[frozenset[int], list[IntVar]] = defaultdict(list)
-        for leg, driven in self.driven.items():
+        for leg, driven in checked(self.driven.items(), self._checkpoint):
             between[frozenset((leg.origin, leg.person))].append(driven)
         for legs in between.values():
             self._model.add_at_most_one(legs)

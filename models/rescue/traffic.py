@@ -1,17 +1,17 @@
 """The time-expanded layer: one flow of interchangeable trucks over places and turns, under every rule."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from ...domains.pickups import NEVER
 from ...domains.rescue.task import Paths, RescueTask
+from .checkpoints import Checkpoint, checked
 from .pickups import Pickups
 
 Node = tuple[int, int]  # a place at the end of a turn
-ItemT = TypeVar("ItemT")
 
 
 class Names(NamedTuple):
@@ -39,16 +39,16 @@ class Traffic:
         *,
         followed_until: int = NEVER,
         names: Names = NUMBERED,
-        checkpoint: Callable[[], None] = lambda: None,
+        checkpoint: Checkpoint = lambda: None,
     ) -> None:
         self._model, self._task, self._pickups, self._checkpoint = model, task, pickups, checkpoint
         self.occupied = {
             (place, turn): model.new_bool_var(f"truck_{names.place(place)}_t{turn}")
-            for place, turn in self._each(nodes)
+            for place, turn in checked(nodes, checkpoint)
         }
         self.moves: dict[Node, dict[int, IntVar]] = {}  # by the node left, and the place entered
         self._entering: dict[Node, dict[int, IntVar]] = defaultdict(dict)  # and the other way round
-        for node in self._each(self.occupied):
+        for node in checked(self.occupied, checkpoint):
             self._create_moves(node, names)
 
         self._trucks_start_on_their_places()
@@ -74,13 +74,13 @@ class Traffic:
     def _one_truck_enters_an_occupied_place(self) -> None:
         """This also forbids collisions."""
         starts = {(place, 0) for place in self._task.starts}
-        for node, occupied in self._each(self.occupied.items()):
+        for node, occupied in checked(self.occupied.items(), self._checkpoint):
             if node not in starts:
                 self._model.add_exactly_one([~occupied, *self._entering[node].values()])
 
     def _a_truck_moves_on_or_exits(self, followed_until: int) -> None:
         """A truck at an exit that makes no move leaves on the next turn."""
-        for (place, turn), occupied in self._each(self.occupied.items()):
+        for (place, turn), occupied in checked(self.occupied.items(), self._checkpoint):
             choices = [~occupied, *self.moves[place, turn].values()]
             if self._task.exits[place] or turn >= followed_until:
                 self._model.add_at_most_one(choices)
@@ -93,7 +93,7 @@ class Traffic:
                 self._model.add_bool_or([~occupied])
 
     def _no_truck_follows_another(self) -> None:
-        for (place, turn), occupied in self._each(self.occupied.items()):
+        for (place, turn), occupied in checked(self.occupied.items(), self._checkpoint):
             arrivals = (move for origin, move in self._entering[place, turn + 1].items() if origin != place)
             self._model.add_at_most_one([occupied, *arrivals])
 
@@ -105,7 +105,7 @@ class Traffic:
     def the_first_visit_is_the_pickup(self) -> None:
         """Without this a pickup may be declared later than it happens, or not at all, as no optimum does."""
         people = {person.place: number for number, person in enumerate(self._task.people)}
-        for (place, turn), occupied in self._each(self.occupied.items()):
+        for (place, turn), occupied in checked(self.occupied.items(), self._checkpoint):
             if place in people and turn <= self._task.people[people[place]].last_turn:
                 self._model.add_linear_constraint(self._pickups.turn[people[place]], 1, turn).only_enforce_if(
                     occupied
@@ -120,9 +120,3 @@ class Traffic:
             ]:
                 path.append(onward[0])
         return paths
-
-    def _each(self, items: Iterable[ItemT]) -> Iterator[ItemT]:
-        for count, item in enumerate(items):
-            if count % 1024 == 0:
-                self._checkpoint()
-            yield item

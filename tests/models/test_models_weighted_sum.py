@@ -22,3 +22,10 @@ def test_a_limit_is_exact_to_the_last_bit(bits):
             solver = cp_model.CpSolver()
             solver.parameters.num_workers = 1
             assert solver.solve(model) == (cp_model.OPTIMAL if total <= limit else cp_model.INFEASIBLE)
+
+
+def test_no_tie_break_outweighs_one_step_of_the_first_sum():
+    model = cp_model.CpModel()
+    first, second = model.new_int_var(0, 3, ""), model.new_int_var(0, 5, "")
+    merged = WeightedSum(((1, first),)).then(WeightedSum(((2, second),)))
+    assert [weight for weight, _ in merged.terms] == [11, 2]

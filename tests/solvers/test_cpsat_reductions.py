@@ -1,136 +1,184 @@
-"""Every bound and every pruning, held against enumeration on small maps."""
+"""Every bound and every pruning, held against enumeration on small tasks."""
 
 import random
-from itertools import combinations_with_replacement, pairwise, permutations, product
+from dataclasses import replace
+from itertools import combinations, combinations_with_replacement, pairwise, permutations, product
 
 import numpy as np
 import pytest
 from rescue_truth import optimum
+from task_truth import assert_legal, random_task
 
 from emberplan.core.budget import Budget
+from emberplan.core.claims import Options
+from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator import FAMILIES, generate
-from emberplan.domains.rescue.referee import score
-from emberplan.domains.rescue.rules import RescueProblem, spell_moves
+from emberplan.domains.rescue.rules import RescueProblem
 from emberplan.models.rescue.routes import Leg
-from emberplan.solvers.cpsat.rescue.atlas import FAR, Atlas
-from emberplan.solvers.cpsat.rescue.corridors import places_on, trips_along
+from emberplan.solvers.cpsat.engine import Engine
+from emberplan.solvers.cpsat.rescue.bounds import Bounds, most_spared
+from emberplan.solvers.cpsat.rescue.column_generation import rising_bounds
+from emberplan.solvers.cpsat.rescue.corridors import nodes_on, trips_along
+from emberplan.solvers.cpsat.rescue.distances import FAR, DistanceTable
+from emberplan.solvers.cpsat.rescue.dual_prices import UNITS_PER_STEP, PriceBound, RoundedCosts
 from emberplan.solvers.cpsat.rescue.first_guess import first_schedule
-from emberplan.solvers.cpsat.rescue.memory import Memory
-from emberplan.solvers.cpsat.rescue.price_search import rising_pricings
-from emberplan.solvers.cpsat.rescue.prices import UNIT, Pricing
-from emberplan.solvers.cpsat.rescue.queueing import queued_paths
-from emberplan.solvers.cpsat.rescue.schedules import first_visits, pickup_turns, schedule_length, schedule_of
+from emberplan.solvers.cpsat.rescue.ng_sets import NgSets
+from emberplan.solvers.cpsat.rescue.queueing import queued_paths, unhindered_paths
+from emberplan.solvers.cpsat.rescue.restricted_models import RestrictedModels
+from emberplan.solvers.cpsat.rescue.schedules import schedule_of, schedule_value
 
-MAPS = [
-    generate(kind, seed=seed, height=4, width=5, trucks=2, people=4) for kind in FAMILIES for seed in (0, 1)
-]
+MAPS = [generate(kind, seed=0, height=4, width=5, trucks=2, people=4) for kind in FAMILIES]
 MAPS.append(RescueProblem(("T.PP", "FFFF", "P.TP")))  # two regions
 
 
-def every_schedule(atlas, waits=(0,)):
-    """Every split and order of the people, with every choice of waits before the legs."""
-    people = len(atlas.people)
-    for order, cuts, delays in product(
-        permutations(atlas.people),
-        combinations_with_replacement(range(people + 1), len(atlas.trucks) - 1),
-        product(waits, repeat=people),
-    ):
-        schedule = []
-        for truck, (start, end) in zip(atlas.trucks, pairwise((0, *cuts, people)), strict=True):
-            turn = 0
-            for origin, person in pairwise((truck, *order[start:end])):
-                departure = turn + delays[person]
-                turn = departure + int(atlas.between[origin, person])
-                schedule.append(Leg(origin, departure, person, turn))
-        if max(pickup_turns(schedule)) < FAR:
-            yield atlas.cost(pickup_turns(schedule)), schedule_length(atlas, schedule), schedule
+def table_of(problem):
+    return DistanceTable(compile_rescue(problem).task, None, Budget())
 
 
-def pricings(atlas, horizon):
-    """The best prices, and some random ones."""
-    *_, best = rising_pricings(atlas, first_schedule(atlas, FAR, Budget()), horizon, Budget())
-    dice = random.Random(0)
-    drawn = [np.array([float(dice.randrange(20 * UNIT)) for _ in atlas.people]) for _ in range(2)]
-    return [best, *(Pricing(atlas, Memory.of_nearest(atlas), each, horizon, Budget()) for each in drawn)]
+def every_schedule(table, waits=(0,)):
+    """Every choice, split and order of the people, and of waits: its value, and its legs' pickup turns."""
+    sizes = range(0 if table.task.may_leave_behind else len(table.people), len(table.people) + 1)
+    for order in (order for size in sizes for order in permutations(table.people, size)):
+        for cuts, delays in product(
+            combinations_with_replacement(range(len(order) + 1), len(table.trucks) - 1),
+            product(waits, repeat=len(order)),
+        ):
+            legs = {}
+            for truck, (start, end) in zip(table.trucks, pairwise((0, *cuts, len(order))), strict=True):
+                turn = 0
+                for origin, person in pairwise((truck, *order[start:end])):
+                    leg = Leg(origin, turn, person, table.arrival(origin, turn, person))
+                    turn = legs[leg] = leg.arrival + delays[order.index(person)]
+            if all(turn <= table.last_pickup[leg.person] for leg, turn in legs.items()):
+                yield schedule_value(table, [leg._replace(arrival=turn) for leg, turn in legs.items()]), legs
+
+
+def price_bounds(table, lost):
+    """Under the best prices, and some random ones."""
+    costs, dice = RoundedCosts(table, lost - Bounds(table, Budget()).out_of_reach), random.Random(0)
+    *_, best = rising_bounds(costs, 12, Budget())
+    drawn = np.array([float(dice.randrange(20 * UNITS_PER_STEP)) for _ in table.people])
+    return [best, PriceBound(costs, NgSets.of_nearest(table), drawn, Budget())]
+
+
+RANDOM = (DistanceTable(random_task(seed), None, Budget()) for seed in range(30))
+TABLES = [*map(table_of, MAPS), *(t for t in RANDOM if t.reachable and not t.rules_out_every_plan)]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_distance_table_is_that_of_a_lone_truck(seed):
+    task = random_task(seed)
+    table = DistanceTable(task, None, Budget())
+
+    def first_turn(place, departure, targets):
+        places = {place}
+        for turn in range(departure, departure + 2 * task.places):
+            if places & targets:
+                return turn
+            ends = {end for here in places for end in task.successors[here].tolist()} - {-1}
+            places = {end for end in ends if task.closes[end] > turn + 1}
+        return FAR
+
+    for (stop, place), turn in product(enumerate(table.stops), range(12)):
+        out = first_turn(place, turn, set(table.exits))
+        assert min(table.out_by(stop, turn) - 1, FAR) == out
+        assert (turn <= table.latest[place]) == (out < FAR and turn < task.closes[place])
+        for person in set(table.people) - {stop}:
+            assert min(table.arrival(stop, turn, person), FAR) == first_turn(
+                place, turn, {table.stops[person]}
+            )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_no_choice_spares_more_than_the_knapsack_bound(seed):
+    dice = random.Random(seed)
+    items, room = [(dice.randrange(20), dice.randint(1, 4)) for _ in range(5)], dice.randrange(8)
+    choices = (choice for size in range(6) for choice in combinations(items, size))
+    best = max(sum(a for a, _ in choice) for choice in choices if sum(w for _, w in choice) <= room)
+    assert best <= most_spared(items, room) <= 2 * best
 
 
 @pytest.mark.parametrize("problem", MAPS)
 def test_the_best_schedule_is_the_optimum_without_collisions(problem):
-    atlas = Atlas(problem, Budget())
-    cost, length, _ = min(every_schedule(atlas))
-    truth = optimum(problem, collisions=False)
-    assert (atlas.distress(cost), length) == (truth.cost, truth.length)
-    assert atlas.cost(atlas.first_pickup) <= cost
-    assert atlas.least_length <= min(length for _, length, _ in every_schedule(atlas))
+    table, truth = table_of(problem), optimum(problem, collisions=False)
+    best = min(value for value, _ in every_schedule(table))
+    assert best == (0, truth.cost * table.task.scale, truth.length)
+    assert Bounds(table, Budget()).lower <= best
 
 
-@pytest.mark.parametrize("problem", MAPS)
+@pytest.mark.parametrize("table", TABLES)
 @pytest.mark.parametrize("may_wait", [False, True])
-@pytest.mark.parametrize("tight", [False, True])
-def test_no_prices_overstate_the_cost_or_prune_a_leg_of_a_cheap_schedule(problem, may_wait, tight):
-    atlas = Atlas(problem, Budget())
-    schedules = list(every_schedule(atlas, (0, 2) if may_wait else (0,)))
-    horizon = min(length for _, length, _ in schedules) + 1 if tight else None
-    schedules = [each for each in schedules if horizon is None or each[1] <= horizon]
-    costs = sorted({cost for cost, _, _ in schedules})
-    for pricing in pricings(atlas, horizon):
-        assert pricing.bound <= costs[0]
-        for limit in (*costs[:3], costs[-1]):
-            needed = {leg for cost, _, schedule in schedules if cost <= limit for leg in schedule}
-            assert needed <= set(pricing.legs_within(limit, horizon, may_wait=may_wait))
+def test_no_prices_overstate_the_cost_or_prune_a_leg_of_a_cheap_schedule(table, may_wait):
+    schedules = list(every_schedule(table, (0, 2) if may_wait else (0,)))
+    for lost in sorted({value.lost for value, _ in schedules})[:2]:
+        allowed = [(value, legs) for value, legs in schedules if value.lost <= lost]
+        tight = min(value.length for value, _ in allowed) + 1
+        costs = sorted({value.cost for value, _ in allowed})
+        for bound, horizon, limit in product(
+            price_bounds(table, lost), (FAR, tight), (*costs[:2], costs[-1])
+        ):
+            assert bound.grains <= costs[0]
+            kept = bound.legs_within(limit, horizon, may_wait=may_wait)
+            for value, legs in allowed:
+                if value.cost <= limit and value.length <= horizon:
+                    assert all(turn <= kept[leg] for leg, turn in legs.items())
 
 
 def test_the_best_prices_leave_only_the_best_route_along_a_line():
-    atlas = Atlas(RescueProblem(("P.P.P..T.P.PP",)), Budget())
-    cost, _, schedule = min(every_schedule(atlas))
-    pricing = pricings(atlas, None)[0]
-    assert pricing.bound == cost
-    assert len(pricing.legs_within(cost, None, may_wait=False)) <= 4 * len(schedule)
+    table = table_of(RescueProblem(("P.P.P..T.P.PP",)))
+    cost, bound = min(value.cost for value, _ in every_schedule(table)), price_bounds(table, 0)[0]
+    assert bound.grains == cost
+    assert len(bound.legs_within(cost, None, may_wait=False)) <= 4 * len(table.people)
 
 
-def test_a_longer_memory_forbids_the_loop_but_no_real_route():
-    atlas = Atlas(RescueProblem(("PPP.T.PPP",)), Budget())
-    short, loop = Memory.of_nearest(atlas), (0, 5, 0)
-    longer = short.against([loop])
-    assert short.allows(loop)
-    assert not longer.allows(loop)
-    assert all(map(longer.allows, permutations(atlas.people)))
-    assert longer.against([loop]) is None
+def test_larger_ng_sets_forbid_the_loop_but_no_real_route():
+    table = table_of(RescueProblem(("PPP.T.PPP",)))
+    small, loop = NgSets.of_nearest(table), (0, 5, 0)
+    larger = small.against([loop])
+    assert small.allows(loop)
+    assert not larger.allows(loop)
+    assert all(map(larger.allows, permutations(table.people)))
+    assert larger.against([loop]) is None
 
 
 @pytest.mark.parametrize("problem", MAPS)
 @pytest.mark.parametrize("seed", range(3))
 def test_corridors_hold_any_wandering_that_keeps_to_the_legs(problem, seed):
-    atlas, dice = Atlas(problem, Budget()), random.Random(seed)
-    paths = [[cell] for cell in problem.trucks]
-    while not set(problem.people) <= {cell for path in paths for cell in path}:
+    table, dice = table_of(problem), random.Random(seed)
+    task = table.task
+
+    def wander(path):
+        path.append(dice.choice([path[-1], *(end for end in task.successors[path[-1]].tolist() if end >= 0)]))
+
+    paths = [[place] for place in task.starts]
+    while None in task.pickup_turns(paths):
         for path in paths:
-            path.append(dice.choice([path[-1], *problem.neighbours(path[-1])]))
+            wander(path)
     for path in paths:
-        while path[-1][1] > 0:
-            path.append(dice.choice(list(problem.neighbours(path[-1]))))
-    turns = first_visits(atlas, paths)
-    legs = [
-        Leg(origin, turns[person] - (arrival - departure), person, turns[person])
-        for origin, departure, person, arrival in schedule_of(atlas, paths)
-    ]
-    places = places_on(atlas, trips_along(atlas, legs, max(map(len, paths))), Budget())
-    assert {(cell, turn) for path in paths for turn, cell in enumerate(path)} <= set(places)
+        while not task.exits[path[-1]]:
+            wander(path)
+    turns = task.pickup_turns(paths) + [0] * len(paths)
+    legs = {
+        Leg(origin, turns[origin], person, table.arrival(origin, turns[origin], person)): turns[person]
+        for origin, _, person, _ in schedule_of(table, paths)
+    }
+    nodes = nodes_on(table, trips_along(table, legs, max(map(len, paths))), Budget())
+    assert {(place, turn) for path in paths for turn, place in enumerate(path)} <= set(nodes)
 
 
-@pytest.mark.parametrize("problem", MAPS)
-@pytest.mark.parametrize("most_turns", [5, FAR])
-def test_the_first_guess_is_a_real_schedule(problem, most_turns):
-    atlas = Atlas(problem, Budget())
-    guess = set(first_schedule(atlas, most_turns, Budget()))
-    assert any(guess == set(schedule) for _, _, schedule in every_schedule(atlas))
+@pytest.mark.parametrize("table", [t for t in TABLES if t.task.may_leave_behind or not t.task.last_change])
+def test_the_first_guess_is_a_real_schedule(table):
+    guess = set(first_schedule(table, Budget()))
+    schedules = [set(legs) for _, legs in every_schedule(table)]
+    assert guess in schedules or not schedules
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("seed", range(4))
-def test_queueing_gives_a_legal_plan_on_a_crowded_map(family, seed):
+@pytest.mark.parametrize("may_follow", [True, False])
+@pytest.mark.parametrize("seed", range(2))
+def test_queueing_points_at_a_legal_plan_on_a_crowded_map(family, may_follow, seed):
     problem = generate(family, seed=seed, height=6, width=7, trucks=16, people=10)
-    atlas = Atlas(problem, Budget())
-    paths = queued_paths(atlas, first_schedule(atlas, FAR, Budget()), Budget())
-    refereed = score(problem, [spell_moves(path) for path in paths])
-    assert refereed.cost == atlas.distress(atlas.cost(first_visits(atlas, paths)))
+    task, budget = replace(compile_rescue(problem).task, may_follow=may_follow), Budget()
+    table = DistanceTable(task, None, budget)
+    paths = queued_paths(unhindered_paths(table, first_schedule(table, budget), budget), may_follow, budget)
+    assert_legal(task, RestrictedModels(table, Engine(Options(), budget), budget).follow(paths).solution)

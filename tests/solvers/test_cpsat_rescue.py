@@ -1,97 +1,188 @@
-"""What is particular to the CP-SAT solver. Its answers are tested with the other solver's."""
+"""Both CP-SAT methods against a search over all joint moves, and what is particular to each."""
 
+import random
+import re
 from dataclasses import replace
+from fractions import Fraction
+from itertools import count
 
 import pytest
 from ortools.sat.python import cp_model
 from rescue_truth import best_within, load_cases
+from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 from emberplan.core.budget import Budget, TooLargeError
 from emberplan.core.claims import Options, Outcome, Score
-from emberplan.domains.rescue.referee import score
+from emberplan.domains.pickups import CostCurve
+from emberplan.domains.rescue.compiler import compile_rescue
+from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.rules import RescueProblem
-from emberplan.solvers.cpsat.rescue import plain_model, solve
-from emberplan.solvers.cpsat.rescue.stages import _Proof
+from emberplan.solvers.cpsat.rescue import staged, whole_model
+from emberplan.solvers.cpsat.rescue.driving import Driver
+from emberplan.solvers.cpsat.rescue.export import plain_model
+from emberplan.solvers.cpsat.rescue.horizons import HorizonSearch
 
 CASES = {case.name: case for case in load_cases()}
+COMPILED = {name: compile_rescue(case.problem) for name, case in CASES.items()}
 AWKWARD = ["assignment", "edge-no-people", "crossing-05", "crossing-09", "queue-03", "queue-08", "tie-05"]
+both_methods = pytest.mark.parametrize("solve", [whole_model.solve, staged.solve], ids=["whole", "staged"])
 
 
 def horizons_of(case):
     return [case.front[0].length - 1, *(point.length for point in case.front)]
 
 
+def with_huge_costs(task, seed):
+    """Only the last few of some eighty bits tell many of its plans apart."""
+    dice = random.Random(seed)
+
+    def blown_up(curve):
+        factor = 2**80 + dice.randrange(4)
+        return CostCurve(
+            curve.turns, *(tuple(factor * n for n in row) for row in (curve.costs, curve.slopes))
+        )
+
+    people = tuple(replace(person, cost=blown_up(person.cost)) for person in task.people)
+    return replace(task, people=people, scale=3**50)
+
+
+class CountedBudget(Budget):
+    """It runs out when it has been asked so many times."""
+
+    def __init__(self, questions):
+        super().__init__()
+        self._left = count(questions, -1)
+
+    @property
+    def stop_reason(self):
+        return "interrupted" if next(self._left) <= 0 else None
+
+
+@both_methods
+@pytest.mark.parametrize("seed", range(40))
+def test_any_task_gets_its_true_answer(solve, seed):
+    task = with_huge_costs(random_task(seed), seed) if seed % 4 == 0 else random_task(seed)
+    for horizon in (None, 3 + seed % 7):
+        assert_proves(solve, task, best_score(task, horizon), horizon)
+
+
+@both_methods
+@pytest.mark.parametrize("name", [name for name in declared_cases() if name.startswith("jam")])
+def test_collisions_decide_who_is_saved_or_whether_there_is_a_plan(solve, name):
+    keys, best = declared_cases()[name]
+    assert_proves(solve, compile_rescue(problem_of(keys)).task, best, keys.get("horizon"))
+
+
+@both_methods
 @pytest.mark.parametrize("name", AWKWARD)
-def test_the_proof_names_its_horizon_and_a_huge_one_builds_no_larger_model(name):
-    free, bounded = (solve(CASES[name].problem, Options(horizon=h), Budget()) for h in (None, 100_000))
+def test_the_proof_names_its_horizon_and_a_huge_one_builds_no_larger_model(solve, name):
+    free, bounded = (solve(COMPILED[name].task, Options(horizon=h), Budget()) for h in (None, 100_000))
     assert free == replace(bounded, proof=bounded.proof.replace(" that fits the horizon", ""))
     assert free.score.length <= free.proof_horizon <= 3 * free.score.length
     assert f" {free.proof_horizon} turn" in free.proof
     assert free.model_size.variables > 0
 
 
+@both_methods
 @pytest.mark.parametrize("name", AWKWARD)
-def test_no_presolve_and_any_seed_give_the_same_score(name):
-    claim = solve(CASES[name].problem, Options(presolve=False, seed=-(2**40) - 1), Budget())
-    assert (claim.outcome, claim.score) == (Outcome.OPTIMAL, CASES[name].best)
+def test_no_presolve_and_any_seed_give_the_same_score(solve, name):
+    assert_proves(solve, COMPILED[name].task, CASES[name].best, presolve=False, seed=-(2**40) - 1)
 
 
 @pytest.mark.parametrize("name", [*AWKWARD, "edge-empty", "edge-two-regions", "horizon-02"])
 def test_the_proof_stages_need_no_help_from_heuristic_plans(name, monkeypatch):
-    monkeypatch.setattr(_Proof, "_attempt", lambda *_: None)
-    case = CASES[name]
-    for horizon in [None, *(turns for turns in horizons_of(case) if turns >= 0)]:
-        claim, best = (
-            solve(case.problem, Options(horizon=horizon), Budget()),
-            best_within(case.front, horizon),
-        )
-        assert claim.outcome == (Outcome.OPTIMAL if best else Outcome.INFEASIBLE)
-        assert claim.score == best
-        assert best is None or score(case.problem, claim.plan, horizon) == best
+    monkeypatch.setattr(Driver, "_attempt", lambda *_: None)
+    for horizon in [None, *(turns for turns in horizons_of(CASES[name]) if turns >= 0)]:
+        assert_proves(staged.solve, COMPILED[name].task, best_within(CASES[name].front, horizon), horizon)
+
+
+@pytest.mark.parametrize("name", [*AWKWARD, "horizon-02"])
+def test_the_whole_model_is_right_from_any_first_horizon(name, monkeypatch):
+    monkeypatch.setattr(HorizonSearch, "solve_routes", lambda search: setattr(search, "horizon", 0))
+    assert_proves(whole_model.solve, COMPILED[name].task, CASES[name].best)
+
+
+@both_methods
+@pytest.mark.parametrize("seed", range(12))
+def test_a_stopped_run_has_true_bounds(solve, seed):
+    task = random_task(seed)
+    best = best_score(task)
+    for questions in (0, 10, 25, 60):
+        claim = solve(task, Options(), CountedBudget(questions))
+        if claim.outcome == Outcome.INFEASIBLE:
+            assert best is None
+        elif best is not None:
+            assert claim.lost_bound <= best.lost
+            assert claim.lower_bound <= min(best.cost, (claim.score or best).cost)
+        if claim.plan is not None:
+            assert_legal(task, claim.plan)
+            assert task.score(claim.plan) == claim.score
 
 
 def test_progress_closes_in_on_the_optimum():
     reports, case = [], CASES["crossing-09"]
-    solve(case.problem, Options(), Budget(on_progress=reports.append))
+    staged.solve(COMPILED[case.name].task, Options(), Budget(on_progress=reports.append))
     bounds = [report.lower_bound for report in reports]
     assert len({report.stage for report in reports}) >= 4
     assert bounds == sorted(bounds)
     assert bounds[-1] <= case.best.cost <= min(report.cost for report in reports if report.cost)
 
 
-def test_the_largest_map_is_refused_in_plain_words():
+@both_methods
+def test_the_largest_map_is_refused_in_plain_words(solve):
     rows = ("T" * 64 + "." * 448, *["." * 512] * 510, ".P" * 256)
-    claim = solve(RescueProblem(rows), Options(), Budget())
+    claim = solve(compile_rescue(RescueProblem(rows)).task, Options(), Budget())
     assert (claim.outcome, claim.model_size) == (Outcome.UNKNOWN, None)
     assert "would not fit" in claim.reason
     assert claim.lower_bound >= 256 * 510
 
 
+def test_the_whole_model_fits_small_maps_only():
+    assert whole_model.fits(COMPILED["assignment"].task, None)
+    large = generate("open", seed=0, height=32, width=32, trucks=5, people=20)
+    assert not whole_model.fits(compile_rescue(large).task, None)
+
+
+def solve_plainly(compiled, horizon):
+    """The score that the variables give, once the objective has been held against the model's name."""
+    model, solver, task = plain_model(compiled, horizon), cp_model.CpSolver(), compiled.task
+    solver.parameters.num_workers = 1
+    if solver.solve(model) == cp_model.INFEASIBLE:
+        return None
+    names = (variable.name for variable in model.proto.variables)
+    values = dict(zip(names, solver.response_proto.solution, strict=True))
+    turns = [(person, values[f"pickup_turn_p{number}"]) for number, person in enumerate(task.people)]
+    distress = Fraction(sum(person.cost(turn) for person, turn in turns if turn), task.scale)
+    parts = {"distress": distress, "lost": sum(person.weight for person, turn in turns if not turn)}
+    named = sum(int(factor) * parts[part] for factor, part in re.findall(r"(\d+) \* (\w+)", model.name))
+    assert solver.objective_value == named + values["length"]
+    return Score(distress, values["length"], parts["lost"])
+
+
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_plain_model_has_the_best_score_at_each_horizon(name):
-    case = CASES[name]
-    for horizon in horizons_of(case):
-        model, solver = plain_model(case.problem, horizon), cp_model.CpSolver()
-        solver.parameters.num_workers = 1
-        found = None
-        if solver.solve(model) != cp_model.INFEASIBLE:
-            names = (variable.name for variable in model.proto.variables)
-            values = dict(zip(names, solver.response_proto.solution, strict=True))
-            people = range(len(case.problem.people))
-            distress = sum(case.problem.distress(one, values[f"pickup_turn_p{one}"]) for one in people)
-            found = Score(distress, values["length"])
-        assert found == best_within(case.front, horizon)
+    for horizon in horizons_of(CASES[name]):
+        assert solve_plainly(COMPILED[name], horizon) == best_within(CASES[name].front, horizon)
+
+
+@pytest.mark.parametrize("name", list(declared_cases())[::7])
+def test_the_plain_model_keeps_the_declared_rules(name):
+    keys, best = declared_cases()[name]
+    horizon = keys.get("horizon", best.length + 1 if best else 12)
+    assert solve_plainly(compile_rescue(problem_of(keys)), horizon) == best
 
 
 @pytest.mark.parametrize("name", ["edge-no-trucks", "edge-no-exit", "infeasible-03"])
 def test_the_plain_model_of_an_unsolvable_map_is_infeasible(name):
-    assert cp_model.CpSolver().solve(plain_model(CASES[name].problem, 12)) == cp_model.INFEASIBLE
+    assert solve_plainly(COMPILED[name], 12) is None
 
 
-def test_the_plain_model_says_when_it_is_rounded_or_too_large():
-    assert "inexact" not in plain_model(CASES["assignment"].problem, 17).name
-    rounded = plain_model(CASES["huge-denominator"].problem, 100)
+def test_the_plain_model_names_cells_and_says_when_it_is_rounded_or_too_large():
+    model = plain_model(compile_rescue(RescueProblem(("P", "T"))), 3)
+    assert {"truck_r1_c0_t0", "move_r1_c0_U_t1", "move_r0_c0_W_t2"} <= {v.name for v in model.proto.variables}
+    assert "inexact" not in model.name
+    rounded = plain_model(COMPILED["huge-denominator"], 100)
     assert "inexact" in rounded.name
     assert not rounded.validate()
     with pytest.raises(TooLargeError):
-        plain_model(CASES["assignment"].problem, 100_000)
+        plain_model(COMPILED["assignment"], 100_000)

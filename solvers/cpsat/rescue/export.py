@@ -7,7 +7,7 @@ from ....domains.rescue.compiler import CompiledRescue
 from ....domains.rescue.rules import MOVES
 from ....models.rescue.traffic import Names
 from .distances import DistanceTable
-from .time_expanded import TimeExpandedModel
+from .time_expanded import TimeExpandedModel, require_room_for_traffic
 
 _LETTERS = {step: letter for letter, step in MOVES.items()}
 
@@ -20,7 +20,9 @@ def plain_model(compiled: CompiledRescue, horizon: int | None) -> CpModel:
     if horizon is None:
         raise ValueError("a cell-by-turn model needs a horizon")
     task, budget = compiled.task, Budget()
-    whole = TimeExpandedModel(DistanceTable(task, horizon, budget), horizon, budget)
+    table = DistanceTable(task, horizon, budget)
+    require_room_for_traffic(table, horizon)
+    whole = TimeExpandedModel(table, horizon, budget)
     whole.add_traffic(_cell_names(compiled)).the_first_visit_is_the_pickup()
 
     model, rest = whole.cp_model, whole.pickups.cost.then(whole.length.objective)

@@ -84,7 +84,7 @@ class RestrictedModels:
         pickups.lost.keep_at_most(model, limit.lost)
         pickups.cost.keep_at_most(model, limit.cost)
         self.longest_horizon = max([self.longest_horizon, *legs.values()])
-        return model, pickups, Routes(model, pickups, legs, may_wait=may_wait)
+        return model, pickups, Routes(model, pickups, legs, may_wait=may_wait, checkpoint=self._budget.check)
 
     def _both_layers(self, legs: Legs, limit: Value, horizon: int | None) -> tuple[CpModel, Pickups, Traffic]:
         """The traffic alone would be right. The routes add a far better linear relaxation."""

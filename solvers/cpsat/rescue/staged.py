@@ -97,7 +97,7 @@ class _Proof:
         """Find the best schedule and drive it. Say whether there is one."""
         bounds = self._bounds
         bounds.enter("least distress, collisions ignored")
-        schedule = self._cheapest(self._cheapest_schedule)
+        schedule = self._cheapest(self._cheapest_schedule, self._ceiling)
         if schedule is None:
             return False
         self._drive.along_one_way(schedule)
@@ -119,7 +119,8 @@ class _Proof:
         bounds = self._bounds
         for must_exit in (False, True):
             bounds.enter("least distress, with collisions")
-            if not bounds.cost_is_proved and self._cheapest(partial(self._cheapest_paths, must_exit)) is None:
+            highest = self._ceiling - 1 if bounds.upper else self._ceiling  # only a cheaper plan is news
+            if self._cheapest(partial(self._cheapest_paths, must_exit), highest) is None and not bounds.upper:
                 return
             bounds.enter("least length, with collisions")
             self._shorten()
@@ -127,18 +128,25 @@ class _Proof:
                 return
             self._raise_cost(bounds.lower.cost + 1)
 
-    def _cheapest(self, solve_within: Callable[[Value], Minimum[SolutionT]]) -> SolutionT | None:
+    @property
+    def _ceiling(self) -> int:
+        """A cost that the best plan, if there is one, cannot pass."""
+        if self._bounds.upper:
+            return self._bounds.upper.cost
+        last_turns = zip(self._table.task.people, self._table.last_pickup, strict=True)
+        return sum(person.cost(turn) for person, turn in last_turns)
+
+    def _cheapest(
+        self, solve_within: Callable[[Value], Minimum[SolutionT]], highest: int
+    ) -> SolutionT | None:
         """Raise a limit on cost until the model has a solution, whose cost is then the new bound.
 
-        A low limit gives a small model, so it rises fast only while the model hardly grows. The last limit is
-        a cost that the best plan, if any, cannot pass.
+        A low limit gives a small model, so it rises fast only while the model hardly grows.
         """
         bounds, people = self._bounds, self._table.task.people
-        last_costs = (person.cost(turn) for person, turn in zip(people, self._table.last_pickup, strict=True))
-        highest = bounds.upper.cost if bounds.upper else sum(last_costs)
         step, size_before = min((min(person.cost.slopes) for person in people), default=1), 0
         while bounds.lower.cost <= highest:
-            limit = min(bounds.lower.cost + step, highest)
+            limit = highest if bounds.lower.cost + 2 * step > highest else bounds.lower.cost + step
             result = solve_within(bounds.lower._replace(cost=limit))
             self._raise_cost(limit + 1 if result.finished and result.value is None else result.bound)
             if (solution := self._answer(result)) is not None:

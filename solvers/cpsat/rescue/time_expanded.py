@@ -15,6 +15,11 @@ from .distances import DistanceTable
 VARIABLES_PER_NODE = 5  # one for the place, and about four moves
 
 
+def require_room_for_traffic(table: DistanceTable, horizon: int) -> None:
+    turns = np.minimum(table.latest, horizon) - table.earliest + 1
+    require_room("its cells and turns", int(turns[turns > 0].sum()) * VARIABLES_PER_NODE)
+
+
 class TimeExpandedModel:
     """Every plan within the table's horizon is a solution, as far as it gets by the turn `horizon`.
 
@@ -24,12 +29,11 @@ class TimeExpandedModel:
 
     def __init__(self, table: DistanceTable, horizon: int, budget: Budget) -> None:
         self._table, self.horizon, self._budget = table, horizon, budget
-        self._last = np.minimum(table.latest, horizon)
-        self._places = np.flatnonzero(table.earliest <= self._last)
         self.routes: Routes | None = None
         self.traffic: Traffic | None = None
 
-        require_room("its pickups", sum(len(self._turns_in_time(person)) for person in table.people))
+        pickups = sum(len(self._turns_in_time(person)) for person in table.people)
+        require_room("its pickups and turns", max(pickups, horizon) * VARIABLES_PER_NODE)
         self.cp_model = CpModel()
         windows = [[*self._turns_in_time(person), *self._late_turn(person)] for person in table.people]
         self.pickups = Pickups(self.cp_model, table.task, windows, horizon)
@@ -46,14 +50,15 @@ class TimeExpandedModel:
 
     def add_traffic(self, names: Names = NUMBERED) -> Traffic:
         table, horizon = self._table, self.horizon
-        first, last = table.earliest[self._places], self._last[self._places]
-        require_room("its cells and turns", int((last - first + 1).sum()) * VARIABLES_PER_NODE)
-        spans = zip(self._places.tolist(), first.tolist(), last.tolist(), strict=True)
+        require_room_for_traffic(table, horizon)
+        spans = enumerate(
+            zip(table.earliest.tolist(), np.minimum(table.latest, horizon).tolist(), strict=True)
+        )
         self.traffic = Traffic(
             self.cp_model,
             table.task,
             self.pickups,
-            [(place, turn) for place, start, end in spans for turn in range(start, end + 1)],
+            [(place, turn) for place, (start, end) in spans for turn in range(start, end + 1)],
             followed_until=horizon,
             names=names,
             checkpoint=self._budget.check,
@@ -74,5 +79,7 @@ class TimeExpandedModel:
             arrivals = enumerate((turn + table.between(turn)[stop]).tolist())
             legs += (Leg(stop, turn, *end) for end in arrivals if end[1] < self._turns_in_time(end[0]).stop)
             require_room("its routes", len(legs))
-        self.routes = Routes(self.cp_model, self.pickups, legs, may_wait=may_wait)
+        self.routes = Routes(
+            self.cp_model, self.pickups, legs, may_wait=may_wait, checkpoint=self._budget.check
+        )
         self.length.leaves_time_after_each_pickup(self.pickups, table.out_by)

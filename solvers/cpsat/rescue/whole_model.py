@@ -7,6 +7,7 @@ from ..engine import Engine
 from .bounds import Bounds, infeasible_claim, unreachable_claim
 from .distances import DistanceTable
 from .horizons import HorizonSearch
+from .time_expanded import require_room_for_traffic
 
 _MAX_PLACES = 1000
 _MAX_PEOPLE = 14
@@ -31,6 +32,7 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     engine = Engine(options, budget, bounds.report)
     search = HorizonSearch(table, bounds, engine, budget)
     try:
+        require_room_for_traffic(table, search.horizon)
         bounds.enter("choosing a first horizon")
         search.solve_routes()
         has_plan = search.solve_whole(lambda: bounds.is_proved)
