@@ -60,7 +60,7 @@ class Engine:
     def minimise(
         self, model: CpModel, objective: WeightedSum, read: Callable[[CpSolver], SolutionT], tuning: str = ""
     ) -> Minimum[SolutionT]:
-        """Find the exact minimum, however large the weights. This may add constraints to the model."""
+        """Find the exact minimum, whatever the weights. With excess bits, this may constrain the model."""
         if objective.terms:
             model.minimize(objective.rounded())
         solution, value, bound = None, None, 0
@@ -72,7 +72,10 @@ class Engine:
             if status != cp_model.UNKNOWN:
                 solution = read(solver)
                 value = sum(weight * solver.value(variable) for weight, variable in objective.terms)
-                bound = max(bound, math.floor(solver.best_objective_bound) << objective.excess_bits)
+                # CP-SAT's own bound is a double, and can fall just short of a whole number.
+                is_least = status == cp_model.OPTIMAL
+                least = solver.value(objective.rounded()) if is_least else solver.best_objective_bound
+                bound = max(bound, math.floor(least) << objective.excess_bits)
             if value is None:
                 return Minimum(False)
             if bound >= value or status != cp_model.OPTIMAL:

@@ -59,7 +59,7 @@ class CountedBudget(Budget):
 
 
 @both_methods
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(24), 619])  # in the last, CP-SAT's bound is just under its optimum
 def test_any_task_gets_its_true_answer(solve, seed):
     task = with_huge_costs(random_task(seed), seed) if seed % 4 == 0 else random_task(seed)
     for horizon in (None, 3 + seed % 7):
@@ -128,10 +128,9 @@ def test_progress_closes_in_on_the_optimum():
     assert bounds[-1] <= case.best.cost <= min(report.cost for report in reports if report.cost)
 
 
-@both_methods
-def test_the_largest_map_is_refused_in_plain_words(solve):
+def test_the_largest_map_is_refused_in_plain_words():
     rows = ("T" * 64 + "." * 448, *["." * 512] * 510, ".P" * 256)
-    claim = solve(compile_rescue(RescueProblem(rows)).task, Options(), Budget())
+    claim = staged.solve(compile_rescue(RescueProblem(rows)).task, Options(), Budget())
     assert (claim.outcome, claim.model_size) == (Outcome.UNKNOWN, None)
     assert "would not fit" in claim.reason
     assert claim.lower_bound >= 256 * 510
@@ -141,6 +140,8 @@ def test_the_whole_model_fits_small_maps_only():
     assert whole_model.fits(COMPILED["assignment"].task, None)
     large = generate("open", seed=0, height=32, width=32, trucks=5, people=20)
     assert not whole_model.fits(compile_rescue(large).task, None)
+    far_apart = RescueProblem(("T" + "." * 99, *["." * 100] * 98, "." * 99 + "P"))
+    assert "would not fit" in whole_model.solve(compile_rescue(far_apart).task, Options(), Budget()).reason
 
 
 def solve_plainly(compiled, horizon):

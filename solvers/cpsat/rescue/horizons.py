@@ -88,6 +88,7 @@ class HorizonSearch:
         self, built: TimeExpandedModel, objectives: list[WeightedSum], tuning: str
     ) -> Iterator[Minimum[_Solution]]:
         """Hold each objective at its least for the next. It ends early if there is no solution."""
+        has_solution = False
         for objective in objectives:
             if not objective.terms and objective is not objectives[-1]:
                 yield Minimum(False)
@@ -96,6 +97,9 @@ class HorizonSearch:
             model = built.cp_model.clone() if objective.excess_bits else built.cp_model
             model.clear_objective()  # type: ignore[no-untyped-call]
             result = self._engine.minimise(model, objective, partial(_read, built), tuning)
+            if has_solution and result.finished and result.solution is None:
+                raise RuntimeError("CP-SAT found no solution to a model that it had just solved")
+            has_solution = True
             yield result
             if not result.finished:
                 raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
