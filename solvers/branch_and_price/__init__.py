@@ -1,1 +1,4 @@
-"""Branch-and-price, the native method for large scenarios."""
+"""Branch-and-price over pickup turns. It knows people, turns and trucks; `problem.py` asks for the rest.
+
+docs/rescue-branch-and-price.md gives the arguments.
+"""

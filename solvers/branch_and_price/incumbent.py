@@ -1,62 +1,85 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from contextlib import suppress
+from typing import Generic
 
-from ...astar.rescue.roads import Roads
-from ...core.budget import Budget
+from ...core.budget import TooLargeError
 from ...core.claims import Score
-from .driver import Drive, drive
-from .routes import Limit, Mix
-from .traffic import Traffic
+from ...domains.pickups import score_of
+from .columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
+from .cuts import Cut
+from .problem import Plan, Problem
 
 
-class Incumbent:
-    def __init__(self, roads: Roads, horizon: int | None, budget: Budget) -> None:
-        self._roads = roads
-        self._budget = budget
-        self._traffic = Traffic(roads, budget)
-        self._turns_driven = 0
+class TablesTooShortError(Exception):
+    """A better plan may need a pickup after the tables' last turn."""
+
+
+class Incumbent(Generic[Plan]):
+    def __init__(self, problem: Problem[Plan], horizon: int | None) -> None:
+        self._problem = problem
         self.horizon = horizon  # longer plans are of no interest
-        self.drive: Drive | None = None
+        self.plan: Plan | None = None
         self.score: Score | None = None
-        self.has_met_jams = False
+        self.routes: Sequence[Column] = ()  # the heuristic's latest
+        self.needs_cuts = False  # whether routes have promised more than their plan kept
 
-    @property
-    def expanded(self) -> int:
-        return self._turns_driven + self._traffic.expanded
+    def run_heuristic(self) -> None:
+        if self.score is None and self._problem.may_leave_behind:
+            self._try_routes([])
+        self.routes = self._problem.good_routes()
+        timetable = self._try_routes(self.routes)
+        if self._could_save_more(timetable, frozenset()):
+            with suppress(TooLargeError):
+                self.settle(timetable, None, frozenset())
 
-    def try_driving(self, mix: Mix) -> None:
-        """If the mix is of whole routes that could beat the best plan, drive them."""
-        tours, timetable = mix.tours(), mix.timetable()
-        if tours is not None and timetable is not None and self._could_improve(timetable):
-            driven = drive(self._roads, tours, self._budget)
-            self._turns_driven += driven.length
-            self._offer(driven)
-            self.has_met_jams |= self._could_improve(timetable)
+    def settle(self, timetable: Timetable, solution: MasterSolution | None, late: Set[int]) -> list[Cut]:
+        """Get the best out of one timetable. Returns cuts that rule it out from now on.
 
-    def settle(self, timetable: Sequence[int], mix: Mix | None) -> list[Limit]:
-        """Get the best out of one timetable. Returns limits that rule it out from now on."""
-        if mix:
-            self.try_driving(mix)
-        if self._could_improve(timetable):
-            found = self._traffic.shortest_drive(timetable, self.horizon)
-            if isinstance(found, Limit):
-                return [found, *(self._traffic.bottlenecks(mix, self.horizon, found.stops) if mix else ())]
+        For the `late` people, LEFT_BEHIND also stands for every turn after the tables' last.
+        """
+        if solution and solution.is_whole():
+            self._try_routes(solution.routes)
+        is_open = any(timetable[person] == LEFT_BEHIND for person in late)
+        if self._could_save_more(timetable, late) if is_open else self._could_improve(timetable):
+            found = self._problem.settle(stops_of(timetable), self.horizon)
+            if isinstance(found, Cut):
+                return [
+                    found,
+                    *(self._problem.separate(solution, self.horizon, found.stops) if solution else ()),
+                ]
             self._offer(found)
-        return [Limit.forbidding(frozenset(enumerate(timetable)))]
+            if is_open and self._could_save_more(timetable, late):
+                raise TablesTooShortError
+        return [Cut.forbidding(enumerate(timetable))]
 
-    def bottlenecks(self, mix: Mix) -> list[Limit]:
-        return self._traffic.bottlenecks(mix, self.horizon)
+    def _try_routes(self, routes: Sequence[Column]) -> Timetable:
+        timetable = timetable_of(routes, len(self._problem.people))
+        if self._could_improve(timetable):
+            if (plan := self._problem.quick_plan(routes)) is not None:
+                self._offer(plan)
+            self.needs_cuts |= bool(routes) and self._could_improve(timetable)
+        return timetable
 
-    def _could_improve(self, timetable: Sequence[int]) -> bool:
-        roads = self._roads
-        return self._is_better(Score(roads.distress(timetable), roads.least_length(timetable)))
+    def _could_save_more(self, timetable: Timetable, late: Set[int]) -> bool:
+        people = self._problem.people
+        lost = sum(
+            people[p].weight for p, turn in enumerate(timetable) if turn == LEFT_BEHIND and p not in late
+        )
+        return lost < self.score.lost if self.score else self._problem.may_leave_behind or not lost
+
+    def _could_improve(self, timetable: Timetable) -> bool:
+        problem, turns = self._problem, (None if turn == LEFT_BEHIND else turn for turn in timetable)
+        length = problem.least_length(stops_of(timetable))
+        return self._is_better(score_of(problem.people, problem.scale, turns, length))
 
     def _is_better(self, score: Score) -> bool:
         fits = self.horizon is None or score.length <= self.horizon
-        return fits and (self.score is None or score < self.score)
+        is_complete = self._problem.may_leave_behind or not score.lost
+        return fits and is_complete and (self.score is None or score < self.score)
 
-    def _offer(self, found: Drive) -> None:
-        score = Score(self._roads.distress(found.pickup_turns(self._roads)), found.length)
+    def _offer(self, plan: Plan) -> None:
+        score = self._problem.score(plan)
         if self._is_better(score):
-            self.drive, self.score = found, score
+            self.plan, self.score = plan, score

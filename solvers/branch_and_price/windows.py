@@ -1,31 +1,34 @@
-"""The default search's state: for each person, the turns on which the pickup may still happen."""
+"""A node of the tree: for each person, the turns on which the pickup may still happen."""
 
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints
-from ...astar.rescue.roads import Roads, Stop
-from ...core.budget import OutOfBudgetError
+from ...core.budget import TooLargeError
+from .columns import LEFT_BEHIND, Column, Stop, Timetable
 
-MAX_ENTRIES = 8_000_000  # the heuristic keeps about ten tables of this size, at 8 bytes an entry
+MAX_ENTRIES = 8_000_000  # pricing keeps about ten tables of this size, at 8 bytes an entry
 
 
 @dataclass(frozen=True)
 class Windows:
-    roads: Roads
-    allowed: Flags  # by person and turn
+    allowed: Flags  # by person and turn, with LEFT_BEHIND as one more turn
 
     @staticmethod
-    def until(roads: Roads, latest: Ints) -> "Windows":
-        """From each person's earliest possible turn to their `latest`."""
-        turns = np.arange(latest.max(initial=0) + 1)
-        if len(turns) * roads.people > MAX_ENTRIES:
-            raise OutOfBudgetError("the drives are too long for the heuristic's tables to fit in memory")
-        return Windows(roads, (roads.earliest[:, np.newaxis] <= turns) & (turns <= latest[:, np.newaxis]))
+    def between(earliest: Ints, latest: Ints, may_be_left: Flags) -> "Windows":
+        count = int(latest[earliest <= latest].max(initial=0)) + 1
+        if count * len(latest) > MAX_ENTRIES:
+            raise TooLargeError("the drives are too long for the pricing tables to fit in memory")
+        turns = np.arange(count)
+        allowed = (earliest[:, np.newaxis] <= turns) & (turns <= latest[:, np.newaxis])
+        allowed[:, LEFT_BEHIND] = may_be_left
+        return Windows(allowed)
+
+    @property
+    def turns(self) -> int:
+        return int(self.allowed.shape[1])
 
     @cached_property
     def sizes(self) -> Ints:
@@ -33,44 +36,36 @@ class Windows:
         return sizes
 
     @cached_property
-    def first_turns(self) -> tuple[int, ...]:
-        return tuple(self.allowed.argmax(axis=1).tolist())
+    def may_be_left(self) -> Flags:
+        return self.allowed[:, LEFT_BEHIND]
 
     @cached_property
-    def least_distress(self) -> Fraction:
-        """A*'s g: the distress that is already certain."""
-        return self.roads.distress(self.first_turns)
+    def first_turns(self) -> Timetable:
+        """LEFT_BEHIND only for those who have no turn."""
+        pickups = self.allowed.copy()
+        pickups[:, LEFT_BEHIND] = False
+        return tuple(pickups.argmax(axis=1).tolist())
 
     @cached_property
-    def most_distress(self) -> Fraction:
-        return self.roads.distress(self.allowed.shape[1] - 1 - self.allowed[:, ::-1].argmax(axis=1))
+    def last_turns(self) -> Timetable:
+        return tuple(((self.turns - 1 - self.allowed[:, ::-1].argmax(axis=1)) * (self.sizes > 0)).tolist())
 
-    def round_up(self, bound: Fraction) -> Fraction:
-        """The least distress from `bound` upward that whole turns can add up to."""
-        steps = max(0, math.ceil((bound - self.least_distress) * self._denominator))
-        return self.least_distress + Fraction(steps, self._denominator)
+    def admit(self, column: Column) -> bool:
+        return all(turn < self.turns and self.allowed[person, turn] for person, turn in column.stops)
 
-    def within(self, horizon: int | None) -> "Windows":
-        """Without the pickups after which no truck can exit in time, and without unused late turns."""
-        allowed = self.allowed
-        if horizon is not None:
-            latest = horizon - self.roads.way_out[: self.roads.people, np.newaxis]
-            allowed = allowed & (np.arange(allowed.shape[1]) <= latest)
-        return Windows(self.roads, allowed[:, : np.flatnonzero(allowed.any(axis=0)).max(initial=0) + 1])
+    def until(self, latest: Ints) -> "Windows":
+        """Without later pickups, and without the late turns that nobody has."""
+        allowed = self.allowed & (np.arange(self.turns) <= np.maximum(latest, LEFT_BEHIND)[:, np.newaxis])
+        return Windows(allowed[:, : np.flatnonzero(allowed.any(axis=0)).max(initial=0) + 1])
 
     def split(self, stop: Stop) -> tuple["Windows", "Windows"]:
-        """The two successors: the person is picked up after this turn, or by it."""
+        """The two branches: the person is picked up after this turn, or is not."""
         person, turn = stop
         later, sooner = self.allowed.copy(), self.allowed.copy()
         later[person, : turn + 1] = False
         sooner[person, turn + 1 :] = False
-        return Windows(self.roads, later), Windows(self.roads, sooner)
+        return Windows(later), Windows(sooner)
 
     def middle_of_widest(self) -> Stop:
         person = int(self.sizes.argmax())
         return person, int(np.flatnonzero(self.allowed[person])[(self.sizes[person] - 1) // 2])
-
-    @cached_property
-    def _denominator(self) -> int:
-        undecided = np.flatnonzero(self.sizes > 1).tolist()
-        return math.lcm(*(self.roads.problem.rates[person].denominator for person in undecided))

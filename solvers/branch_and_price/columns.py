@@ -1,0 +1,78 @@
+"""Columns, and the master problem's solutions, which take a share of each."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+Stop = tuple[int, int]  # a pickup: (person, turn)
+Timetable = tuple[int, ...]  # by person: the pickup turn, or LEFT_BEHIND
+
+LEFT_BEHIND = 0  # stands in for a pickup turn, as nobody is picked up on turn 0
+NO_TRUCK = -1
+TOLERANCE = 1e-6
+
+
+class Column(NamedTuple):
+    """One truck's pickups, in order. Pricing may visit a person twice; a real plan never does."""
+
+    truck: int  # its class, where several are alike
+    stops: tuple[Stop, ...]
+
+    @staticmethod
+    def leaving_behind(person: int) -> "Column":
+        return Column(NO_TRUCK, ((person, LEFT_BEHIND),))
+
+
+def timetable_of(columns: Iterable[Column], people: int) -> Timetable:
+    turns = dict(stop for column in columns for stop in column.stops)
+    return tuple(turns.get(person, LEFT_BEHIND) for person in range(people))
+
+
+def stops_of(timetable: Timetable) -> list[Stop]:
+    return [(person, turn) for person, turn in enumerate(timetable) if turn != LEFT_BEHIND]
+
+
+@dataclass(frozen=True)
+class MasterSolution:
+    people: int
+    shares: Mapping[Column, float]
+
+    @cached_property
+    def routes(self) -> list[Column]:
+        """The columns that trucks drive."""
+        return sorted(column for column in self.shares if column.truck != NO_TRUCK)
+
+    def timetable(self) -> Timetable | None:
+        """Each person's turn, if the columns agree on it."""
+        if any(len(turns) != 1 for turns in self._turns):
+            return None
+        return tuple(min(turns) for turns in self._turns)
+
+    def is_whole(self) -> bool:
+        """Whether the routes with stops are whole, and agree on a timetable."""
+        shares = (self.shares[route] for route in self.routes if route.stops)
+        return all(abs(share - 1) < TOLERANCE for share in shares) and self.timetable() is not None
+
+    def most_disputed(self, rates: Sequence[float]) -> Stop | None:
+        """A person on whom the columns differ, and a turn that parts them. Who is saved comes first."""
+        disputes = []
+        for person, turns in enumerate(self._turns):
+            if len(turns) > 1 and LEFT_BEHIND in turns:
+                doubt = turns[LEFT_BEHIND] * (1 - turns[LEFT_BEHIND])
+                disputes.append((True, doubt * rates[person], (person, LEFT_BEHIND)))
+            elif len(turns) > 1:
+                mean = sum(turn * share for turn, share in turns.items()) / sum(turns.values())
+                spread = sum(abs(turn - mean) * share for turn, share in turns.items())
+                parting = min(max(math.floor(mean), min(turns)), max(turns) - 1)
+                disputes.append((False, spread * rates[person], (person, parting)))
+        return max(disputes)[2] if disputes else None
+
+    @cached_property
+    def _turns(self) -> list[dict[int, float]]:
+        turns: list[dict[int, float]] = [{} for _ in range(self.people)]
+        for column, share in self.shares.items():
+            for person, turn in column.stops:
+                turns[person][turn] = turns[person].get(turn, 0) + share
+        return turns

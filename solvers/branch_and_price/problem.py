@@ -1,0 +1,79 @@
+"""What branch-and-price asks of a kind: a pricing problem, a primal heuristic, and timetables settled."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+from ...adapters.kernel import Ints
+from ...core.claims import Score
+from ...domains.pickups import Person
+from .columns import Column, MasterSolution, Stop
+from .cuts import Cut
+
+Plan = TypeVar("Plan")
+
+FORBIDDEN = 1 << 60  # the reduced cost of a stop that is not allowed
+MAX_MARKS = 54  # so that a label has room for them beside its ng-set
+
+
+@dataclass(frozen=True)
+class ReducedCosts:
+    """What a route pays, in whole units. The tables are by person and turn, and no route's sum overflows."""
+
+    stops: Ints
+    firsts: Ints  # for beginning here
+    lasts: Ints  # for ending here
+    marks: Ints  # going on from a stop without a bit to a stop with it costs `penalties[bit]`
+    penalties: Ints
+    idle: Ints  # by class of truck: for making no stop
+    horizon: int | None  # by which a route must be over; the stops already allow for it one by one
+
+
+class PricedRoutes(Protocol):
+    @property
+    def least(self) -> Ints:
+        """By class of truck: no real route costs less, nor does staying idle."""
+
+    def columns(self, each: int) -> Iterator[Column]:
+        """Up to so many cheap routes for each class, the cheapest first. Valid until the next pricing."""
+
+
+class Pricing(Protocol):
+    """A real route with stops left out must be a route too: turns too late to gain are not in the tables."""
+
+    def cheapest(self, costs: ReducedCosts) -> PricedRoutes: ...
+
+    def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
+        """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
+
+
+class Problem(Protocol[Plan]):
+    people: Sequence[Person]
+    scale: int  # the grains in one unit of cost
+    may_leave_behind: bool
+    fleet: Sequence[int]  # by class: how many trucks
+    earliest: Ints  # by person: no pickup is sooner
+    last_useful_turn: int  # whoever can be saved together, can be saved with no pickup after this turn
+    pricing: Pricing
+
+    def latest(self, horizon: int | None) -> Ints:
+        """By person: no plan within the horizon has a later pickup."""
+
+    def least_length(self, stops: Sequence[Stop]) -> int:
+        """No plan with these stops is shorter."""
+
+    def score(self, plan: Plan) -> Score: ...
+
+    def good_routes(self) -> list[Column]:
+        """The primal heuristic: routes that share no person. Each call tries to improve on the last."""
+
+    def quick_plan(self, routes: Sequence[Column]) -> Plan | None:
+        """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""
+
+    def settle(self, stops: Sequence[Stop], horizon: int | None) -> Plan | Cut:
+        """A plan that makes these pickups no later and is as short as any that makes them; or why none can."""
+
+    def separate(
+        self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
+    ) -> list[Cut]:
+        """Cuts that the solution violates. The suspects, if any, cannot all be made."""

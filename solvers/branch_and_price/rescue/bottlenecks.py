@@ -1,0 +1,92 @@
+"""Cuts from minimum cuts of the time-expanded graph: where trucks leave their starts, and queue to exit."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import chain
+
+import numpy as np
+
+from ....adapters.kernel import Flags, Ints
+from ....core.budget import TooLargeError
+from ..columns import LEFT_BEHIND, MasterSolution, Stop
+from ..cuts import Counted, Cut
+from .matching import Access, Matching, Moves, Network
+from .travel import TravelTimes
+
+_Visit = tuple[int, int]  # (origin, turn): a stop, or a truck on its start
+
+
+class Bottlenecks:
+    def __init__(self, travel: TravelTimes, network: Network) -> None:
+        self._travel, self._network = travel, network
+
+    def violated_by(
+        self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
+    ) -> list[Cut]:
+        found: dict[tuple[frozenset[Stop], int], Cut] = {}
+        with suppress(TooLargeError):  # these cuts only save time
+            for cut in chain(
+                self._entries(solution, suspects), self._departures(solution, horizon, suspects)
+            ):
+                if cut.is_violated_by(solution):
+                    found[cut.stops, cut.most] = cut
+        return list(found.values())
+
+    def _entries(self, solution: MasterSolution, suspects: Collection[Stop]) -> Iterator[Cut]:
+        travel, network = self._travel, self._network
+        firsts = {route.stops[0] for route in solution.routes if route.stops}
+        spare_turns = {(person, turn): turn - travel.earliest.item(person) for person, turn in firsts}
+        farthest = int(travel.earliest[travel.earliest <= travel.latest(None)].max(initial=0))
+        last_turn = max([farthest + max(spare_turns.values(), default=0), *(turn for _, turn in suspects)])
+        access = network.access(last_turn + travel.trucks, travel.leave_by(None))
+        for ends in _groups(suspects, spare_turns, travel.trucks * 2):
+            behind, most = self._behind_narrowest(network.forward, access, network.starts, ends)
+            yield Cut(Counted.ENTRIES, self._stops_among(behind), most)
+
+    def _departures(
+        self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
+    ) -> Iterator[Cut]:
+        travel, network = self._travel, self._network
+        if horizon is None:
+            return
+        lasts = {
+            route.stops[-1] if route.stops else (travel.people + route.truck, 0) for route in solution.routes
+        }
+        leave_by = travel.leave_by(horizon)
+        spare_turns = {(origin, turn): leave_by.item(travel.origins[origin]) - turn for origin, turn in lasts}
+        access = network.access(horizon, travel.leave_by(None))
+        bays = np.arange(access.size - travel.trucks, access.size)
+        for ends in _groups(suspects, spare_turns, travel.trucks):
+            behind, most = self._behind_narrowest(network.backward, access, bays, ends)
+            idle_trucks = frozenset(np.flatnonzero(behind[network.starts]).tolist())
+            yield Cut(Counted.DEPARTURES, self._stops_among(behind), most, idle_trucks)
+
+    def _behind_narrowest(
+        self, moves: Moves, access: Access, sources: Ints, ends: list[_Visit]
+    ) -> tuple[Flags, int]:
+        """The nodes behind the least cut that is nearest to the sources, and how many trucks can cross it."""
+        nodes = [turn * self._network.sites + self._travel.origins[origin] for origin, turn in ends]
+        matching = Matching(access, np.append(sources, nodes), self._network.budget)
+        stuck = [node for node in sources.tolist() if not matching.link(moves, node)]
+        matching.flood(moves, np.array(stuck, np.int64))
+        sending, receiving = matching.reached()
+        return ~sending, int((~sending[sources]).sum() + (receiving & ~sending).sum())
+
+    def _stops_among(self, nodes: Flags) -> frozenset[Stop]:
+        travel = self._travel
+        by_person = nodes.reshape(-1, self._network.sites)[:, travel.origins[: travel.people]].T
+        by_person[:, LEFT_BEHIND] = False
+        people, turns = np.nonzero(by_person)
+        return frozenset(zip(people.tolist(), turns.tolist(), strict=True))
+
+
+def _groups(
+    suspects: Collection[Stop], spare_turns: dict[_Visit, int], too_many: int
+) -> Iterator[list[_Visit]]:
+    """Visits that may share a bottleneck: the suspects, then ever more of those with least to spare."""
+    if suspects:
+        yield list(suspects)
+    for most_spare in sorted({spare for spare in spare_turns.values() if spare < too_many}):
+        group = [visit for visit, spare in spare_turns.items() if spare <= most_spare]
+        if len(group) > 1:
+            yield group

@@ -1,0 +1,150 @@
+"""Lower bounds on a lone truck's drives between starts, people and the way out, by the turn it sets out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
+from ....astar.rescue.distance_table import FAR, DistanceTable
+from ....core.budget import Budget, Progress
+from ....domains.pickups import NEVER
+from ....domains.rescue.task import NO_PLACE
+from ..columns import Column, Stop
+
+_MOST_PIECES = 32
+_MOST_LABELS = 150_000_000  # in all the searches together, if every place were reached
+
+
+class TravelTimes:
+    """An *origin* is a person or, numbered after them, a start. A *goal* is a person or, last, the way out.
+
+    A drive takes `durations[piece, origin, goal]` in the first piece whose `set_out_by` has not passed.
+    """
+
+    def __init__(self, distances: DistanceTable, budget: Budget) -> None:
+        self.distances, self.task = distances, distances.task
+        task = distances.task
+        self.people, self.trucks = len(task.people), len(task.starts)
+        self.origins: Ints = np.array([*(person.place for person in task.people), *task.starts], np.int64)
+        self.has_closings = bool((task.closes < NEVER).any())
+        self.durations, self.set_out_by = self._under_closings(budget) if self.has_closings else self._fixed()
+        self.shortest: Ints = np.ascontiguousarray(self.durations[0, :, :-1])
+        self.from_trucks = self.shortest[self.people :]
+        self.earliest: Ints = self.from_trucks.min(axis=0, initial=FAR)
+        self.earliest[self.earliest >= FAR] = NEVER + 1
+        self._last_turns = np.array([person.last_turn for person in task.people], np.int64)
+        self._leave_by: dict[int | None, Ints] = {None: distances.last_safe_turn}
+
+    def leave_by(self, horizon: int | None) -> Ints:
+        """By place: the last turn on which a truck there can still exit within the horizon."""
+        if horizon not in self._leave_by:
+            if len(self._leave_by) > 8:
+                self._leave_by = {None: self._leave_by[None]}
+            exits = np.flatnonzero(self.task.exits)
+            self._leave_by[horizon] = self.distances.last_turns_towards(exits, (horizon or 0) - 1)
+        return self._leave_by[horizon]
+
+    def latest(self, horizon: int | None) -> Ints:
+        """By person: the last turn for a pickup."""
+        return np.minimum(self._last_turns, self.leave_by(horizon)[self.origins[: self.people]])
+
+    def arrival(self, origin: int, turn: int, goal: int) -> int:
+        """FAR or more if there is no way."""
+        piece = 0
+        while self.set_out_by.item(piece, origin, goal) < turn:
+            piece += 1
+        return turn + self.durations.item(piece, origin, goal)
+
+    def least_length(self, stops: Sequence[Stop]) -> int:
+        starts = [(origin, 0) for origin in range(self.people, len(self.origins))]
+        return max((self.arrival(origin, turn, self.people) for origin, turn in [*stops, *starts]), default=0)
+
+    def routes(self, tours: Sequence[Sequence[int]]) -> list[Column]:
+        """Each truck's people in order, fetched without waiting."""
+        routes = []
+        for truck, tour in enumerate(tours):
+            stops = [(self.people + truck, 0)]
+            for person in tour:
+                stops.append((person, self.arrival(*stops[-1], person)))
+            routes.append(Column(truck, tuple(stops[1:])))
+        return routes
+
+    def _fixed(self) -> tuple[Ints, Ints]:
+        columns = (self.distances.to_person[:, self.origins].T, self.distances.to_exit[self.origins])
+        durations = np.ascontiguousarray(np.minimum(np.column_stack(columns), FAR)[np.newaxis], np.int64)
+        return durations, np.full_like(durations, NEVER)
+
+    def _under_closings(self, budget: Budget) -> tuple[Ints, Ints]:
+        task, safe = self.task, self.distances.last_safe_turn
+        durations = np.full((len(self.origins), _MOST_PIECES + 1, self.people + 1), FAR, np.int64)
+        set_out_by = np.full_like(durations, NEVER)
+        goal_at = np.full(task.places, -1, np.int64)
+        goal_at[self.origins[: self.people]] = np.arange(self.people)
+        work = task.places * len(self.origins)
+        most_labels = max(2, _MOST_LABELS // max(work, 1))
+        for origin, place in enumerate(self.origins.tolist()):
+            budget.check()
+            budget.report(Progress("measuring distances"))
+            first = int(self.distances.from_starts[place])
+            last = min(task.people[origin].last_turn, safe.item(place)) if origin < self.people else 0
+            _pareto_search.sized(16 * work, budget)(
+                task.successors, task.exits, safe, goal_at, place, first, last, most_labels,
+                durations[origin], set_out_by[origin],
+            )  # fmt: skip
+        pieces = int((durations < FAR).sum(axis=1).max(initial=0)) + 1
+        return durations[:, :pieces].swapaxes(0, 1).copy(), set_out_by[:, :pieces].swapaxes(0, 1).copy()
+
+
+@Kernel
+def _pareto_search(
+    successors: SmallInts,
+    exits: Flags,
+    safe_until: Ints,
+    goal_at: Ints,
+    origin: int,
+    first: int,
+    last: int,
+    most_labels: int,
+    durations: Ints,
+    set_out_by: Ints,
+) -> None:
+    """Breadth first, meeting a place again whenever a longer way there allows a later start.
+
+    Starts are from turn `first` to `last`. A place out of labels, or a goal out of pieces, errs on the
+    hopeful side.
+    """
+    places, way_out = len(successors), durations.shape[1] - 1
+    latest = np.full(places, first - 1, np.int64)  # by place: the latest start that gets there so far
+    labels, met_after = np.zeros(places, np.int64), np.zeros(places, np.int64)
+    layer, layer_starts, following = (
+        np.empty(places, np.int64),
+        np.empty(places, np.int64),
+        np.empty_like(labels),
+    )
+    pieces = np.zeros(way_out + 1, np.int64)
+    latest[origin], following[0], size, turns = last, origin, int(first <= last), 0
+    while size:
+        count, size = size, 0
+        for index in range(count):
+            layer[index], layer_starts[index] = following[index], latest[following[index]]
+        for index in range(count):
+            place, start = layer[index], layer_starts[index]
+            for is_exit in range(1 + int(exits[place])):
+                goal = way_out if is_exit else goal_at[place]
+                if goal >= 0 and (pieces[goal] == 0 or set_out_by[pieces[goal] - 1, goal] < start):
+                    if pieces[goal] < len(durations) - 1:
+                        durations[pieces[goal], goal] = turns + is_exit
+                        pieces[goal] += 1
+                    set_out_by[pieces[goal] - 1, goal] = start
+            for move in range(successors.shape[1]):
+                beside = successors[place, move]
+                if beside == NO_PLACE:
+                    break
+                hopeful = min(last, NEVER if safe_until[beside] == NEVER else safe_until[beside] - turns - 1)
+                if min(start, hopeful) > latest[beside]:
+                    if met_after[beside] != turns + 1:
+                        met_after[beside], following[size] = turns + 1, beside
+                        labels[beside] += 1
+                        size += 1
+                    latest[beside] = hopeful if labels[beside] >= most_labels else min(start, hopeful)
+        turns += 1
