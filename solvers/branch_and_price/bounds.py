@@ -69,7 +69,9 @@ class LagrangianBound:
     ) -> ReducedCosts:
         """The tables end where no stop has a reduced cost below `below` any more."""
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
-        turns = bisect_left(range(windows.turns), True, 1, key=lambda t: (self._table[:, t] >= worth).all())
+        turns = bisect_left(
+            range(windows.turns), True, 1, key=lambda t: bool((self._table[:, t] >= worth).all())
+        )
         stops = self._table[:, :turns] - prices[:, np.newaxis]
         firsts, lasts, marks = np.zeros((3, *stops.shape), np.int64)
         idle = np.zeros(len(self._fleet), np.int64)

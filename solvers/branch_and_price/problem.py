@@ -71,7 +71,7 @@ class Problem(Protocol[Plan]):
         """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""
 
     def settle(self, stops: Sequence[Stop], horizon: int | None) -> Plan | Cut:
-        """A plan that makes these pickups no later and is as short as any that makes them; or why none can."""
+        """A plan with these pickups, or sooner ones, as short as any with these; or why there is none."""
 
     def separate(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]

@@ -1,6 +1,7 @@
 """The two things that a tree is grown for: to lose less than the best plan, and then to cost less."""
 
 from collections.abc import Sequence, Set
+from itertools import compress
 from typing import Generic
 
 import numpy as np
@@ -106,7 +107,7 @@ def out_of_reach(problem: Problem[Plan], horizon: int | None) -> Flags:
 
 
 def surely_lost(problem: Problem[Plan], horizon: int | None) -> int:
-    return sum(problem.people[person].weight for person in np.flatnonzero(out_of_reach(problem, horizon)))
+    return sum(person.weight for person in compress(problem.people, out_of_reach(problem, horizon)))
 
 
 def sure_cost(problem: Problem[Plan], horizon: int | None, lost: int) -> int:

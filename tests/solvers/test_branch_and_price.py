@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 from emberplan.adapters.kernel import Kernel
 from emberplan.astar.rescue.distance_table import DistanceTable
@@ -19,7 +20,6 @@ from emberplan.solvers.branch_and_price.rescue import matching, solve, warm_up
 from emberplan.solvers.branch_and_price.rescue.driver import drive
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
-from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 
 def task_of(rows, **keys):

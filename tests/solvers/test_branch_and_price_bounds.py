@@ -7,6 +7,7 @@ from itertools import product
 
 import numpy as np
 import pytest
+from task_truth import assert_legal, problem_of, random_task
 
 from emberplan.astar.rescue.distance_table import FAR, DistanceTable
 from emberplan.core.budget import Budget
@@ -27,7 +28,6 @@ from emberplan.solvers.branch_and_price.rescue import travel as travel_module
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
 from emberplan.solvers.branch_and_price.windows import Windows
-from task_truth import assert_legal, problem_of, random_task
 
 
 def task_of(*rows, **keys):

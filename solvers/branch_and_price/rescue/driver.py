@@ -157,7 +157,7 @@ def _drive_on(
                     return int(tour_of[truck])
         for truck in range(trucks):
             ahead, steps = chain[truck], 0
-            while ahead != _NOBODY and ahead != truck and steps < trucks:  # noqa: PLR1714
+            while ahead != _NOBODY and ahead != truck and steps < trucks:
                 ahead, steps = chain[ahead], steps + 1
             passed = tour_of[truck]
             while ahead == truck and chain[truck] != _NOBODY:  # a ring: each tour moves on by one truck

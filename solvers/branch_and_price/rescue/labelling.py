@@ -64,7 +64,7 @@ class Labelling:
     ) -> Labels:
         """Chains of gainful stops; or, `from_everywhere`, of any allowed stop and then gainful ones.
 
-        A chain pays `penalties[bit]` whenever it goes on from a stop without that bit in `marks` to one with it.
+        A chain pays `penalties[bit]` for going on from a stop without that bit in `marks` to one with it.
         """
         stop_costs, end_costs, marks = map(np.ascontiguousarray, (stop_costs, end_costs, marks))
         # Pricing is repeated more often the more people there are, so a large task should not start slowly.

@@ -65,11 +65,11 @@ class Network:
 
     def _moves(self, step: int) -> Moves:
         successors, exits = self._task.successors, np.flatnonzero(self._task.exits)
-        everywhere = np.arange(self.sites)
+        everywhere = np.arange(self.sites, dtype=np.int64)
         bays = everywhere[self.places :]
         places, moves = np.nonzero(successors != NO_PLACE)
-        origins = np.concatenate((everywhere, places, exits.repeat(len(bays))))
-        ends = np.concatenate((everywhere, successors[places, moves], np.tile(bays, len(exits))))
+        origins: Ints = np.concatenate((everywhere, places, exits.repeat(len(bays))))
+        ends: Ints = np.concatenate((everywhere, successors[places, moves], np.tile(bays, len(exits))))
         origins, ends = (origins, ends) if step > 0 else (ends, origins)
         order = np.argsort(origins, kind="stable")
         return Moves(step, np.searchsorted(origins[order], np.arange(self.sites + 1)), ends[order])
