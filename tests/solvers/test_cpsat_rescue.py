@@ -138,6 +138,7 @@ def test_the_largest_map_is_refused_in_plain_words():
 
 def test_the_whole_model_fits_small_maps_only():
     assert whole_model.fits(COMPILED["assignment"].task, None)
+    assert not whole_model.fits(COMPILED["huge-denominator"].task, None)  # one truck's long tour
     large = generate("open", seed=0, height=32, width=32, trucks=5, people=20)
     assert not whole_model.fits(compile_rescue(large).task, None)
     far_apart = RescueProblem(("T" + "." * 99, *["." * 100] * 98, "." * 99 + "P"))

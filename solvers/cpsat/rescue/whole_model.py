@@ -11,12 +11,14 @@ from .time_expanded import require_room_for_traffic
 
 _MAX_PLACES = 1000
 _MAX_PEOPLE = 14
+_MAX_PEOPLE_PER_TRUCK = 8  # the routes' linear relaxation is weak on long tours
 _MAX_NODES = 25_000
 
 
 def fits(task: RescueTask, horizon: int | None) -> bool:
     """Whether the proof can be expected within some thirty seconds. It is only an estimate."""
-    if task.places > _MAX_PLACES or len(task.people) > _MAX_PEOPLE:
+    most_people = min(_MAX_PEOPLE, _MAX_PEOPLE_PER_TRUCK * max(1, len(task.starts)))
+    if task.places > _MAX_PLACES or len(task.people) > most_people:
         return False
     table = DistanceTable(task, horizon, Budget())
     turns = min(3 * table.least_length(table.reachable) // 2 + len(task.starts), table.most_turns)
