@@ -81,7 +81,7 @@ class TravelTimes:
         goal_at = np.full(task.places, -1, np.int64)
         goal_at[self.origins[: self.people]] = np.arange(self.people)
         work = task.places * len(self.origins)
-        most_labels = max(2, _MOST_LABELS // max(work, 1))
+        most_labels = max(1, _MOST_LABELS // max(work, 1))
         for origin, place in enumerate(self.origins.tolist()):
             budget.check()
             budget.report(Progress("measuring distances"))
