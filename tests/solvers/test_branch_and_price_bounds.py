@@ -43,12 +43,21 @@ def moves_from(task, place, turn):
 def all_plans(task, horizon):
     """The least length for each way in which named trucks can share the pickups, move by move."""
     layer, lengths = {(task.starts, ((),) * len(task.starts))}, {}
+    to_exit = DistanceTable(task, Budget()).to_exit.tolist()
     for turn in range(1, horizon + 1):
         following = set()
         for places, stops in layer:
             waiting = set(range(len(task.people))) - {person for made in stops for person, _ in made}
             at = {task.people[p].place: p for p in waiting if turn <= task.people[p].last_turn}
-            for ends in product(*(_choices(task, place, places, turn) for place in places)):
+            choices = (
+                [
+                    end
+                    for end in _choices(task, place, places, turn)
+                    if end is None or turn + to_exit[end] <= horizon
+                ]
+                for place in places
+            )
+            for ends in product(*choices):
                 standing = [end for end in ends if end is not None]
                 if len(set(standing)) < len(standing):
                     continue
@@ -86,6 +95,7 @@ CASES = [
     (task_of("TFP", "T.P", "TFP"), 8),
     (task_of("FTT", "FP.", ".PT"), 7),
     (task_of("#TP", "..P", "#TP", following=False, leave_behind=True), 8),
+    (task_of("T#P", "..P", "T#P", following=False), 12),
     (task_of("#TP.F", "..P.#", "#TP.#", fire={"spreads_every": 2}, leave_behind=True), 7),
     *((task, 5) for task in map(random_task, range(24)) if len(task.starts) < 3 and all_plans(task, 5)),
 ]

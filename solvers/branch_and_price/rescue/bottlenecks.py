@@ -43,6 +43,17 @@ class Bottlenecks:
             behind, most = self._behind_narrowest(network.forward, access, network.starts, ends)
             yield Cut(Counted.ENTRIES, self._stops_among(behind), most)
 
+        # Without following, a plan whose visits are put off to turns of their parity is still disjoint.
+        for parity in () if travel.task.may_follow else network.parities:
+            access = network.access_in_step(last_turn + 2 * travel.trucks, travel.leave_by(None), parity)
+            by_person = parity[travel.origins].tolist()
+            for ends in _groups(suspects, spare_turns, travel.trucks * 2):
+                put_off = [(person, turn + (turn + by_person[person]) % 2) for person, turn in ends]
+                behind, most = self._behind_narrowest(network.forward, access, network.starts, put_off)
+                in_step = [(p, t) for p, t in self._stops_among(behind) if t % 2 == by_person[p]]
+                stops = frozenset((p, turn) for p, t in in_step for turn in (t - 1, t) if turn != LEFT_BEHIND)
+                yield Cut(Counted.ENTRIES, stops, most)
+
     def _departures(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
     ) -> Iterator[Cut]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
-from ....astar.rescue.distance_table import DistanceTable
+from ....astar.rescue.distance_table import FAR, DistanceTable
 from ....core.budget import Budget, TooLargeError
 from ....domains.rescue.task import NO_PLACE
 
@@ -38,7 +38,7 @@ class Network:
     """
 
     def __init__(self, distances: DistanceTable, budget: Budget) -> None:
-        self._task, self._opens = distances.task, distances.from_starts
+        self._distances, self._task, self._opens = distances, distances.task, distances.from_starts
         self.budget = budget
         self.places = distances.task.places
         self.sites = self.places + len(distances.task.starts)
@@ -54,6 +54,26 @@ class Network:
         )
         access[:, : self.places][(turns < self._opens) | (turns > open_until)] = CLOSED
         return access
+
+    def access_in_step(self, last_turn: int, open_until: Ints, parity: Ints) -> Access:
+        """A place can be entered only on turns of its parity, and stays open until such a turn."""
+        access = self.access(last_turn, open_until + (open_until + parity) % 2)
+        on_map = access[:, : self.places]
+        for turn in (0, 1):
+            on_map[turn::2][(on_map[turn::2] != CLOSED) & (parity != turn)] = NO_ENTRY
+        return access
+
+    @cached_property
+    def parities(self) -> list[Ints]:
+        """The two ways to give places a parity that every move changes, if there are any."""
+        task, parity = self._task, np.full(self._task.places, -1)
+        for start in task.starts:
+            if parity[start] < 0:
+                turns = self._distances.to_places([start])
+                parity[turns < FAR] = turns[turns < FAR] % 2
+        origins, moves = np.nonzero((task.successors != NO_PLACE) & (parity >= 0)[:, np.newaxis])
+        alternates = (parity[origins] + parity[task.successors[origins, moves]] == 1).all()
+        return [parity % 2, (parity + 1) % 2] if alternates else []
 
     @cached_property
     def forward(self) -> Moves:

@@ -1,14 +1,13 @@
 """Settles a timetable: can trucks make all these stops without colliding, and if not, which are to blame?"""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from ....adapters.kernel import Ints
 from ....astar.rescue.distance_table import FAR
-from ....domains.rescue.task import NO_PLACE, Paths
+from ....domains.rescue.task import Paths
 from ..columns import Stop
 from ..cuts import Cut
 from .matching import CLOSED, NO_ENTRY, Access, Matching, Network
@@ -51,7 +50,7 @@ class Traffic:
             return Cut.forbidding(nodes[node] for node in found)
         if self._task.may_follow or self._first_following(found) is None:
             return found
-        for parity in self._parities:
+        for parity in self._network.parities:
             if (decided := self._in_step(stops, last_turn, open_until, parity)) is not None:
                 return decided
         if (paths := self._without_following(access, list(nodes))) is not None:
@@ -92,9 +91,7 @@ class Traffic:
         """
         places = self._travel.origins
         nodes = {self._node(p, turn + (turn + parity.item(places[p])) % 2): (p, turn) for p, turn in stops}
-        access = self._network.access(last_turn + 1, open_until + (open_until + parity) % 2)
-        on_map = access[:, : len(parity)]
-        on_map[((np.arange(last_turn + 2)[:, np.newaxis] + parity) % 2 == 1) & (on_map != CLOSED)] = NO_ENTRY
+        access = self._network.access_in_step(last_turn + 1, open_until, parity)
         starts = self._network.starts
         put_off = starts[parity[starts] == 1] + self._network.sites
         access.ravel()[put_off] = NO_ENTRY
@@ -134,15 +131,3 @@ class Traffic:
 
     def _node(self, person: int, turn: int) -> int:
         return turn * self._network.sites + self._travel.origins.item(person)
-
-    @cached_property
-    def _parities(self) -> list[Ints]:
-        """The two ways to give places a parity that every move changes, if there are any."""
-        task, parity = self._task, np.full(self._task.places, -1)
-        for start in task.starts:
-            if parity[start] < 0:
-                turns = self._travel.distances.to_places([start])
-                parity[turns < FAR] = turns[turns < FAR] % 2
-        origins, moves = np.nonzero((task.successors != NO_PLACE) & (parity >= 0)[:, np.newaxis])
-        alternates = (parity[origins] + parity[task.successors[origins, moves]] == 1).all()
-        return [parity % 2, (parity + 1) % 2] if alternates else []
