@@ -1,12 +1,14 @@
 """A heuristic of the user's own. This is the only place that runs users' code, and no scenario leads here."""
 
 import hashlib
+import math
 import sys
 import traceback
 import types
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,20 +52,30 @@ class UserHeuristic:
             return self.label
         return f"{self.label} sha256:{hashlib.sha256(self.definition).hexdigest()}"
 
-    def __call__(self, state: object) -> float:
-        """The estimate for a state. Whatever goes wrong in the user's code is a ScenarioError."""
+    def __call__(self, state: object) -> Any:
+        """The estimate for a state: a float, or (lost, distress, turns) with its fractions kept exact.
+
+        Whatever goes wrong in the user's code is a ScenarioError.
+        """
         function = self._function()
         with _blamed_on(self.label):
-            value: Any = function(state)
+            value = function(state)
         try:
-            if not isinstance(value, str | bytes | bool) and (estimate := float(value)) == estimate:
-                return estimate
+            if isinstance(value, tuple) and len(value) == 3:
+                return tuple(part if type(part) in (int, Fraction) else _number(part) for part in value)
+            return _number(value)
         except (TypeError, ValueError, OverflowError):
-            pass
-        raise ScenarioError(f"{self.label} must return a number, but gave {value!r:.60} for {state}")
+            message = f"{self.label} must return a number, but gave {value!r:.60} for {state}"
+            raise ScenarioError(message) from None
 
     def _function(self) -> Function:
         return _define(self.label, self.definition) if isinstance(self.definition, bytes) else self.definition
+
+
+def _number(value: Any) -> float:
+    if isinstance(value, str | bytes | bool) or math.isnan(float(value)):
+        raise ValueError(value)
+    return float(value)
 
 
 @cache

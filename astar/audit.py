@@ -12,7 +12,6 @@ from typing import Any, Generic, Protocol
 from ..core.budget import Budget, OutOfBudgetError, Progress
 from ..core.findings import AuditResult, Inconsistency, Overestimate, StateRow
 from .search import AStar, State
-from .taught import STEPS, Guided, TaughtSpace
 
 MAX_STATES = 200_000
 MAX_STEPS = 1_500_000
@@ -24,7 +23,25 @@ _STATES_SEARCHED_WHEN_SAMPLING = 300_000
 Heuristic = Callable[[Any], float]
 
 
-class AuditedSpace(TaughtSpace[State, Any], Protocol[State]):
+class AuditedSpace(Protocol[State]):
+    @property
+    def start(self) -> State: ...
+
+    @property
+    def grains(self) -> int:
+        """How many whole grains make one unit of cost."""
+
+    def is_goal(self, state: State) -> bool: ...
+
+    def steps(self, state: State) -> Iterator[tuple[State, int | None]]:
+        """Each next state, with the step's cost in grains; None for a step that estimates do not cover."""
+
+    def estimated(self, heuristic: Heuristic, state: State) -> float:
+        """The cost that remains, by the user's function."""
+
+    def search_with(self, heuristic: Heuristic, most_states: int) -> AStar[State]:
+        """The search that `solve` would run."""
+
     def draw(self, state: State) -> list[str]: ...
 
     def size(self, state: State) -> int:
@@ -54,7 +71,7 @@ class Auditor(Generic[State]):
 
     def audit(self, name: str, label: str, heuristic: Heuristic, seed: int, tolerance: float) -> AuditResult:
         space, true_costs = self._space, self._true_costs(seed)
-        estimate = cache(lambda state: heuristic(space.view(state)))
+        estimate = cache(lambda state: space.estimated(heuristic, state))
 
         def exceeds(value: float, limit: float) -> bool:
             return value > limit + tolerance * (1 + abs(limit))
@@ -112,11 +129,12 @@ class Auditor(Generic[State]):
         for state in queue:
             self._budget.report(Progress("listing states", expanded=len(graph)))
             graph[state] = []
-            for successor, cost in self._space.successors(state):
+            for successor, grains in self._space.steps(state):
                 if successor not in interned:
                     interned[successor] = successor
                     queue.append(successor)
-                graph[state].append((interned[successor], cost // STEPS))
+                if grains is not None:
+                    graph[state].append((interned[successor], grains))
                 steps += 1
                 if len(queue) > MAX_STATES or steps > MAX_STEPS or self._budget.remaining < patience:
                     return None
@@ -127,8 +145,9 @@ class Auditor(Generic[State]):
             return self._graph[state]
         some = []
         with suppress(OutOfBudgetError):
-            for successor, cost in islice(self._space.successors(state), _SAMPLED_STEPS_PER_STATE):
-                some.append((successor, cost // STEPS))
+            for successor, grains in islice(self._space.steps(state), _SAMPLED_STEPS_PER_STATE):
+                if grains is not None:
+                    some.append((successor, grains))
         return some
 
     def _true_costs(self, seed: int) -> dict[State, Fraction | None]:
@@ -167,8 +186,8 @@ class Auditor(Generic[State]):
 
     def _nodes_with(self, heuristic: Heuristic) -> int | None:
         most_states = _STATES_SEARCHED_WHEN_SAMPLING if self.is_sampled else MAX_STATES
-        search = AStar(Guided(self._space, heuristic), self._budget, most_states)
         try:
+            search = self._space.search_with(heuristic, most_states)
             search.run()
         except OutOfBudgetError:
             return None

@@ -1,12 +1,12 @@
 """Textbook A* as a solver, with a built-in heuristic or a user's own."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Generic, Protocol
 
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.claims import Claim, Outcome, PlanT, Score
+from ..core.errors import ScenarioError
 from .search import AStar, Space, State
 
 # A cost is grains * STEPS + steps, so that one integer orders by cost and then by length.
@@ -42,11 +42,24 @@ class Guided(Generic[State]):
     def estimate(self, state: State) -> int:
         if self._space.is_goal(state):
             return 0
-        estimate = min(max(self._heuristic(self._space.view(state)), 0.0), _HOPELESS)
-        # True costs are whole grains, so rounding up keeps an admissible estimate admissible.
-        return (
-            max(0, math.ceil(Fraction(estimate - _TOLERANCE * (1 + estimate)) * self._space.grains)) * STEPS
-        )
+        estimate = self._heuristic(self._space.view(state))
+        return whole_grains(min(max(one_number(estimate), 0.0), _HOPELESS), self._space.grains) * STEPS
+
+
+def one_number(estimate: Any) -> float:
+    if isinstance(estimate, tuple):
+        raise ScenarioError(f"your heuristic must return a number here, but gave {estimate!r:.60}")
+    return float(estimate)
+
+
+def whole_grains(estimate: float | Fraction, grains: int) -> int:
+    """True costs are whole grains, so rounding up keeps an admissible estimate admissible."""
+    if isinstance(estimate, float):
+        estimate -= _TOLERANCE * (1 + abs(estimate))
+        if -_TOLERANCE * 2 < estimate < 0:
+            return 0
+    numerator, denominator = estimate.as_integer_ratio()
+    return -(-numerator * grains // denominator)
 
 
 def prove(

@@ -9,6 +9,9 @@ from ...core.budget import Budget, OutOfBudgetError
 from ...core.claims import Options
 from ...core.errors import ScenarioError
 from ...domains.convoy.rules import SPACE, Board, ConvoyProblem
+from ..audit import Auditor, Heuristic
+from ..search import AStar
+from ..taught import Guided, one_number
 from . import solve
 from .boards import Boards, can_reach_goal
 from .heuristics import zero
@@ -16,12 +19,25 @@ from .heuristics import zero
 _LONGEST_WALK = 60  # boards this near the goal are solved quickly at any size
 
 
+def auditor(problem: ConvoyProblem, horizon: int | None, budget: Budget, solve: object) -> Auditor[Board]:
+    """A horizon changes no board's true cost, and boards have one native solver, so both are ignored."""
+    return Auditor(AuditedConvoy(problem, budget), budget)
+
+
 class AuditedConvoy(Boards):
-    def __init__(self, problem: ConvoyProblem, horizon: int | None, budget: Budget) -> None:
-        """A horizon changes no board's true cost, so it is ignored."""
+    def __init__(self, problem: ConvoyProblem, budget: Budget) -> None:
         if not can_reach_goal(problem):
             raise ScenarioError("the goal cannot be reached, so no board has a true cost to audit against")
         super().__init__(problem, zero(problem), budget)
+
+    def steps(self, state: Board) -> Iterator[tuple[Board, int]]:
+        return ((board, 1) for board, _ in self.successors(state))
+
+    def estimated(self, heuristic: Heuristic, state: Board) -> float:
+        return one_number(heuristic(self.view(state)))
+
+    def search_with(self, heuristic: Heuristic, most_states: int) -> AStar[Board]:
+        return AStar(Guided(self, heuristic), self._budget, most_states)
 
     def draw(self, state: Board) -> list[str]:
         digits = len(str(len(state) - 1))

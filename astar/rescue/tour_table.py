@@ -1,0 +1,124 @@
+"""A lone truck's best tour of every subset of the people, by Held and Karp's dynamic program.
+
+A tour's value is one integer: its grains of distress times `span`, plus the turn of its exit.
+"""
+
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.budget import Progress, TooLargeError
+from ...domains.rescue.state import members
+from .distance_table import FAR
+from .moves import Moves
+from .travel_times import travel_times
+
+Values = NDArray[Any]  # of 64-bit integers or, where those are too small, of Python's
+
+_BYTES = 200_000_000
+_BYTES_PER_PYTHON_INTEGER = 60
+
+
+class TourTable:
+    def __init__(self, moves: Moves) -> None:
+        self._moves, self._people = moves, moves.task.people
+        if len(self._people) << len(self._people) > _BYTES // 8:
+            raise TooLargeError(f"{len(self._people)} people have too many subsets for the heuristic tours")
+        self._times = travel_times(moves)
+        self._places = [person.place for person in self._people]
+        self._latest = [min(person.last_turn, moves.safe_until.item(person.place)) for person in self._people]
+        self._longest_leg = int(self._times.max(initial=1, where=self._times < FAR))
+        longest_tour = (len(self._people) + 1) * self._longest_leg
+
+        last_exit = moves.last_turn + longest_tour + 1
+        self.span = 1 << last_exit.bit_length()
+        self.loss = self.span * (1 + sum(person.cost(last_exit) for person in self._people))
+        self.none = self.loss * (1 + sum(person.weight for person in self._people))  # there is no such tour
+        self.is_wide = 4 * self.none >= 1 << 63
+        self._type = object if self.is_wide else np.int64
+
+        binds = moves.horizon is not None and moves.horizon < longest_tour
+        wanted = max(moves.task.last_change, moves.last_turn if binds else 0)
+        wanted = max(0, min(wanted, moves.last_turn, longest_tour, max(self._latest, default=0)))
+        layer = max(1, len(self._people) << len(self._people))
+        room = _BYTES // (layer * (_BYTES_PER_PYTHON_INTEGER if self.is_wide else 8))
+        self.last_turn = min(wanted, room - 1)  # that has its own layer of the table
+        self.is_exact = self.last_turn == wanted
+        self.entries = layer * (self.last_turn + 1)
+        self._subsets = lru_cache(16)(
+            lambda people: _sums([1 << person for person in members(people)], np.int64)
+        )
+
+    def from_place(self, place: int, turn: int, people: int) -> Values:
+        """The value of each subset of these people, for a truck that stands there after that turn."""
+        *times, way_out = self._times[min(turn, len(self._times) - 1), :, place].tolist()
+        subsets = self._subsets(people)
+        values = np.full(len(subsets), self.none, self._type)
+        if turn > self._moves.safe_until[place]:
+            return values
+        values[0] = turn + way_out
+        for bit, first in enumerate(members(people)):
+            arrival = turn + times[first]
+            if times[first] < FAR and arrival <= self._latest[first]:
+                rest, layer = _halves(subsets, bit)[0], min(arrival, self.last_turn)
+                tours = self._onward[first, layer][rest] + self._people[first].cost(arrival) * self.span
+                if arrival > layer:
+                    tours += (arrival - layer) * self._delay[rest]
+                np.minimum(_halves(values, bit)[1], tours, out=_halves(values, bit)[1])
+        for bit, person in enumerate(members(people) if self._moves.task.may_leave_behind else ()):
+            without, including = _halves(values, bit)
+            np.minimum(including, without + self._people[person].weight * self.loss, out=including)
+        return values
+
+    @cached_property
+    def _delay(self) -> Values:
+        """By subset: the least that a tour's value grows for each turn that it starts after the last layer."""
+        return _sums([min(person.cost.slopes) * self.span for person in self._people], self._type) + 1
+
+    @cached_property
+    def _onward(self) -> Values:
+        """[person, turn, subset]: the best tour of the subset, for a truck that has just met that person."""
+        if self.last_turn < 0:
+            raise TooLargeError(f"{len(self._people)} people have too many subsets for the heuristic tours")
+        count, turns = len(self._people), np.arange(self.last_turn + 1)
+        table = np.full((count, len(turns), 1 << count), self.none, self._type)
+        legs = self._times[:, :, self._places][np.minimum(turns, len(self._times) - 1)].transpose(1, 2, 0)
+        arrivals = legs + turns  # [target, person, turn]
+        is_in_time = turns <= np.array(self._latest)[:, None]
+        table[:, :, 0][is_in_time] = arrivals[-1][is_in_time].astype(self._type)
+
+        sizes, subsets = _sums([1] * count, np.int64), np.arange(1 << count)
+        for size in range(count - 1):
+            smaller = subsets[sizes == size]
+            for first, person in enumerate(self._people):
+                self._moves.budget.check()
+                self._moves.budget.report(Progress("working out tours"))
+                rest = smaller[smaller >> first & 1 == 0]
+                # The value of meeting `first` on each turn and then the rest. The last row stands for never.
+                meetings = np.arange(min(self._latest[first], self.last_turn + self._longest_leg) + 1)
+                layers = np.minimum(meetings, self.last_turn)
+                pickups = np.array([person.cost(max(turn, 1)) for turn in meetings.tolist()], self._type)
+                tours = np.full((len(meetings) + 1, len(rest)), self.none, self._type)
+                tours[:-1] = table[first][:, rest][layers] + pickups[:, None] * self.span
+                tours[:-1] += (meetings - layers).astype(self._type)[:, None] * self._delay[rest]
+                larger = rest | 1 << first
+                table[:, :, larger] = np.minimum(
+                    table[:, :, larger], tours[np.minimum(arrivals[first], len(meetings))]
+                )
+        return table
+
+
+def _sums(terms: list[int], dtype: type) -> Values:
+    """The sum of each subset of the terms."""
+    sums: Values = np.zeros(1, dtype)
+    for term in terms:
+        sums = np.concatenate((sums, sums + term))
+    return sums
+
+
+def _halves(by_subset: Values, bit: int) -> tuple[Values, Values]:
+    """Views of the subsets without this bit, and of the same ones with it."""
+    pairs = by_subset.reshape(-1, 2, 1 << bit)
+    return pairs[:, 0], pairs[:, 1]

@@ -1,0 +1,21 @@
+"""A moment of a rescue in the task's terms: what A* stores, and what a heuristic is asked about."""
+
+from typing import NamedTuple
+
+EXITED = -1  # stands for the place of a truck that has just left
+
+
+class State(NamedTuple):
+    """Trucks are interchangeable, so their places are sorted. Between turns `moved` is empty."""
+
+    turn: int  # the turns played; without a horizon it stops counting once time changes nothing
+    turns_left: int | None  # under a horizon
+    waiting: int  # a bit for each person who may still be picked up
+    to_move: tuple[int, ...]  # the trucks that have not moved on this turn
+    moved: tuple[int, ...] = ()  # where the others went
+    vacated: tuple[int, ...] = ()  # where those came from, if trucks may not follow
+
+
+def members(people: int) -> list[int]:
+    """The people whose bits are set."""
+    return [person for person in range(people.bit_length()) if people >> person & 1]
