@@ -102,4 +102,4 @@ def _latest_first(predecessors: SmallInts, last_open: Ints, last_turns: Ints) ->
                 turn = min(last_open[before], NEVER if -negative == NEVER else -negative - 1)
                 if turn > last_turns[before]:
                     last_turns[before] = turn
-                    heapq.heappush(frontier, (-turn, np.int64(before)))
+                    heapq.heappush(frontier, (-turn, before))

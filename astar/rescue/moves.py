@@ -112,7 +112,7 @@ class Moves:
     def _reach_for_ever(self, person: int) -> Flags:
         """By place: whether a truck there can get to the person once all that closes has closed."""
         self.budget.check()
-        return self.distances.last_turns_towards([self.task.people[person].place], NEVER) == NEVER
+        return np.equal(self.distances.last_turns_towards([self.task.people[person].place], NEVER), NEVER)
 
     def _targets_from(self, place: int) -> list[tuple[int, int]]:
         """Each with the last turn on which to enter it. The way out is first: a truck that is done leaves."""
