@@ -74,7 +74,7 @@ class TourTable:
 
     @cached_property
     def _delay(self) -> Values:
-        """By subset: the least that a tour's value grows for each turn that it starts after the last layer."""
+        """By subset: the least that each turn after the last layer adds to a tour's value."""
         return _sums([min(person.cost.slopes) * self.span for person in self._people], self._type) + 1
 
     @cached_property
