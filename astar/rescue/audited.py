@@ -26,6 +26,7 @@ from .moves import Moves
 Solve = Callable[[RescueTask, Options, Budget], Claim[Paths]]
 
 _STATES_PER_WALK = 10
+_AIMLESS_TURNS = 4  # at most, before a walk sets off: few people have few orders
 _CLEARED = str.maketrans({TRUCK: EMPTY, PERSON: EMPTY})
 
 
@@ -75,7 +76,11 @@ class AuditedRescue:
         """Moments of a drive on which the people are fetched in a random order."""
         yield self.start
         order = dice.sample(range(len(self._task.people)), len(self._task.people))
-        state, passed = self.start, {self.start: None}
+        state = self.start
+        for _ in range(dice.randint(0, _AIMLESS_TURNS * len(state.to_move))):
+            steps = [following for _, following, _ in self._moves.of_one_truck(state)]
+            state = dice.choice(steps) if steps else self.start
+        passed = {self.start: None}
         while (following := self._towards(order, state)) is not None and following not in passed:
             self._moves.budget.check()
             state = following
