@@ -97,7 +97,7 @@ def _latest_first(predecessors: SmallInts, last_open: Ints, last_turns: Ints) ->
         if -negative < last_turns[place]:
             continue
         for move in range(predecessors.shape[1]):
-            before = int(predecessors[place, move])
+            before = int(np.int64(predecessors[place, move]))  # Numba's heap holds one width
             if before != NO_PLACE:
                 turn = min(last_open[before], NEVER if -negative == NEVER else -negative - 1)
                 if turn > last_turns[before]:

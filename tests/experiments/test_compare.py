@@ -51,20 +51,17 @@ def test_a_users_heuristics_are_added_and_a_broken_one_costs_one_row(cli):
     assert (finished.code, "ZeroDivisionError" in finished.objects[1]["reason"]) == (0, True)
 
 
-def test_a_baseline_shows_its_excess_after_a_crash(cli, stand_in):
-    slow = Claim(Outcome.FEASIBLE, ("WWRRLLL",))
-    stand_in()
+def test_a_baseline_shows_its_excess_after_a_crash(cli, replan):
+    slow = Claim(Outcome.FEASIBLE, ([0, 0, 0, 1, 2, 1, 0],))
     baselines = {"bad": lambda *_: 1 / 0, "slow": lambda *_: slow}
     planning = KINDS["rescue"].planning
     methods = (*planning.methods, *(Method(name=name, solver=name, solve=f) for name, f in baselines.items()))
-    KINDS["rescue"] = replace(
-        KINDS["rescue"], planning=replace(planning, methods=methods)
-    )  # stand_in undoes it
+    replan(methods=methods)
     finished = cli("compare", "-", "--csv", "a.csv", stdin="T.P")
     assert "slow - feasible 3 +200.00% 7" in " ".join(finished.out.split())
     assert (finished.code, "bad crashed" in finished.out) == (0, True)
     rows = csv.DictReader(Path("a.csv").read_text().splitlines())
-    assert [row["excess"] for row in rows] == [*["0.0"] * 5, "", "2.0"]
+    assert [row["excess"] for row in rows] == [*["0.0"] * 6, "", "2.0"]
 
 
 @pytest.mark.parametrize("outcome", [Outcome.FEASIBLE, Outcome.OPTIMAL])

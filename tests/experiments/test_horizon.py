@@ -3,6 +3,7 @@
 import csv
 import signal
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -10,9 +11,10 @@ import pytest
 from rescue_truth import best_within, load_cases
 
 from emberplan import Scenario, ScenarioError
-from emberplan.astar.rescue import solve as astar
+from emberplan.checking.compiling import solve_compiled
 from emberplan.core.claims import Claim, Outcome, Score
 from emberplan.experiments.sweeping import sweep_horizon
+from emberplan.kinds import KINDS
 
 CASES = [case for case in load_cases() if case.front is not None]
 
@@ -67,6 +69,10 @@ def test_an_unsolvable_map_and_a_bad_file(cli):
         "error",
         "agree",
     ]
+
+
+PLANNING = KINDS["rescue"].planning
+astar = partial(solve_compiled, PLANNING, PLANNING.methods[0].solve)
 
 
 def wrong_at(horizon, claim):

@@ -134,7 +134,9 @@ def test_reference_fronts_at_and_just_before_each_horizon(name, solver):
         assert_proves(solver, case.problem, rescue_truth.best_within(case.front, horizon), horizon)
 
 
-@pytest.mark.parametrize("solver", ["a-star", "branch-and-price", "staged"])  # too long a tour for whole-model
+@pytest.mark.parametrize(
+    "solver", ["a-star", "branch-and-price", "staged"]
+)  # too long a tour for whole-model
 def test_distress_too_fine_for_64_bits_is_still_exact(solver):
     case = CASES["huge-denominator"]
     assert case.best.cost.denominator > 2**64
@@ -200,7 +202,7 @@ def test_small_ladder_rungs(rung, solver):
 @pytest.mark.parametrize("why", ["time limit", "interrupted"])
 @pytest.mark.parametrize("horizon", [None, 70])
 def test_a_budget_spent_at_the_start_gives_an_honest_claim(horizon, why, solver):
-    problem, best = ladder_map("r07a")
+    problem, best = ladder_map("r06a" if solver == "a-star" else "r07a")
     interrupt = threading.Event()
     interrupt.set()
     budget = Budget(interrupt=interrupt) if why == "interrupted" else Budget(1e-9)

@@ -177,7 +177,7 @@ def test_check_walks_folders_and_goes_on_after_a_bad_file(cli):
     ("arguments", "cause"),
     [
         ("solve tie --solver magic", "the solvers are: astar, cpsat"),
-        ("solve tie --heuristic magic", "the heuristics are: prices, nearest, zero"),
+        ("solve tie --heuristic magic", "the heuristics are: tours, nearest, zero, prices"),
         ("solve tie --solver cpsat --heuristic zero", "takes no heuristic"),
         ("solve tie --horizon -1", "the horizon must be"),
         ("solve tie --horizon 100001", "the limit of 100,000"),

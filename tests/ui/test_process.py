@@ -62,7 +62,18 @@ def test_ctrl_c_ends_a_batch_with_what_was_found():
 
 
 def test_progress_stays_out_of_a_pipe():
-    command = [sys.executable, "-P", "-c", STUCK, "solve", "assignment", "--time-limit", "0.8"]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        STUCK,
+        "solve",
+        "assignment",
+        "--time-limit",
+        "0.8",
+        "--method",
+        "a-star",
+    ]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "the time limit of 0.8 s was reached" in finished.stdout
     assert finished.stderr == ""

@@ -1,10 +1,13 @@
 """The whole problem as one time-expanded model, for people who run CP-SAT themselves."""
 
+from fractions import Fraction
+
 from ortools.sat.python.cp_model import CpModel
 
 from ....core.budget import Budget
 from ....domains.rescue.compiler import CompiledRescue
 from ....domains.rescue.rules import MOVES
+from ....domains.rescue.task import RescueTask
 from ....models.rescue.traffic import Names
 from .distances import DistanceTable
 from .time_expanded import TimeExpandedModel, require_room_for_traffic
@@ -27,12 +30,21 @@ def plain_model(compiled: CompiledRescue, horizon: int | None) -> CpModel:
 
     model, rest = whole.cp_model, whole.pickups.cost.then(whole.length.objective)
     objective = whole.pickups.lost.then(rest)
-    model.minimize(objective.rounded())
+    offset = _offset(task)
+    model.minimize(objective.rounded() + ((horizon + 1) * offset >> objective.excess_bits))
+    distress = f"(distress + {Fraction(offset, task.scale)})" if offset else "distress"
     lost = f"{rest.largest + 1} * lost + " if task.may_leave_behind else ""
-    model.name = f"rescue: minimise {lost}{(horizon + 1) * task.scale} * distress + length"
+    model.name = f"rescue: minimise {lost}{(horizon + 1) * task.scale} * {distress} + length"
     if objective.excess_bits:
         model.name += f", inexactly: each weight is divided by 2^{objective.excess_bits} and rounded down"
     return model
+
+
+def _offset(task: RescueTask) -> int:
+    """Where it can, the objective is the sum of rate x pickup turn, which users' scripts take apart."""
+    if task.may_leave_behind or not task.is_linear:
+        return 0
+    return sum(person.cost.slopes[0] - person.cost(1) for person in task.people)
 
 
 def _cell_names(compiled: CompiledRescue) -> Names:
