@@ -16,7 +16,7 @@ class Options:
 
     horizon: int | None = None
     heuristic: str | None = None
-    user_heuristic: Callable[[Any], float] | None = None  # from a view of a state to the cost that remains
+    user_heuristic: Callable[[Any], Any] | None = None  # from a view of a state to what remains
     seed: int = 0
     cores: int | None = None  # None: all of them
     has_successor: bool = False  # another method takes over if this one stops, so it need not struggle on
