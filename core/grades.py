@@ -25,6 +25,8 @@ class VerifyResult:
     optimal_length: bool | None = None
     stated_cost: str | None = None  # as written, if it was checked
     stated_length: str | None = None
+    lost: int | None = None
+    best_lost: int | None = None
 
     @property
     def valid(self) -> bool | None:
@@ -47,6 +49,8 @@ class VerifyResult:
             "optimal_length": self.optimal_length,
             "stated_cost": self.stated_cost,
             "stated_length": self.stated_length,
+            "lost": self.lost,
+            "best_lost": self.best_lost,
         }
 
 

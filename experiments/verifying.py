@@ -15,9 +15,10 @@ from ..checking.solving import solve_for_proof
 from ..core.claims import Score
 from ..core.errors import IllegalPlanError, ScenarioError, SolverError
 from ..core.grades import COLUMNS, VerifyResult
-from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE
+from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, score_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS
+from .result_claims import contradictions
 
 if TYPE_CHECKING:
     from ..domains.answers.submissions import Submission
@@ -72,23 +73,33 @@ class Grader:
     def grade(self, path: str) -> VerifyResult:
         row = VerifyResult(path=path, verdict="illegal")
         if self._proved:
-            row = replace(row, best_cost=self.best.cost, best_length=self.best.length)
+            row = replace(
+                row, best_lost=self.best.lost, best_cost=self.best.cost, best_length=self.best.length
+            )
             row = replace(row, optimal_cost=False, optimal_length=False)
         try:
             answer = self._reader.read(self._problem, read_plan_text(path), self._origin)
-            if answer.plan is None:
-                return self._grade_denial(row)
-            score = self._planning.referee(self._problem, answer.plan, self.best.horizon)
+            score = None
+            if answer.plan is not None:
+                score = self._planning.referee(self._problem, answer.plan, self.best.horizon)
+            ranked = score and (score if self._planning.plans_have_length else replace(score, length=0))
+            slips = list(contradictions(answer.claims, ranked, self.best))
         except ScenarioError as error:
             return replace(row, verdict="unreadable", reason=str(error))
         except IllegalPlanError as broken:
             return replace(row, reason=str(broken))
+        if score is None:
+            return (
+                replace(row, verdict="misstated", reason="; ".join(slips))
+                if slips
+                else self._grade_denial(row)
+            )
         row = self._grade_score(row, score)
         if answer.cost:
             row = replace(row, stated_cost=answer.cost.text)
         if answer.length and self._planning.plans_have_length:
             row = replace(row, stated_length=answer.length.text)
-        slips = self._misstatements(answer, score)
+        slips = self._misstatements(answer, score) + slips
         return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row
 
     def _grade_denial(self, row: VerifyResult) -> VerifyResult:
@@ -100,16 +111,17 @@ class Grader:
 
     def _grade_score(self, row: VerifyResult, score: Score) -> VerifyResult:
         length = score.length if self._planning.plans_have_length else None
-        row = replace(row, verdict="legal", cost=score.cost, length=length)
+        row = replace(row, verdict="legal", lost=score.lost, cost=score.cost, length=length)
         if not self._proved:
             return row
-        if self.best.cost is None or (score.cost, length or 0) < (self.best.cost, self.best.length or 0):
-            raise SolverError(f"the legal plan in {row.path} refutes the proof by {self.best.solver}")
-        least = score.cost == self.best.cost
+        best = score_of(self.best)
+        if best is None or replace(score, length=length or 0) < best:
+            raise SolverError(f"the legal plan in {row.path} refutes the proof by {self.best.method}")
+        least = (score.lost, score.cost) == (best.lost, best.cost)
         return replace(
             row,
             verdict="optimal" if least else "legal",
-            gap=score.cost - self.best.cost,
+            gap=score.cost - best.cost if score.lost == best.lost else None,
             optimal_cost=least,
             optimal_length=least and length == self.best.length,
         )

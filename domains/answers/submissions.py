@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
@@ -38,6 +38,7 @@ class Submission(Generic[PlanT]):
     plan: PlanT | None  # None says that no plan exists
     cost: Stated | None = None
     length: Stated | None = None
+    claims: Mapping[str, Any] = field(default_factory=dict)  # the other keys of a result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,9 +73,10 @@ class PlanReader(Generic[ProblemT, PlanT]):
         if plan is None and found.get("status") == "unknown":
             raise ScenarioError(_NO_ANSWER)
         if plan is None or (isinstance(plan, str) and _NO_PLAN.fullmatch(plan.lower())):
-            return Submission(None)
+            return Submission(None, claims=found)
         cost = _first_stated(found, ("cost_exact", *self.vocabulary.cost_words))
-        return Submission(self._read_value(problem, plan, origin), cost, _first_stated(found, ("length",)))
+        length = _first_stated(found, ("length",))
+        return Submission(self._read_value(problem, plan, origin), cost, length, found)
 
     def _read_value(self, problem: ProblemT, value: object, origin: int | None) -> PlanT:
         if not isinstance(value, self.json_types):
@@ -114,7 +116,7 @@ class PlanReader(Generic[ProblemT, PlanT]):
                 if any(_NO_PLAN_IN_PROSE.fullmatch(line.text[:_LONGEST_SENTENCE]) for line in rest):
                     return Submission(None)
                 raise
-            return Submission(plan, stated.get("cost"), stated.get("length"))
+            return Submission(plan, stated.get("cost"), stated.get("length"), {"status": status})
         try:
             self.from_lines(problem, [line for line in rest if line is not denial], origin)
         except ScenarioError:

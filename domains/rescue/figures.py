@@ -10,8 +10,7 @@ from .rules import RescueProblem
 
 def with_people(problem: RescueProblem, result: Result) -> Result:
     rules = rulebook_of(problem)
-    frames = replay(problem, result.plan)
-    pickups = {person: (truck, frame.turn) for frame in frames for person, truck in frame.pickups}
+    pickups = replay(problem, result.plan).pickups
     people = []
     for person, ((row, column), priority, deadline) in enumerate(problem.needs):
         truck, turn = pickups.get(person, (None, None))

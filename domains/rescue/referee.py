@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
 
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError
 from .rulebook import Rulebook, rulebook_of
-from .rules import MOVES, Cell, Exit, RescueProblem
+from .rules import MOVES, Cell, Exit, Plan, RescueProblem
+from .tracks import Tracks
 
 
 @dataclass(frozen=True)
@@ -19,50 +22,74 @@ class Frame:
     pickups: tuple[tuple[int, int], ...] = ()  # (person, truck) pairs of this turn
 
 
-def replay(problem: RescueProblem, plan: Sequence[str], horizon: int | None = None) -> Iterator[Frame]:
-    """Yield the start and then each turn. Raise IllegalPlanError at the first broken rule."""
-    if len(plan) != len(problem.trucks):
-        raise IllegalPlanError(
-            f"the plan must have moves for each of {len(problem.trucks)} truck(s), but has {len(plan)}"
-        )
-    rules = rulebook_of(problem)
-    waiting = {cell: person for person, cell in enumerate(problem.people)}
-    frame = Frame(0, problem.trucks)
-    yield frame
-    while any(frame.trucks) or any(len(moves) > frame.turn for moves in plan):
-        turn = frame.turn + 1
-        trucks = _play_turn(rules, plan, frame, horizon)
-        pickups = tuple(
-            (waiting.pop(cell), truck)
-            for truck, cell in enumerate(trucks)
-            if cell in waiting and turn <= (problem.needs[waiting[cell]].deadline or turn)
-        )
-        frame = Frame(turn, trucks, pickups)
-        yield frame
-    if waiting and not problem.leave_behind:
-        cell, person = next(iter(waiting.items()))
-        deadline = problem.needs[person].deadline
-        raise IllegalPlanError(
-            f"turn {frame.turn}: no truck is left, but the person at {cell} was not picked up"
-            + (f" by their deadline, turn {deadline}" if deadline and deadline < frame.turn else "")
-        )
+class Pickup(NamedTuple):
+    truck: int
+    turn: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    """What happens in a legal plan."""
+
+    tracks: Tracks
+    pickups: dict[int, Pickup]  # by person; those left behind have none
+    length: int
+
+    def frames(self) -> Iterator[Frame]:
+        by_turn: dict[int, list[tuple[int, int]]] = {}
+        for person, (truck, turn) in sorted(self.pickups.items(), key=lambda item: item[1]):
+            by_turn.setdefault(turn, []).append((person, truck))
+        for turn in range(self.length + 1):
+            yield Frame(turn, self.tracks.cells_after(turn), tuple(by_turn.get(turn, ())))
 
 
 def score(problem: RescueProblem, plan: Sequence[str], horizon: int | None = None) -> Score:
     """The plan's exact distress, its length, and the priorities of those whom it leaves behind."""
-    rules = rulebook_of(problem)
-    distress, length, lost = Fraction(0), 0, sum(needs.priority for needs in problem.needs)
-    for frame in replay(problem, plan, horizon):
-        for person, _ in frame.pickups:
-            distress += rules.distress(person, frame.turn)
-            lost -= problem.needs[person].priority
-        length = frame.turn
-    return Score(distress, length, lost)
+    rules, played = rulebook_of(problem), replay(problem, plan, horizon)
+    distress = sum(
+        (rules.distress(person, turn) for person, (_, turn) in played.pickups.items()), Fraction(0)
+    )
+    lost = sum(needs.priority for person, needs in enumerate(problem.needs) if person not in played.pickups)
+    return Score(distress, played.length, lost)
 
 
-def _play_turn(
-    rules: Rulebook, plan: Sequence[str], before: Frame, horizon: int | None
-) -> tuple[Cell | None, ...]:
+def replay(problem: RescueProblem, plan: Sequence[str], horizon: int | None = None) -> Replay:
+    """Raises IllegalPlanError for the first broken rule."""
+    tracks = require_legal_moves(problem, plan, horizon)
+    length, pickups = max(map(len, plan), default=0), {}
+    for person, (cell, _, deadline) in enumerate(problem.needs):
+        visit = tracks.first_visits.get(cell)
+        if visit and visit[1] <= (deadline or length):
+            pickups[person] = Pickup(*visit)
+        elif not problem.leave_behind:
+            late = f" by their deadline, turn {deadline}" if deadline and deadline < length else ""
+            raise IllegalPlanError(
+                f"turn {length}: no truck is left, but the person at {cell} was not picked up{late}"
+            )
+    return Replay(tracks, pickups, length)
+
+
+def require_legal_moves(
+    problem: RescueProblem, plan: Sequence[str], horizon: int | None = None, *, before_turn: int | None = None
+) -> Tracks:
+    if len(plan) != len(problem.trucks):
+        raise IllegalPlanError(
+            f"the plan must have moves for each of {len(problem.trucks)} truck(s), but has {len(plan)}"
+        )
+    tracks = _tracks_of(problem, tuple(plan))
+    turns = {*tracks.eventful_turns, *([] if horizon is None else [horizon + 1])}
+    for turn in sorted(turns):
+        if before_turn is None or turn < before_turn:
+            _play_turn(rulebook_of(problem), plan, Frame(turn - 1, tracks.cells_after(turn - 1)), horizon)
+    return tracks
+
+
+@lru_cache(maxsize=1)
+def _tracks_of(problem: RescueProblem, plan: Plan) -> Tracks:
+    return Tracks(rulebook_of(problem), plan)
+
+
+def _play_turn(rules: Rulebook, plan: Sequence[str], before: Frame, horizon: int | None) -> None:
     turn = before.turn + 1
     after: list[Cell | None] = []
     for truck, (cell, moves) in enumerate(zip(before.trucks, plan, strict=True)):
@@ -80,7 +107,6 @@ def _play_turn(
         except IllegalPlanError as broken:
             raise IllegalPlanError(f"turn {turn}: truck {truck + 1} {broken}") from None
         after.append(target)
-    return tuple(after)
 
 
 def _move(rules: Rulebook, cell: Cell | None, letter: str, turn: int) -> Cell | None:

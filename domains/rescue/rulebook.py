@@ -44,6 +44,15 @@ class Rulebook:
                     front.append(beside)
         return turns
 
+    @cached_property
+    def open_until(self) -> np.ndarray:
+        """By row and column: the last turn on which `is_open`."""
+        is_wall = np.array([list(row) for row in self.problem.rows]) == WALL
+        last_turns = np.where(is_wall, -1, np.iinfo(np.int64).max)
+        rows, columns, turns = self._fires
+        last_turns[rows, columns] = turns - 1
+        return last_turns
+
     def is_ground(self, cell: Cell) -> bool:
         """Whether it is on the map, and no wall."""
         return self.problem.contains(cell) and self.problem.rows[cell[0]][cell[1]] != WALL

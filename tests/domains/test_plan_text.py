@@ -35,7 +35,7 @@ def random_case(seed):
                     letter = dice.choice([m for m in "UDRWLLL" if m in free])
                     cells[truck], plan[truck] = free[letter], plan[truck] + letter
             visited.update(filter(None, cells))
-        first = list(replay(problem, plan))[1].trucks
+        first = list(replay(problem, plan).frames())[1].trucks
         if min(map(len, plan)) > 1 and set(first) != set(problem.trucks):
             break
     people = sorted(visited - set(problem.trucks))[::3]
@@ -73,7 +73,7 @@ def letter_styles(problem, plan):
 
 
 def cell_styles(problem, plan, origin, start, gone, dice):
-    frames = list(replay(problem, plan))[0 if start else 1 :]
+    frames = list(replay(problem, plan).frames())[0 if start else 1 :]
     states = [
         [f"({c[0] + origin}, {c[1] + origin})" if c else gone for c in frame.trucks] for frame in frames
     ]
@@ -109,7 +109,7 @@ def test_every_style_reads_back(seed):
         (".T", "turn 1: L\nturn 3: L", ScenarioError, "line 2: turn 3 follows turn 1"),
         (".T", "left\nlfet", ScenarioError, "line 2: 'lfet' is not a move"),
         (".T", "LL\nno plan", ScenarioError, "also holds one"),
-        (".T .T", "LLLL", ScenarioError, "moves for 1 truck"),
+        (".T .T", "LLLL", IllegalPlanError, "moves for 1 truck"),
         (".T", '{"plan": ["LL"], "cost": "1/0"}', ScenarioError, "not a number"),
     ],
 )
@@ -119,7 +119,7 @@ def test_the_cause_is_named(rows, text, error, cause):
 
 
 def test_huge_plans_are_refused():
-    for text in ("W" * 300_000, "W\n" * 300_000, json.dumps({"plan": ["W" * 3_000_000]})):
+    for text in ("W" * 300_000, "W\n" * 300_000, json.dumps({"plan": ["W" * 30_000_000]})):
         with pytest.raises(ScenarioError, match="limit"):
             READER.read(RescueProblem(("T",)), text)
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from emberplan.domains.rescue.cut_off import explain_no_plan
 from emberplan.domains.rescue.referee import score
 from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import RescueProblem
+from emberplan.domains.rescue.tracks import Tracks
 
 ASSIGNMENT = (".F..P.....", ".F....T...", "..........", "T.......P.", "..FFF.....")
 BEST_PLAN = ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL")
@@ -100,3 +102,23 @@ def test_says_who_is_cut_off(rows, why):
 
 def test_a_crowd_that_is_cut_off_is_counted():
     assert explain_no_plan(RescueProblem(("TF" + "P" * 50,))).endswith("(0, 13) and 38 more")
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(
+    st.lists(st.text("UDLLLRWWX", max_size=6), min_size=3, max_size=3),
+    st.booleans(),
+    st.sampled_from([None, 3]),
+)
+def test_skimming_misses_nothing_that_playing_every_turn_finds(plan, following, horizon):
+    problem = RescueProblem(("T.#.", "TT..", "...F"), spreads_every=2, following=following)
+
+    def finding():
+        try:
+            return score(problem, plan, horizon)
+        except IllegalPlanError as broken:
+            return str(broken)
+
+    skimmed = finding()
+    with mock.patch.object(Tracks, "eventful_turns", property(lambda tracks: range(1, 9))):
+        assert finding() == skimmed

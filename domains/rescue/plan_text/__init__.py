@@ -6,7 +6,7 @@ from itertools import islice, permutations
 from typing import Any
 
 from ....core.errors import IllegalPlanError
-from ...answers.lines import Line, require_at_most
+from ...answers.lines import Line, require_at_most, require_whole
 from ...answers.statements import Stated, Vocabulary
 from ...answers.submissions import PlanReader
 from ..referee import score
@@ -15,19 +15,21 @@ from ..rules import Plan, RescueProblem
 from .letters import read_printed
 from .typed import read_typed
 
-_MAX_MOVES = 2_000_000
+_MAX_MOVES = 20_000_000
 _MOST_MOVES_REORDERED = 5_000
 _MOST_ORDERS = 24
+_OUR_SUMMARY = "the plan is too long to list"
 
 
 def _from_lines(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     rules = rulebook_of(problem)
+    require_whole(line for line in lines if line.text.startswith(_OUR_SUMMARY))
     return _in_truck_order(problem, read_printed(rules, lines) or read_typed(rules, lines, origin))
 
 
 def _from_list(problem: RescueProblem, items: list[Any], origin: int | None) -> Plan | None:
     are_letters = all(isinstance(moves, str) and not moves.strip("UDLRW") for moves in items)
-    if not are_letters or len(items) != len(problem.trucks):
+    if not are_letters or len(items) not in (0, len(problem.trucks)):
         return None
     require_at_most(_MAX_MOVES, sum(map(len, items)), "moves")
     return _in_truck_order(problem, tuple(items))

@@ -1,12 +1,13 @@
 """Plans from the cells that the trucks stand on. Trucks are alike, so they may be listed in any order."""
 
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from ....core.errors import IllegalPlanError, ScenarioError
-from ..referee import exits_in_words, replay
+from ..referee import exits_in_words, require_legal_moves
 from ..rulebook import Rulebook
 from ..rules import MOVES, Cell, Plan, spell_moves
+from .layouts import missing_trucks
 from .words import BLANK, Groups, Item
 
 Place = Cell | None  # None: out
@@ -63,6 +64,9 @@ def _padded(places: Sequence[Place], count: int) -> list[Place]:
 
 def _first_step(rules: Rulebook, places: Sequence[Place]) -> list[int]:
     order = [index for index in _pair_up(rules, rules.problem.trucks, places) if index is not None]
+    listed = sum(place is not None for place in places)
+    if len(order) == listed and 0 < listed < len(rules.problem.trucks):
+        raise missing_trucks(listed, len(rules.problem.trucks))
     if not len(order) == len(places) == len(rules.problem.trucks):
         raise ScenarioError("the first cells are neither the trucks' starts nor one move from them")
     return order
@@ -102,7 +106,7 @@ def _spell(rules: Rulebook, states: Sequence[Sequence[Place]]) -> Plan:
         for truck, (old, new) in enumerate(zip(before, after, strict=True)):
             if not _is_move(rules, old, new):
                 # The referee goes first, in case an earlier turn broke a rule.
-                list(islice(replay(rules.problem, _letters(rules, paths)), turn))
+                require_legal_moves(rules.problem, _letters(rules, paths), before_turn=turn)
                 raise IllegalPlanError(f"turn {turn}: truck {truck + 1} {_fault(rules, old, new)}")
             if new is not None:
                 paths[truck].append(new)

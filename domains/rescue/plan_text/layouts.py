@@ -3,7 +3,7 @@
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from ....core.errors import ScenarioError
+from ....core.errors import IllegalPlanError, ScenarioError
 from .words import BLANK, Groups, Item, Row
 
 BY_TRUCK, BY_TURN = "truck by truck", "turn by turn"
@@ -23,6 +23,8 @@ def layouts(rows: list[Row], trucks: int) -> dict[str, Groups]:
     groups = [row.items for row in rows] if len(rows) > 1 else _split_line(items)
     if len(groups) != trucks:
         _require_consecutive(rows, numbers)
+        if len(groups) < trucks and len(groups[0]) != trucks:
+            raise missing_trucks(len(groups), trucks)
         if len(groups[0]) > trucks:
             raise ScenarioError(f"it has moves for {len(groups)} truck(s), but the map has {trucks}")
         return {BY_TURN: groups}
@@ -31,6 +33,12 @@ def layouts(rows: list[Row], trucks: int) -> dict[str, Groups]:
         tracks = [row.items for row in sorted(rows, key=attrgetter("number"))]
     could_be_turns = max(map(len, groups)) <= trucks
     return {BY_TRUCK: tracks, BY_TURN: groups} if could_be_turns else {BY_TRUCK: tracks}
+
+
+def missing_trucks(listed: int, trucks: int) -> IllegalPlanError:
+    return IllegalPlanError(
+        f"it has moves for {listed} truck(s), but the map has {trucks}, and each must exit"
+    )
 
 
 def _split_line(items: list[Item]) -> Groups:

@@ -1,5 +1,8 @@
 """A rescue as a film."""
 
+from fractions import Fraction
+
+from ....core.errors import ScenarioError
 from ....core.results import Result
 from ....domains.rescue.referee import Frame, replay
 from ....domains.rescue.rulebook import rulebook_of
@@ -8,11 +11,18 @@ from ..rescue import events, running_distress
 from ..text import brief
 from .film import Actor, Film, Meter
 
+_MOST_MOVES = 300_000
+
 
 def film(problem: RescueProblem, result: Result) -> Film:
     plan = result.plan or ()
-    frames = [Frame(0, problem.trucks)] if result.plan is None else list(replay(problem, plan))
-    pickups = {person: (truck, frame.turn) for frame in frames for person, truck in frame.pickups}
+    if sum(map(len, plan)) > _MOST_MOVES:
+        raise ScenarioError(
+            f"a plan of over {_MOST_MOVES:,} moves is too long to draw; --out writes it whole"
+        )
+    played = None if result.plan is None else replay(problem, plan)
+    frames = list(played.frames()) if played else [Frame(0, problem.trucks)]
+    pickups = played.pickups if played else {}
     people = [
         Actor("person", str(person + 1), (cell,), last=pickups[person][1] - 1 if pickups else None)
         for person, cell in enumerate(problem.people)
@@ -27,7 +37,9 @@ def film(problem: RescueProblem, result: Result) -> Film:
         frame_name="turn",
         captions=tuple(
             " ".join([f"Distress so far: {brief(distress)}.", *events(plan, frame)])
-            for frame, distress in zip(frames, running_distress(problem, frames), strict=True)
+            for frame, distress in zip(
+                frames, running_distress(problem, played) if played else [Fraction(0)], strict=True
+            )
         ),
         actors=(*people, *trucks),
         fires=problem.cells_with(FIRE),
