@@ -1,22 +1,67 @@
 """A planner whose answers two independent solvers prove. Only the names in `__all__` are public."""
 
-from .checking.checking import check
-from .checking.loading import load
-from .checking.solving import solve
-from .core.errors import ScenarioError, SolverError
-from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
-from .core.findings import AuditResult
-from .core.grades import VerifyResult
-from .core.results import CheckResult, Result, Status, Verdict
-from .core.scenario import Scenario
-from .domains.wildfire.outcome import SimulationResult
-from .experiments.auditing import audit
-from .experiments.comparing import compare
-from .experiments.exporting import export_model
-from .experiments.generating import generate
-from .experiments.simulating import simulate
-from .experiments.sweeping import sweep_horizon
-from .experiments.verifying import verify
+# Names are imported on first use, so that the command can take over Ctrl-C before anything slow happens.
+TYPE_CHECKING = False  # even importing `typing` is slow
+if TYPE_CHECKING:
+    from .checking.checking import check
+    from .checking.loading import load
+    from .checking.solving import solve
+    from .core.errors import ScenarioError, SolverError
+    from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
+    from .core.findings import AuditResult
+    from .core.grades import VerifyResult
+    from .core.results import CheckResult, Result, Status, Verdict
+    from .core.scenario import Scenario
+    from .domains.wildfire.outcome import SimulationResult
+    from .experiments.auditing import audit
+    from .experiments.comparing import compare
+    from .experiments.exporting import export_model
+    from .experiments.generating import generate
+    from .experiments.simulating import simulate
+    from .experiments.sweeping import sweep_horizon
+    from .experiments.verifying import verify
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
+
+del TYPE_CHECKING
+
+_HOMES = {
+    "AuditResult": ".core.findings",
+    "CheckResult": ".core.results",
+    "ComparedResult": ".core.experiments",
+    "ExportedModel": ".core.experiments",
+    "HorizonPoint": ".core.experiments",
+    "Result": ".core.results",
+    "Scenario": ".core.scenario",
+    "ScenarioError": ".core.errors",
+    "SimulationResult": ".domains.wildfire.outcome",
+    "SolverError": ".core.errors",
+    "Status": ".core.results",
+    "Sweep": ".core.experiments",
+    "Verdict": ".core.results",
+    "VerifyResult": ".core.grades",
+    "audit": ".experiments.auditing",
+    "check": ".checking.checking",
+    "compare": ".experiments.comparing",
+    "export_model": ".experiments.exporting",
+    "generate": ".experiments.generating",
+    "load": ".checking.loading",
+    "simulate": ".experiments.simulating",
+    "solve": ".checking.solving",
+    "sweep_horizon": ".experiments.sweeping",
+    "verify": ".experiments.verifying",
+}
 
 __all__ = [
     "AuditResult",

@@ -1,10 +1,12 @@
 """`python -m emberplan.warm_up` fills Numba's cache, so that no later solve waits for a compile."""
 
-from .adapters.kernel import Kernel
-from .kinds import KINDS
+from .ui.cli.process import run_as_process
 
 
 def warm_up() -> None:
+    from .adapters.kernel import Kernel
+    from .kinds import KINDS
+
     Kernel.interpreted_seconds_left = 0.0
     for kind in KINDS.values():
         for run_kernels in kind.warm_ups:
@@ -12,4 +14,4 @@ def warm_up() -> None:
 
 
 if __name__ == "__main__":
-    warm_up()
+    run_as_process(__name__, "warm_up")

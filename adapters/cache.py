@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from ..core.errors import ScenarioError
 from .result_files import replacing
 
 Table = NDArray[np.uint8]
@@ -22,7 +23,7 @@ def cached_table(name: str, build: Callable[[], Table]) -> Table:
         stored: Table = archive[name]
         return stored
     table = build()
-    with suppress(OSError):
+    with suppress(OSError, ScenarioError):
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as draft:
             np.savez(draft, allow_pickle=False, **{name: table})

@@ -7,13 +7,13 @@ A kernel calls no other function of ours, because Numba's cache would not notice
 
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
 from typing import ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..core.budget import Budget, Progress
+from .background import Background
 
 Ints = NDArray[np.int64]
 SmallInts = NDArray[np.int32]
@@ -54,21 +54,23 @@ class Kernel(Generic[Arguments, Returned]):
         return returned
 
     def _compile_within(self, budget: Budget, args: tuple[object, ...]) -> Callable[Arguments, Returned]:
-        """A compile cannot be stopped, so it has a thread, which fills the cache even if we stop waiting."""
-        pool = ThreadPoolExecutor(1)
-        compiling = pool.submit(self._compile, args)
-        pool.shutdown(wait=False)
+        """A compile cannot be stopped, so it has a thread, which goes on for as long as the process does."""
+        compiling = Background(lambda: self._compile(args))
+        compiling.start()
         patience = _SECONDS_TO_LOAD
-        while not wait([compiling], patience).done:
+        while not compiling.ends_within(patience):
             budget.report(Progress("compiling, which happens only once"))
             budget.check()
             patience = 0.05
-        self._compiled = compiling.result()
+        self._compiled = compiling.outcome.result()
         return self._compiled
 
     def _compile(self, args: tuple[object, ...]) -> Callable[Arguments, Returned]:
         import numba
 
-        dispatcher = numba.njit(cache=True, nogil=True)(self._function)
+        from .kernel_cache import keep_on_disk
+
+        dispatcher = numba.njit(nogil=True)(self._function)
+        keep_on_disk(dispatcher)
         dispatcher.compile(tuple(map(numba.typeof, args)))
         return cast(Callable[Arguments, Returned], dispatcher)

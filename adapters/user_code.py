@@ -5,17 +5,21 @@ import math
 import sys
 import traceback
 import types
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ..core.budget import Budget, OutOfBudgetError
 from ..core.errors import ScenarioError
+from .background import Returned
+from .supervision import supervised
 
 Function = Callable[[Any], object]
+
+_LEAST_SECONDS_TO_LOAD = 2.0  # a short time limit is meant for the search, not for a file's imports
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class UserHeuristic:
         return ":" in text or text.endswith(".py")
 
     @staticmethod
-    def from_flag(text: str) -> "UserHeuristic":
+    def from_flag(text: str, time_limit: float | None = None) -> "UserHeuristic":
         file, _, name = text.rpartition(":")
         if not file or not name.isidentifier():
             raise ScenarioError(f"write a heuristic of your own as FILE.py:FUNCTION, not {text!r}")
@@ -38,7 +42,11 @@ class UserHeuristic:
             heuristic = UserHeuristic(text, Path(file).read_bytes())
         except OSError as error:
             raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
-        heuristic._function()  # so that a broken file is refused before any work
+        budget = Budget(time_limit and max(time_limit, _LEAST_SECONDS_TO_LOAD))
+        try:
+            heuristic.supervise(heuristic._function, budget)  # a broken file is refused before any work
+        except OutOfBudgetError:
+            raise ScenarioError(f"{file}: did not finish loading within the time limit") from None
         return heuristic
 
     @staticmethod
@@ -52,14 +60,16 @@ class UserHeuristic:
             return self.label
         return f"{self.label} sha256:{hashlib.sha256(self.definition).hexdigest()}"
 
+    def supervise(self, work: Callable[[], Returned], budget: Budget) -> Returned:
+        """Do work that calls this heuristic. Raises OutOfBudgetError if a call outlasts the budget."""
+        return supervised(work, budget, _blamed_on.__code__, f"your heuristic {self.label} had not returned")
+
     def __call__(self, state: object) -> Any:
         """The estimate for a state: a float, or (lost, distress, turns) with its fractions kept exact.
 
         Whatever goes wrong in the user's code is a ScenarioError.
         """
-        function = self._function()
-        with _blamed_on(self.label):
-            value = function(state)
+        value = _blamed_on(self.label, self._function(), state)
         try:
             if isinstance(value, tuple) and len(value) == 3:
                 return tuple(part if type(part) in (int, Fraction) else _number(part) for part in value)
@@ -85,19 +95,16 @@ def _define(label: str, source: bytes) -> Function:
     module = sys.modules["emberplan_user_heuristic"] = types.ModuleType("emberplan_user_heuristic")
     module.__file__ = file
     sys.path.append(str(Path(file).absolute().parent))
-    with _blamed_on(label):
-        exec(compile(source, file, "exec"), vars(module))
+    _blamed_on(label, lambda names: exec(compile(source, file, "exec"), names), vars(module))
     function: Function | None = vars(module).get(name)
     if not callable(function):
         raise ScenarioError(f"{file}: there is no function named {name!r}")
     return function
 
 
-@contextmanager
-def _blamed_on(label: str) -> Iterator[None]:
+def _blamed_on(label: str, function: Function, argument: object) -> object:
     try:
-        with redirect_stdout(sys.stderr):  # a stray print must not break --json
-            yield
+        return function(argument)
     except (Exception, SystemExit) as error:
         file = label.rpartition(":")[0]
         lines = [

@@ -14,7 +14,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from .cores import usable_cores
+
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+# A scheduler signals every process of a job. The parent ends its workers, so that none counts as lost.
+_CHILD_PROGRAM = f"""
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
+from {__name__} import serve; serve()
+"""
 
 
 class WorkerLostError(Exception):
@@ -32,8 +41,7 @@ class Workers:
 
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    cores_each = max(1, cores // count)
+    cores_each = max(1, usable_cores() // count)
     pool, threads = ProcessPool(cores_each), ThreadPoolExecutor(count)
     try:
         yield Workers(
@@ -97,7 +105,7 @@ class ProcessPool:
 class _Child:
     def __init__(self, cores: int) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-P", "-c", _CHILD_PROGRAM],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(cores)),

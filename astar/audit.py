@@ -79,15 +79,17 @@ class Auditor(Generic[State]):
         too_high: list[tuple[State, Fraction]] = []
         too_steep: list[tuple[State, State, int]] = []
         checked = 0
-        for state, cost in true_costs.items():
-            if checked and self._budget.stop_reason == "interrupted":
-                break
-            checked += 1
-            if cost is not None and exceeds(estimate(state), float(cost)):
-                too_high.append((state, cost))
-            for successor, grains in self._steps_from(state):
-                if exceeds(estimate(state), grains / space.grains + estimate(successor)):
-                    too_steep.append((state, successor, grains))
+        with suppress(OutOfBudgetError):
+            for state, cost in true_costs.items():
+                if checked:
+                    self._budget.check()
+                if cost is not None and exceeds(estimate(state), float(cost)):
+                    too_high.append((state, cost))
+                checked += 1
+                for successor, grains in self._steps_from(state):
+                    self._budget.check()
+                    if exceeds(estimate(state), grains / space.grains + estimate(successor)):
+                        too_steep.append((state, successor, grains))
 
         def simplicity(state: State) -> tuple[int, bool, Fraction]:
             return space.size(state), true_costs[state] is None, true_costs[state] or Fraction(0)
@@ -186,8 +188,13 @@ class Auditor(Generic[State]):
 
     def _nodes_with(self, heuristic: Heuristic) -> int | None:
         most_states = _STATES_SEARCHED_WHEN_SAMPLING if self.is_sampled else MAX_STATES
+
+        def within_budget(view: Any) -> float:
+            self._budget.check()
+            return heuristic(view)
+
         try:
-            search = self._space.search_with(heuristic, most_states)
+            search = self._space.search_with(within_budget, most_states)
             search.run()
         except OutOfBudgetError:
             return None

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from ..core.budget import Budget
-from ..core.claims import Claim, Options
+from ..adapters.user_code import UserHeuristic
+from ..core.budget import Budget, OutOfBudgetError
+from ..core.claims import Claim, Options, Outcome
 from ..kinds import Planning
 from ..kinds.row import Compiled, Solve
 
@@ -33,8 +34,18 @@ def solve_compiled(
     compiled = compiled_of(planning, problem)
     if (own := options.user_heuristic) and planning.state_viewer:
         view = planning.state_viewer(compiled)
-        options = replace(options, user_heuristic=lambda state: own(view(state)))
-    claim = solve(compiled.task, options, budget)
+
+        def estimate(state: Any) -> Any:
+            budget.check()  # a search looks at the clock too seldom for a slow function
+            return own(view(state))
+
+        search = partial(solve, compiled.task, replace(options, user_heuristic=estimate), budget)
+        try:
+            claim = own.supervise(search, budget) if isinstance(own, UserHeuristic) else search()
+        except OutOfBudgetError as stop:
+            return Claim(Outcome.UNKNOWN, reason=str(stop))
+    else:
+        claim = solve(compiled.task, options, budget)
     return claim if claim.plan is None else replace(claim, plan=compiled.plan_of(claim.plan))
 
 

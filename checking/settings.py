@@ -48,7 +48,7 @@ class Settings:
                 object.__setattr__(self, name, int(count))
         if self.start not in (None, *STARTS):
             raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
-        object.__setattr__(self, "heuristic", _resolve(self.heuristic))
+        object.__setattr__(self, "heuristic", _resolve(self.heuristic, self.time_limit))
         object.__setattr__(self, "method", method_names(self.method))
 
     @property
@@ -93,9 +93,10 @@ def method_names(method: str | Iterable[str] | None) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _resolve(heuristic: object) -> str | UserHeuristic | None:
+def _resolve(heuristic: object, time_limit: float | None) -> str | UserHeuristic | None:
     if isinstance(heuristic, str):
-        return UserHeuristic.from_flag(heuristic) if UserHeuristic.is_meant_by(heuristic) else heuristic
+        is_own = UserHeuristic.is_meant_by(heuristic)
+        return UserHeuristic.from_flag(heuristic, time_limit) if is_own else heuristic
     if heuristic is None or isinstance(heuristic, UserHeuristic):
         return heuristic
     if callable(heuristic):

@@ -32,7 +32,7 @@ def audit(
     """Hold a function, or "FILE.py:FUNCTION", against the true remaining costs of a scenario's states.
 
     An estimate may exceed a cost c by `tolerance` * (1 + c). `seed` picks the sample of a large scenario.
-    Raises ScenarioError on bad input, and when the heuristic raises or returns no number.
+    Raises ScenarioError on bad input, and when the heuristic raises, returns no number or never returns.
     """
     settings = Settings(heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed)
     return audit_scenario(as_scenario(scenario), settings, tolerance, Watcher())
@@ -44,22 +44,30 @@ def audit_scenario(scenario: Scenario, settings: Settings, tolerance: float, wat
         raise ScenarioError("an audit needs a heuristic of your own, as FILE.py:FUNCTION")
     if not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
         raise ScenarioError(f"the tolerance must be at least 0 and below 1, not {tolerance!r}")
-    auditor = _auditor(scenario, settings, watcher)
-    return auditor.audit(scenario.name, heuristic.label, heuristic, settings.seed, tolerance)
+    budget = _budget(settings, watcher)
+    auditor = _auditor(scenario, settings, budget)
+    work = partial(auditor.audit, scenario.name, heuristic.label, heuristic, settings.seed, tolerance)
+    try:
+        return heuristic.supervise(work, budget)
+    except OutOfBudgetError as stop:
+        raise ScenarioError(f"{scenario.path}: the audit was given up: {stop}") from None
 
 
 def true_costs(scenario: Scenario, settings: Settings, watcher: Watcher) -> tuple[Iterator[StateRow], bool]:
     """A row for each state, and whether they are only a sample."""
-    auditor = _auditor(scenario, settings, watcher)
+    auditor = _auditor(scenario, settings, _budget(settings, watcher))
     return auditor.rows(settings.seed), auditor.is_sampled
 
 
-def _auditor(scenario: Scenario, settings: Settings, watcher: Watcher) -> "AnyAuditor":
+def _budget(settings: Settings, watcher: Watcher) -> Budget:
+    report = partial(watcher.on_progress, "audit")
+    return Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
+
+
+def _auditor(scenario: Scenario, settings: Settings, budget: Budget) -> "AnyAuditor":
     planning = KINDS[scenario.kind].planning
     if planning is None or planning.auditor is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario takes no heuristic of your own")
-    report = partial(watcher.on_progress, "audit")
-    budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
     try:
         compiled, strongest = compiled_of(planning, scenario.problem), planning.solvers[planning.native][-1]
         return planning.auditor(compiled, settings.options_for(scenario).horizon, budget, strongest.solve)

@@ -1,7 +1,6 @@
 """Runs CP-SAT for any kind of problem: exactly, within a budget, and open to Ctrl-C."""
 
 import math
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Generic, TypeVar
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, CpSolver
 
+from ...adapters.cores import usable_cores
 from ...core.budget import Budget, TooLargeError
 from ...core.claims import ModelSize, Options
 from ...models.weighted_sum import WeightedSum
@@ -88,7 +88,7 @@ class Engine:
         parameters = solver.parameters
         if not parameters.merge_text_format(tuning):
             raise ValueError(f"not CP-SAT parameters: {tuning}")
-        cores = self._options.cores or os.cpu_count() or 1
+        cores = self._options.cores or usable_cores()
         parameters.num_workers = min(cores, parameters.num_workers or cores)
         parameters.absolute_gap_limit = 0  # the default can call a near miss optimal
         parameters.relative_gap_limit = 0

@@ -12,7 +12,7 @@ class ExitCode(IntEnum):
     BAD_INPUT = 2
     NO_PLAN = 3
     UNDECIDED = 4
-    INTERRUPTED = 130
+    INTERRUPTED = 130  # after SIGTERM, the process turns this into 143
     CLOSED_PIPE = 141
 
 

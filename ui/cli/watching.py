@@ -12,10 +12,10 @@ from ...checking.settings import Watcher
 from ...core.budget import Progress
 from ..views.progress import progress_line
 from ..views.text import printable
+from .process import SECONDS_OF_ONE_PRESS, STOP_SIGNALS, note_signal
 
 _SECONDS_BEFORE_SHOWING = 0.4  # a quick solve neither flickers nor pays for importing Rich
 _SECONDS_BETWEEN_DRAWINGS = 0.1
-_SECONDS_OF_ONE_PRESS = 0.5  # wrappers such as `timeout` deliver one Ctrl-C twice
 
 
 @contextmanager
@@ -28,21 +28,23 @@ def watching(title: str) -> Iterator[Watcher]:
 
 @contextmanager
 def stop_on_ctrl_c(interrupt: threading.Event) -> Iterator[None]:
-    """The first Ctrl-C sets `interrupt`. A later one does not wait for the solver."""
+    """The first Ctrl-C or SIGTERM sets `interrupt`. A later one does not wait for the solver."""
     presses: list[float] = []
 
     def on_signal(number: int, frame: FrameType | None) -> None:
+        note_signal(number)
         presses.append(time.monotonic())
         if len(presses) == 1:
             interrupt.set()
-        elif presses[-1] - presses[0] > _SECONDS_OF_ONE_PRESS:
+        elif presses[-1] - presses[0] > SECONDS_OF_ONE_PRESS:
             raise KeyboardInterrupt
 
-    previous = signal.signal(signal.SIGINT, on_signal)
+    previous = {number: signal.signal(number, on_signal) for number in STOP_SIGNALS}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for number, handler in previous.items():
+            signal.signal(number, handler)
 
 
 class StatusLine:
