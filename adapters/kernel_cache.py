@@ -12,10 +12,10 @@ from numba.core.serialize import dumps
 def keep_on_disk(dispatcher: Any) -> None:
     """In place of `cache=True`."""
     with suppress(RuntimeError, OSError):  # no folder is writable
-        cache = FunctionCache(dispatcher.py_func)  # type: ignore[no-untyped-call]
-        cache._cache_file = _CheckedFiles(cache._cache_file)  # type: ignore[assignment]
+        cache = FunctionCache(dispatcher.py_func)
+        cache._cache_file = _CheckedFiles(cache._cache_file)
         dispatcher._cache = cache
-        cache._guard_against_spurious_io_errors = lambda: suppress(OSError)  # type: ignore[method-assign,assignment,return-value]
+        cache._guard_against_spurious_io_errors = lambda: suppress(OSError)
 
 
 class _CheckedFiles:
@@ -34,7 +34,7 @@ class _CheckedFiles:
         return None
 
     def save(self, key: object, compiled: object) -> None:
-        entry = dumps((key, compiled))  # type: ignore[no-untyped-call]
+        entry = dumps((key, compiled))
         checked = zlib.crc32(entry), entry
         try:
             self._files.save(key, checked)
