@@ -16,6 +16,7 @@ class Ground:
     fine: Terrain  # the window, in the raster's own cells
     stride: int = 1
     blocked: Mask | None = None  # a Moving AI map's obstacles, on the fine grid
+    water: Mask | None = None  # those of them that are open from water
     suspects: tuple[tuple[float, float], ...] = ()  # likely nodata that nobody declared: as stored, in metres
 
     @property

@@ -1,22 +1,24 @@
 """The entries of `avoid`, each of which closes an area of the terrain."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
+from ...adapters.terrain.arrivals import is_exported_arrival
 from ...adapters.terrain.files import local_file, with_sidecars
 from ...adapters.terrain.geojson import cells_touched
 from ...adapters.terrain.grids import Mask
 from ...adapters.terrain.ground import Ground
 from ...adapters.terrain.rasters import open_raster
-from ...adapters.terrain.warping import aligned, cells_holding
+from ...adapters.terrain.warping import aligned, cells_holding, cells_reached
 from ...core.errors import ScenarioError
 from ..schema import Section
 from .schema import TwoWholeNumbers
 
-_GOES_WITH = {"values": ("raster",), "band": ("raster",), "crs": ("raster", "geojson")}
+_GOES_WITH = {"values": ("raster",), "minute": ("raster",), "band": ("raster",), "crs": ("raster", "geojson")}
 _MOST_VALUES = 1000
 
 # One item may stand without its brackets.
@@ -28,6 +30,7 @@ class Area(Section):
     geojson: str | None = None
     raster: str | None = None
     values: Annotated[list[float], Field(min_length=1, max_length=_MOST_VALUES), AsList] | None = None
+    minute: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     band: int | None = Field(default=None, ge=1)
     crs: str | None = None
 
@@ -39,6 +42,8 @@ class Area(Section):
         for key, sources in _GOES_WITH.items():
             if getattr(self, key) is not None and given[0] not in sources:
                 raise ValueError(f"'{key}' goes with {' or '.join(sources)}, not with {given[0]}")
+        if self.values is not None and self.minute is not None:
+            raise ValueError("give 'values' for a raster of codes or 'minute' for one of arrivals, not both")
         return self
 
     def __str__(self) -> str:
@@ -67,4 +72,9 @@ class Area(Section):
 
     def _from_raster(self, file: Path, ground: Ground) -> Mask:
         with open_raster(file, band=self.band, crs=self.crs) as raster:
-            return cells_holding(raster, self.values, aligned(raster, ground))
+            onto = aligned(raster, ground)
+            if self.minute is not None:
+                return cells_reached(raster, self.minute, onto)
+            if self.values is None and is_exported_arrival(file, self.band):
+                return cells_reached(raster, math.inf, onto)
+            return cells_holding(raster, self.values, onto)

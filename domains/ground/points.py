@@ -5,9 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...adapters.terrain.coordinates import WGS84, cell_at, project, reproject
+from ...adapters.terrain.coordinates import WGS84, cell_at, reproject
 from ...adapters.terrain.grids import Frame, Mask
 from ...adapters.terrain.ground import Ground
+from ...adapters.terrain.overlap import cells_under
 from ...core.errors import ScenarioError
 from ...core.terrain import Cell
 from ..schema import Section
@@ -76,6 +77,11 @@ def require_open(point: Coordinates, ground: Ground, closed: Mask, reason: str) 
         raise _closed(point, cell, ground, reason, itself=closed[ground.fine.from_raster(cell)])
 
 
+def lies_on(point: Coordinates, ground: Ground, area: Mask) -> bool:
+    """`area` is on the fine grid."""
+    return bool(area[ground.fine.from_raster(_in_raster(point, ground.frame))])
+
+
 def _closed(point: Coordinates, cell: Cell, ground: Ground, reason: str, *, itself: bool) -> ScenarioError:
     if itself:
         return ScenarioError(f"{_named(point, cell)} is {reason}")
@@ -119,10 +125,10 @@ def _cell(form: tuple[str, ...], first: float, second: float, frame: Frame) -> C
         if frame.georeference is None or abs(first) > 360 or abs(second) > 90:
             return None
         try:
-            ((first, second),) = project([(first, second)], WGS84, frame.georeference)
+            (cell,) = cells_under(frame, [(first, second)])
         except ScenarioError:
             return None
-    if form == ("row", "col"):
+    elif form == ("row", "col"):
         cell = (int(first), int(second))
     elif frame.transform:
         cell = cell_at(frame.transform, first, second)

@@ -129,10 +129,11 @@ class GroundSchema(Schema):
             if getattr(self, key) is not None:
                 raise FieldError(f"'{key}' is only for terrain from a GeoTIFF or an ESRI ASCII grid", (key,))
         if file:
-            blocked = read_moving_ai(file)
+            blocked, water = read_moving_ai(file)
             ground = self._from_array(np.zeros(blocked.shape, np.float32), 1.0)
             (top, left), fine = ground.fine.corner, ground.fine
-            return replace(ground, blocked=blocked[top : top + fine.rows, left : left + fine.columns])
+            part = np.s_[top : top + fine.rows, left : left + fine.columns]
+            return replace(ground, blocked=blocked[part], water=water[part])
         if isinstance(self.terrain, dict):
             recipe = Generated.read(self.terrain, "terrain")
             rows, columns = recipe.rows or recipe.size, recipe.cols or recipe.size

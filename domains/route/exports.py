@@ -1,6 +1,7 @@
 """Routes as GeoJSON and GPX in WGS 84, for maps and GPS receivers, and back again for `verify`."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -9,15 +10,18 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ...adapters.result_files import write_text
-from ...adapters.terrain.coordinates import from_lon_lat, to_lon_lat
+from ...adapters.terrain.coordinates import Pair, to_lon_lat
+from ...adapters.terrain.grids import Frame
+from ...adapters.terrain.overlap import cells_under
 from ...core.errors import ScenarioError
 from ...core.results import Result
+from ...core.terrain import Cell, Terrain
 from .rules import Plan, RouteProblem
 
 Point = tuple[float, float, float]  # longitude, latitude and height
 
 _PLACES = 8  # of a degree: about a millimetre
-_GEOJSON = re.compile(r'"type"\s*:\s*"LineString"')
+_GEOJSON = re.compile(r'"type"\s*:\s*"(Multi)?LineString"')
 _NEEDS = "a raster with a coordinate system, and this terrain has none"
 
 
@@ -45,9 +49,33 @@ def _geojson(result: Result, points: Sequence[Point]) -> str:
     summary = result.to_dict()
     properties = {key: summary[key] for key in ("name", "solver", "status", "cost", "length")}
     # A line needs two positions, even where the start is the goal.
-    line = {"type": "LineString", "coordinates": points if len(points) > 1 else [*points, *points]}
+    parts = _cut_at_antimeridian(points if len(points) > 1 else [*points, *points])
+    line: dict[str, object] = {"type": "LineString", "coordinates": parts[0]}
+    if len(parts) > 1:
+        line = {"type": "MultiLineString", "coordinates": parts}
     feature = {"type": "Feature", "properties": properties | summary["route"], "geometry": line}
     return json.dumps({"type": "FeatureCollection", "features": [feature]})
+
+
+def _cut_at_antimeridian(points: Sequence[Point]) -> list[list[Point]]:
+    """As RFC 7946 asks in section 3.1.9, or a map would draw the step right round the world."""
+    side = next((lon for lon, _, _ in points if abs(lon) != 180), 180.0)
+    parts: list[list[Point]] = [[]]
+    for lon, lat, height in points:
+        edge = math.copysign(180, side)
+        if abs(lon) != 180 and abs(lon - side) > 180:
+            _, last_lat, last_height = parts[-1][-1]
+            share = (edge - side) / (lon + 2 * edge - side)
+            cut = (
+                round(last_lat + share * (lat - last_lat), _PLACES),
+                round(last_height + share * (height - last_height), 3),
+            )
+            if side != edge:
+                parts[-1].append((edge, *cut))
+            parts.append([(-edge, *cut)])
+        side = edge if abs(lon) == 180 else lon
+        parts[-1].append((side, lat, height))
+    return parts
 
 
 def _gpx(result: Result, points: Sequence[Point]) -> str:
@@ -60,7 +88,9 @@ def _gpx(result: Result, points: Sequence[Point]) -> str:
     add(track, "name").text = "".join(char if char.isprintable() else " " for char in result.name)
     segment = add(track, "trkseg")
     for lon, lat, height in points:
-        point = add(segment, "trkpt", lat=f"{lat:.{_PLACES}f}", lon=f"{lon:.{_PLACES}f}")
+        point = add(
+            segment, "trkpt", lat=f"{lat:.{_PLACES}f}", lon=f"{-lon if lon == 180 else lon:.{_PLACES}f}"
+        )
         add(point, "ele").text = f"{height:.3f}"
     ElementTree.indent(gpx)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(gpx, encoding="unicode")
@@ -77,7 +107,8 @@ def exported_route(problem: RouteProblem, text: str) -> Plan | None:
         name, read = "GeoJSON", _geojson_positions
     else:
         return None
-    if problem.terrain.georeference is None:
+    terrain = problem.terrain
+    if (place := terrain.georeference) is None:
         raise ScenarioError(f"a route in {name} needs {_NEEDS}")
     try:
         points = [(float(lon), float(lat)) for lon, lat, *_ in read(text.strip())]
@@ -87,8 +118,23 @@ def exported_route(problem: RouteProblem, text: str) -> Plan | None:
         raise ScenarioError(f"this is not valid {name} with one line of points")
     if not all(abs(lon) <= 360 and abs(lat) <= 90 for lon, lat in points):
         raise ScenarioError(f"the points of {name} must be longitudes and latitudes, in degrees")
-    cells = ((int(row), int(column)) for row, column in from_lon_lat(problem.terrain, points))
-    return problem.plan_through(cell for cell, _ in groupby(cells))
+    frame = Frame(rows=terrain.rows, columns=terrain.columns, transform=place.transform, crs=place.crs)
+    cells = cells_under(frame, points)
+    cuts = {
+        at + end for at in range(1, len(points) - 2) if _is_cut(terrain, points, cells, at) for end in (0, 1)
+    }
+    return problem.plan_through(
+        cell for cell, _ in groupby(c for at, c in enumerate(cells) if at not in cuts)
+    )
+
+
+def _is_cut(terrain: Terrain, points: Sequence[Pair], cells: Sequence[Cell], at: int) -> bool:
+    """Whether this point and the next only cut a step, and so may lie in a cell that the step passes by."""
+    lon, lat = points[at]
+    if abs(lon) != 180 or points[at + 1] != (-lon, lat) or math.dist(cells[at - 1], cells[at + 2]) >= 2:
+        return False
+    ((centre_lon, centre_lat),) = to_lon_lat(terrain, [cells[at]])
+    return math.dist((abs(centre_lon), centre_lat), (180, lat)) > 10**-_PLACES
 
 
 def _gpx_positions(text: str) -> Any:
@@ -103,6 +149,8 @@ def _geojson_positions(text: str) -> Any:
     def note_line(found: dict[str, Any]) -> dict[str, Any]:
         if found.get("type") == "LineString":
             lines.append(found["coordinates"])
+        elif found.get("type") == "MultiLineString":  # the referee finds any gap between its parts
+            lines.append([position for part in found["coordinates"] for position in part])
         return found
 
     json.loads(text, object_hook=note_line)

@@ -12,7 +12,7 @@ from ...adapters.terrain.grids import Mask
 from ...adapters.terrain.ground import Ground
 from ...core.errors import FieldError
 from ..ground.avoiding import Area, AsList
-from ..ground.points import Point, locate, require_open
+from ..ground.points import Point, lies_on, locate, require_open
 from ..ground.schema import AnyCase, GroundSchema
 from .rules import STEEPEST_LIMIT, Costs, RouteProblem
 
@@ -55,8 +55,13 @@ class RouteSchema(GroundSchema):
         return (*super().named_files(folder), *avoided)
 
     def _closed_areas(self, ground: Ground, folder: Path) -> Iterator[tuple[str, Mask]]:
-        if ground.blocked is not None:
-            yield "blocked on the map", ground.blocked
+        if ground.blocked is not None and ground.water is not None:
+            # No step joins land and water, so the start decides which of them is closed.
+            yield "blocked on the map", ground.blocked & ~ground.water
+            if lies_on(self.start, ground, ground.water):
+                yield "on land, and a route that starts on water stays on water", ~ground.blocked
+            else:
+                yield "blocked on the map: water is open only from water", ground.water
         for position, area in enumerate(self.avoid or ()):
             with blaming("avoid", position):
                 cells = area.cells_of(ground, folder)

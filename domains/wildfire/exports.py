@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...adapters.result_files import write_bytes
+from ...adapters.terrain.arrivals import ARRIVAL_BAND
 from ...core.errors import ScenarioError
 from ...core.terrain import Georeference, Terrain
 from .record import Record
@@ -43,5 +44,5 @@ def write_arrival(file: Path, terrain: Terrain, record: Record) -> None:
             compress="deflate",
         ) as dataset:
             dataset.write(minutes, 1)
-            dataset.descriptions, dataset.units = ("simulated arrival of fire",), ("minutes",)
+            dataset.descriptions, dataset.units = (ARRIVAL_BAND,), ("minutes",)
         write_bytes(file, memory.read())
