@@ -7,12 +7,15 @@ before they cost anything. Scalars stay text for the schema to convert: `no` and
 import re
 import reprlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
 from ..core.errors import ScenarioError
+from .formats import is_board, other_format, output_format
+from .number_runs import TAG, lift_runs
 from .sources import Source
 
 MAX_DEPTH = 20
@@ -24,6 +27,9 @@ _FOLDING_STYLES = (None, "", ">")  # plain scalars have no style
 _LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 _YAML_KEY = re.compile(r"""(^|[{,]) *["']?kind["']? ?:|^map: *[|\[]""", re.MULTILINE)
 _KEY_WITHOUT_SPACE = re.compile(r"^[a-z_]+:(?=\S)", re.MULTILINE)
+_GOAL_HEADING = re.compile(
+    r"^(?:[# \t]*(?:goal|target|final)(?: \w+)?[ \t]*(?:[:=]|$))", re.IGNORECASE | re.MULTILINE
+)
 
 Place = tuple[str | int, ...]
 
@@ -44,10 +50,28 @@ class Document:
 
 
 def parse_document(source: Source) -> Document:
-    """Read YAML, or a rescue map alone. Where the suffix does not promise YAML, the text decides."""
-    if source.file.suffix.lower() in (".yaml", ".yml") or _YAML_KEY.search(source.text):
-        return _parse_yaml(source.text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
-    return Document({"kind": "rescue", "map": source.text}, blocks={("map",): 1})
+    """Read YAML, or a rescue map or a board alone. Unless the suffix promises YAML, the text decides."""
+    text, suffix = source.text, source.file.suffix.lower()
+    is_named_yaml = suffix in (".yaml", ".yml")
+    if not is_named_yaml and (output := output_format(text)):
+        raise ScenarioError(f"this is {output}")
+    if is_named_yaml or _YAML_KEY.search(text):
+        return _parse_yaml(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
+    if other := other_format(text, suffix):
+        raise ScenarioError(f"this is {other}")
+    if is_board(text):
+        return _boards("\n".join(text.splitlines()))
+    return Document({"kind": "rescue", "map": text}, blocks={("map",): 1})
+
+
+def _boards(text: str) -> Document:
+    """A start and, below a heading, perhaps a goal."""
+    heading = _GOAL_HEADING.search(text)
+    if heading is None:
+        return Document({"kind": "convoy", "start": text}, blocks={("start",): 1})
+    start, goal = text[: heading.start()], text[heading.end() :]
+    blocks: dict[Place, int] = {("start",): 1, ("goal",): start.count("\n") + 1}
+    return Document({"kind": "convoy", "start": start, "goal": goal}, blocks=blocks)
 
 
 def _parse_yaml(text: str) -> Document:
@@ -55,13 +79,23 @@ def _parse_yaml(text: str) -> Document:
         line = text.count("\n", 0, cramped.start()) + 1
         raise ScenarioError(f"line {line}: YAML needs a space after the colon of {reprlib.repr(cramped[0])}")
     try:
-        return _Builder(yaml.parse(text, _LOADER)).build()
+        return _build(text)
     except yaml.MarkedYAMLError as error:
         raise ScenarioError(_describe_syntax_error(error, text)) from None
     except yaml.reader.ReaderError as error:
         character = chr(error.character)
         line = text.count("\n", 0, text.find(character)) + 1
         raise ScenarioError(f"line {line}: YAML does not allow the character {character!r}") from None
+
+
+def _build(text: str) -> Document:
+    shortened, runs = lift_runs(text)
+    if runs:
+        with suppress(yaml.YAMLError):  # its message must quote the text as it was written
+            document = _Builder(yaml.parse(shortened, _LOADER), runs).build()
+            if not runs:  # any that is left was no list, but part of a text or a comment
+                return document
+    return _Builder(yaml.parse(text, _LOADER), {}).build()
 
 
 def _describe_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
@@ -85,8 +119,9 @@ def _describe_syntax_error(error: yaml.MarkedYAMLError, text: str) -> str:
 
 
 class _Builder:
-    def __init__(self, events: Iterator[Any]) -> None:
+    def __init__(self, events: Iterator[Any], runs: dict[str, list[str]]) -> None:
         self._events = events
+        self._runs = runs  # each is taken out as it is used
         self._document = Document()
 
     def build(self) -> Document:
@@ -137,9 +172,12 @@ class _Builder:
     def _sequence(self, place: Place) -> list[object]:
         items: list[object] = []
         while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
-            if len(items) == MAX_LIST_ITEMS:
+            if isinstance(event, yaml.ScalarEvent) and event.tag == TAG and event.value in self._runs:
+                items += [None if item == "null" else item for item in self._runs.pop(event.value)]
+            else:
+                items.append(self._member(event, event, (*place, len(items))))
+            if len(items) > MAX_LIST_ITEMS:
                 raise _error(event, f"a list is longer than the limit of {MAX_LIST_ITEMS:,} items")
-            items.append(self._member(event, event, (*place, len(items))))
         return items
 
     def _member(self, start: Any, value: Any, place: Place) -> object:

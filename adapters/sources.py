@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from typing import NoReturn
 
 from ..core.errors import ScenarioError
 from .bundled import SCENARIO_SUFFIXES, examples
+from .formats import binary_format
 
 STDIN = "-"
 MAX_MEGABYTES = 8
@@ -31,7 +33,9 @@ def label_of(path: str) -> str:
 
 def name_of(path: str) -> str:
     """The name of a scenario that does not give one."""
-    return Path(label_of(path)).stem or path
+    file = Path(label_of(path))
+    is_trip = re.fullmatch(r"\.\w+#[0-9]+", file.suffix)  # one of the many in its file
+    return file.name if is_trip else file.stem or path
 
 
 def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
@@ -52,6 +56,7 @@ def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
     except OSError as error:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
     if len(data) > most_bytes:
+        _require_text(data)
         raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
     return Source(decode(data), file, hashlib.sha256(data).hexdigest())
 
@@ -87,7 +92,13 @@ def _walk(top: str) -> Iterator[str]:
                 yield os.path.join(folder, name)
 
 
+def _require_text(data: bytes) -> None:
+    if other := binary_format(data):
+        raise ScenarioError(f"this is {other}")
+
+
 def decode(data: bytes) -> str:
+    _require_text(data)
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

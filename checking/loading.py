@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from ..adapters.documents import Document, parse_document
 from ..adapters.sources import Source, label_of, name_of, read_source
+from ..adapters.trip_files import Trip, trip_named
 from ..core.errors import FieldError, ScenarioError
 from ..core.scenario import Scenario
 from ..kinds import KINDS
@@ -27,6 +28,26 @@ def load(path: str | os.PathLike[str], *, charge_pickup_turn: bool = False) -> S
         raise ScenarioError(f"{label_of(given)}: {error}") from None
 
 
+def load_trip(trip: Trip) -> Scenario:
+    try:
+        return _route_of(trip)
+    except ScenarioError as error:
+        raise ScenarioError(f"{trip.path}: {error}") from None
+
+
+def _route_of(trip: Trip) -> Scenario:
+    values: dict[str, object] = {"kind": "route", "terrain": trip.find_map()}
+    values |= {"start": list(trip.start), "goal": list(trip.goal)}
+    scenario = scenario_of(Document(values, {(key,): trip.line for key in values}), trip.source, trip.path)
+    terrain = scenario.problem.terrain
+    if (terrain.rows, terrain.columns) != trip.shape:
+        raise ScenarioError(
+            f"line {trip.line}: the trip is for a map {trip.shape[1]} wide and {trip.shape[0]} high, "
+            f"but its map is {terrain.columns} wide and {terrain.rows} high"
+        )
+    return scenario
+
+
 def as_scenario(scenario: ScenarioLike) -> Scenario:
     return scenario if isinstance(scenario, Scenario) else load(scenario)
 
@@ -44,6 +65,8 @@ def content_hash(scenario: Scenario) -> str:
 
 
 def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
+    if trip := trip_named(path):
+        return _route_of(trip)
     source = read_source(path)
     return scenario_of(parse_document(source), source, path, overrides)
 
@@ -55,7 +78,7 @@ def scenario_of(
     try:
         schema = KINDS[kind].schema.load()
         relevant = {key: value for key, value in (overrides or {}).items() if key in schema.model_fields}
-        values = schema.read(document.values | relevant)
+        values = schema.read(document.values | relevant, is_planned=KINDS[kind].planning is not None)
         problem = values.build(source.file.parent)
     except FieldError as error:
         raise ScenarioError(document.locate(error.place, str(error))) from None

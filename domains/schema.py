@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -41,6 +41,8 @@ class Schema(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
+    has_horizon: ClassVar[bool] = True  # if not, the key is known only so that `build` can say why
+
     kind: str
     name: str | None = None
     horizon: int | None = Field(default=None, ge=0, le=MAX_HORIZON)
@@ -54,13 +56,12 @@ class Schema(BaseModel):
         return ()
 
     @classmethod
-    def read(cls, values: Mapping[str, object]) -> Self:
+    def read(cls, values: Mapping[str, object], *, is_planned: bool = True) -> Self:
         """Convert a document's values. Raise FieldError for the first fault."""
+        offered = [key for key in cls.model_fields if key != "horizon" or (is_planned and cls.has_horizon)]
         for key in values:
             if key not in cls.model_fields:
-                raise FieldError(
-                    f"unknown key {reprlib.repr(key)}; {_suggest(key, cls.model_fields)}", (key,)
-                )
+                raise FieldError(f"unknown key {reprlib.repr(key)}; {_suggest(key, offered)}", (key,))
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:

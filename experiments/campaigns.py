@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..adapters.trip_files import Trip
 from ..checking.checking import bad_input, check_scenario
-from ..checking.loading import content_hash, load
+from ..checking.loading import content_hash, load, load_trip
 from ..checking.settings import Settings, Watcher
 from ..core.errors import ScenarioError
 from ..core.results import CheckResult, Result, Status, Verdict
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS
 from .resuming import Journal, solver_versions
+from .trip_lengths import held_to_length
 
 if TYPE_CHECKING:
     from ..adapters.worker_processes import Workers
@@ -32,11 +34,12 @@ class Row:
 class _Task:
     scenario: Scenario
     sha256: str | None
+    trip: Trip | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Campaign:
-    paths: Iterable[str]
+    paths: Iterable[str | Trip]
     settings: Settings
     charge_pickup_turn: bool = False
     journal: Journal | None = None
@@ -53,7 +56,7 @@ class Campaign:
             if watcher.interrupt.is_set():
                 yield Row(checked)  # shown, but not written down as done
                 raise KeyboardInterrupt
-            yield self._finish(checked, task.sha256)
+            yield self._finish(held_to_length(checked, task.trip), task.sha256)
 
     def run_on(self, workers: "Workers") -> Iterator[Row]:
         """Rows in the order that they end. A worker is sent the loaded scenario, and reads no file."""
@@ -71,23 +74,25 @@ class Campaign:
         while in_flight and workers.capacity():  # asking raises if the workers are out of reach
             yield from self._collect(in_flight, _SECONDS_BETWEEN_POLLS)
 
-    def _prepare(self, path: str) -> _Task | Row:
-        """The work for a path, or its row if there is none to do."""
+    def _prepare(self, given: str | Trip) -> _Task | Row:
+        """The work for a path or a trip, or its row if there is none to do."""
+        path, trip = (given, None) if isinstance(given, str) else (given.path, given)
         try:
-            scenario = load(path, charge_pickup_turn=self.charge_pickup_turn)
+            scenario = load_trip(trip) if trip else load(path, charge_pickup_turn=self.charge_pickup_turn)
             if not self.journal:
-                return _Task(scenario, None)
+                return _Task(scenario, None, trip)
             sha256 = content_hash(scenario)
         except ScenarioError as error:
             return self._finish(bad_input(path, error), None)
         earlier = self.journal.recall(path, scenario.name, sha256)
-        return Row(earlier, reused=True) if earlier else _Task(scenario, sha256)
+        return Row(earlier, reused=True) if earlier else _Task(scenario, sha256, trip)
 
     def _collect(self, in_flight: dict[Future[bytes], _Task], seconds: float) -> list[Row]:
         rows = []
         for future in wait(in_flight, seconds, FIRST_COMPLETED).done:
             task = in_flight.pop(future)
-            rows.append(self._finish(_outcome(future, task.scenario), task.sha256))
+            checked = held_to_length(_outcome(future, task.scenario), task.trip)
+            rows.append(self._finish(checked, task.sha256))
         return rows
 
     def _finish(self, checked: CheckResult, sha256: str | None) -> Row:

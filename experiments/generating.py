@@ -1,7 +1,7 @@
 """Makes seeded scenarios of any kind that has a generator."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from ..core.errors import ScenarioError
 from ..core.scenario import Scenario
 from ..domains.generating import Generator, Order
 from ..kinds import KINDS
+from .distinct_draws import distinct_draws
 
 MAX_COUNT = 99_999  # five digits, so that the names sort
 _TYPES = {"family": (str, "a name"), "fire": (Real, "a number")}  # any other option is a whole number
@@ -31,18 +32,18 @@ def generate(
     """Make `count` scenarios and, given `out`, write them into that folder.
 
     `options` are the kind's own, such as `family`, `rows` and `trucks`. A scenario depends on them, on the
-    seed and on its number, never on `count`. Raises ScenarioError on a bad option, and rather than
-    replace a file without `force`.
+    seed and on its number, never on `count`, and no two are alike. Raises ScenarioError on a bad option,
+    if there are too few distinct scenarios, and rather than replace a file without `force`.
     """
     generator = _generator_of(kind)
     write = writer_of(kind, format)
     chosen = _with_defaults(kind, generator, options)
     folder = Path() if out is None else Path(out)
     scenarios = []
-    for order in _orders(count, seed, solvable, chosen):
-        name = f"{chosen.get('family', kind)}{'' if solvable else '-unsolvable'}-{seed}-{order.number:05}"
+    for number, problem in enumerate(_problems(generator, count, seed, solvable, chosen), start=1):
+        name = f"{chosen.get('family', kind)}{'' if solvable else '-unsolvable'}-{seed}-{number:05}"
         path = name if out is None else str(folder / f"{name}.{format}")
-        scenarios.append(Scenario(name=name, kind=kind, path=path, problem=generator.make(order)))
+        scenarios.append(Scenario(name=name, kind=kind, path=path, problem=problem))
     if out is not None:
         texts = {f"{scenario.name}.{format}": write(scenario.problem) for scenario in scenarios}
         write_scenarios(folder, texts, force=force)
@@ -75,9 +76,14 @@ def _with_defaults(kind: str, generator: Generator, options: Mapping[str, object
     return {**generator.defaults, **given}
 
 
-def _orders(count: int, seed: int, solvable: bool, options: Mapping[str, object]) -> Iterator[Order]:
+def _problems(
+    generator: Generator, count: int, seed: int, solvable: bool, options: Mapping[str, object]
+) -> list[Any]:
     require_whole_number("count", count, MAX_COUNT)
     require_whole_number("seed", seed, MAX_SEED)
-    for number in range(1, count + 1):
-        own_seed = int(seed) * (MAX_COUNT + 1) + number  # no two batches share one
-        yield Order(seed=own_seed, number=number, solvable=solvable, options=options)
+
+    def draw(number: int, attempt: int) -> Any:
+        own_seed = (attempt * (MAX_SEED + 1) + int(seed)) * (MAX_COUNT + 1) + number  # no two draws share one
+        return generator.make(Order(seed=own_seed, number=number, solvable=solvable, options=options))
+
+    return list(distinct_draws(draw, generator.writers["yaml"], count))

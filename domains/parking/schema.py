@@ -10,6 +10,8 @@ from .rules import MAX_SIZE, ParkingProblem
 
 
 class ParkingSchema(Schema):
+    has_horizon = False
+
     size: int = Field(ge=1, le=MAX_SIZE)
 
     def build(self, folder: Path) -> ParkingProblem:

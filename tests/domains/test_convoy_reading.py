@@ -38,7 +38,7 @@ def test_ways_to_write_a_board(tmp_path, text):
         ("1 1 / 3 _", "truck 1 is repeated, at (0, 0) and (0, 1); truck 2 is missing"),
         ("1 0 / 3 _", "a second open space at (1, 1)"),
         ("1 2 / 3 4", "there is no open space"),
-        ("|\n  1 2\n  x _", "line 4: 'start': cell (1, 0) is 'x'"),
+        ("|\n  1 2\n  q _", "line 4: 'start': cell (1, 0) is 'q'"),
         ("|\n  1 2\n  3", "row 1 has 1 cell(s), but row 0 has 2; write the open space"),
         ("1 2 / 3 _\ngoal: 1 2 _", "it is 1 x 3, but the start is 2 x 2"),
         ("\n  1 2\n  3 _", "YAML joins these rows"),
@@ -89,3 +89,30 @@ def test_our_output_reads_back(cli, start, flags):
     Path("a.yaml").write_text(f"kind: convoy\nstart: {start}\n")
     Path("plan.txt").write_text(cli("solve", "a.yaml", *flags).out)
     assert emberplan.verify("a.yaml", "plan.txt")[0].verdict == "optimal"
+
+
+@pytest.mark.parametrize("name", ["sort-easy", "sort-ring", "sort-narrow"])
+def test_the_boards_of_a_trace_alone(cli, name):
+    Path("plan.txt").write_text(re.split(r"Start +Goal", cli("solve", name, "--trace").out)[0])
+    assert emberplan.verify(name, "plan.txt")[0].verdict == "optimal"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n7 8 0", "optimal"),
+        ("Step 1: up\n123\n456\n7.8\nStep 2\n123\n456\n78.\n2 moves", "optimal"),
+        ("1 2 3    1 2 3    1 2 3\n4 x 6 -> 4 5 6 -> 4 5 6\n7 5 8    7 x 8    7 8 x", "optimal"),
+        ("123406758 -> 123456708 -> 123456780", "optimal"),
+        ("1. (1,2,3,4,5,6,7,0,8)\n2. (1,2,3,4,5,6,7,8,0)", "optimal"),
+        ("[[[1,2,3],[4,5,6],[7,null,8]], [[1,2,3],[4,5,6],[7,8,null]]]", "optimal"),
+        ("123406758\n123456780", "illegal"),
+        ("123406758\n123486750\n123456780", "illegal"),
+        ("123406758\n123456708", "illegal"),
+        ("123406758\n123456707", "unreadable"),
+    ],
+)
+def test_typed_boards(tmp_path, text, verdict):
+    (tmp_path / "a.txt").write_text("123406758")
+    (tmp_path / "plan.txt").write_text(text)
+    assert emberplan.verify(tmp_path / "a.txt", tmp_path / "plan.txt")[0].verdict == verdict

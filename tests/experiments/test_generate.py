@@ -74,3 +74,12 @@ def test_a_side_past_the_limit_is_refused_by_the_name_of_its_option(cli, kind, m
     finished = cli("generate", kind, f"--{option}", most + 1)
     assert finished.code == 2
     assert f"{option} must be from 1 to {most:,}, not {most + 1:,}" in finished.err
+
+
+@pytest.mark.parametrize(("kind", "options", "most"), [("convoy", {"scramble": 4}, 16), ("parking", {}, 37)])
+def test_a_batch_has_no_duplicates(kind, options, most):
+    problems = [made.problem for made in generate(kind, count=most, **options)]
+    assert len(set(problems)) == most
+    assert [made.problem for made in generate(kind, count=8, **options)] == problems[:8]
+    with pytest.raises(emberplan.ScenarioError, match=f"too few .* {most} found"):
+        generate(kind, count=most + 1, **options)

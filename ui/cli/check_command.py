@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from ...adapters.sources import scenario_paths
+from ...adapters.trip_files import Trip, holds_trips, read_trips, trip_named
 from ...checking.checking import bad_input
 from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
@@ -48,6 +49,7 @@ def check(
     """Solve with both solvers, and compare their answers.
 
     A referee replays both plans. The solvers agree when they prove the same cost and the same length.
+    The trips of a Moving AI .scen file are also held to the lengths that it gives.
 
     \b
     Examples:
@@ -67,7 +69,8 @@ def check(
         raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
     if jobs is not None and scheduler is not None:
         raise ScenarioError("give --jobs or --scheduler, not both; a cluster's workers decide its size")
-    files, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
+    work, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
+    files = [each if isinstance(each, str) else each.path for each in work]
     answers = OutsideAnswers(against, files) if against else None
 
     status = StatusLine("")
@@ -81,7 +84,7 @@ def check(
                 log = stack.enter_context(open_log(out))
                 journal = Journal(log, files, settings, charge_pickup_turn=charge_pickup_turn)
             campaign = Campaign(
-                paths=files, settings=settings, charge_pickup_turn=charge_pickup_turn, journal=journal
+                paths=work, settings=settings, charge_pickup_turn=charge_pickup_turn, journal=journal
             )
             rows = _start(campaign, jobs and min(jobs, len(files)), scheduler, status, stack)
             report.begin()
@@ -95,15 +98,27 @@ def check(
     raise Exit(report.end(interrupted=False))
 
 
-def _gather(paths: list[str], leaving_out: list[Path]) -> tuple[list[str], list[CheckResult]]:
-    """The files to check, and a row for each folder that gives none."""
-    files, refused = [], []
+def _gather(paths: list[str], leaving_out: list[Path]) -> tuple[list[str | Trip], list[CheckResult]]:
+    """The files and trips to check, and a row for each path that gives none."""
+    files: list[str | Trip] = []
+    refused = []
     for path in paths:
         try:
-            files.extend(scenario_paths(path, leaving_out=set(map(os.path.realpath, leaving_out))))
+            files.extend(
+                _trips(path) or scenario_paths(path, leaving_out=set(map(os.path.realpath, leaving_out)))
+            )
         except ScenarioError as error:
             refused.append(bad_input(path, error))
     return files, refused
+
+
+def _trips(path: str) -> list[Trip]:
+    try:
+        if holds_trips(path):
+            return read_trips(path)
+        return [trip] if (trip := trip_named(path)) else []
+    except ScenarioError as error:
+        raise ScenarioError(f"{path}: {error}") from None
 
 
 def _start(

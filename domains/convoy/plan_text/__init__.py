@@ -1,4 +1,4 @@
-"""Reads truck-sorting plans as we print them and as people type them: truck numbers, directions, or both."""
+"""Reads truck-sorting plans as we print them and as people type them: truck numbers, directions or boards."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,12 +6,13 @@ from itertools import takewhile
 from typing import Any
 
 from ....core.errors import ScenarioError
-from ...answers.lines import Line, require_at_most
+from ...answers.lines import Line, json_lines, require_at_most
 from ...answers.statements import Vocabulary
 from ...answers.submissions import PlanReader
 from ...answers.words import ARROW, WORD, move_letters
 from ..referee import DIRECTIONS
 from ..rules import SPACE, ConvoyProblem, Plan
+from .boards import plan_of_boards
 from .directions import Mover, check_directions, follow_directions
 
 _MAX_MOVES = 100_000
@@ -35,6 +36,8 @@ _FILLER = re.compile(
 
 def _from_list(problem: ConvoyProblem, items: list[Any], origin: int | None) -> Plan | None:
     types = set(map(type, items))
+    if types == {list} and (plan := plan_of_boards(problem, json_lines(items))) is not None:
+        return plan
     if not types <= {int, str}:
         raise ScenarioError(f"'plan' must be a list with {_LIST_HOLDS}")
     require_at_most(_MAX_MOVES, len(items), "moves")
@@ -44,7 +47,11 @@ def _from_list(problem: ConvoyProblem, items: list[Any], origin: int | None) -> 
 def _from_lines(problem: ConvoyProblem, lines: Sequence[Line], origin: int | None) -> Plan:
     if any(line.text == _OUR_NO_MOVES for line in lines):
         return ()
-    lines = _our_table(lines) or [line for line in lines if not _SIGNATURE.match(line.text)]
+    table = _our_table(lines)
+    lines = table or [line for line in lines if not _SIGNATURE.match(line.text)]
+    if not table and (plan := plan_of_boards(problem, lines)) is not None:
+        require_at_most(_MAX_MOVES, len(plan), "moves")
+        return plan
     trucks, directions, movers = _moves(problem, _without_numbering(lines))
     if directions and not trucks:
         return follow_directions(problem, directions, movers.pop() if len(movers) == 1 else None)
@@ -100,7 +107,7 @@ def _trucks(problem: ConvoyProblem, word: str, line: Line) -> Iterator[int]:
         if len(number) > 2:
             raise line.bad_word(word, "is not a truck; put spaces between the numbers")
         if number == "_" or int(number) == SPACE:
-            raise line.error(f"{number} is the open space; list only the trucks that are moved, not boards")
+            raise line.error(f"{number} is the open space; list the trucks that are moved, or whole boards")
         yield int(number)
 
 
