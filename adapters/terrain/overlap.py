@@ -40,7 +40,7 @@ def places_in(frame: Frame, points: Places, crs: str | None) -> Places:
     x, y = points[0] - c, points[1] - f
     if frame.crs and CRS.from_user_input(frame.crs).is_geographic:  # it may count longitudes past 180
         x -= 360 * np.round((x - (a * frame.columns + b * frame.rows) / 2) / 360)
-    return np.stack((a * y - d * x, e * x - b * y)) / (a * e - b * d)
+    return np.asarray(np.stack((a * y - d * x, e * x - b * y)) / (a * e - b * d))
 
 
 def cells_under(frame: Frame, lon_lats: Sequence[Pair]) -> list[Cell]:

@@ -19,7 +19,7 @@ _HEADER = re.compile(
 _OPEN = b".GSER"  # ground and swamp; a warehouse's service points, endpoints and robots' homes
 _WATER = b"W"
 _BLOCKED = b"@OT#" + _WATER  # out of bounds, trees and walls
-_NO_HEIGHT = dict.fromkeys((None, ".nan", ".NaN", "null"), "nan")
+_NO_HEIGHT: dict[Any, Any] = dict.fromkeys((None, ".nan", ".NaN", "null"), "nan")
 
 
 def parse_heights(value: str | list[object]) -> Heights:
@@ -49,7 +49,7 @@ def _row(line: object, width: int | None) -> Heights:
     if width is not None and len(words) != width:
         raise ScenarioError(f"has {len(words)} heights, but row 0 has {width}")
     try:
-        return np.fromiter(map(float, map(_NO_HEIGHT.get, words, words)), np.float64, len(words))
+        return np.array([float(_NO_HEIGHT.get(word, word)) for word in words], np.float64)
     except (TypeError, ValueError):
         column = next(column for column, word in enumerate(words) if not _is_height(word))
         raise ScenarioError(f"has {reprlib.repr(words[column])} in column {column}, not a height") from None

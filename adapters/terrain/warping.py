@@ -55,7 +55,8 @@ def cells_reached(raster: Raster, minute: float, onto: Frame) -> Mask:
 
     def is_reached(stored: NDArray[Any], missing: Mask) -> Mask:
         with np.errstate(over="ignore"):  # compared at the precision of the values
-            return np.isfinite(stored) & ~missing & (stored * raster.scale + raster.offset <= minute)
+            in_time = stored * raster.scale + raster.offset <= minute
+        return np.asarray(in_time & np.isfinite(stored) & ~missing)
 
     return _cells_where(is_reached, raster, onto)
 

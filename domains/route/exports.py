@@ -134,7 +134,7 @@ def _is_cut(terrain: Terrain, points: Sequence[Pair], cells: Sequence[Cell], at:
     if abs(lon) != 180 or points[at + 1] != (-lon, lat) or math.dist(cells[at - 1], cells[at + 2]) >= 2:
         return False
     ((centre_lon, centre_lat),) = to_lon_lat(terrain, [cells[at]])
-    return math.dist((abs(centre_lon), centre_lat), (180, lat)) > 10**-_PLACES
+    return math.dist((abs(centre_lon), centre_lat), (180, lat)) > math.pow(10, -_PLACES)
 
 
 def _gpx_positions(text: str) -> Any:
