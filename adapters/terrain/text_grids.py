@@ -1,5 +1,6 @@
 """Grids that need no library: heights written in the scenario, and Moving AI maps."""
 
+import math
 import re
 import reprlib
 from pathlib import Path
@@ -19,7 +20,7 @@ _HEADER = re.compile(
 _OPEN = b".GSER"  # ground and swamp; a warehouse's service points, endpoints and robots' homes
 _WATER = b"W"
 _BLOCKED = b"@OT#" + _WATER  # out of bounds, trees and walls
-_NO_HEIGHT: dict[Any, Any] = dict.fromkeys((None, ".nan", ".NaN", "null"), "nan")
+_NO_HEIGHT = frozenset((None, ".nan", ".NaN", "null"))
 
 
 def parse_heights(value: str | list[object]) -> Heights:
@@ -39,7 +40,7 @@ def parse_heights(value: str | list[object]) -> Heights:
 
 
 def _row(line: object, width: int | None) -> Heights:
-    words = line
+    words: Any = line
     if isinstance(line, str):
         words = re.split(r",\s+|\s+(?:,\s+)?", line.strip().rstrip(",")) if "," in line else line.split()
     if isinstance(words, list) and len(words) == 1 and isinstance(line, str):
@@ -49,15 +50,19 @@ def _row(line: object, width: int | None) -> Heights:
     if width is not None and len(words) != width:
         raise ScenarioError(f"has {len(words)} heights, but row 0 has {width}")
     try:
-        return np.array([float(_NO_HEIGHT.get(word, word)) for word in words], np.float64)
+        return np.array([_height(word) for word in words], np.float64)
     except (TypeError, ValueError):
         column = next(column for column, word in enumerate(words) if not _is_height(word))
         raise ScenarioError(f"has {reprlib.repr(words[column])} in column {column}, not a height") from None
 
 
+def _height(word: Any) -> float:
+    return math.nan if word in _NO_HEIGHT else float(word)
+
+
 def _is_height(word: Any) -> bool:
     try:
-        float(_NO_HEIGHT.get(word, word))
+        _height(word)
     except (TypeError, ValueError):
         return False
     return True
