@@ -45,6 +45,7 @@ _HEADERS = (
 )
 _TABLE = "a CSV table, not a scenario"
 _TWO_RECORDS = re.compile(r"^[^,;\t\n]*([,;\t]).*\n.*\1", re.MULTILINE)
+_HEADINGS = re.compile(r'"?[a-z][\w "]*+([,;\t])(?:"?[a-z][\w "]*+\1?)++\n.*\1', re.IGNORECASE)
 _FRAMED_ROW = re.compile(r"^\s*\|[TPF.# ]+\|\s*$", re.IGNORECASE | re.MULTILINE)
 _RESCUE_ROW = re.compile(r"(?!# )(?=.*[TPF])[TPF.#\u2026|,;\s]+", re.IGNORECASE)
 _BOARD_ROW = re.compile(
@@ -76,7 +77,7 @@ def other_format(text: str, suffix: str) -> str | None:
     for sign, name in _HEADERS:
         if re.search(sign, head, re.IGNORECASE | re.MULTILINE):
             return name
-    if _has_rescue_row(head) or is_board(head):
+    if _has_rescue_row(head) or (is_board(head) and not _HEADINGS.match(head)):
         return None
     if suffix in (".csv", ".tsv") or _TWO_RECORDS.search(head):
         return _TABLE

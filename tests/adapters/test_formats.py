@@ -49,6 +49,7 @@ def test_a_board_alone(tmp_path, text):
         (b"II*\0\x08\0\0\0", "GeoTIFF"),
         (b"\x89PNG\r\n", "an image"),
         (b'{"type": "Feature", "properties": {"kind": "route"}}', "GeoJSON"),
+        (b"x,y\n1,2\n3,4\n", "CSV"),
         (b"name,cost\ntie,5\n", "CSV"),
         (b'{"name": "a", "kind": "rescue", "solver": "astar"}', "a result"),
         (b'{"log": "emberplan check", "verdict": "agree"}', "log"),
