@@ -7,37 +7,37 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ..core.errors import ScenarioError
+from .output_kinds import OutputKind
 from .result_files import write_text
 
-_STARTS_OF_FORMULAS = ("=", "+", "-", "@", "\t", "\r")
+_STARTS_OF_FORMULAS = ("=", "+", "-", "@")
+# Controls, line separators, and the marks that reorder text.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _TELLING_COLUMNS = 3  # later ones may differ between versions
 
 
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """None is an empty cell. Text that a spreadsheet would run gets an apostrophe in front."""
-    check_replaceable(file, header)
+    """None is an empty cell. Controls are spelled out, and a formula gets an apostrophe in front."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *(map(_as_text, row) for row in rows)])
+    csv.writer(text, lineterminator="\n").writerows(map(_as_text, row) for row in (header, *rows))
     write_text(file, text.getvalue())
 
 
-def check_replaceable(file: Path, header: Sequence[str]) -> None:
-    """Only an earlier table is replaced, since `--csv class/*` puts somebody's work in the table's place."""
-    if not os.path.isfile(file):
-        return
-    if file.suffix.lower() != ".csv":
-        raise ScenarioError(f"{file}: this exists and is not named .csv; write the table to another file")
-    if os.path.getsize(file) and not is_table(file, header):
-        raise ScenarioError(
-            f"{file}: this exists and is no earlier table of this command; write the table to another file"
-        )
+def table_of(header: Sequence[str]) -> OutputKind:
+    """Even an empty file must be named .csv, since `--csv class/*` names somebody's work."""
+
+    def recognises(file: Path) -> bool:
+        return _begins_with(file, header) if os.path.getsize(file) else file.suffix.lower() == ".csv"
+
+    return OutputKind("table of this command", recognises)
 
 
 def is_table(file: str | Path, header: Sequence[str]) -> bool:
     """Whether a .csv file begins with these columns, even after a spreadsheet has saved it again."""
-    if Path(file).suffix.lower() != ".csv" or not os.path.isfile(file):
-        return False
+    return Path(file).suffix.lower() == ".csv" and os.path.isfile(file) and _begins_with(file, header)
+
+
+def _begins_with(file: str | Path, header: Sequence[str]) -> bool:
     try:
         with open(file, encoding="utf-8-sig", errors="replace") as text:
             headings = re.findall(r'[^,;\t"\n]+', text.readline(1_000))
@@ -47,4 +47,7 @@ def is_table(file: str | Path, header: Sequence[str]) -> bool:
 
 
 def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_STARTS_OF_FORMULAS) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = _CONTROLS.sub(lambda control: repr(control[0])[1:-1], cell)
+    return f"'{text}" if text.startswith(_STARTS_OF_FORMULAS) else text

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..core.errors import ScenarioError
-from .result_files import is_earlier_output
+from .output_kinds import RESULT
+from .result_files import is_same_file
 from .sources import MAX_MEGABYTES, STDIN, read_source
 
 _MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan that `solve --out` writes
@@ -20,17 +21,13 @@ def plan_paths(paths: Iterable[str], *, scenario_path: str) -> list[str]:
     return found
 
 
-def is_same_file(one: str | Path, other: str | Path) -> bool:
-    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
-
-
 def read_plan_text(path: str) -> str:
     """Messages leave the path to the caller."""
     if path != STDIN and not os.path.exists(path):
         raise ScenarioError("no such file")
     if path != STDIN and os.path.isdir(path):
         raise ScenarioError("this folder holds no plan, or cannot be read")
-    is_result = os.path.isfile(path) and os.access(path, os.R_OK) and is_earlier_output(Path(path))
+    is_result = os.path.isfile(path) and os.access(path, os.R_OK) and RESULT.recognises(Path(path))
     text = read_source(path, _MEGABYTES_OF_A_RESULT if is_result else MAX_MEGABYTES).text
     if "\0" in text or text.startswith((r"{\rtf", "%PDF")):
         raise ScenarioError("this is not plain text; save the plan as a .txt file")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ..core.errors import ScenarioError
+from .result_files import write_text
 
 _FILE_SUFFIXES = (".yaml", ".yml", ".txt", ".json", ".map")
 
@@ -26,8 +27,7 @@ def write_scenarios(folder: Path, texts: Mapping[str, str], *, force: bool) -> N
         )
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for name, text in texts.items():
-            with (folder / name).open("wb" if force else "xb") as file:  # bytes are alike on every platform
-                file.write(text.encode())
     except OSError as error:
         raise ScenarioError(f"{error.filename or folder}: cannot be written: {error.strerror}") from None
+    for name, text in texts.items():
+        write_text(folder / name, text)

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from ..adapters.result_files import check_writable, write_model
+from ..adapters.output_kinds import MODEL
+from ..adapters.result_files import check_outputs, write_model
 from ..checking.compiling import compiled_of
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.refereeing import require_fitting_horizon
@@ -66,7 +67,7 @@ def export_scenario(scenario: Scenario, file: Path, settings: Settings) -> Expor
 def _check_model_file(file: Path, scenario: Scenario) -> None:
     if file.suffix.lower() not in _SUFFIXES:
         raise ScenarioError(f"{file}: end the name in .pb for a binary model, or in .pbtxt or .txt for text")
-    check_writable(file, scenario_path=scenario.path)
+    check_outputs([(file, MODEL)], [scenario])
 
 
 def _optimal_length(scenario: Scenario, settings: Settings) -> int | None:

@@ -16,6 +16,7 @@ from .export_model_command import export_model
 from .generate_command import generate
 from .horizon_command import horizon
 from .output import print_lines, print_message
+from .repeats import CommandWithoutDroppedValues
 from .simulate_command import simulate
 from .solve_command import solve
 from .verify_command import verify
@@ -40,7 +41,7 @@ for command in (
     export_model,
     examples,
 ):
-    app.command()(command)
+    app.command(cls=CommandWithoutDroppedValues)(command)
 
 
 def _print_version(wanted: bool) -> None:

@@ -2,13 +2,13 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import check_replaceable, write_csv
-from ...adapters.result_files import check_writable
+from ...adapters.csv_files import table_of, write_csv
 from ...adapters.sources import scenario_paths
 from ...checking.loading import load
 from ...checking.settings import Settings
@@ -20,6 +20,7 @@ from ..views.text import counted
 from . import exit_codes, options
 from .exit_codes import ExitCode
 from .output import print_lines, print_message
+from .output_files import OutputFiles
 from .watching import watching
 
 _COLUMNS = ("scenario", "state", "horizon", "true_cost", "true_cost_exact")
@@ -29,7 +30,8 @@ _COLUMNS = ("scenario", "state", "horizon", "true_cost", "true_cost_exact")
 def audit(
     paths: options.Paths,
     heuristic: Annotated[
-        str | None, Option(metavar="FILE.py:FUNCTION", help="From a state to the cost that remains.")
+        list[str] | None,
+        Option(metavar="FILE.py:FUNCTION", help="From a state to the cost that remains. May be repeated."),
     ] = None,
     export: Annotated[
         Path | None, Option(metavar="FILE.csv", help="Write the states and their true costs instead.")
@@ -51,21 +53,18 @@ def audit(
       emberplan audit tie queue --export states.csv
       emberplan audit assignment --heuristic mine.py:estimate
     """
-    if (heuristic is None) == (export is None):
+    if bool(heuristic) == bool(export):
         raise ScenarioError("give either --heuristic FILE.py:FUNCTION or --export FILE.csv")
-    settings = replace(settings, heuristic=heuristic)
+    chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
     files = [file for path in paths for file in scenario_paths(path)]
     scenarios = [load(file, charge_pickup_turn=charge_pickup_turn) for file in files]
     if export:
-        for file in files:
-            check_writable(export, scenario_path=file)
-        check_replaceable(export, _COLUMNS)
         raise Exit(_export(scenarios, settings, export))
 
     codes = set()
-    for number, scenario in enumerate(scenarios):
+    for number, (scenario, choice) in enumerate(product(scenarios, chosen)):
         with watching(scenario.name) as watcher:
-            found = audit_scenario(scenario, settings, tolerance, watcher)
+            found = audit_scenario(scenario, choice, tolerance, watcher)
         print_lines([json.dumps(found.to_dict())] if as_json else [*[""] * bool(number), *audit_lines(found)])
         codes.add(
             ExitCode.FAULT if found.overestimates else ExitCode.OK if found.states else ExitCode.UNDECIDED
@@ -76,6 +75,7 @@ def audit(
 
 
 def _export(scenarios: list[Scenario], settings: Settings, file: Path) -> ExitCode:
+    files = OutputFiles((file, table_of(_COLUMNS)), scenarios=scenarios)
     rows, code = [], ExitCode.OK
     for scenario in scenarios:
         with watching(scenario.name) as watcher:
@@ -89,5 +89,5 @@ def _export(scenarios: list[Scenario], settings: Settings, file: Path) -> ExitCo
         if watcher.interrupt.is_set():
             code = ExitCode.INTERRUPTED
             break
-    write_csv(file, _COLUMNS, rows)
-    return code
+    files.write((file, lambda path: write_csv(path, _COLUMNS, rows)))
+    return files.exit_code(code)

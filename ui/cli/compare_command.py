@@ -6,10 +6,13 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import check_replaceable, write_csv
-from ...checking.settings import Settings
+from ...adapters.csv_files import write_csv
+from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
+from ...core.experiments import ComparedResult
+from ...core.scenario import Scenario
 from ...experiments.comparing import compare_scenario
+from ...kinds import KINDS
 from ..views import comparisons as view
 from ..views.plots.comparisons import plot_comparisons
 from . import options
@@ -45,10 +48,17 @@ def compare(
       emberplan compare crossing tie --heuristic tours --heuristic nearest --csv runs.csv --plot runs.svg
     """
     chosen = [replace(settings, heuristic=name) for name in dict.fromkeys(heuristic or ())]
-    experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
-    if csv:
-        check_replaceable(csv, view.CSV_HEADER)
-    outcomes = experiment.run(lambda scenario, watcher: compare_scenario(scenario, settings, chosen, watcher))
+    experiment = Experiment(
+        paths, csv, plot, header=view.CSV_HEADER, settings=chosen, charge_pickup_turn=charge_pickup_turn
+    )
+
+    def runs_of(scenario: Scenario, watcher: Watcher) -> list[ComparedResult]:
+        if KINDS[scenario.kind].planning is None:
+            print_message(f"{scenario.path}: skipped: a {scenario.kind} scenario has no solvers to compare")
+            return []
+        return compare_scenario(scenario, settings, chosen, watcher)
+
+    outcomes = experiment.run(runs_of)
     comparisons: list[view.Comparison] = []
     code = ExitCode.OK
     try:
@@ -64,8 +74,9 @@ def compare(
         code = ExitCode.INTERRUPTED
         print_message("interrupted")
     finally:  # a closed pipe does not cost the files
-        if csv and comparisons:
-            write_csv(csv, view.CSV_HEADER, view.csv_rows(comparisons))
-        if plot and comparisons:
-            plot_comparisons(plot, [runs for _, runs in comparisons])
-    raise Exit(code)
+        if comparisons:
+            experiment.outputs.write(
+                (csv, lambda file: write_csv(file, view.CSV_HEADER, view.csv_rows(comparisons))),
+                (plot, lambda file: plot_comparisons(file, [runs for _, runs in comparisons])),
+            )
+    raise Exit(experiment.outputs.exit_code(code))

@@ -1,18 +1,21 @@
 """What `horizon` and `compare` share: a job for each scenario, then a CSV file and a plot of them all."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 from typer import Option
 
-from ...adapters.result_files import check_writable
+from ...adapters.csv_files import table_of
 from ...adapters.sources import scenario_paths
 from ...checking.loading import load
-from ...checking.settings import Watcher
+from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ..views.plots.figures import check_plot_suffix
+from .output_files import OutputFiles
 from .watching import watching
 
 OutcomeT = TypeVar("OutcomeT")
@@ -25,7 +28,14 @@ class Experiment:
     """Making one checks the output paths, before any work."""
 
     def __init__(
-        self, paths: Sequence[str], csv: Path | None, plot: Path | None, *, charge_pickup_turn: bool
+        self,
+        paths: Sequence[str],
+        csv: Path | None,
+        plot: Path | None,
+        *,
+        header: Sequence[str],
+        settings: Sequence[Settings] = (),
+        charge_pickup_turn: bool,
     ) -> None:
         self._charge_pickup_turn = charge_pickup_turn
         self._files: list[str] = []
@@ -37,11 +47,19 @@ class Experiment:
                 self._refused.append((path, error))
         if plot:
             check_plot_suffix(plot)
-        if csv and plot and csv.resolve() == plot.resolve():
-            raise ScenarioError(f"{plot}: the CSV file and the plot need different names")
-        for output in filter(None, (csv, plot)):
-            for path in (*paths, *self._files):
-                check_writable(output, scenario_path=path)
+        self.outputs = OutputFiles(
+            (csv, table_of(header)),
+            (plot, None),
+            scenarios=self._readable_scenarios(),
+            settings=settings,
+            inputs=self._files,
+        )
+
+    def _readable_scenarios(self) -> Iterator[Scenario]:
+        """Only files, since a pipe can be read but once. `run` reports the bad ones."""
+        for path in filter(os.path.isfile, self._files):
+            with suppress(ScenarioError):
+                yield load(path)
 
     def run(
         self, job: Callable[[Scenario, Watcher], OutcomeT]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import check_replaceable, write_csv
+from ...adapters.csv_files import write_csv
 from ...adapters.sources import name_of
 from ...checking.settings import Settings
 from ...core.errors import ScenarioError
@@ -48,9 +48,7 @@ def horizon(
       emberplan horizon trade-off --from 20 --to 23 --csv sweep.csv --plot sweep.png
     """
     require_range(first, last)
-    experiment = Experiment(paths, csv, plot, charge_pickup_turn=charge_pickup_turn)
-    if csv:
-        check_replaceable(csv, view.CSV_HEADER)
+    experiment = Experiment(paths, csv, plot, header=view.CSV_HEADER, charge_pickup_turn=charge_pickup_turn)
     outcomes = experiment.run(
         lambda scenario, watcher: sweep_scenario(scenario, first, last, settings, watcher)
     )
@@ -73,11 +71,12 @@ def horizon(
         codes.add(ExitCode.INTERRUPTED)
         print_message("interrupted")
     finally:  # a closed pipe does not cost the files
-        if csv and sweeps:
-            write_csv(csv, view.CSV_HEADER, view.csv_rows(sweeps))
-        if plot and sweeps:
-            plot_sweeps(plot, sweeps)
-    raise Exit(exit_codes.gravest(codes))
+        if sweeps:
+            experiment.outputs.write(
+                (csv, lambda file: write_csv(file, view.CSV_HEADER, view.csv_rows(sweeps))),
+                (plot, lambda file: plot_sweeps(file, sweeps)),
+            )
+    raise Exit(experiment.outputs.exit_code(exit_codes.gravest(codes)))
 
 
 def _exit_code(sweep: Sweep) -> ExitCode:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from ...adapters.output_kinds import RESULT
 from ...adapters.result_files import write_text
 from ...checking.loading import load
 from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
@@ -15,7 +16,7 @@ from ..views import wildfire
 from . import options
 from .exit_codes import ExitCode
 from .output import print_lines
-from .solve_command import check_outputs
+from .output_files import OutputFiles
 from .watching import watching
 
 
@@ -34,7 +35,7 @@ def simulate(
         ),
     ] = None,
     time_limit: Annotated[
-        float, Option(metavar="SECONDS", help="For the run, without its outputs; 0 means none.")
+        float, Option(metavar="SECONDS", help="For the run; a GIF is thinned to fit. 0 means none.")
     ] = DEFAULT_TIME_LIMIT,
     log: Annotated[bool, Option("--log", help="Also print the log of the team's messages.")] = False,
     as_json: options.Json = False,
@@ -62,22 +63,22 @@ def simulate(
     """
     settings = Settings(seed=seed, time_limit=time_limit)
     scenario = prepare(load(file), tactic=tactic, router=router)
-    check_outputs(scenario, [path for path in (out, export, plot) if path])
-    extra_files = [wildfire.exporter(export, scenario.problem)] if export else []
-    extra_files += [wildfire.plotter(plot, scenario.problem)] if plot else []
+    write_export = wildfire.exporter(export, scenario.problem) if export else None
+    write_plot = wildfire.plotter(plot, scenario.problem) if plot else None
+    files = OutputFiles(
+        (out, RESULT), (export, None), (plot, None), scenarios=[scenario], time_limit=time_limit
+    )
     with watching(scenario.name) as watcher:
         result, record = simulate_scenario(scenario, settings, watcher)
 
     result_json = json.dumps(result.to_dict()) if out or as_json else ""
-    try:
-        if out:
-            write_text(out, result_json + "\n")
-        for write in extra_files:
-            write(result, record)
-    finally:  # neither a full disk nor a closed pipe costs the other copy
-        if log:
-            print_lines(wildfire.log_lines(result), sys.stderr if as_json else sys.stdout)
-        print_lines([result_json] if as_json else wildfire.result_lines(scenario.problem, result))
-    if watcher.interrupt.is_set():
-        raise Exit(ExitCode.INTERRUPTED)
-    raise Exit(ExitCode.UNDECIDED if record.stopped_early else ExitCode.OK)
+    files.write(
+        (out, lambda path: write_text(path, result_json + "\n")),
+        (export, lambda path: write_export and write_export(result, record)),
+        (plot, lambda path: write_plot and write_plot(result, record)),
+        interrupted=watcher.interrupt.is_set(),
+    )
+    if log:
+        print_lines(wildfire.log_lines(result), sys.stderr if as_json else sys.stdout)
+    print_lines([result_json] if as_json else wildfire.result_lines(scenario.problem, result))
+    raise Exit(files.exit_code(ExitCode.UNDECIDED if record.stopped_early else ExitCode.OK))

@@ -4,27 +4,27 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from os.path import realpath
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.plan_files import is_same_file
-from ...adapters.result_files import check_writable, write_text
+from ...adapters.output_kinds import RESULT
+from ...adapters.result_files import write_text
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
+from ..views.pace import SkippedError
 from ..views.pictures import check_picture, write_picture
 from ..views.solution import solution_lines, trace_lines
 from ..views.view import views_of
 from . import exit_codes, options
-from .exit_codes import ExitCode
-from .output import print_lines, print_message
+from .output import print_lines
+from .output_files import OutputFiles
 from .watching import watching
 
 
@@ -68,34 +68,31 @@ def solve(
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     require_planning(scenario)
-    check_outputs(scenario, [path for path in (out, export, plot) if path])
-    extra_files = [_exporter(scenario, export)] if export else []
+    write_export = _exporter(scenario, export) if export else lambda result: None
     if plot:
         check_picture(plot, scenario)
-        extra_files.append(partial(write_picture, plot, scenario))
+    files = OutputFiles(
+        (out, RESULT),
+        (export, None),
+        (plot, None),
+        scenarios=[scenario],
+        settings=[settings],
+        time_limit=settings.time_limit,
+    )
     with watching(scenario.name) as watcher:
         result = solve_scenario(scenario, solver, replace(settings, trace=trace), watcher)
 
-    result_json = json.dumps(result.to_dict()) if out or as_json else ""
-    try:
-        if out:
-            write_text(out, result_json + "\n")
-        for write in extra_files:
-            write(result)
-    finally:  # neither a full disk nor a closed pipe costs the other copy
-        if trace:
-            print_lines(trace_lines(scenario, result), sys.stderr if as_json else sys.stdout)
-        print_lines([result_json] if as_json else solution_lines(scenario, result))
-    raise Exit(ExitCode.INTERRUPTED if watcher.interrupt.is_set() else exit_codes.of_result(result))
-
-
-def check_outputs(scenario: Scenario, files: list[Path]) -> None:
-    for at, file in enumerate(files):
-        check_writable(file, scenario_path=scenario.path)
-        if any(is_same_file(file, named) for named in scenario.named_files):
-            raise ScenarioError(f"{file}: the scenario reads this file; write the result to another")
-        if realpath(file) in map(realpath, files[:at]):
-            raise ScenarioError(f"{file}: --out, --export and --plot need different names")
+    result_json = cache(lambda: json.dumps(result.to_dict()))
+    files.write(
+        (out, lambda path: write_text(path, result_json() + "\n")),
+        (export, lambda path: write_export(result)),
+        (plot, lambda path: write_picture(path, scenario, result)),
+        interrupted=watcher.interrupt.is_set(),
+    )
+    if trace:
+        print_lines(trace_lines(scenario, result), sys.stderr if as_json else sys.stdout)
+    print_lines([result_json()] if as_json else solution_lines(scenario, result))
+    raise Exit(files.exit_code(exit_codes.of_result(result)))
 
 
 def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
@@ -106,8 +103,7 @@ def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
 
     def export(result: Result) -> None:
         if result.plan is None:
-            print_message(f"{file} was not written, as there is no plan")
-        else:
-            write(result)
+            raise SkippedError("there is no plan")
+        write(result)
 
     return export

@@ -6,18 +6,16 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ...adapters.csv_files import check_replaceable, is_table, write_csv
-from ...adapters.plan_files import is_same_file
-from ...adapters.result_files import check_writable
+from ...adapters.csv_files import table_of, write_csv
 from ...checking.loading import load
 from ...checking.settings import Settings
-from ...core.errors import ScenarioError
 from ...core.grades import COLUMNS, VerifyResult
 from ...experiments.verifying import Grader, gather_plans
 from ..views.grades import grade_lines
 from . import exit_codes, options
 from .exit_codes import ExitCode
 from .output import print_lines
+from .output_files import OutputFiles
 from .watching import watching
 
 _CODES = {
@@ -55,23 +53,19 @@ def verify(
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     paths = gather_plans(scenario, plans)
-    if csv:
-        check_writable(csv, scenario_path=file)
-        if any(is_same_file(path, csv) for path in paths) and not is_table(csv, COLUMNS):
-            raise ScenarioError(f"{csv}: this is one of the plans; write the grades to another file")
-        check_replaceable(csv, COLUMNS)
+    files = OutputFiles((csv, table_of(COLUMNS)), scenarios=[scenario], inputs=paths)
     with watching(scenario.name) as watcher:
         grader = Grader(scenario, settings, watcher, origin)
         grades = [grader.grade(path) for path in paths]
 
     objects = [grade.to_dict() for grade in grades]
-    try:
-        if csv:
-            write_csv(csv, COLUMNS, (list(row.values()) for row in objects))
-    finally:  # neither a full disk nor a closed pipe costs the other copy
-        print_lines(map(json.dumps, objects) if as_json else grade_lines(grader.best, grades))
+    files.write(
+        (csv, lambda path: write_csv(path, COLUMNS, (list(row.values()) for row in objects))),
+        interrupted=watcher.interrupt.is_set(),
+    )
+    print_lines(map(json.dumps, objects) if as_json else grade_lines(grader.best, grades))
     codes = {_code_of(grade, require_optimal) for grade in grades}
-    raise Exit(ExitCode.INTERRUPTED if watcher.interrupt.is_set() else exit_codes.gravest(codes))
+    raise Exit(files.exit_code(exit_codes.gravest(codes)))
 
 
 def _code_of(grade: VerifyResult, require_optimal: bool) -> ExitCode:

@@ -1,13 +1,11 @@
 """The one file that the editor may read and write: the one named on its command line."""
 
 import os
-import shutil
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
 from ...adapters.bundled import examples
-from ...adapters.result_files import replacing
+from ...adapters.result_files import write_text
 from ...adapters.sources import STDIN, label_of, read_source
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
@@ -50,11 +48,5 @@ class NamedFile:
         if text.startswith("+") and "+-" in self._text and "kind:" not in self._text:
             heading = takewhile(lambda line: "+-" not in line, self._text.splitlines())
         text = "".join(f"{line}\n" for line in heading) + text
-        try:
-            with replacing(self._file) as draft:
-                draft.write_text(text, encoding="utf-8", newline="\n")
-                with suppress(FileNotFoundError):
-                    shutil.copymode(self._file, draft)
-        except OSError as error:
-            raise ScenarioError(f"{self._label}: cannot be written: {error.strerror}") from None
+        write_text(self._file, text)
         self.scenario, self._text = scenario, text

@@ -5,6 +5,7 @@ from pathlib import Path
 from ...adapters.result_files import write_text
 from ...core.results import Result
 from ...core.scenario import Scenario
+from .pace import current_pace
 from .plots.figures import check_plot_suffix
 from .solution import summary
 from .view import view_of, views_of
@@ -26,6 +27,7 @@ def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
 
         write_text(file, player_page(result.name, view.film(scenario.problem, result), summary(result)[1:]))
     elif suffix == ".gif":
+        current_pace().stop_if_interrupted()
         from .plots.plans import animate
 
         animate(file, view.film(scenario.problem, result), result)

@@ -14,6 +14,7 @@ from ....core.terrain import Cell
 from ....domains.wildfire.outcome import SimulationResult
 from ....domains.wildfire.record import Record
 from ....domains.wildfire.rules import WildfireProblem
+from ..pace import current_pace
 from .figures import blank_figure
 from .fire_scene import CASUALTY, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
 from .gif import write_gif
@@ -27,6 +28,7 @@ _LEADER: Style = MARK | {"marker": "^", "markersize": 9, "color": "white", "labe
 def animate_fire(
     file: Path, problem: WildfireProblem, record: Record, result: SimulationResult, title: Sequence[str]
 ) -> None:
+    current_pace().stop_if_interrupted()
     scene = Scene(problem, record, result.unfought_minutes)
     with blank_figure(WIDTH, scene.height) as figure:
         axes = figure.subplots()

@@ -1,6 +1,8 @@
 """Films a figure as a GIF. The ground is drawn once, and each frame adds only what moves."""
 
 import io
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -12,6 +14,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ....adapters.result_files import write_bytes
+from ..pace import Pace, current_pace
 
 Moment = TypeVar("Moment")
 
@@ -27,20 +30,46 @@ def write_gif(
     moments: Sequence[Moment],
     milliseconds: int,
 ) -> None:
-    frames = list(_frames(figure, moving, pose, moments))
+    """Frames are left out to keep to the time limit, but never the first or the last."""
+    pace, last = current_pace(), len(moments) - 1
+    photograph = _camera(figure, moving, pose)
+    pace.stop_if_interrupted()
+    samples = {at: photograph(moments[at]) for at in {0, len(moments) // 2, last}}
     # One palette for all frames keeps the ground from flickering.
-    sample = np.concatenate([np.asarray(frames[at]) for at in (0, len(frames) // 2, -1)])
+    sample = np.concatenate([np.asarray(samples[at]) for at in sorted(samples)])
     palette = Image.fromarray(sample).quantize(method=Image.Quantize.FASTOCTREE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [milliseconds] * len(rest) + [_LAST_FRAME_MILLISECONDS]
-    movie = io.BytesIO()
-    first.save(movie, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    shown = []
+
+    def frames() -> Iterator[Image.Image]:
+        for at in _in_time(last, pace):
+            picture = samples[at] if at in samples else photograph(moments[at])
+            frame = picture.quantize(palette=palette, dither=Image.Dither.NONE)
+            frame.info["duration"] = _LAST_FRAME_MILLISECONDS if at == last else milliseconds
+            shown.append(at)
+            yield frame
+
+    movie, rest = io.BytesIO(), frames()
+    next(rest).save(movie, "GIF", save_all=True, append_images=rest, loop=0, optimize=False)
     write_bytes(file, movie.getvalue())
+    if len(shown) < len(moments):
+        pace.tell(f"{file} was thinned to {len(shown)} of {len(moments)} frames, to keep to the time limit")
 
 
-def _frames(
-    figure: Figure, moving: Sequence[Artist], pose: Callable[[Moment], None], moments: Sequence[Moment]
-) -> Iterator[Image.Image]:
+def _in_time(last: int, pace: Pace) -> Iterator[int]:
+    """From 0 to `last`, in strides that will end by the deadline at the speed so far."""
+    started, at, done = time.monotonic(), 0, 0
+    while at < last:
+        pace.stop_if_interrupted()
+        yield at
+        done, now = done + 1, time.monotonic()
+        affordable = (pace.deadline - now) * done / max(now - started, 1e-9)
+        at += max(1, math.ceil((last - at) / max(affordable, 1)))
+    yield last
+
+
+def _camera(
+    figure: Figure, moving: Sequence[Artist], pose: Callable[[Moment], None]
+) -> Callable[[Moment], Image.Image]:
     figure.set_dpi(_DOTS_PER_INCH)
     canvas = FigureCanvasAgg(figure)
     for artist in moving:
@@ -48,9 +77,12 @@ def _frames(
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
     ground = pixels.copy()
-    for moment in moments:
+
+    def photograph(moment: Moment) -> Image.Image:
         pixels[:] = ground
         pose(moment)
         for artist in moving:
             figure.draw_artist(artist)
-        yield Image.fromarray(pixels).convert("RGB")
+        return Image.fromarray(pixels).convert("RGB")
+
+    return photograph

@@ -1,0 +1,57 @@
+"""Tells an earlier output, which may be replaced, from a file that is something else."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+_TELLING_BYTES = 2**18
+
+
+@dataclass(frozen=True)
+class OutputKind:
+    name: str  # completes "this is no earlier ..."
+    recognises: Callable[[Path], bool]  # given a regular file; may raise OSError
+
+
+def beginning_with(name: str, pattern: bytes) -> OutputKind:
+    """The kind whose files match this expression at their start. An empty file is of every such kind."""
+
+    def recognises(file: Path) -> bool:
+        with file.open("rb") as stream:
+            start = stream.read(_TELLING_BYTES)
+        return not start or re.match(pattern, start, re.DOTALL) is not None
+
+    return OutputKind(name, recognises)
+
+
+def _is_arrival_raster(file: Path) -> bool:
+    """GDAL puts the band's description before the cells or after them."""
+    with file.open("rb") as stream:
+        start = stream.read(_TELLING_BYTES)
+        stream.seek(max(0, os.path.getsize(file) - _TELLING_BYTES))
+        ends = start + stream.read()
+    return not start or (start.startswith((b"II", b"MM")) and b"simulated arrival of fire" in ends)
+
+
+# Several objects are somebody's collection of results.
+RESULT = beginning_with("result", rb'\{\s*"format": ?\d+,\s*"name"(?!.*\n\{)')
+MODEL = beginning_with("model", rb'(name: "|\n.{1,2})\w+: ')
+
+_RASTER = OutputKind("raster of arrival times", _is_arrival_raster)
+_BY_SUFFIX = {
+    ".png": beginning_with("plot", rb"\x89PNG.{,100}Software\0Matplotlib"),
+    ".svg": beginning_with("plot", rb"<\?xml.{,1000}<dc:title>Matplotlib"),
+    ".gif": beginning_with("animation", rb"GIF89a.{,800}NETSCAPE2\.0"),
+    ".html": beginning_with("page", rb'<!doctype html>.{,300}<link rel="icon" href="data:,">'),
+    ".geojson": beginning_with("route", rb'\{"type": "FeatureCollection", .{,2000}"solver": '),
+    ".gpx": beginning_with("route", rb'<\?xml.{,200}creator="emberplan"'),
+    ".tif": _RASTER,
+    ".tiff": _RASTER,
+}
+
+
+def kind_by_suffix(file: Path) -> OutputKind:
+    """Of a picture or an export, whose suffix has been checked."""
+    return _BY_SUFFIX[file.suffix.lower()]

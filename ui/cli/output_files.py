@@ -1,0 +1,69 @@
+"""A command's files: checked before the work, and written after it whatever happens to the others."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
+from pathlib import Path
+
+from ...adapters.output_kinds import OutputKind
+from ...adapters.result_files import check_outputs
+from ...checking.settings import Settings
+from ...core.errors import ScenarioError
+from ...core.scenario import Scenario
+from ..views.pace import Pace, SkippedError, keeping
+from .exit_codes import ExitCode, gravest
+from .output import print_message
+from .watching import stop_on_ctrl_c
+
+# A command may pass its time limit by 10% and 3 s. Half of the seconds are for starting and ending.
+_SHARE_OF_LIMIT, _SPARE_SECONDS = 1.1, 1.5
+
+
+class OutputFiles:
+    """Make one before the work, `write` after it, then print, and exit with `exit_code`.
+
+    A file that is None was not asked for. With no kind, the suffix gives it.
+    """
+
+    def __init__(
+        self,
+        *outputs: tuple[Path | None, OutputKind | None],
+        scenarios: Iterable[Scenario] = (),
+        settings: Iterable[Settings] = (),
+        inputs: Iterable[str | Path] = (),
+        time_limit: float | None = None,
+    ) -> None:
+        own = [each.user_heuristic.label.rpartition(":")[0] for each in settings if each.user_heuristic]
+        check_outputs([(file, kind) for file, kind in outputs if file], scenarios, [*inputs, *own])
+        seconds = time_limit * _SHARE_OF_LIMIT + _SPARE_SECONDS if time_limit else math.inf
+        self._deadline = time.monotonic() + seconds
+        self._codes: set[ExitCode] = set()
+
+    def write(
+        self, *writers: tuple[Path | None, Callable[[Path], object]], interrupted: bool = False
+    ) -> None:
+        """Ctrl-C, now or earlier, skips what is slow. A second one quits."""
+        pace = Pace(threading.Event(), self._deadline, print_message)
+        if interrupted:
+            pace.interrupt.set()
+        with nullcontext() if interrupted else stop_on_ctrl_c(pace.interrupt), keeping(pace):
+            problems = [self._problem_of(file, write) for file, write in writers if file]
+        for problem in filter(None, problems):
+            print_message(problem)
+        if pace.interrupt.is_set():
+            self._codes.add(ExitCode.INTERRUPTED)
+
+    def exit_code(self, of_the_work: ExitCode) -> ExitCode:
+        return gravest({*self._codes, of_the_work}) if self._codes else of_the_work
+
+    def _problem_of(self, file: Path, write: Callable[[Path], object]) -> str | None:
+        try:
+            write(file)
+        except SkippedError as why:
+            return f"{file} was not written, as {why}"
+        except ScenarioError as error:
+            self._codes.add(ExitCode.BAD_INPUT)
+            return str(error)
+        return None
