@@ -116,4 +116,4 @@ def test_a_kind_without_length_is_compared_but_not_swept(cli, replan):
 def test_a_kind_without_solvers(cli, monkeypatch):
     monkeypatch.setitem(KINDS, "rescue", replace(KINDS["rescue"], planning=None))
     commands = ("horizon tie", "compare tie", "export-model tie --out a.pb")
-    assert [cli(*command.split()).code for command in commands] == [0, 2, 2]
+    assert [cli(*command.split()).code for command in commands] == [0, 0, 2]

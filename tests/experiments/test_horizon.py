@@ -137,7 +137,7 @@ def test_a_name_in_a_plot_stays_text(cli, command):
         ("horizon tie --plot a.jpg", ".png or .svg"),
         ("horizon tie --csv a.svg --plot ./a.svg", "different names"),
         ("compare tie --csv nowhere/a.csv", "no folder nowhere"),
-        ("compare . --csv map.txt", "this may be a scenario"),
+        ("compare . --csv map.txt", "another file"),
     ],
 )
 def test_bad_usage_is_refused_before_any_work(cli, arguments, cause):
