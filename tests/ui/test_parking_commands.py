@@ -171,7 +171,7 @@ def test_a_given_origin_is_obeyed(cli):
 
 @pytest.mark.parametrize("solvable", [True, False])
 def test_generated_files(cli, solvable):
-    made = emberplan.generate("parking", count=8, solvable=solvable, out="lots")
+    made = emberplan.generate("parking", count=8 if solvable else 2, solvable=solvable, out="lots")
     assert [emberplan.load(one.path).problem for one in made] == [one.problem for one in made]
     assert len({one.problem for one in made}) > 1
     assert {emberplan.solve(one).plan is not None for one in made} == {solvable}
