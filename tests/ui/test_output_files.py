@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import signal
 import threading
@@ -7,8 +8,10 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from emberplan import Result, Status
 from emberplan.adapters.csv_files import write_csv
 from emberplan.adapters.result_files import write_text
+from emberplan.adapters.result_json import result_as_json
 from emberplan.ui.cli import output_files
 from emberplan.ui.views.plots.stage import Stage
 
@@ -118,3 +121,10 @@ def test_controls_never_reach_a_table(tmp_path):
 def test_compare_skips_a_wildfire(cli):
     finished = cli("compare", "contained")
     assert (finished.code, "skipped" in finished.err) == (0, True)
+
+
+def test_a_huge_plan_is_written_as_the_json_library_would():
+    plan = (*range(100_002), 0, 9_999_999, 10)
+    result = Result(name='"plan": null', kind="parking", solver="cpsat", status=Status.OPTIMAL, plan=plan)
+    is_same = result_as_json(result) == json.dumps(result.to_dict())  # a diff of these would take minutes
+    assert is_same

@@ -1,6 +1,5 @@
 """emberplan solve"""
 
-import json
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typer import Exit, Option
 
 from ...adapters.output_kinds import RESULT
 from ...adapters.result_files import write_text
+from ...adapters.result_json import result_as_json
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
@@ -82,7 +82,7 @@ def solve(
     with watching(scenario.name) as watcher:
         result = solve_scenario(scenario, solver, replace(settings, trace=trace), watcher)
 
-    result_json = cache(lambda: json.dumps(result.to_dict()))
+    result_json = cache(lambda: result_as_json(result))
     files.write(
         (out, lambda path: write_text(path, result_json() + "\n")),
         (export, lambda path: write_export(result)),
