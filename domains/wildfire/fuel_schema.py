@@ -1,4 +1,4 @@
-"""The key `fuel`: Anderson's model for each cell, from a name, a mix, rows or a raster."""
+"""The keys `fuel` and `fuel_codes`: a model for each cell, from a name, a mix, rows or a raster."""
 
 import re
 import reprlib
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...adapters.terrain.files import local_file, with_sidecars
+from ...adapters.terrain.files import blaming, local_file, with_sidecars
 from ...adapters.terrain.grids import Mask, bands
 from ...adapters.terrain.ground import Ground
 from ...adapters.terrain.rasters import open_raster
@@ -18,48 +18,64 @@ from ...adapters.terrain.warping import aligned, categories
 from ...core.errors import FieldError, ScenarioError
 from ..ground.avoiding import AsList
 from ..schema import Section
+from .fire.fuels import FUEL_MODELS
 from .patches import patches
 from .rules import NO_FUEL, VEGETATION
 
-Codes = NDArray[np.int8]
+Codes = NDArray[np.int16]
 
-_MODELS = range(1, 14)
+Table = dict[str, int]  # from the user's own codes, each spelled as `_word` gives it
+
 _WATER, _UNKNOWN = 98, -1
-_CODES = (NO_FUEL, *_MODELS, *range(91, 100))  # LANDFIRE's 91 to 99 do not burn
-_SCOTT_AND_BURGAN = (*range(101, 110), *range(121, 125), *range(141, 150), *range(161, 166))
-_SCOTT_AND_BURGAN += (*range(181, 190), *range(201, 205))
+_CODES = (NO_FUEL, *FUEL_MODELS, *range(91, 100))  # LANDFIRE's 91 to 99 do not burn
 _FILLERS = (-9999, -32768, -32767, 32767, 255, 65535, -128)
 _NAMES = VEGETATION | {"none": NO_FUEL, "water": _WATER}
-_BY_WORD = _NAMES | {str(code): code for code in _CODES}
+_SHORT_NAMES = {model.code.lower(): number for number, model in FUEL_MODELS.items() if model.code}
+_SHORT_NAMES |= {f"nb{digit}": 90 + digit for digit in (1, 2, 3, 8, 9)}
+_BY_WORD = _NAMES | _SHORT_NAMES | {str(code): code for code in _CODES}
 _FILE_NAME = re.compile(r".*\.[a-z]\w*|.*[/\\].*", re.IGNORECASE)
 
 
-def _code(value: object) -> int:
+def _word(value: object) -> str:
     word = re.sub(r"[\s_-]+(?=[a-z])", " ", str(value).strip().lower())
-    if re.fullmatch(r"\d{1,9}(\.0*)?", word):
-        _require_known([number := int(float(word))])
-        return number
-    if word not in _NAMES:
-        raise ScenarioError(
-            f"{reprlib.repr(value)} is not a model from 1 to 13, or one of {', '.join(_NAMES)}"
-        )
-    return _NAMES[word]
+    return str(int(float(word))) if re.fullmatch(r"-?\d{1,15}(\.0*)?", word) else word
 
 
-def _require_known(codes: list[int]) -> None:
-    strange = [code for code in codes if code not in _CODES]
-    if foreign := [code for code in strange if code not in _SCOTT_AND_BURGAN]:
-        raise ScenarioError(f"{foreign[0]} is not a fuel model: 1 to 13 burn, and 0 and 91 to 99 do not")
-    if strange:
+def _code(value: object, known: Table = _BY_WORD) -> int:
+    if (word := _word(value)) in known:
+        return known[word]
+    if re.fullmatch(r"-?[\d.]{1,25}", word):
         raise ScenarioError(
-            f"{strange[0]} is one of Scott and Burgan's 40 fuel models (FBFM40), and only Anderson's 13 "
-            "are supported; from LANDFIRE, take the layer FBFM13"
+            f"{word} is not a fuel model: 1 to 13 and Scott and Burgan's 40 (101 to 204) burn, and 0 and "
+            "91 to 99 do not; 'fuel_codes' maps the other codes of a raster or of rows"
         )
+    raise ScenarioError(
+        f"{reprlib.repr(value)} is not a model from 1 to 13, a code such as GR2, "
+        f"or one of {', '.join(_NAMES)}"
+    )
+
+
+def read_table(value: object) -> Table:
+    """Every code that a cell may hold. The user's own come before the standard ones."""
+    if value is None:
+        return _BY_WORD
+    if not isinstance(value, dict):
+        raise FieldError("'fuel_codes': expected a model for each code, as in {14: GR2}", ("fuel_codes",))
+    table: Table = {}
+    for own, model in value.items():
+        with blaming("fuel_codes", str(own)):
+            if table.setdefault(_word(own), code := _code(model)) != code:
+                raise ScenarioError("this code is given two models")
+    return _BY_WORD | table
 
 
 class Source(Section):
     mix: (
-        Annotated[list[Annotated[int, BeforeValidator(_code)]], Field(min_length=1, max_length=100), AsList]
+        Annotated[
+            list[Annotated[int, BeforeValidator(lambda value: _code(value))]],
+            Field(min_length=1, max_length=100),
+            AsList,
+        ]
         | None
     ) = None
     seed: int = Field(default=0, ge=0)
@@ -84,9 +100,9 @@ class Cover:
     unknown: Mask
 
 
-def read_fuel(value: Any, ground: Ground, folder: Path) -> Cover:
-    codes = _fine_codes(value, ground, folder)
-    burning = np.where((codes >= _MODELS[0]) & (codes <= _MODELS[-1]), codes, np.int8(NO_FUEL))
+def read_fuel(value: Any, table: Table, ground: Ground, folder: Path) -> Cover:
+    codes = _fine_codes(value, table, ground, folder)
+    burning = np.where(np.isin(codes, list(FUEL_MODELS)), codes, np.int16(NO_FUEL))
     return Cover(_commonest(burning, ground.stride), codes == _WATER, codes == _UNKNOWN)
 
 
@@ -101,7 +117,7 @@ def _source(value: Any) -> Source | None:
     return Source.read(value, "fuel") if isinstance(value, dict) else None
 
 
-def _fine_codes(value: Any, ground: Ground, folder: Path) -> Codes:
+def _fine_codes(value: Any, table: Table, ground: Ground, folder: Path) -> Codes:
     fine, source = ground.fine, _source(value)
     rows, columns = (
         range(first, first + size) for first, size in zip(fine.corner, fine.heights.shape, strict=True)
@@ -109,26 +125,29 @@ def _fine_codes(value: Any, ground: Ground, folder: Path) -> Codes:
     if source and source.mix:
         return patches(source.mix, source.seed, rows, columns)
     if source:
-        return _from_raster(source, ground, folder)
+        return _from_raster(source, table, ground, folder)
     if value is None:
         raise ScenarioError("give a vegetation, a model, {mix: [...]}, rows of models, or a raster")
     if isinstance(value, list) or "\n" in value:
-        return _from_rows(value, ground)[rows.start : rows.stop, columns.start : columns.stop]
-    return np.full(fine.heights.shape, _code(value), np.int8)
+        return _from_rows(value, table, ground)[rows.start : rows.stop, columns.start : columns.stop]
+    return np.full(fine.heights.shape, _code(value, table), np.int16)
 
 
-def _from_raster(source: Source, ground: Ground, folder: Path) -> Codes:
+def _from_raster(source: Source, table: Table, ground: Ground, folder: Path) -> Codes:
     with open_raster(local_file(folder, source.raster or ""), band=source.band, crs=source.crs) as raster:
         stored = categories(raster, aligned(raster, ground), missing=_FILLERS[0])
-    unknown = np.isin(stored, _FILLERS)
+    found, table = np.unique(stored), dict.fromkeys(map(str, _FILLERS), _UNKNOWN) | table
     try:
-        _require_known(np.unique(stored[~unknown]).tolist())
+        models = np.array([_code(code, table) for code in found.tolist()], np.int16)
     except ScenarioError as error:
         raise ScenarioError(f"in {source.raster}, {error}") from None
-    return np.where(unknown, _UNKNOWN, stored).astype(np.int8)
+    codes = np.empty(stored.shape, np.int16)
+    for band in bands(stored.shape[0], stored.shape[1], 1):
+        codes[band] = models[np.searchsorted(found, stored[band])]
+    return codes
 
 
-def _from_rows(value: str | list[object], ground: Ground) -> Codes:
+def _from_rows(value: str | list[object], table: Table, ground: Ground) -> Codes:
     frame = ground.frame
     rows: list[list[int]] = []
     for position, line in enumerate(value.splitlines() if isinstance(value, str) else value):
@@ -142,19 +161,19 @@ def _from_rows(value: str | list[object], ground: Ground) -> Codes:
                     f"expected {frame.columns} models, one for each of the terrain's columns"
                     + (hint if isinstance(value, list) else "")
                 )
-            rows.append([_BY_WORD.get(str(word)) or _code(word) for word in words])
+            rows.append([table.get(str(word)) or _code(word, table) for word in words])
         except ScenarioError as error:
             raise FieldError(f"'fuel': row {len(rows)}: {error}", ("fuel", position)) from None
     if len(rows) != frame.rows:
         raise ScenarioError(f"the terrain has {frame.rows} rows, but the fuel has {len(rows)}")
-    return np.array(rows, np.int8)
+    return np.array(rows, np.int16)
 
 
 def _commonest(models: Codes, stride: int) -> Codes:
     """In each block. A tie goes to the lowest model that burns."""
     if stride == 1:
         return models
-    order = np.array([*_MODELS, NO_FUEL], np.int8)
+    order = np.array([*np.unique(models[models != NO_FUEL]), NO_FUEL], np.int16)
     lefts, parts = np.arange(0, models.shape[1], stride), []
     for band in bands(models.shape[0], models.shape[1], stride):
         tops = np.arange(0, band.stop - band.start, stride)

@@ -12,10 +12,10 @@ from ...adapters.terrain.grids import bands
 _PATCH = 12  # cells across, on average
 
 
-def patches(codes: Sequence[int], seed: int, rows: range, columns: range) -> NDArray[np.int8]:
+def patches(codes: Sequence[int], seed: int, rows: range, columns: range) -> NDArray[np.int16]:
     """Each square of a lattice holds one point with a random fuel, and a cell takes that of the nearest."""
     key = np.uint64(int.from_bytes(hashlib.sha256(f"fuel {seed}".encode()).digest()[:8]))
-    result = np.empty((len(rows), len(columns)), np.int8)
+    result = np.empty((len(rows), len(columns)), np.int16)
     across = np.array(columns)[None, :] + _PATCH  # so that every square has neighbours
     for band in bands(len(rows), len(columns)):
         down = np.array(rows[band])[:, None] + _PATCH
@@ -26,7 +26,7 @@ def patches(codes: Sequence[int], seed: int, rows: range, columns: range) -> NDA
             distance = (row * _PATCH + bits % _PATCH - down) ** 2
             distance += (column * _PATCH + (bits >> 10) % _PATCH - across) ** 2
             closer = distance < nearest
-            result[band][closer] = np.array(codes, np.int8)[(bits[closer] >> 20) % len(codes)]
+            result[band][closer] = np.array(codes, np.int16)[(bits[closer] >> 20) % len(codes)]
             nearest[closer] = distance[closer]
     return result
 

@@ -1,6 +1,7 @@
 """A wildfire scenario: the ground, the weather, the ignitions and the team. Cells are the terrain's own."""
 
-from dataclasses import dataclass
+from bisect import bisect
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,7 @@ ROUTERS = ("astar", "greedy", "annealing")
 MAX_CELLS = 4_000_000
 MAX_WORKERS = 64
 MAX_IGNITIONS = 100
+MAX_WINDS = 1000
 MAX_MINUTES = 10_080
 
 
@@ -32,11 +34,30 @@ class Moisture:
 
 @dataclass(frozen=True, kw_only=True)
 class Weather:
-    wind_speed: float = 0.0  # metres a second, at midflame height
+    """From the minute `since` on. The first of a scenario holds those that follow it."""
+
+    wind_speed: float = 0.0  # metres a second
+    wind_height: str = "midflame"  # at which that is measured; or "20 ft" or "10 m" above the vegetation
+    wind_adjustment: float | None = None  # the midflame wind for a 20-ft wind of 1; None for each fuel's own
     wind_from: float = 0.0  # a true compass bearing
     grid_turn: float = 0.0  # added to that bearing, it gives degrees clockwise from the grid's up
     moisture: Moisture = Moisture()
     wind_limit: bool = False  # Rothermel's cap on the wind that a weak fire can use
+    since: float = 0.0
+    later: tuple["Weather", ...] = ()  # in order of time
+
+    def at(self, minute: float) -> "Weather":
+        passed = bisect(self.later, minute, key=lambda weather: weather.since)
+        return self.later[passed - 1] if passed else self
+
+    @property
+    def wind_in_words(self) -> str:
+        height = "" if self.wind_height == "midflame" else f" at {self.wind_height}"
+        return (
+            f"wind {self.wind_speed:.3g} m/s{height} from {self.wind_from:g}°"
+            if self.wind_speed
+            else "no wind"
+        )
 
     @property
     def downwind(self) -> tuple[float, float]:
@@ -49,6 +70,12 @@ class Weather:
 class Ignition:
     cell: Cell
     minute: float = 0.0
+    # The other cells of a line or a polygon, each as a row and a column.
+    rest: NDArray[np.int64] | None = field(default=None, compare=False)
+
+    @property
+    def cells(self) -> NDArray[np.int64]:
+        return np.array([self.cell]) if self.rest is None else np.vstack((self.cell, self.rest))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +97,7 @@ class Team:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class WildfireProblem:
     terrain: Terrain
-    fuel: NDArray[np.int8]  # Anderson's models 1 to 13, or NO_FUEL, which nodata has too
+    fuel: NDArray[np.int16]  # the number of a fuel model, or NO_FUEL, which nodata has too
     impassable: NDArray[np.bool_]  # nodata and open water
     weather: Weather
     ignitions: tuple[Ignition, ...]

@@ -16,9 +16,8 @@ from .team.routing import Router
 
 def run(problem: WildfireProblem, routers: Mapping[str, Router], seed: int, budget: Budget) -> Record:
     """Until no more can ignite, or the scenario's minutes are up. Out of budget, it gives the run so far."""
-    behaviour = Behaviour.of(problem)
-    fire = Fire(problem, behaviour, budget)
-    unfought = Fire(problem, behaviour, budget) if problem.team else fire
+    fire = Fire(problem, Behaviour.of(problem), budget)
+    unfought = Fire(problem, fire.behaviour, budget) if problem.team else fire
     team = MessageLoop(problem, problem.team, fire, routers, seed, budget) if problem.team else None
     stopped_early = False
     try:
@@ -71,7 +70,7 @@ def warm_up() -> None:
     shape = (64, 64)
     problem = WildfireProblem(
         terrain=Terrain(heights=np.zeros(shape), cell_widths=np.ones(shape[0]), cell_height=1.0),
-        fuel=np.ones(shape, np.int8),
+        fuel=np.ones(shape, np.int16),
         impassable=np.zeros(shape, np.bool_),
         weather=Weather(),
         ignitions=(Ignition((0, 0)),),

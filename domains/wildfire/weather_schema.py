@@ -3,6 +3,7 @@
 import math
 import re
 import reprlib
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, field_validator
@@ -11,9 +12,16 @@ from ...adapters.terrain.coordinates import to_grid, true_north
 from ...adapters.terrain.ground import Ground
 from ...core.errors import FieldError
 from ..schema import Section
-from .rules import Moisture
+from .rules import MAX_WINDS, Moisture, Weather
 
 _STRONGEST_WIND = 30  # metres a second
+_SPEED_UNITS = {
+    **dict.fromkeys(("m/s", "mps"), 1.0),
+    **dict.fromkeys(("km/h", "km/hr", "kmh", "kph", "kmph"), 1 / 3.6),
+    **dict.fromkeys(("mph", "mi/h", "mi/hr"), 0.44704),
+    **dict.fromkeys(("knots", "knot", "kn", "kt", "kts"), 1852 / 3600),
+}
+_HEIGHTS = {"midflame": "midflame", "20 ft": r"20(ft|feet|foot|')|6\.1m", "10 m": r"10(m|met(re|er)s?)"}
 _WETTEST_DEAD, _WETTEST_LIVE = 0.9, 3.0
 _COMPASS = (
     "n",
@@ -47,25 +55,88 @@ def _bearing(value: object) -> object:
     return _COMPASS.index(letters) * 360 / len(_COMPASS)
 
 
+def _metres_a_second(value: object) -> object:
+    written = isinstance(value, str) and re.fullmatch(r"(-?[\d.]+)\s*([a-z][a-z/]*)", value.strip().lower())
+    if not written:
+        return value
+    if written[2] not in _SPEED_UNITS or not re.fullmatch(r"\d+\.?\d*|\.\d+", written[1]):
+        raise ValueError(f"expected a speed in m/s, km/h, mph or knots, not {reprlib.repr(value)}")
+    speed = float(written[1]) * _SPEED_UNITS[written[2]]
+    if round(speed, 9) > _STRONGEST_WIND:
+        raise ValueError(f"{reprlib.repr(value)} is {speed:.3g} m/s, past the limit of {_STRONGEST_WIND}")
+    return min(speed, _STRONGEST_WIND)
+
+
+def _height(value: object) -> str:
+    for height, spellings in _HEIGHTS.items():
+        if re.fullmatch(spellings, re.sub(r"[\s_-]", "", str(value).lower())):
+            return height
+    raise ValueError(f"expected midflame, 20 ft or 10 m, not {reprlib.repr(value)}")
+
+
 # A class statement cannot have a field called `from`.
 _WIND_KEYS: dict[str, object] = {
-    "speed": (float, Field(ge=0, le=_STRONGEST_WIND)),
+    "speed": (Annotated[float, Field(ge=0, le=_STRONGEST_WIND), BeforeValidator(_metres_a_second)], ...),
     "from": (Annotated[float, Field(ge=0, le=360), BeforeValidator(_bearing)] | None, None),
+    "height": (Annotated[str, BeforeValidator(_height)] | None, None),
+    "adjustment": (float | None, Field(default=None, gt=0, le=1)),
+    "minute": (float, Field(default=0.0, ge=0)),
 }
 _Wind: type[Section] = create_model("Wind", __base__=Section, **_WIND_KEYS)  # type: ignore[call-overload]
 
 
-def read_wind(values: object) -> tuple[float, float]:
-    """The speed, and the true bearing that it blows from."""
+def read_winds(values: object) -> list[Weather]:
+    """In order of time from minute 0, with true bearings. An entry's height holds until another is given."""
     if values is None:
-        return 0.0, 0.0
-    wind = dict(_Wind.read(values, "wind"))
-    if wind["speed"] and wind["from"] is None:
-        raise FieldError("the key 'wind.from' is missing: the bearing that the wind blows from", ("wind",))
-    return wind["speed"], (wind["from"] or 0.0) % 360
+        return [Weather()]
+    if not isinstance(values, list):
+        entries = [_Wind.read(values, "wind")]
+    elif 1 <= len(values) <= MAX_WINDS:
+        entries = [_entry(value, position) for position, value in enumerate(values)]
+    else:
+        raise FieldError(f"'wind': give from 1 to the limit of {MAX_WINDS:,}, not {len(values):,}", ("wind",))
+    winds: list[Weather] = []
+    for position, wind in enumerate(map(dict, entries)):
+        place = ("wind", position) if isinstance(values, list) else ("wind",)
+        last = winds[-1] if winds else Weather()
+        height = wind["height"] or last.wind_height
+        if wind["speed"] and wind["from"] is None:
+            raise FieldError("the key 'wind.from' is missing: the bearing that the wind blows from", place)
+        if not winds and wind["minute"]:
+            raise FieldError("'wind': the first wind must begin at minute 0", place)
+        if winds and wind["minute"] <= last.since:
+            raise FieldError(f"'wind': this entry needs a 'minute' later than {last.since:g}", place)
+        if wind["adjustment"] and height == "midflame":
+            raise FieldError("'wind': 'adjustment' goes with a 'height' of 20 ft or 10 m", place)
+        winds.append(
+            Weather(
+                since=wind["minute"],
+                wind_speed=wind["speed"],
+                wind_from=(last.wind_from if wind["from"] is None else wind["from"]) % 360,
+                wind_height=height,
+                wind_adjustment=wind["adjustment"] or last.wind_adjustment,
+            )
+        )
+    return winds
 
 
-def turn_onto_grid(bearing: float, ground: Ground) -> float:
+def _entry(values: object, position: int) -> Section:
+    try:
+        return _Wind.read(values, f"wind[{position}]")
+    except FieldError as error:
+        raise FieldError(str(error), ("wind", position)) from None
+
+
+def weather_on(ground: Ground, winds: list[Weather], moisture: Moisture, *, wind_limit: bool) -> Weather:
+    turns = {bearing: _turn_onto_grid(bearing, ground) for bearing in {wind.wind_from for wind in winds}}
+    first, *later = (
+        replace(wind, grid_turn=turns[wind.wind_from], moisture=moisture, wind_limit=wind_limit)
+        for wind in winds
+    )
+    return replace(first, later=tuple(later))
+
+
+def _turn_onto_grid(bearing: float, ground: Ground) -> float:
     """What to add to this true bearing to get degrees clockwise from the grid's up."""
     transform, terrain = ground.frame.transform, ground.terrain
     if transform is None:

@@ -108,7 +108,11 @@ def test_unknown_fuel_is_off_the_map():
 
 @pytest.mark.parametrize(
     ("code", "cause"),
-    [(165, "Scott and Burgan.*FBFM13"), (1101, "1101 is not a fuel model"), (8.5, "nearest neighbour")],
+    [
+        (166, "166 is not a fuel model.*fuel_codes"),
+        (1101, "1101 is not a fuel model"),
+        (8.5, "nearest neighbour"),
+    ],
 )
 def test_a_raster_of_something_else(code, cause):
     with pytest.raises(emberplan.ScenarioError, match=cause):
@@ -164,9 +168,11 @@ def test_listed_workers_and_points_of_any_form():
     [
         ({"horizon": 5}, "'minutes' limits"),
         ({"fuel": ...}, "'fuel' is missing"),
-        ({"fuel": "grass"}, "'grass' is not a model from 1 to 13, or one of ground plants"),
+        (
+            {"fuel": "grass"},
+            "'grass' is not a model from 1 to 13, a code such as GR2, or one of ground plants",
+        ),
         ({"fuel": 14}, "14 is not a fuel model"),
-        ({"fuel": 102}, "Scott and Burgan"),
         ({"fuel": "gone.tif"}, "does not exist"),
         ({"fuel": ["humus", "trees"]}, r"write \{mix"),
         ({"fuel": [[8] * 6]}, "terrain has 6 rows, but the fuel has 1"),

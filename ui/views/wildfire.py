@@ -108,7 +108,11 @@ def _events(problem: "WildfireProblem", result: SimulationResult) -> Iterator[tu
     """Ignitions, deaths, new leaders, the leader's notes, and the first message of each kind."""
     for ignition in problem.ignitions:
         if ignition.minute <= result.minutes:
-            yield ignition.minute, f"ignition at {problem.terrain.to_raster(ignition.cell)}"
+            more = f" and {count - 1:,} more cell(s)" if (count := len(ignition.cells)) > 1 else ""
+            yield ignition.minute, f"ignition at {problem.terrain.to_raster(ignition.cell)}{more}"
+    for weather in problem.weather.later:
+        if weather.since <= result.minutes:
+            yield weather.since, weather.wind_in_words
     for agent in result.agents:
         if agent["died"] is not None:
             yield agent["died"], f"agent {agent['number']} dies at {_cell(agent['route'][-1])}"

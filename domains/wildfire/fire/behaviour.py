@@ -1,18 +1,20 @@
 """How fire behaves on each cell: an ellipse whose rear focus is the point that it spreads from."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ....adapters.kernel import Floats
 from ....core.terrain import Cell
-from ..rules import NO_FUEL, WildfireProblem
+from ..rules import NO_FUEL, Weather, WildfireProblem
 from .fuels import FUEL_MODELS
 from .rothermel import FuelBed
 
 _METRES_PER_FOOT = 0.3048
 _FEET_A_MINUTE_PER_MPH = 88
+_TEN_METRES_OVER_TWENTY_FEET = 1.15  # of the wind's speed
 _MOST_LENGTH_FOR_BREADTH = 8
 FLAME_EXPONENT = 0.46  # Byram's: flame length grows as this power of the rate
 
@@ -25,19 +27,21 @@ class Behaviour:
     """By row, column and layer. The head's RATE is in metres a minute along the ground; FLAME in metres."""
 
     cells: Floats
+    since: float = 0.0  # the minute at which its wind began
+    # Fires on the same ground share what each wind does, for as long as one of them needs it.
+    _by_wind: "WeakValueDictionary[float, Behaviour]" = field(default_factory=WeakValueDictionary)
 
     @staticmethod
-    def of(problem: WildfireProblem) -> "Behaviour":
-        weather, heights = problem.weather, problem.terrain.heights.astype(np.float64)
+    def of(problem: WildfireProblem, minute: float = 0.0) -> "Behaviour":
+        weather, heights = problem.weather.at(minute), problem.terrain.heights.astype(np.float64)
         cells = np.zeros((*heights.shape, 7))
         cells[..., SLOPE_DOWN] = _gradient(heights, problem.terrain.cell_height)
         cells[..., SLOPE_RIGHT] = _gradient(heights.T, problem.cell_width).T
         for number in set(np.unique(problem.fuel).tolist()) - {NO_FUEL}:
             bed, here = FuelBed.of(FUEL_MODELS[number], weather.moisture), problem.fuel == number
             uphill = cells[here, SLOPE_DOWN : SLOPE_RIGHT + 1]
-            wind_factor = (
-                bed.wind_coefficient * (weather.wind_speed * 60 / _METRES_PER_FOOT) ** bed.wind_exponent
-            )
+            wind = _midflame_wind(weather, FUEL_MODELS[number].depth)
+            wind_factor = bed.wind_coefficient * (wind * 60 / _METRES_PER_FOOT) ** bed.wind_exponent
             push = bed.slope_coefficient * np.hypot(*uphill.T)[:, np.newaxis] * uphill
             push += wind_factor * np.array(weather.downwind)
             factor = np.hypot(*push.T)
@@ -56,7 +60,17 @@ class Behaviour:
             cells[here, RATE] = rate * _METRES_PER_FOOT
             cells[here, ECCENTRICITY] = np.sqrt(1 - elongation**-2.0)
             cells[here, FLAME] = 0.45 * intensity**FLAME_EXPONENT * _METRES_PER_FOOT
-        return Behaviour(cells)
+        return Behaviour(cells, weather.since)
+
+    def at(self, problem: WildfireProblem, minute: float) -> "Behaviour":
+        """Of the same problem, under the wind of that minute."""
+        since = problem.weather.at(minute).since
+        if since == self.since:
+            return self
+        if (found := self._by_wind.get(since)) is None:
+            found = Behaviour(Behaviour.of(problem, since).cells, since, self._by_wind)
+            self._by_wind[since] = found
+        return found
 
     def front(self, cell: Cell, normal: tuple[float, float]) -> tuple[float, float]:
         """The rate and the flame length of a front that faces this way, given as a unit vector."""
@@ -65,6 +79,16 @@ class Behaviour:
         reach = eccentricity * ahead + math.sqrt(1 - eccentricity**2 * max(0, 1 - ahead**2))
         share = reach / (1 + eccentricity)
         return rate * share, flame * share**FLAME_EXPONENT
+
+
+def _midflame_wind(weather: Weather, depth: float) -> float:
+    """Over a fuel bed this many feet deep, by Albini and Baughman's profile (1979) for unsheltered fuel."""
+    if weather.wind_height == "midflame":
+        return weather.wind_speed
+    at_twenty_feet = weather.wind_speed / (
+        _TEN_METRES_OVER_TWENTY_FEET if weather.wind_height == "10 m" else 1
+    )
+    return at_twenty_feet * (weather.wind_adjustment or 1.83 / math.log((20 + 0.36 * depth) / (0.13 * depth)))
 
 
 def _gradient(heights: Floats, spacing: float) -> Floats:

@@ -1,16 +1,17 @@
 """Rothermel's surface fire model (1972), with Albini's changes (1976). In feet, pounds and minutes."""
 
 import math
+from bisect import bisect
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..rules import Moisture
 from .fuels import FuelModel
 
-_HEAT = 8000  # Btu in a pound
 _DENSITY = 32  # of a particle
 _MINERAL_SHARE, _EFFECTIVE_MINERAL_SHARE = 0.0555, 0.01
-_RATIO_10H, _RATIO_100H, _RATIO_LIVE = 109, 30, 1500
+_RATIO_10H, _RATIO_100H = 109, 30
+_SIZE_CLASSES = (16, 48, 96, 192, 1200)  # the ratios at which they part
 
 
 class _Particle(NamedTuple):
@@ -21,6 +22,10 @@ class _Particle(NamedTuple):
     @property
     def surface(self) -> float:
         return self.load * self.ratio
+
+    @property
+    def size_class(self) -> int:
+        return bisect(_SIZE_CLASSES, self.ratio)
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,11 @@ class FuelBed:
         dead_ratios = (model.fine_ratio, _RATIO_10H, _RATIO_100H)
         dead_moistures = (moisture.dead_1h, moisture.dead_10h, moisture.dead_100h)
         dead = list(map(_Particle, model.dead_loads, dead_ratios, dead_moistures))
-        live = list(
-            map(_Particle, model.live_loads, [_RATIO_LIVE] * 2, (moisture.live_herb, moisture.live_woody))
-        )
+        herb, woody = model.live_loads
+        if cured := herb * _cured_share(moisture.live_herb) * model.cures:
+            dead.append(_Particle(cured, model.live_ratios[0], moisture.dead_1h))
+        live_moistures = (moisture.live_herb, moisture.live_woody)
+        live = list(map(_Particle, (herb - cured, woody), model.live_ratios, live_moistures))
         live = [particle for particle in live if particle.load]
         everything = dead + live
 
@@ -53,15 +60,14 @@ class FuelBed:
         velocity = ratio**1.5 / (495 + 0.0594 * ratio**1.5)
         velocity *= relative_packing**shape * math.exp(shape * (1 - relative_packing))
 
-        # Live fuels are of one size class, so their loads add. Each dead fuel is a class of its own.
-        burning_load = _by_surface(dead, [particle.load for particle in dead]) * _damping(
-            dead, model.extinction
-        )
+        # Loads add within a size class, and a model's live fuels are all of one.
+        class_loads = [sum(each.load for each in dead if each.size_class == own.size_class) for own in dead]
+        burning_load = _by_surface(dead, class_loads) * _damping(dead, model.extinction)
         if live:
             extinction = _live_extinction(dead, live, model.extinction)
             burning_load += sum(particle.load for particle in live) * _damping(live, extinction)
         mineral_damping = 0.174 * _EFFECTIVE_MINERAL_SHARE**-0.19
-        intensity = velocity * burning_load * (1 - _MINERAL_SHARE) * _HEAT * mineral_damping
+        intensity = velocity * burning_load * (1 - _MINERAL_SHARE) * model.heat * mineral_damping
 
         flux_share = math.exp((0.792 + 0.681 * ratio**0.5) * (packing + 0.1)) / (192 + 0.2595 * ratio)
         to_ignite = [math.exp(-138 / each.ratio) * (250 + 1116 * each.moisture) for each in everything]
@@ -75,6 +81,13 @@ class FuelBed:
             * relative_packing ** (-0.715 * math.exp(-3.59e-4 * ratio)),
             wind_exponent=0.02526 * ratio**0.54,
         )
+
+
+def _cured_share(herb_moisture: float) -> float:
+    """All at 30% moisture and none at 120%, on the line between them as Behave rounds it."""
+    if herb_moisture < 0.3:
+        return 1.0
+    return 1.333 - 1.11 * herb_moisture if herb_moisture <= 1.2 else 0.0
 
 
 def _by_surface(particles: list[_Particle], values: list[float]) -> float:

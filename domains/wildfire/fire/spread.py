@@ -24,13 +24,14 @@ from .behaviour import (
     Behaviour,
 )
 from .rays import REACH, rays
+from .wind_shift import minutes_left
 
 _NEIGHBOUR_RAYS = 8
 _AROUND = (0, 5, 2, 7, 3, 6, 1, 4)  # their numbers, clockwise
 _MOST_RAYS = 128
 _COSINE_OF_WIDEST_ARC = math.cos(math.radians(27))  # a chord then falls under 3% short of the arc
 _EVENTS_PER_SLICE = 200_000
-_IGNITION = -1
+_IGNITION, _NEW_WIND = -1, -2  # in place of a ray; the second has a burned cell send rays again
 _MINUTE, _CELL, _RAY = range(3)  # an event in the heap: fire reaches this cell along this ray
 
 
@@ -47,14 +48,63 @@ class Fire:
         self.flame: Floats = np.zeros(shape)  # metres, as the front arrived
         self.holds: Flags = behaviour.cells[..., RATE] <= 0  # a line, or nothing that can burn
         self._soonest = self.arrival.copy()
-        self._events = np.empty((1024 + len(problem.ignitions), 3))
+        self._head_rate = behaviour.cells[..., RATE]  # on a burned cell, as it was when the fire came
+        self._shifts = [
+            each.since for each in reversed(problem.weather.later) if each.since > behaviour.since
+        ]
         ordered = sorted(
             (each.minute, each.cell[0] * shape[1] + each.cell[1], _IGNITION) for each in problem.ignitions
         )
-        self._events[: len(ordered)], self._waiting = ordered, len(ordered)
+        shapes = [
+            _events_on(each.rest @ (shape[1], 1), each.minute, _IGNITION)
+            for each in problem.ignitions
+            if each.rest is not None
+        ]
+        self._schedule(np.reshape(ordered, (-1, 3)), *shapes)
 
     def advance(self, minute: float) -> None:
         """Burn on until this minute. Raises OutOfBudgetError."""
+        while self._shifts and self._shifts[-1] <= minute:
+            self._burn_until(self._shifts[-1])
+            self._budget.check()
+            self._shift_wind(self._shifts.pop())
+        self._burn_until(minute)
+
+    def _schedule(self, *parts: Floats) -> None:
+        """These take the place of all events. In order of time, they are a heap."""
+        events = np.concatenate(parts)
+        self._waiting = len(events)
+        self._events = np.concatenate(
+            (events[events[:, _MINUTE].argsort(kind="stable")], np.empty((1024, 3)))
+        )
+
+    def _shift_wind(self, minute: float) -> None:
+        """Runs under way go on at the new rates, and the front sends the rays that its new ellipses need."""
+        if not self._waiting:
+            return
+        old, self.behaviour = self.behaviour, self.behaviour.at(self._problem, minute)
+        burned = np.isfinite(self.arrival)
+        self._head_rate = np.where(burned, self._head_rate, self.behaviour.cells[..., RATE])
+        is_open = ~burned & ~self.holds
+        events = self._events[: self._waiting]
+        events = events[is_open.ravel()[events[:, _CELL].astype(np.int64)]]
+        runs, ignitions = events[events[:, _RAY] >= 0], events[events[:, _RAY] == _IGNITION]
+        cells, numbers = runs[:, [_CELL, _RAY]].astype(np.int64).T
+        runs[:, _MINUTE] = minute + minutes_left(
+            runs[:, _MINUTE] - minute,
+            np.column_stack(np.divmod(cells, burned.shape[1])),
+            numbers,
+            old.cells,
+            self.behaviour.cells,
+            (self._problem.terrain.cell_height, self._problem.cell_width),
+        )
+        self._soonest.fill(np.inf)
+        np.minimum.at(self._soonest.ravel(), cells, runs[:, _MINUTE])
+        framed = np.pad(is_open, 1)
+        front = burned & (framed[:-2, 1:-1] | framed[2:, 1:-1] | framed[1:-1, :-2] | framed[1:-1, 2:])
+        self._schedule(runs, ignitions, _events_on(np.flatnonzero(front), minute, _NEW_WIND))
+
+    def _burn_until(self, minute: float) -> None:
         table, width, height = rays(), self._problem.cell_width, float(self._problem.terrain.cell_height)
         while self._waiting and self._events[0, _MINUTE] <= minute:
             self._budget.check()
@@ -90,7 +140,7 @@ class Fire:
         framed[int(top == 0) :, int(left == 0) :][: ends.shape[0], : ends.shape[1]] = ends
         sides = (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:])
         with np.errstate(divide="ignore"):
-            half_a_crossing = self._problem.cell_width / 2 / self.behaviour.cells[window][..., RATE]
+            half_a_crossing = self._problem.cell_width / 2 / self._head_rate[window]
         burned_out: Floats = np.maximum.reduce([self.arrival[window] + half_a_crossing, *sides])
         return burned_out
 
@@ -115,6 +165,10 @@ class Fire:
         unknown = np.pad(np.isnan(self._problem.terrain.heights), 1, constant_values=True)
         beside_unknown = unknown[:-2, 1:-1] | unknown[2:, 1:-1] | unknown[1:-1, :-2] | unknown[1:-1, 2:]
         return bool(np.isfinite(self.arrival[beside_unknown]).any())
+
+
+def _events_on(cells: Ints, minute: float, ray: int) -> Floats:
+    return np.column_stack((np.full(len(cells), float(minute)), cells, np.full(len(cells), ray)))
 
 
 @Kernel
@@ -196,18 +250,20 @@ def _burn(
         move(waiting, slot)
 
         row, column = cell // columns, cell % columns
-        if arrival[row, column] < math.inf or holds[row, column]:
-            continue
-        ahead, eccentricity = 1.0, ground[row, column, ECCENTRICITY]
-        if ray != _IGNITION:
-            if minutes_along(row - offsets[ray, 0], column - offsets[ray, 1], ray) == math.inf:
-                soonest[row, column] = math.inf  # a line has cut the ray since it set out
+        first = _NEIGHBOUR_RAYS  # under a new wind, those to the neighbours are on their way already
+        if ray != _NEW_WIND:
+            if arrival[row, column] < math.inf or holds[row, column]:
                 continue
-            ahead = alignment(row, column, offsets[ray, 0], offsets[ray, 1])
-        # Flames follow the rate at right angles to the front, which on a flank is less than along the ray.
-        normal_share = (1 - eccentricity) / math.sqrt(1 - 2 * eccentricity * ahead + eccentricity**2)
-        arrival[row, column] = minute
-        flames[row, column] = ground[row, column, FLAME] * normal_share**FLAME_EXPONENT
+            first, ahead, eccentricity = 0, 1.0, ground[row, column, ECCENTRICITY]
+            if ray != _IGNITION:
+                if minutes_along(row - offsets[ray, 0], column - offsets[ray, 1], ray) == math.inf:
+                    soonest[row, column] = math.inf  # a line has cut the ray since it set out
+                    continue
+                ahead = alignment(row, column, offsets[ray, 0], offsets[ray, 1])
+            # Flames follow the rate at right angles to the front: on a flank, less than along the ray.
+            normal_share = (1 - eccentricity) / math.sqrt(1 - 2 * eccentricity * ahead + eccentricity**2)
+            arrival[row, column] = minute
+            flames[row, column] = ground[row, column, FLAME] * normal_share**FLAME_EXPONENT
 
         # Wherever two rays leave too wide an arc of the ellipse between them, add their sum.
         count = depth = _NEIGHBOUR_RAYS
@@ -223,7 +279,7 @@ def _burn(
                 arcs[depth + 1, 1] = other
                 count, depth = count + 1, depth + 2
 
-        for index in range(count):
+        for index in range(first, count):
             ray = chosen[index]
             r, c = row + offsets[ray, 0], column + offsets[ray, 1]
             if not (0 <= r < rows and 0 <= c < columns) or arrival[r, c] < math.inf:

@@ -90,7 +90,7 @@ class Agent:
     def _withdraw(self, threats: list[Cell], until: float) -> None:
         """Step away from the flames and from the ground downwind of them, until there is room."""
         size = self._world.cell_size
-        drift = WARY_METRES * np.array(self._world.problem.weather.downwind)
+        drift = WARY_METRES * np.array(self._world.problem.weather.at(self._world.fire.minute).downwind)
         dangers = np.concatenate([np.array(threats) * size + share * drift for share in (0, 0.5, 1)])
         enough = 2 * WARY_METRES if self._chart.marks[threats[0]] == BLAZING else 0.0
 

@@ -15,7 +15,8 @@ from .windows import Window, beside
 
 FORECAST_MINUTES = 480
 _MARGIN = 32  # cells around the known fire
-_LINE_RATES = np.array([np.inf, *(FUEL_MODELS[fuel].line_metres_per_minute for fuel in sorted(FUEL_MODELS))])
+_LINE_RATES = np.full(max(FUEL_MODELS) + 1, np.inf)  # by the model's number
+_LINE_RATES[list(FUEL_MODELS)] = [model.line_metres_per_minute for model in FUEL_MODELS.values()]
 _LINE_FOR_A_SIDE = 1.15  # a cell's mean length of line, where some cells meet at corners
 
 
@@ -45,13 +46,14 @@ def forecast(problem: WildfireProblem, known: FireMap, box: Window, now: float, 
     believed = replace(
         problem,
         terrain=terrain,
-        fuel=np.where((marks == LINE) | ((marks >= BLACK) & ~rim), NO_FUEL, fuel).astype(np.int8),
+        fuel=np.where((marks == LINE) | ((marks >= BLACK) & ~rim), NO_FUEL, fuel).astype(np.int16),
         impassable=known.closed(window),
         ignitions=tuple(Ignition(window.inner(cell), known.caught.item(cell)) for cell in window.cells(rim)),
     )
-    fire = Fire(believed, Behaviour.of(believed), budget)
+    began = min((ignition.minute for ignition in believed.ignitions), default=now)
+    fire = Fire(believed, Behaviour.of(believed, began), budget)
+    heading = fire.behaviour.at(believed, now).cells[rim][:, [HEADING_DOWN, HEADING_RIGHT]].sum(axis=0)
     fire.advance(now + FORECAST_MINUTES)
-    heading = fire.behaviour.cells[rim][:, [HEADING_DOWN, HEADING_RIGHT]].sum(axis=0)
     cell_size = np.array([terrain.cell_height, believed.cell_width])
     return Forecast(
         window=window,
@@ -62,5 +64,5 @@ def forecast(problem: WildfireProblem, known: FireMap, box: Window, now: float, 
         due=fire.arrival - now,
         flames=fire.flame,
         work=_LINE_FOR_A_SIDE * cell_size.max() / (_LINE_RATES[fuel] * problem.team.crew_size),
-        heading=heading / np.hypot(*heading) if heading.any() else np.array(problem.weather.downwind),
+        heading=heading / np.hypot(*heading) if heading.any() else np.array(problem.weather.at(now).downwind),
     )

@@ -61,6 +61,7 @@ class Incident:
 
     def review(self, now: float, workers: Collection[Cell], budget: Budget) -> None:
         """Strike off what is built, and draw a new line if the old one no longer serves."""
+        self._downwind = np.array(self._problem.weather.at(now).downwind)
         line, age = self._line, now - self._drawn_at
         if line:
             for cell in [cell for cell in line.work if self._known.marks[cell] >= LINE]:

@@ -40,13 +40,19 @@ class PocketMap:
         commonest = fuels[np.argmax([self._sums(problem.fuel == fuel) for fuel in fuels], axis=0)]
         blocks = np.ix_(np.arange(terrain.rows) // self._side, np.arange(terrain.columns) // self._side)
         self.heights = self._blended(self._blended(means, terrain.rows).T, terrain.columns).T
-        self.fuel: NDArray[np.int8] = commonest[blocks]
+        self.fuel: NDArray[np.int16] = commonest[blocks]
         self.impassable: Flags = (self._sums(~problem.impassable) == 0)[blocks]
 
     def block_of(self, cell: Cell) -> Window:
         top, left = (place - place % self._side for place in cell)
         block = Window.holding((top, left), (top + self._side - 1, left + self._side - 1))
         return block.widened(0, self._terrain)
+
+    def blocks_of(self, cells: Ints) -> list[Window]:
+        """Each block that holds any of these cells, once."""
+        blocks = np.unique(cells // self._side @ (self._terrain.columns, 1)).tolist()
+        places = (divmod(block, self._terrain.columns) for block in blocks)
+        return [self.block_of((row * self._side, column * self._side)) for row, column in places]
 
     def _sums(self, values: NDArray[np.generic]) -> Floats:
         for axis in (0, 1):
@@ -80,7 +86,7 @@ class Chart:
             heights=heights, cell_widths=true.cell_widths[window.rows], cell_height=true.cell_height
         )
 
-    def fuel(self, window: Window) -> NDArray[np.int8]:
+    def fuel(self, window: Window) -> NDArray[np.int16]:
         return np.where(self.marks[window] == UNSEEN, self.pocket.fuel[window], self._problem.fuel[window])
 
     def closed(self, window: Window) -> Flags:

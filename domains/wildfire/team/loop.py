@@ -61,7 +61,8 @@ class MessageLoop:
         """One who died in the last tick is heard once more."""
         leader = self._leader
         while self._living and self._unreported and self._unreported[0].minute <= now:
-            leader.hear_dispatch(self._pocket.block_of(self._unreported.pop(0).cell), now)
+            for block in self._pocket.blocks_of(self._unreported.pop(0).cells):
+                leader.hear_dispatch(block, now)
         for agent in self._living:
             for report in agent.report():
                 if agent.number or leader.number:  # the first leader has no need to tell itself

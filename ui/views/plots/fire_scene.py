@@ -61,6 +61,11 @@ class Scene:
         self.paint(axes, np.where(bare[..., None], to_rgba(_BARE, 0.9), veil))
         if bare.any():
             key.append(Patch(facecolor=_BARE, label="no fuel"))
+        for ignition in problem.ignitions:
+            if ignition.rest is not None:
+                lit = np.zeros_like(self.burned)
+                lit[tuple(ignition.cells.T)] = True
+                self.outline(axes, lit, colors="yellow", linewidths=1.2, zorder=5)
         self._draw_wind(axes)
         return key
 
@@ -129,11 +134,9 @@ class Scene:
     def _draw_wind(self, axes: Axes) -> None:
         """Above the map, opposite the scale."""
         weather = self.problem.weather
-        text = (
-            f"wind {weather.wind_speed:g} m/s from {weather.wind_from:g}°"
-            if weather.wind_speed
-            else "no wind"
-        )
+        text = weather.wind_in_words
+        if shifts := [each for each in weather.later if each.since < self.record.minutes]:
+            text += f" at first;\n{shifts[-1].wind_in_words} after minute {shifts[-1].since:g}"
         corner: Style = {"xy": (0, 1), "xycoords": "axes fraction", "textcoords": "offset points"}
         axes.annotate(text, xytext=(36 if weather.wind_speed else 0, 16), va="center", **corner)
         if weather.wind_speed:
