@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .experiments.exporting import export_model
     from .experiments.generating import generate
     from .experiments.simulating import simulate
+    from .experiments.spelling_out import compile_scenario, json_schema
     from .experiments.sweeping import sweep_horizon
     from .experiments.verifying import verify
 else:
@@ -54,6 +55,8 @@ _HOMES = {
     "audit": ".experiments.auditing",
     "check": ".checking.checking",
     "compare": ".experiments.comparing",
+    "compile_scenario": ".experiments.spelling_out",
+    "json_schema": ".experiments.spelling_out",
     "export_model": ".experiments.exporting",
     "generate": ".experiments.generating",
     "load": ".checking.loading",
@@ -81,8 +84,10 @@ __all__ = [
     "audit",
     "check",
     "compare",
+    "compile_scenario",
     "export_model",
     "generate",
+    "json_schema",
     "load",
     "simulate",
     "solve",

@@ -1,7 +1,6 @@
 """A ladder's records as CSV, Markdown and a plot. It knows no kind of problem."""
 
 import csv
-import os
 import platform
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
@@ -11,10 +10,12 @@ from pathlib import Path
 from climb import Record
 from measure import Answer
 
+from emberplan.adapters.cores import usable_cores
+
 
 def machine(packages: Iterable[str]) -> str:
     versions = ", ".join(f"{package} {version(package)}" for package in packages)
-    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    system = f"{platform.system()} {platform.machine()}, {usable_cores()} cores"
     return f"{system}; Python {platform.python_version()}; {versions}"
 
 

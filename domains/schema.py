@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from ..core.errors import FieldError
@@ -34,6 +34,15 @@ _NUMBER_HINTS = {  # a comma may group thousands or mark decimals, so it is neve
     "int_parsing": (r"\d[\d,.' ]*\d{3}|\d+e\+?\d+", "write it in digits alone"),
     "float_parsing": (r"-?\d[\d.]*,[\d,.]+", "write it with no commas, and a point before any decimals"),
 }
+
+
+def _lower_case(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_lower_case)
+# One item may stand without its brackets.
+AsList = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
 class Schema(BaseModel):

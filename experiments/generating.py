@@ -15,7 +15,8 @@ from ..kinds import KINDS
 from .distinct_draws import distinct_draws
 
 MAX_COUNT = 99_999  # five digits, so that the names sort
-_TYPES = {"family": (str, "a name"), "fire": (Real, "a number")}  # any other option is a whole number
+# Any other option is a whole number.
+_TYPES = {"family": (str, "a name"), "rules": (str, "names between commas"), "fire": (Real, "a number")}
 
 
 def generate(

@@ -11,6 +11,7 @@ __all__ = ["CPSAT", "KINDS", "Kind", "Method", "Planning", "Views"]
 _RESCUE = Kind(
     schema=Lazy("domains.rescue.schema:RescueSchema"),
     generator=Lazy("domains.rescue.generating:GENERATOR"),
+    spell_out=Lazy("domains.rescue.writing:spelled_out"),
     planning=Planning(
         compile=Lazy("domains.rescue.compiler:compile_rescue"),
         methods=(
@@ -56,6 +57,7 @@ _RESCUE = Kind(
 _CONVOY = Kind(
     schema=Lazy("domains.convoy.schema:ConvoySchema"),
     generator=Lazy("domains.convoy.generating:GENERATOR"),
+    spell_out=Lazy("domains.convoy.schema:spelled_out"),
     planning=Planning(
         methods=(
             Method(
@@ -90,6 +92,7 @@ _CONVOY = Kind(
 _PARKING = Kind(
     schema=Lazy("domains.parking.schema:ParkingSchema"),
     generator=Lazy("domains.parking.generating:GENERATOR"),
+    spell_out=Lazy("domains.parking.schema:spelled_out"),
     planning=Planning(
         methods=(
             Method(

@@ -92,4 +92,5 @@ class Kind:
     views: Views | None = None
     simulate: "Callable[[Any, int, Budget], Record] | None" = None  # runs a problem with a seed
     generator: Lazy | None = None  # a Generator
+    spell_out: Callable[[Any], dict[str, Any]] | None = None  # a problem's keys, with all that was derived
     warm_ups: tuple[Callable[[], object], ...] = ()  # they run each of the kind's kernels on a tiny input

@@ -4,7 +4,6 @@ Its optimum holds within that horizon only, so it can miss the true one.
 """
 
 import math
-import os
 import time
 from fractions import Fraction
 from itertools import pairwise
@@ -12,6 +11,7 @@ from itertools import pairwise
 from measure import Answer
 from ortools.sat.python import cp_model
 
+from emberplan.adapters.cores import usable_cores
 from emberplan.domains.rescue import referee
 from emberplan.domains.rescue.rules import Cell, RescueProblem, spell_moves
 
@@ -46,7 +46,7 @@ def _solve_within(ground: Ground, horizon: int, deadline: float) -> Answer | Non
 
     solver = cp_model.CpSolver()
     solver.parameters.absolute_gap_limit = 0
-    solver.parameters.num_workers = os.cpu_count() or 1
+    solver.parameters.num_workers = usable_cores()
     score = bound = None
     for objective in (distress, length):
         model.minimize(objective)
@@ -105,5 +105,5 @@ def _add_pickups(
 
 def _spell(solver: cp_model.CpSolver, track: Track) -> str:
     return spell_moves(
-        [cell for places in track for cell, here in places.items() if cell and solver.value(here)]
+        [cell for places in track for cell, here in places.items() if cell and solver.value(here)], "L"
     )

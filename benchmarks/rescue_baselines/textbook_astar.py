@@ -75,4 +75,4 @@ def _spell(trail: Trail | None) -> list[str]:
     while trail:
         fleet, trail = trail
         fleets.append(fleet)
-    return [spell_moves(list(filter(None, path))) for path in zip(*reversed(fleets), strict=True)]
+    return [spell_moves(list(filter(None, path)), "L") for path in zip(*reversed(fleets), strict=True)]

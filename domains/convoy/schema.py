@@ -5,7 +5,7 @@ from typing import Any
 
 from ...core.errors import FieldError
 from ..schema import Schema
-from .board_text import Rows, parse_board, usual_goal
+from .board_text import Rows, board_lines, parse_board, usual_goal
 from .rules import ConvoyProblem
 
 
@@ -28,3 +28,10 @@ def _read(key: str, value: object, shape: tuple[int, int] | None = None) -> Rows
         return parse_board(value, shape)
     except FieldError as error:
         raise FieldError(f"'{key}': {error}", (key, *error.place)) from None
+
+
+def spelled_out(problem: ConvoyProblem) -> dict[str, Any]:
+    return {
+        "start": board_lines(problem.rows_of(problem.start)),
+        "goal": board_lines(problem.rows_of(problem.goal)),
+    }

@@ -18,3 +18,7 @@ class ParkingSchema(Schema):
         if self.horizon is not None:
             raise FieldError("a parking scenario has no horizon, as its plans have no length", ("horizon",))
         return ParkingProblem(self.size)
+
+
+def spelled_out(problem: ParkingProblem) -> dict[str, int]:
+    return {"size": problem.size}

@@ -41,10 +41,9 @@ class CompiledRescue:
 
 
 def compile_rescue(problem: RescueProblem) -> CompiledRescue:
-    letters = np.frombuffer("".join(problem.rows).encode(), "S1").reshape(problem.height, problem.width)
-    burns_from = _burn_turns(problem, letters == FIRE.encode(), letters == WALL.encode())
-    is_place = (letters != WALL.encode()) & (burns_from > 0)
-    place_at = np.full(letters.shape, NO_PLACE, np.int32)
+    burns_from = burn_turns(problem)
+    is_place = ~_cells_with(problem, WALL) & (burns_from > 0)
+    place_at = np.full(is_place.shape, NO_PLACE, np.int32)
     place_at[is_place] = np.arange(is_place.sum())
 
     exit_letters = _exit_letters(problem, place_at)
@@ -62,7 +61,14 @@ def compile_rescue(problem: RescueProblem) -> CompiledRescue:
     return CompiledRescue(problem, task, np.argwhere(is_place), exit_letters)
 
 
-def _burn_turns(problem: RescueProblem, is_fire: Flags, is_wall: Flags) -> Ints:
+def _cells_with(problem: RescueProblem, letter: str) -> Flags:
+    letters = np.frombuffer("".join(problem.rows).encode(), np.uint8)
+    return np.equal(letters, ord(letter)).reshape(problem.height, problem.width)
+
+
+def burn_turns(problem: RescueProblem) -> Ints:
+    """By row and column: the turn from which the cell burns, or NEVER."""
+    is_fire, is_wall = _cells_with(problem, FIRE), _cells_with(problem, WALL)
     turns = np.full(is_fire.shape, NEVER)
     if problem.burns is not None:
         turns[:] = [[NEVER if turn is None else turn for turn in row] for row in problem.burns]

@@ -1,9 +1,12 @@
 """The options of `generate rescue`, and its maps as files."""
 
+from ...adapters.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ..generating import Generator, Order
 from .generator import FAMILIES, generate
+from .generator.declaring import with_rules
 from .rules import EMPTY, MAX_SIDE, RescueProblem
+from .writing import declared_keys
 
 _MIXED = "mixed"  # each family in turn
 
@@ -14,7 +17,7 @@ def _make(order: Order) -> RescueProblem:
     if family not in (*FAMILIES, _MIXED):
         raise ScenarioError(f"unknown family {family!r}; the families are: {', '.join(FAMILIES)}, {_MIXED}")
     height, width = order.sides(MAX_SIDE)
-    return generate(
+    problem = generate(
         FAMILIES[(order.number - 1) % len(FAMILIES)] if family == _MIXED else family,
         seed=order.seed,
         height=height,
@@ -24,13 +27,17 @@ def _make(order: Order) -> RescueProblem:
         fire=options["fire"],
         solvable=order.solvable,
     )
+    rules = options["rules"]
+    return with_rules(problem, rules, order.seed, solvable=order.solvable) if rules else problem
 
 
 def _as_yaml(problem: RescueProblem) -> str:
-    return "kind: rescue\nmap: |\n" + "".join(f"  {row}\n" for row in problem.rows)
+    return yaml_text({"kind": "rescue", **declared_keys(problem)})
 
 
 def _as_framed_map(problem: RescueProblem) -> str:
+    if keys := [key for key in declared_keys(problem) if key != "map"]:
+        raise ScenarioError(f"a .txt file holds a map alone, and so cannot declare '{keys[0]}'; use YAML")
     border = f"+{'-' * problem.width}+\n"
     return border + "".join(f"|{row.replace(EMPTY, ' ')}|\n" for row in problem.rows) + border
 
@@ -44,6 +51,7 @@ GENERATOR = Generator(
         "trucks": 2,
         "people": 3,
         "fire": None,
+        "rules": None,
     },
     make=_make,
     writers={"yaml": _as_yaml, "txt": _as_framed_map},

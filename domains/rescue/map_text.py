@@ -11,12 +11,12 @@ from .rules import EMPTY, MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS, PERSON, TRUCK
 
 _BORDER = re.compile(r"\+[-\u2010-\u2015]+\+")  # editors turn hyphens into dashes
 _BEGINS_FRAME = re.compile(r"\+[-\u2010-\u2015]|\|")
-_WALL = "|"
+_EDGE = "|"
 _MOST_LINES = 2 * MAX_SIDE  # ample for a frame and a title, and a huge file is refused early
-_NOT_A_CELL = re.compile(r"[^TPFtpf.]")
+_NOT_A_CELL = re.compile(r"[^TPFtpf.#]")
 _OTHER_THINGS = (
     (re.compile(r"^\{\\rtf"), "this is rich text; save the file as plain text"),
-    (re.compile(r"^[TPFtpf.]+\s+#"), "a comment cannot stand among the rows of a map"),
+    (re.compile(r"^[TPFtpf.#]+\s+#|^#+ "), "a comment cannot stand among the rows of a map"),
     (re.compile(r"\.(txt|ya?ml)$"), "the map is the rows themselves, not the name of a file"),
 )
 
@@ -38,7 +38,7 @@ def parse_map(lines: Sequence[str]) -> tuple[str, ...]:
     _check_cells(rows)
     _check_widths(rows, has_spaces=top is None and len({len(lines[row.position]) for row in rows}) == 1)
     cells = tuple(row.text.upper() for row in rows)
-    _check_counts(cells)
+    require_few(cells)
     return cells
 
 
@@ -74,8 +74,8 @@ def _framed_rows(filled: list[_Line]) -> list[_Line]:
                     "there is text below the frame; only a title above it is allowed"
                 )
             return rows
-        if len(line.text) < 3 or not line.text[0] == line.text[-1] == _WALL:
-            raise line.error(f"row {len(rows)} is in a frame, so its cells must stand between two {_WALL}")
+        if len(line.text) < 3 or not line.text[0] == line.text[-1] == _EDGE:
+            raise line.error(f"row {len(rows)} is in a frame, so its cells must stand between two {_EDGE}")
         rows.append(_Line(line.position, line.text[1:-1].replace(" ", EMPTY)))
     raise filled[-1].error("the frame is not closed; end it with a line such as +---+")
 
@@ -98,7 +98,8 @@ def _check_cells(rows: list[_Line]) -> None:
                     f"cell {cell} is a space; write '.' for an empty cell, or put the map in a +---+ frame"
                 )
             raise line.error(
-                f"cell {cell} is {found[0]!r}, but a cell is T (truck), P (person), F (fire) or . (empty)"
+                f"cell {cell} is {found[0]!r}, but a cell is T (truck), P (person), F (fire), # (wall) "
+                "or . (empty)"
                 + ("; a title is allowed only above a +---+ frame" if row == 0 and " " in line.text else "")
             )
 
@@ -116,8 +117,8 @@ def _check_widths(rows: list[_Line], *, has_spaces: bool) -> None:
             )
 
 
-def _check_counts(rows: tuple[str, ...]) -> None:
+def require_few(rows: Sequence[str], place: tuple[str, ...] = ()) -> None:
     for letter, noun, limit in ((TRUCK, "trucks", MAX_TRUCKS), (PERSON, "people", MAX_PEOPLE)):
         count = sum(row.count(letter) for row in rows)
         if count > limit:
-            raise FieldError(f"the map has {count:,} {noun}; the limit is {limit}")
+            raise FieldError(f"the map has {count:,} {noun}; the limit is {limit}", place)

@@ -10,13 +10,13 @@ Cell = tuple[int, int]
 Plan = tuple[str, ...]  # move letters for each truck, in the map's reading order
 
 MOVES: dict[str, Cell] = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1), "W": (0, 0)}
-EXIT_MOVE = "L"
 TRUCK, PERSON, FIRE, WALL, EMPTY = "T", "P", "F", "#", "."
 SIDES = {"left": "L", "right": "R", "top": "U", "bottom": "D"}  # and the letter that drives off each
 
 MAX_SIDE = 512
 MAX_TRUCKS = 64
 MAX_PEOPLE = 256
+MAX_PRIORITY = 1_000_000
 
 _LETTER_OF_STEP = {step: letter for letter, step in MOVES.items()}
 
@@ -82,7 +82,7 @@ class RescueProblem:
         )
 
 
-def spell_moves(path: Sequence[Cell], exit_letter: str = EXIT_MOVE) -> str:
+def spell_moves(path: Sequence[Cell], exit_letter: str) -> str:
     """The letters of a truck that stands on `path[turn]` after each turn, and exits from the last cell."""
     steps = ((after[0] - before[0], after[1] - before[1]) for before, after in pairwise(path))
     return "".join(_LETTER_OF_STEP[step] for step in steps) + exit_letter

@@ -190,7 +190,7 @@ def test_any_text_is_a_whole_map_or_a_scenario_error(read, name, pieces):
     with suppress(ScenarioError):
         rows = read(name, "".join(pieces)).problem.rows
         assert len(set(map(len, rows))) == 1
-        assert set("".join(rows)) <= set("TPF.")
+        assert set("".join(rows)) <= set("TPF.#")
 
 
 def test_a_file_comes_before_a_bundled_name(tmp_path, monkeypatch):

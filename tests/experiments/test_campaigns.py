@@ -24,6 +24,7 @@ from campaign_support import (
 )
 
 import emberplan
+from emberplan.adapters.cores import usable_cores
 from emberplan.adapters.worker_processes import Workers, local_workers
 from emberplan.checking.settings import Settings
 from emberplan.core.claims import Claim, Outcome
@@ -211,7 +212,7 @@ def test_little_work_is_in_flight_and_workers_get_their_share_of_cores(stand_in)
     campaign = Campaign(paths=["maps/m0.txt"] * 20, settings=Settings())
     assert len(list(campaign.run_on(Workers(submit=submit, capacity=capacity, cores_each=3)))) == 20
     assert (max(sizes), set(given)) == (4, {3})
-    with local_workers(os.cpu_count()) as workers:
+    with local_workers(usable_cores()) as workers:
         assert workers.cores_each == 1
 
 

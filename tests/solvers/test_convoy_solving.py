@@ -77,7 +77,9 @@ def test_horizon():
 @pytest.mark.parametrize("solvable", [True, False])
 @pytest.mark.parametrize(("rows", "cols"), [(1, 3), (4, 1), (2, 3), (3, 3), (3, 4), (6, 6)])
 def test_generated_files_read_back(tmp_path, rows, cols, solvable):
-    for made in emberplan.generate("convoy", count=min(8, rows * cols), rows=rows, cols=cols, solvable=solvable, out=tmp_path):
+    for made in emberplan.generate(
+        "convoy", count=min(8, rows * cols), rows=rows, cols=cols, solvable=solvable, out=tmp_path
+    ):
         assert emberplan.load(made.path).problem == made.problem
         assert (disproof(made.problem) is None) == solvable
 

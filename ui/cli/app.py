@@ -9,6 +9,7 @@ from ...core.errors import ScenarioError, SolverError
 from .audit_command import audit
 from .check_command import check
 from .compare_command import compare
+from .compile_command import compile, schema
 from .edit_command import edit
 from .examples_command import examples
 from .exit_codes import ExitCode
@@ -39,6 +40,8 @@ for command in (
     simulate,
     edit,
     export_model,
+    compile,
+    schema,
     examples,
 ):
     app.command(cls=CommandWithoutDroppedValues)(command)

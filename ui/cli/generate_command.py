@@ -39,6 +39,14 @@ def generate(
     trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
     people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
     fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
+    rules: Annotated[
+        str | None,
+        Option(
+            metavar="NAMES",
+            help="Rescue: rules to draw, between commas: walls, exits, spread, burns, priorities, deadlines, "
+            "leave-behind, no-following; or mixed, for some of them on each map.",
+        ),
+    ] = None,
     scramble: Annotated[
         int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
     ] = None,
@@ -51,6 +59,7 @@ def generate(
     Examples:
       emberplan generate rescue --seed 7 --format txt > start.txt
       emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
+      emberplan generate rescue --rules walls,spread,leave-behind
       emberplan generate parking --size 1000
       emberplan generate route --family mountains --size 128
     """
@@ -71,6 +80,7 @@ def generate(
         trucks=trucks,
         people=people,
         fire=fire,
+        rules=rules,
         scramble=scramble,
     )
     if out is None:
