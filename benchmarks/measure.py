@@ -28,6 +28,7 @@ class Answer:
     bound: Fraction | None = None
     nodes: int | None = None
     note: str = ""
+    lost: int = 0
 
 
 @dataclass(frozen=True)

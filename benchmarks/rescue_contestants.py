@@ -80,4 +80,4 @@ def warm_up() -> None:
 def _answer(result: emberplan.Result) -> Answer:
     proved = "distress and length" if result.status is emberplan.Status.OPTIMAL else ""
     found = (result.cost, result.length, result.lower_bound, result.expanded)
-    return Answer(result.status.value, proved, *found, note=result.reason or "")
+    return Answer(result.status.value, proved, *found, note=result.reason or "", lost=result.lost or 0)

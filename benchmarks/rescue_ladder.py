@@ -1,7 +1,8 @@
-"""Run the rescue ladder for both solvers and three baselines. Exits 1 if one of our solvers is at fault."""
+"""Run rescue maps for our methods and three baselines. Exits 1 on a fault or a missed target of ours."""
 
 import argparse
 import csv
+import re
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -11,7 +12,21 @@ from climb import Record, Scenario, climb
 from rescue_contestants import CONTESTANTS, OURS, warm_up
 
 LADDER = Path(__file__).parent / "ladder"
+HARD = Path(__file__).parent / "hard"
+RULES = "exits: [left, right]\nfire: {spreads_every: 12}\nleave_behind: true\n"
 RATIO_RUNGS = ("r08", "r09", "r10")
+MOST_MB = 2048
+
+# For each set of maps: the rungs, as a pattern, that a contestant must prove.
+TARGETS = {
+    "ladder": {
+        **dict.fromkeys(("astar", "cpsat", "branch-and-price", "staged"), ".*"),
+        "a-star": "r0[1-6]|j0[1-3]",
+        "whole-model": "r0[1-5]|j0[1-4]",
+    },
+    "rules": {"astar": "r0[1-8]", "cpsat": "r0[1-5]"},
+    "hard": {"astar": ".*", "cpsat": "(?!wide2).*[12]|gate3"},
+}
 
 
 def load_ladder() -> list[Scenario]:
@@ -28,6 +43,39 @@ def load_ladder() -> list[Scenario]:
         ]
 
 
+def load_with_rules(folder: Path) -> list[Scenario]:
+    """The ladder under a moving fire, written into this folder. No answers are known."""
+    scenarios = []
+    for plain in load_ladder():
+        (folder / plain.path.name).write_text(
+            plain.path.read_text(encoding="utf-8") + RULES, encoding="utf-8"
+        )
+        scenarios.append(Scenario(folder / plain.path.name, plain.family, plain.rung))
+    return scenarios
+
+
+def load_hard() -> list[Scenario]:
+    rungs = {path: path.name.partition("-")[0][:-1] for path in sorted(HARD.glob("*.yaml"))}
+    return [Scenario(path, family=rung[:-1], rung=rung) for path, rung in rungs.items()]
+
+
+def failures(records: list[Record], maps: str) -> list[str]:
+    """Of our own contestants: faults, proofs that differ, and missed targets."""
+    found, proofs = [], {}
+    for record in (record for record in records if record.contestant in OURS):
+        run, where = record.run, f"{record.contestant} on {record.scenario.path.stem}"
+        score = (run.answer.lost, run.answer.cost, run.answer.length)
+        if record.matches is False or run.answer.status in ("killed", "crashed"):
+            found.append(f"{where} is at fault")
+        elif record.proved and proofs.setdefault(record.scenario.path, score) != score:
+            found.append(f"{where} contradicts another proof")
+        elif re.fullmatch(TARGETS[maps].get(record.contestant, ""), record.scenario.rung) and (
+            not record.proved or run.peak_mb > MOST_MB
+        ):
+            found.append(f"{where} misses its target")
+    return found
+
+
 def summarise(records: list[Record], time_limit: float) -> str:
     contested = [scenario.path for scenario in load_ladder() if scenario.rung in RATIO_RUNGS]
     ratio = report.time_ratio(records, "astar", "highs", contested)
@@ -37,27 +85,32 @@ def summarise(records: list[Record], time_limit: float) -> str:
         report.summary_table(records),
         "Maps proved, the slowest proof, and the widest gap between an unproved plan and its bound:",
         report.rung_table(records),
-        f"Total time over r08 to r10, astar to highs: {ratio}.",
+        *[f"Total time over r08 to r10, astar to highs: {ratio}."] * bool(peers),
     ]
     return "\n\n".join(paragraphs) + "\n"
 
 
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--solvers", nargs="+", choices=CONTESTANTS, default=list(CONTESTANTS))
+    parser.add_argument("--solvers", nargs="+", choices=CONTESTANTS, help="default: all, or our two solvers")
+    parser.add_argument("--maps", choices=TARGETS, default="ladder", help="default: %(default)s")
     parser.add_argument("--rungs", nargs="+", default=[""], help="starts of map names, such as j r08 r10a")
     parser.add_argument("--time-limit", type=float, default=60, help="seconds for each run (default 60)")
     parser.add_argument("--out", type=Path, default=Path("build/rescue-ladder"), help="default: %(default)s")
     options = parser.parse_args(arguments)
     if not options.time_limit > 0:
         parser.error("--time-limit must be above 0")
-    ladder = load_ladder()
+    options.solvers = options.solvers or list(
+        CONTESTANTS if options.maps == "ladder" else TARGETS[options.maps]
+    )
+    options.out.mkdir(parents=True, exist_ok=True)
+    loaders = {"ladder": load_ladder, "rules": lambda: load_with_rules(options.out), "hard": load_hard}
+    ladder = loaders[options.maps]()
     for start in options.rungs:
         if not any(scenario.path.name.startswith(start) for scenario in ladder):
             parser.error(f"no map's name starts with {start!r}")
     scenarios = [scenario for scenario in ladder if scenario.path.name.startswith(tuple(options.rungs))]
 
-    options.out.mkdir(parents=True, exist_ok=True)
     if set(OURS) & set(options.solvers):
         warm_up()
     records: list[Record] = []
@@ -73,8 +126,9 @@ def main(arguments: list[str] | None = None) -> int:
     (options.out / "table.md").write_text(summary, encoding="utf-8")
     report.plot(records, options.time_limit, options.out / "proved.png")
     print(summary, end="")
-    ours = [record for record in records if record.contestant in OURS]
-    return int(any(r.matches is False or r.run.answer.status in ("killed", "crashed") for r in ours))
+    for failure in (found := failures(records, options.maps)):
+        print(failure, file=sys.stderr)
+    return int(bool(found))
 
 
 if __name__ == "__main__":

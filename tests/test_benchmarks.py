@@ -9,8 +9,11 @@ from pathlib import Path
 
 import pytest
 import rescue_truth
+from task_truth import best_score
 
 import emberplan
+from emberplan.core.results import score_of
+from emberplan.domains.rescue.compiler import compile_rescue
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 sys.path.append(str(BENCHMARKS))
@@ -173,3 +176,25 @@ def test_the_time_ratio_is_stated_only_as_far_as_it_was_measured():
     assert ratio(proof, nothing).startswith("at most 0.25")
     assert ratio(nothing, proof).startswith("none")
     assert ratio(proof).startswith("not measured")
+
+
+@pytest.mark.parametrize("number", range(60))
+def test_a_slice_of_the_evidence_with_rules_matches_a_brute_force(number):
+    trial = rescue_evidence.try_map(number, 60, ["all"], has_rules=True)
+    assert trial.check.verdict == "agree"
+    problem = trial.scenario.problem
+    if problem.height * problem.width <= 20 and len(problem.trucks) <= 3:
+        truth = best_score(compile_rescue(problem).task, trial.scenario.horizon)
+        assert score_of(trial.check.results[0]) == truth
+
+
+def test_a_missed_target_and_proofs_that_differ_fail_the_ladder():
+    def failures(*answers):
+        hard = climb.Scenario(Path("few1a.yaml"), "few", "few1")
+        runs = zip(("astar", "cpsat"), (Run(answer, 1, 1, 0) for answer in answers), strict=True)
+        return rescue_ladder.failures([climb.Record(name, hard, run) for name, run in runs], "hard")
+
+    proof = Answer("optimal", "both", 10, 5)
+    assert failures(proof, proof) == []
+    assert failures(proof, replace(proof, lost=1)) == ["cpsat on few1a contradicts another proof"]
+    assert failures(Answer("feasible"), proof) == ["astar on few1a misses its target"]

@@ -14,6 +14,14 @@ from emberplan.ui.cli.app import app
 
 PLAN = ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL")
 EXAMPLES = {
+    "walls": ("26", 19),
+    "two-exits": ("25/2", 9),
+    "spreading-fire": ("12", 12),
+    "burn-table": ("3", 11),
+    "priorities": ("24", 12),
+    "deadlines": ("12", 12),
+    "leave-behind": ("71/10", 10),
+    "no-following": ("10", 13),
     "assignment": ("166/15", 17),
     "crossing": ("259/12", 11),
     "cut-off": (None, None),
