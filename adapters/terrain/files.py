@@ -37,6 +37,10 @@ def with_sidecars(file: Path) -> list[Path]:
     return [file, *sorted(beside for beside in file.parent.iterdir() if beside.name.lower() in wanted)]
 
 
+def sidecar(file: Path, ending: str) -> Path | None:
+    return next((beside for beside in with_sidecars(file)[1:] if beside.name.lower().endswith(ending)), None)
+
+
 def require_rasterio() -> None:
     try:
         import rasterio  # noqa: F401

@@ -17,13 +17,14 @@ _MOST_ROW_SPACING_ERROR = 0.05
 Sizes = tuple[NDArray[np.float64], float]  # the width in each row, and the distance between rows
 
 
-def cell_sizes(transform: Transform, crs: str | None, rows: int) -> Sizes:
+def cell_sizes(transform: Transform, crs: str | None, rows: int, local_unit: float = 1.0) -> Sizes:
+    """`local_unit` is the map unit in metres where there is no CRS."""
     a, b, _, d, e, _ = transform
     width, height = math.hypot(a, d), math.hypot(b, e)
     if abs(a * b + d * e) > 1e-6 * width * height:
         raise ScenarioError("the raster's grid is sheared; warp it to a north-up grid, as gdalwarp does")
     if crs is None:
-        return np.full(rows, width), height
+        return np.full(rows, width * local_unit), height * local_unit
     from rasterio.crs import CRS
 
     system = CRS.from_wkt(crs)
@@ -40,6 +41,22 @@ def cell_sizes(transform: Transform, crs: str | None, rows: int) -> Sizes:
     *points, beside = reproject([*points, to_map(transform, rows, 1)], crs, WGS84)
     span = abs(math.remainder(beside[0] - points[-1][0], 360))
     return _on_the_globe(np.radians(points)[:, 1], math.radians(span))
+
+
+def looks_like_degrees(transform: Transform, rows: int, columns: int) -> bool:
+    """Whether a grid with no CRS is likelier to be in longitude and latitude than in metres."""
+    size = max(math.hypot(transform[0], transform[3]), math.hypot(transform[1], transform[4]))
+    corners = [to_map(transform, row, column) for row in (0, rows) for column in (0, columns)]
+    if not all(-180 - size <= x <= 360 + size and abs(y) <= 90 + size for x, y in corners):
+        return False
+    if size > 1:
+        west = min(x for x, _ in corners)
+        return math.isclose(size * columns, 360, abs_tol=size) and abs(west + 180) <= size
+    if all(max(abs(x), abs(y)) > 0.51 * size for x, y in corners):
+        return True
+    # A survey's own grid begins at (0, 0), and has round cells: not a sixtieth or a twelfth.
+    divides_a_degree = math.isclose(size * round(1 / size), 1, rel_tol=1e-3)
+    return divides_a_degree and not math.isclose(size, round(size, 4), rel_tol=1e-6)
 
 
 def _on_the_globe(latitudes: NDArray[np.float64], longitude_span: float) -> Sizes:

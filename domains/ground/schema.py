@@ -9,20 +9,36 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...adapters.terrain.coordinates import part_of
+from ...adapters.terrain.coordinates import Transform, part_of
 from ...adapters.terrain.files import blaming, local_file, with_sidecars
 from ...adapters.terrain.grids import Frame, Heights, Mask, require_few_cells
 from ...adapters.terrain.ground import Ground
 from ...adapters.terrain.heights import Encoding, likely_fillers, read_heights
-from ...adapters.terrain.measuring import LARGEST_CELL, SMALLEST_CELL, Sizes, cell_sizes, require_usable
-from ...adapters.terrain.rasters import FOOT, SURVEY_FOOT, Raster, open_raster
+from ...adapters.terrain.measuring import (
+    LARGEST_CELL,
+    SMALLEST_CELL,
+    Sizes,
+    cell_sizes,
+    looks_like_degrees,
+    require_usable,
+)
+from ...adapters.terrain.rasters import Raster, open_raster
 from ...adapters.terrain.text_grids import parse_heights, read_moving_ai
+from ...adapters.terrain.units import FOOT, SURVEY_FOOT
 from ...core.errors import FieldError, ScenarioError
 from ...core.terrain import MAX_CELLS, Georeference, Terrain
 from ..schema import Schema, Section
 from .landscapes import USUAL_CELL_SIZE, landscape
 
-_UNITS = {"metres": 1.0, "feet": FOOT, "us_survey_feet": SURVEY_FOOT}
+_UNITS = {
+    "metres": 1.0,
+    "feet": FOOT,
+    "us_survey_feet": SURVEY_FOOT,
+    "mm": 0.001,
+    "cm": 0.01,
+    "dm": 0.1,
+    "km": 1000.0,
+}
 _SPELLINGS = dict.fromkeys(("m", "metre", "meter", "meters"), "metres") | {"ft": "feet", "foot": "feet"}
 _MAX_GENERATED_SIDE = 100_000
 
@@ -89,7 +105,9 @@ class GroundSchema(Schema):
     terrain: Any  # a file's name, rows of heights, or the keys of Generated
     cell_size: Annotated[CellSize, BeforeValidator(_square)] | None = None
     nodata: Annotated[float, BeforeValidator(_yaml_nan)] | None = None
-    height_unit: Annotated[Literal["metres", "feet", "us_survey_feet"], AnyCase] | None = None
+    height_unit: (
+        Annotated[Literal["metres", "feet", "us_survey_feet", "mm", "cm", "dm", "km"], AnyCase] | None
+    ) = None
     crs: str | None = None
     band: int | None = Field(default=None, ge=1)
     window: Window | None = None
@@ -127,7 +145,7 @@ class GroundSchema(Schema):
     def _without_rasterio(self, file: Path | None) -> Ground:
         for key in ("crs", "band"):
             if getattr(self, key) is not None:
-                raise FieldError(f"'{key}' is only for terrain from a GeoTIFF or an ESRI ASCII grid", (key,))
+                raise FieldError(f"'{key}' is only for terrain from a raster file", (key,))
         if file:
             blocked, water = read_moving_ai(file)
             ground = self._from_array(np.zeros(blocked.shape, np.float32), 1.0)
@@ -166,12 +184,8 @@ class GroundSchema(Schema):
         transform = frame.transform and part_of(frame.transform, corner)
         if transform is None:
             sizes = self._given_sizes(len(rows), None)
-        elif self.cell_size:
-            raise FieldError("the raster gives the size of its cells; leave 'cell_size' out", ("cell_size",))
         else:
-            sizes = cell_sizes(transform, frame.crs, len(rows))
-            hint = "; the raster has no CRS, so if it is in degrees, add 'crs: EPSG:4326'"
-            require_usable(sizes, "" if frame.crs else hint)
+            sizes = self._measured_sizes(raster, transform, len(rows))
         encoding = Encoding(
             nodata=self.nodata, scale=raster.scale, offset=raster.offset, unit=self._unit_of(raster)
         )
@@ -186,6 +200,22 @@ class GroundSchema(Schema):
         suspects = likely_fillers(heights, encoding) if self.nodata is None else ()
         return Ground(frame=frame, fine=fine, stride=self.resample, suspects=suspects)
 
+    def _measured_sizes(self, raster: Raster, transform: Transform, rows: int) -> Sizes:
+        frame, local = raster.frame, raster.local_unit
+        hint = "; the raster has no CRS, so if it is in degrees, add 'crs: EPSG:4326'"
+        is_declared = frame.crs or local
+        if not is_declared and looks_like_degrees(frame.transform or transform, frame.rows, frame.columns):
+            if self.cell_size:
+                return self._given_sizes(rows, None)
+            raise ScenarioError(
+                f"the coordinates look like longitude and latitude{hint}, and otherwise 'cell_size' in metres"
+            )
+        if self.cell_size:
+            raise FieldError("the raster gives the size of its cells; leave 'cell_size' out", ("cell_size",))
+        sizes = cell_sizes(transform, frame.crs, rows, local[1] if local else 1.0)
+        require_usable(sizes, "" if frame.crs else hint)
+        return sizes
+
     def _given_sizes(self, rows: int, usual: float | None) -> Sizes:
         if self.cell_size:
             return np.full(rows, self.cell_size.width), self.cell_size.height
@@ -199,9 +229,10 @@ class GroundSchema(Schema):
         if unit := _UNITS[self.height_unit] if self.height_unit else raster.height_unit:
             return unit
         system = raster.frame.crs and CRS.from_wkt(raster.frame.crs)
-        if system and system.is_projected and system.linear_units_factor[1] != 1:
+        map_unit = system.linear_units_factor if system and system.is_projected else raster.local_unit
+        if map_unit and map_unit[1] != 1:
             raise ScenarioError(
-                f"the raster's map unit is the {system.linear_units}, and its heights have no declared unit; "
+                f"the raster's map unit is the {map_unit[0]}, and its heights have no declared unit; "
                 "add 'height_unit: feet' or 'height_unit: metres'"
             )
         return 1.0
