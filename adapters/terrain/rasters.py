@@ -53,7 +53,7 @@ class Raster:
                     "length; if they are heights, add 'height_unit: metres' or their true unit"
                 )
             return metres
-        for system in filter(None, (self.own_crs, self.frame.crs and parse_crs(self.frame.crs))):
+        for system in filter(None, (self.own_crs, parse_crs(self.frame.crs) if self.frame.crs else None)):
             if vertical := _VERTICAL_UNIT.search(system.to_wkt(version="WKT2_2019")):
                 return float(vertical[1])
         return None
