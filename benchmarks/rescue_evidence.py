@@ -94,7 +94,8 @@ def describe(trial: Trial) -> str:
     scenario = trial.scenario
     lines = [f"# {trial.check.verdict}: {trial.check.reason}"]
     lines += [
-        f"# {result.method}: {result.status}, lost {result.lost}, distress {result.cost}, length {result.length}, {result.plan}"
+        f"# {result.method}: {result.status}, lost {result.lost}, distress {result.cost}, "
+        f"length {result.length}, {result.plan}"
         for result in trial.check.results
     ]
     horizon = {} if scenario.horizon is None else {"horizon": scenario.horizon}

@@ -49,7 +49,7 @@ def require_rasterio() -> None:
 
 
 @contextmanager
-def blaming(key: str, *positions: int) -> Iterator[None]:
+def blaming(key: str, *positions: int | str) -> Iterator[None]:
     """Lay any bad input that has no place yet at this key of the scenario."""
     try:
         yield

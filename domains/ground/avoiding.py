@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from ...adapters.terrain.arrivals import is_exported_arrival
 from ...adapters.terrain.files import local_file, with_sidecars
@@ -15,14 +15,11 @@ from ...adapters.terrain.ground import Ground
 from ...adapters.terrain.rasters import open_raster
 from ...adapters.terrain.warping import aligned, cells_holding, cells_reached
 from ...core.errors import ScenarioError
-from ..schema import Section
+from ..schema import AsList, Section
 from .schema import TwoWholeNumbers
 
 _GOES_WITH = {"values": ("raster",), "minute": ("raster",), "band": ("raster",), "crs": ("raster", "geojson")}
 _MOST_VALUES = 1000
-
-# One item may stand without its brackets.
-AsList = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
 class Area(Section):

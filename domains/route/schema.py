@@ -11,9 +11,10 @@ from ...adapters.terrain.files import blaming
 from ...adapters.terrain.grids import Mask
 from ...adapters.terrain.ground import Ground
 from ...core.errors import FieldError
-from ..ground.avoiding import Area, AsList
+from ..ground.avoiding import Area
 from ..ground.points import Point, lies_on, locate, require_open
-from ..ground.schema import AnyCase, GroundSchema
+from ..ground.schema import GroundSchema
+from ..schema import AnyCase, AsList
 from .rules import STEEPEST_LIMIT, Costs, RouteProblem
 
 _MOST_CLIMB_PENALTY = 100

@@ -16,8 +16,7 @@ from ...adapters.terrain.ground import Ground
 from ...adapters.terrain.rasters import open_raster
 from ...adapters.terrain.warping import aligned, categories
 from ...core.errors import FieldError, ScenarioError
-from ..ground.avoiding import AsList
-from ..schema import Section
+from ..schema import AsList, Section
 from .fire.fuels import FUEL_MODELS
 from .patches import patches
 from .rules import NO_FUEL, VEGETATION

@@ -12,9 +12,8 @@ from ...adapters.terrain.grids import Mask
 from ...core.errors import FieldError, ScenarioError
 from ...core.terrain import Cell, Terrain
 from ..ground.points import Coordinates, Point, RowAndColumn
-from ..ground.schema import AnyCase
 from ..route.rules import Costs
-from ..schema import Section
+from ..schema import AnyCase, Section
 from .rules import MAX_WORKERS, Team, Worker
 
 _USUAL = Team(leader=(0, 0), workers=())

@@ -20,7 +20,9 @@ def minutes_left(
     while len(runs):  # backwards from the end, a cell at a time
         cells = tuple((targets[runs] - offsets[runs] + table.pieces[piece[runs]]).T)
         before, after = (
-            table.shares[piece[runs]] * _minutes(ground[cells], offsets[runs] * cell_size)
+            np.multiply(
+                table.shares[piece[runs]], _minutes(ground[cells], np.multiply(offsets[runs], cell_size))
+            )
             for ground in (old, new)
         )
         needed[runs] += after * np.minimum(1, left[runs] / before)
