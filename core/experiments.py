@@ -9,7 +9,7 @@ from .results import Result, Status, Verdict, number_and_fraction
 
 @dataclass(frozen=True, kw_only=True)
 class HorizonPoint:
-    """The cross-check at one horizon. Status, cost and length are those of the better answer."""
+    """The cross-check at one horizon. Status, lost, cost and length are those of the better answer."""
 
     horizon: int | None
     status: Status
@@ -19,11 +19,13 @@ class HorizonPoint:
     reason: str | None
     results: tuple[Result, ...]  # the native solver's and CP-SAT's
     without_presolve: Result | None = None
+    lost: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "horizon": self.horizon,
             "status": self.status.value,
+            "lost": self.lost,
             **number_and_fraction("cost", self.cost),
             "length": self.length,
             "verdict": self.verdict.value,

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import partial
 
 from ..checking.checking import check_scenario
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher, method_names, require_whole_number
+from ..core.claims import Score
 from ..core.errors import ScenarioError
 from ..core.experiments import HorizonPoint, Sweep
-from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Status, Verdict, best_of
+from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Status, Verdict, best_of, score_of
 from ..core.scenario import MAX_HORIZON, Scenario
 from ..kinds import KINDS
 from .warming import run_warm
@@ -63,7 +63,7 @@ def sweep_scenario(
         if first is None and points[-1].cost is None:
             break
 
-    plans = {(point.cost, point.length or 0) for point in points if point.cost is not None}
+    plans = {score for point in points if (score := score_of(best_of(point.results)))}
     unlimited, *limited = points = [_held_against(plans, point) for point in points]
     verdict, reason = _overall_verdict(points)
     if verdict is Verdict.AGREE and watcher.interrupt.is_set():
@@ -101,6 +101,7 @@ def _point(scenario: Scenario, horizon: int | None, settings: Settings, watcher:
     point = HorizonPoint(
         horizon=horizon,
         status=best.status,
+        lost=best.lost,
         cost=best.cost,
         length=best.length,
         verdict=checked.verdict,
@@ -117,15 +118,15 @@ def _disputed(point: HorizonPoint, reason: str) -> HorizonPoint:
     return replace(point, status=status, verdict=Verdict.DISAGREE, reason=reason)
 
 
-def _held_against(plans: Collection[tuple[Fraction, int]], point: HorizonPoint) -> HorizonPoint:
+def _held_against(plans: Collection[Score], point: HorizonPoint) -> HorizonPoint:
     """A plan is legal at every horizon that it fits, so it can refute even a proof that both solvers gave."""
-    best = min((plan for plan in plans if point.horizon is None or plan[1] <= point.horizon), default=None)
-    if best is None or point.status not in _PROVED or best == (point.cost, point.length):
+    fitting = (plan for plan in plans if point.horizon is None or plan.length <= point.horizon)
+    best = min(fitting, default=None)
+    if best is None or point.status not in _PROVED or best == score_of(best_of(point.results)):
         return point
-    cost = cost_in_full(best[0], point.results[0])
-    return _disputed(
-        point, f"a better plan that fits, found at another horizon, has cost {cost} and length {best[1]}"
-    )
+    lost = f"lost {best.lost}, " if best.lost or point.lost else ""
+    worth = f"{lost}cost {cost_in_full(best.cost, point.results[0])} and length {best.length}"
+    return _disputed(point, f"a better plan that fits, found at another horizon, has {worth}")
 
 
 def _overall_verdict(points: Sequence[HorizonPoint]) -> tuple[Verdict, str | None]:

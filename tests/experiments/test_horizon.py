@@ -149,3 +149,12 @@ def test_bad_usage_is_refused_before_any_work(cli, arguments, cause):
 def test_the_api_refuses_a_bad_range():
     with pytest.raises(ScenarioError, match="first horizon"):
         sweep_horizon("tie", first=1.5)
+
+
+def test_a_cheaper_plan_that_saves_fewer_refutes_nothing(cli):
+    Path("far.yaml").write_text("kind: rescue\nmap: T.P\nleave_behind: true\n")
+    sweep = sweep_horizon("far.yaml")
+    assert (sweep.verdict, sweep.first_feasible, sweep.first_optimal) == ("agree", 1, 5)
+    assert [point.lost for point in sweep.points] == [None, 1, 1, 1, 1, 0]
+    assert "least lost" in cli("horizon", "far.yaml", "--from", "4", "--csv", "far.csv").out
+    assert [row["lost"] for row in csv.DictReader(Path("far.csv").read_text().splitlines())] == ["1", "0"]

@@ -204,3 +204,21 @@ def test_a_mailed_plan_plays_by_itself(cli, page, name, end):
     page.get_by_label("Speed").select_option("50")
     press(page, "Play")
     expect(page.locator("output")).to_have_text(end)
+
+
+def test_declared_rules_are_drawn_solved_and_kept_through_edits(editor):
+    Path("ruled.yaml").write_text(
+        "kind: rescue\nmap: |\n  T.P#P\n  ...#P\nexits: [{side: top, col: 0}]\n"
+        "fire:\n  burns: |\n    . . . . .\n    . 2 . . .\nleave_behind: true\nfollowing: false\n"
+        "people: [{row: 0, col: 4, priority: 3}, {row: 1, col: 4, deadline: 9}]\ncharge_pickup_turn: true\n"
+    )
+    before, page = emberplan.load("ruled.yaml").problem, editor("ruled.yaml")
+    expect(page.locator(".exit.top")).to_have_count(1)
+    assert downloaded(page).problem == before
+    press(page, "A*")
+    expect(page.locator(".left-behind")).to_have_count(2)
+    press(page, "Back to editing")
+    fill(page, "Columns", 4)
+    after = downloaded(page).problem
+    assert (after.rows, after.burns[1]) == (("T.P#", "...#"), (None, 2, None, None))
+    assert (after.exits, after.leave_behind, after.following) == (before.exits, True, False)

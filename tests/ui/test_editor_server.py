@@ -156,3 +156,12 @@ def test_the_command_serves_until_ctrl_c(tmp_path):
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=30)[1]
     assert process.returncode == 130
+
+
+def test_a_first_row_of_wall_is_not_saved_again_as_a_comment(tmp_path):
+    file = tmp_path / "walled.txt"
+    file.write_text("#..\nT.P\n")
+    named = NamedFile(str(file))
+    named.save(named.scenario)
+    assert file.read_text().count("#") == 1
+    assert NamedFile(str(file)).scenario.problem.rows == ("#..", "T.P")

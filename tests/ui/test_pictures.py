@@ -13,6 +13,32 @@ from emberplan.ui.views.view import views_of
 LENGTHS = {"assignment": 17, "sort-easy": 4, "parking-4": 4, "hill": 6}
 
 
+def metered(film):
+    return sum(
+        [rate for first, rate in meter.rates if first <= turn][-1]
+        for meter in film.meters
+        for turn in range(1, meter.until + 1)
+    )
+
+
+@pytest.mark.parametrize("name", ["leave-behind", "burn-table", "priorities", "two-exits"])
+def test_a_film_under_declared_rules_adds_up_to_the_result(name):
+    scenario = emberplan.load(name)
+    result = emberplan.solve(scenario)
+    film = views_of("rescue").film(scenario.problem, result)
+    assert metered(film) == pytest.approx(float(result.cost))
+    assert sum(actor.is_left_behind for actor in film.actors) == result.lost
+    for truck in (actor for actor in film.actors if actor.shape == "truck"):
+        (row, column), (down, right) = truck.cells[-1], truck.leaves_by
+        assert not scenario.problem.contains((row + down, column + right))
+
+
+def test_a_still_names_what_the_rules_add(cli):
+    assert cli("solve", "leave-behind", "--plot", "plan.svg").code == 0
+    words = set(ElementTree.parse("plan.svg").getroot().itertext())
+    assert {"left behind", "wall", "exit", "burns from the turn shown"} <= words
+
+
 @pytest.mark.parametrize("name", LENGTHS)
 def test_a_gif_has_a_frame_for_the_start_and_each_step(cli, name):
     assert cli("solve", name, "--plot", "plan.gif").code == 0
@@ -48,7 +74,7 @@ def test_the_meters_add_up_to_the_referees_distress(charge):
     scenario = emberplan.load("crossing", charge_pickup_turn=charge)
     result = emberplan.solve(scenario)
     film = views_of("rescue").film(scenario.problem, result)
-    assert sum(meter.rate * meter.until for meter in film.meters) == pytest.approx(float(result.cost))
+    assert metered(film) == pytest.approx(float(result.cost))
     assert [actor.cell_on(result.length) for actor in film.actors] == [None] * len(film.actors)
 
 

@@ -11,6 +11,7 @@ from ...checking.loading import kind_of, scenario_of
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ...domains.convoy.board_text import board_lines, usual_goal
+from ...domains.rescue.writing import declared_keys
 from ...experiments.generating import writer_of
 from ..views.view import view_of
 
@@ -18,7 +19,7 @@ Draft = dict[str, Any]
 
 
 def _rescue_keys(problem: Any) -> Draft:
-    return {"map": problem.rows, "charge_pickup_turn": problem.charge_pickup_turn}
+    return declared_keys(problem)
 
 
 def _convoy_keys(problem: Any) -> Draft:
@@ -59,12 +60,10 @@ def text_of(scenario: Scenario, file_name: str) -> str:
     draft, extras = draft_of(scenario), []
     if scenario.horizon is not None:
         extras.append(f"horizon: {scenario.horizon}\n")
-    if draft.get("charge_pickup_turn"):
-        extras.append("charge_pickup_turn: true\n")
     if "goal" in draft and scenario.problem.goal != usual_goal(len(scenario.problem.goal)):
         extras.append("goal: |2\n" + "".join(f"  {line}\n" for line in board_lines(draft["goal"])))
     if Path(file_name).suffix.lower() == ".txt":
-        if extras or "map" not in draft:
+        if extras or scenario.kind != "rescue" or set(declared_keys(scenario.problem)) != {"map"}:
             raise ScenarioError(
                 "a .txt file holds a rescue map alone, with no horizon or other rule; use YAML"
             )

@@ -44,7 +44,15 @@ class NamedFile:
             raise ScenarioError(f"the file holds a {self.scenario.kind} scenario; download this one instead")
         text = drafts.text_of(scenario, self.name)
         # A title or the comments above the scenario are kept.
-        heading = takewhile(lambda line: line.startswith("#"), self._text.splitlines())
+        rows = (
+            drafts.draft_of(self.scenario).get("map", ())
+            if self.scenario and "map:" not in self._text
+            else ()
+        )
+        heading = takewhile(  # a bare map may begin with a wall
+            lambda line: line.startswith("#") and "".join(line.split()).upper() not in rows,
+            self._text.splitlines(),
+        )
         if text.startswith("+") and "+-" in self._text and "kind:" not in self._text:
             heading = takewhile(lambda line: "+-" not in line, self._text.splitlines())
         text = "".join(f"{line}\n" for line in heading) + text

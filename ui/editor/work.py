@@ -27,6 +27,7 @@ def _answer(scenario: Scenario, result: Result) -> Answer:
     return {
         "status": result.status,
         "reason": result.reason,
+        "lost": result.lost,
         "cost": None if result.cost is None else float(result.cost),
         "cost_text": None if result.cost is None else view.cost_text(result, result.cost),
         "length": result.length,

@@ -12,6 +12,7 @@ CSV_HEADER = (
     *("native_status", "native_cost_exact", "native_length", "native_seconds", "native_expanded"),
     *("cpsat_status", "cpsat_cost_exact", "cpsat_length", "cpsat_seconds", "cpsat_variables"),
     *("cpsat_constraints", "reason", "native_method", "cpsat_method"),
+    *("lost", "native_lost", "cpsat_lost"),
 )
 
 
@@ -23,9 +24,14 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
     view, native = view_of(unlimited.results[0].kind), method_title(unlimited.results[0].method)
     points = (*sweep.points, unlimited)
     heading = ["horizon", view.cost_name, "length", "verdict", native, "nodes", "CP-SAT", "variables"]
-    yield f"{sweep.name}: the least {view.cost_name} at each horizon"
     rows = [[*heading, "constraints", ""], *([*_cells(point), mark(sweep, point)] for point in points)]
-    yield from table(rows, right={0, 2, 4, 5, 6, 7, 8})
+    right, aim = {0, 2, 4, 5, 6, 7, 8}, view.cost_name
+    if any(point.lost for point in points):
+        losses = ["lost", *("-" if point.lost is None else str(point.lost) for point in points)]
+        rows = [[row[0], lost, *row[1:]] for row, lost in zip(rows, losses, strict=True)]
+        right, aim = {0, *(column + 1 for column in right)}, f"lost, and then the least {aim},"
+    yield f"{sweep.name}: the least {aim} at each horizon"
+    yield from table(rows, right=right)
     yield ""
     troubles = [(_title(point), _trouble(point)) for point in points if point.verdict is not Verdict.AGREE]
     yield from facts([*troubles, *_findings(sweep, unlimited, view.length_unit)])
@@ -70,7 +76,10 @@ def _cost(answer: HorizonPoint | Result) -> str:
     results = (answer,) if isinstance(answer, Result) else answer.results
     result = next((result for result in results if result.plan is not None), results[0])
     cost = view_of(result.kind).cost_text(result, answer.cost)
-    return cost if answer.status in PROVED_BEST else f"at most {cost}"
+    if answer.status in PROVED_BEST:
+        return cost
+    # A plan that saves more may cost more, so this one's cost bounds nothing.
+    return f"{cost}, not proved" if answer.lost else f"at most {cost}"
 
 
 def _title(point: HorizonPoint) -> str:
@@ -78,7 +87,11 @@ def _title(point: HorizonPoint) -> str:
 
 
 def _trouble(point: HorizonPoint) -> str:
-    answers = ", ".join(f"{method_title(result.method)} says {_cost(result)}" for result in point.results)
+    answers = ", ".join(
+        f"{method_title(result.method)} says {_cost(result)}"
+        + f" with {result.lost} lost" * bool(result.lost)
+        for result in point.results
+    )
     return f"{answers}; {point.reason}"
 
 

@@ -27,7 +27,8 @@ function refresh() {
   byId("rows").max = byId("columns").max = kind.mostSide ?? "";
   byId("size").value = draft.size ?? "";
   byId("horizon").value = draft.horizon ?? "";
-  byId("charge").checked = draft.charge_pickup_turn;
+  byId("charge").checked = draft.charge_pickup_turn ?? false;
+  byId("rules").textContent = kind.rules?.(draft) ?? "";
   byId("native").textContent = kind.solver;
   byId("undo").disabled = !history.canUndo;
   byId("redo").disabled = !history.canRedo;

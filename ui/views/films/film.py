@@ -15,6 +15,9 @@ class Actor:
     cells: tuple[Cell, ...]
     first: int = 0
     last: int | None = None  # None: to the end
+    leaves_by: Cell = (0, 0)  # the step that takes it off the map after frame `last`
+    note: str = ""  # a few letters, shown above it
+    is_left_behind: bool = False
 
     def cell_on(self, frame: int) -> Cell | None:
         if frame < self.first or (self.last is not None and frame > self.last):
@@ -24,10 +27,10 @@ class Actor:
 
 @dataclass(frozen=True)
 class Meter:
-    """A quantity that grows by `rate` on each frame, up to frame `until`."""
+    """A quantity that grows on each frame, up to frame `until`."""
 
     label: str
-    rate: float
+    rates: tuple[tuple[int, float], ...]  # in order: a frame, and the growth on each frame from it
     until: int
     ends_on: int  # the frame from which `ending` is shown
     ending: str
@@ -41,7 +44,9 @@ class Film:
     captions: tuple[str, ...]  # one for each frame; frame 0 is the start
     actors: tuple[Actor, ...]
     fires: tuple[Cell, ...] = ()
-    has_exit: bool = False  # along the left edge
+    later_fires: tuple[tuple[int, int, int], ...] = ()  # row, column, and the frame from which it burns
+    walls: tuple[Cell, ...] = ()
+    exits: tuple[tuple[str, int | None], ...] = ()  # a side, and its one row or column, or None for all
     opens_at_end: bool = False  # where the last frame is the answer, and the first is blank
     meters_title: str = ""
     meters: tuple[Meter, ...] = ()

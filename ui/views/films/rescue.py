@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from ....core.errors import ScenarioError
 from ....core.results import Result
-from ....domains.rescue.referee import Frame, replay
-from ....domains.rescue.rulebook import rulebook_of
-from ....domains.rescue.rules import FIRE, RescueProblem
+from ....domains.rescue.referee import Frame, Pickup, replay
+from ....domains.rescue.rulebook import Rulebook, rulebook_of
+from ....domains.rescue.rules import MOVES, WALL, Needs, RescueProblem
 from ..rescue import events, running_distress
 from ..text import brief
 from .film import Actor, Film, Meter
@@ -23,14 +23,23 @@ def film(problem: RescueProblem, result: Result) -> Film:
     played = None if result.plan is None else replay(problem, plan)
     frames = list(played.frames()) if played else [Frame(0, problem.trucks)]
     pickups = played.pickups if played else {}
+    rules = rulebook_of(problem)
     people = [
-        Actor("person", str(person + 1), (cell,), last=pickups[person][1] - 1 if pickups else None)
-        for person, cell in enumerate(problem.people)
+        Actor(
+            "person",
+            str(person + 1),
+            (needs.cell,),
+            last=pickups[person].turn - 1 if person in pickups else None,
+            note=_note(needs),
+            is_left_behind=played is not None and person not in pickups,
+        )
+        for person, needs in enumerate(problem.needs)
     ]
     trucks = []
     for truck in range(len(problem.trucks)):
         cells = tuple(cell for frame in frames if (cell := frame.trucks[truck]) is not None)
-        trucks.append(Actor("truck", str(truck + 1), cells, last=len(cells) - 1 if plan else None))
+        last, way_out = (len(cells) - 1, MOVES[plan[truck][-1]]) if plan else (None, (0, 0))
+        trucks.append(Actor("truck", str(truck + 1), cells, last=last, leaves_by=way_out))
     return Film(
         rows=problem.height,
         columns=problem.width,
@@ -42,17 +51,24 @@ def film(problem: RescueProblem, result: Result) -> Film:
             )
         ),
         actors=(*people, *trucks),
-        fires=problem.cells_with(FIRE),
-        has_exit=True,
+        fires=tuple(cell for cell, turn in rules.burn_turns.items() if not turn),
+        later_fires=tuple((*cell, turn) for cell, turn in rules.burn_turns.items() if turn),
+        walls=problem.cells_with(WALL),
+        exits=problem.exits,
         meters_title="Distress",
-        meters=tuple(
-            Meter(
-                label=f"Person {person + 1}",
-                rate=float(rulebook_of(problem).rate(person, 1)),
-                until=turn if problem.charge_pickup_turn else turn - 1,
-                ends_on=turn,
-                ending=f"by truck {truck + 1}",
-            )
-            for person, (truck, turn) in sorted(pickups.items())
-        ),
+        meters=tuple(_meter(rules, person, pickups.get(person)) for person in range(len(people)) if played),
     )
+
+
+def _note(needs: Needs) -> str:
+    priority = f"\N{MULTIPLICATION SIGN}{needs.priority}" if needs.priority != 1 else ""
+    return priority if needs.deadline is None else f"{priority} by {needs.deadline}".strip()
+
+
+def _meter(rules: Rulebook, person: int, pickup: Pickup | None) -> Meter:
+    label = f"Person {person + 1}"
+    if pickup is None:
+        return Meter(label, rates=(), until=0, ends_on=0, ending="left behind")
+    until = pickup.turn if rules.problem.charge_pickup_turn else pickup.turn - 1
+    rates = tuple((turn, float(rate)) for turn, rate in rules.spells(person) if turn <= until)
+    return Meter(label, rates, until, ends_on=pickup.turn, ending=f"by truck {pickup.truck + 1}")

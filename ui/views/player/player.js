@@ -8,6 +8,11 @@ function element(name, properties = {}, ...children) {
   return made;
 }
 
+function amountOn(frame, { rates, until }) {
+  const end = Math.min(frame, until) + 1;
+  return rates.reduce((sum, [from, rate], at) => sum + rate * Math.max(0, Math.min(end, rates[at + 1]?.[0] ?? end) - from), 0);
+}
+
 class Player {
   constructor(stage, controls, meters) {
     Object.assign(this, { stage, controls, meters, frame: 0, timer: null });
@@ -30,7 +35,7 @@ class Player {
     this.last = film.captions.length - 1;
     this.scrubber.max = this.last;
     this.toggle.disabled = this.last === 0;
-    const max = Math.max(1, ...film.meters.map((meter) => meter.rate * meter.until));
+    const max = Math.max(1, ...film.meters.map((meter) => amountOn(meter.until, meter)));
     const rows = film.meters.map((meter) =>
       element("div", { className: "meter" }, element("span", {}, meter.label), element("progress", { max, ariaLabel: meter.label }),
         element("span", { className: "amount" }), element("span")));
@@ -83,8 +88,8 @@ class Player {
     this.caption.textContent = film.captions[frame];
     this.stage.show(frame, glideSeconds);
     this.meters.querySelectorAll(".meter").forEach((row, number) => {
-      const { rate, until, ends_on, ending } = film.meters[number], [, bar, amount, state] = row.children;
-      bar.value = rate * Math.min(frame, until);
+      const { ends_on, ending } = film.meters[number], [, bar, amount, state] = row.children;
+      bar.value = amountOn(frame, film.meters[number]);
       amount.textContent = bar.value.toFixed(2);
       state.textContent = row.classList.toggle("ended", frame >= ends_on) ? ending : "waiting";
     });

@@ -36,6 +36,15 @@ const SHAPES = {
   ],
 };
 
+const squares = (cells) => cells.map(([row, column]) => `M${100 * column} ${100 * row}h100v100h-100z`).join("");
+
+function actorElement({ shape, label, note, is_left_behind }) {
+  const made = svgElement("g", { class: `actor ${shape}` }, ...SHAPES[shape](label));
+  if (is_left_behind) made.append(svgElement("path", { class: "left-behind", d: "M20-24l24 24m0-24l-24 24", stroke: "#9f1239", "stroke-width": 8 }));
+  if (note) made.append(svgElement("text", { class: "note", y: -42, "font-size": 21 }, note));
+  return made;
+}
+
 class Stage {
   constructor(container) {
     this.svg = svgElement("svg", { "aria-hidden": "true" });
@@ -48,16 +57,17 @@ class Stage {
     this.cellHeight = 100 * (film.cell_aspect ?? 1);
     const width = 100 * film.columns, height = this.cellHeight * film.rows;
     const margin = Math.max(55, Math.max(width, height) / 30);
-    const left = film.has_exit ? 2 * margin : margin;
+    const room = (side, usual) => margin * (usual + (film.exits?.some(([its]) => its === side) ? 1 : 0));
+    const left = room("left", 1), top = room("top", 1);
     // A small map is not blown up past the size of a map of five cells a side.
     const spareX = Math.max(0, 500 - width) / 2, spareY = Math.max(0, 300 - height) / 2;
-    const box = [-left - spareX, -margin - spareY, width + left + margin / 4 + 2 * spareX, height + 1.25 * margin + 2 * spareY];
+    const box = [-left - spareX, -top - spareY, width + left + room("right", 0.25) + 2 * spareX, height + top + room("bottom", 0.25) + 2 * spareY];
     this.svg.setAttribute("viewBox", box.join(" "));
     // On a large map, things are drawn larger than their cells, so that their shapes still show.
-    this.zoom = film.backdrop ? Math.max(width, height) / 2500 : Math.max(1, Math.max(width, height) / (film.has_exit ? 4500 : 15000));
+    this.zoom = film.backdrop ? Math.max(width, height) / 2500 : Math.max(1, Math.max(width, height) / (film.exits?.length ? 4500 : 15000));
     this.trail = svgElement("polyline", { class: "trail" });
     this.marks = svgElement("g");
-    this.actors = film.actors.map((actor) => svgElement("g", { class: `actor ${actor.shape}` }, ...SHAPES[actor.shape](actor.label)));
+    this.actors = film.actors.map(actorElement);
     const ground = film.backdrop
       ? [svgElement("image", { href: film.backdrop, width, height, preserveAspectRatio: "none" })]
       : this.grid(width, height, margin);
@@ -66,34 +76,51 @@ class Stage {
   }
 
   grid(width, height, margin) {
-    const { rows, columns, fires = [], has_exit } = this.film;
+    const { rows, columns, later_fires = [], walls = [], exits = [] } = this.film;
     const tile = (id, ...children) => svgElement("pattern", { id, width: 100, height: 100, patternUnits: "userSpaceOnUse" }, ...children);
     const every = Math.ceil(margin / 75);
     const index = (count, place) =>
       Array.from({ length: Math.ceil(count / every) }, (_, at) =>
         svgElement("text", { class: "index", "font-size": margin * 0.42, ...place(100 * at * every + 50) }, String(at * every)));
-    const exit = svgElement("text", { transform: `translate(${-1.45 * margin} ${height / 2}) rotate(-90)`, "font-size": margin * 0.45, fill: "#00694b" }, "↑ EXIT ↑");
+    const exit = ([side, at]) => {
+      const isUpright = side === "left" || side === "right", edge = { right: width, bottom: height }[side] ?? 0;
+      const [from, length] = at === null ? [0, isUpright ? height : width] : [100 * at, 100];
+      const out = edge ? edge + 0.6 * margin : -1.45 * margin, middle = from + length / 2, arrow = side === "bottom" ? "↓" : "↑";
+      const transform = isUpright ? `translate(${out} ${middle}) rotate(${edge ? 90 : -90})` : `translate(${middle} ${out})`;
+      return svgElement("g", { class: `exit ${side}` },
+        svgElement("path", { d: isUpright ? `M${edge} ${from}v${length}` : `M${from} ${edge}h${length}`, stroke: "#00a878", "stroke-width": margin / 4 }),
+        svgElement("text", { transform, "font-size": margin * 0.45, fill: "#00694b" }, at === null ? `${arrow} EXIT ${arrow}` : `${arrow}EXIT`));
+    };
+    const burnTurn = ([row, column, turn]) => svgElement("text", { x: 100 * column + 22, y: 100 * row + 86, "font-size": 19, fill: "#9a3412" }, String(turn));
+    this.fires = svgElement("path", { class: "fires", fill: Math.max(rows, columns) <= 150 ? "url(#flame)" : "#f0a878" });
+    this.firesShown = null;
     return [
       tile("cell", svgElement("rect", { width: 100, height: 100, fill: "none", stroke: "#aab3c0", "stroke-width": 3 })),
       tile("flame", svgElement("g", { transform: "translate(50 50)" }, ...SHAPES.fire())),
       svgElement("rect", { width, height, fill: "#fbfcf8" }),
-      svgElement("path", { class: "fires", d: fires.map(([row, column]) => `M${100 * column} ${100 * row}h100v100h-100z`).join(""), fill: Math.max(rows, columns) <= 150 ? "url(#flame)" : "#f0a878" }),
+      svgElement("path", { d: squares(later_fires), fill: "#fff8dc" }),
+      ...(Math.max(rows, columns) <= 30 ? later_fires.map(burnTurn) : []),
+      this.fires,
+      svgElement("path", { class: "walls", d: squares(walls), fill: "#4b5563" }),
       svgElement("rect", { class: "grid", width, height, fill: Math.max(rows, columns) <= 150 ? "url(#cell)" : "none" }),
-      svgElement("path", { d: `M0 0H${width}V${height}H0${has_exit ? "" : "z"}`, fill: "none", stroke: "#1c2430", "stroke-width": margin / 10 }),
+      svgElement("path", { d: `M0 0H${width}V${height}H0z`, fill: "none", stroke: "#1c2430", "stroke-width": margin / 10 }),
       ...index(columns, (x) => ({ x, y: -margin / 2 })),
       ...index(rows, (y) => ({ x: -margin / 2, y })),
-      ...(has_exit ? [exit] : []),
+      ...exits.map(exit),
     ];
   }
 
   show(frame, glideSeconds = 0) {
     this.svg.style.setProperty("--glide", `${glideSeconds}s`);
-    this.film.actors.forEach(({ shape, cells, first = 0, last = null }, number) => {
+    const { fires = [], later_fires = [] } = this.film, caught = later_fires.filter(([, , turn]) => turn <= frame);
+    if (caught.length !== this.firesShown) this.fires?.setAttribute("d", squares(fires) + squares(caught));
+    this.firesShown = caught.length;
+    this.film.actors.forEach(({ shape, cells, first = 0, last = null, leaves_by = [0, 0] }, number) => {
       const isGone = last !== null && frame > last;
       const steps = Math.max(0, Math.min(frame - first, cells.length - 1));
-      const [x, y] = this.centre(cells[steps]);
+      const [x, y] = this.centre(cells[steps].map((value, axis) => value + (isGone ? leaves_by[axis] : 0)));
       const style = this.actors[number].style;
-      style.transform = `translate(${isGone && shape === "truck" ? x - 100 : x}px, ${y}px) scale(${this.zoom})`;
+      style.transform = `translate(${x}px, ${y}px) scale(${this.zoom})`;
       style.opacity = isGone || frame < first ? 0 : 1;
       if (shape === "crew") this.trail.setAttribute("points", cells.slice(0, steps + 1).map((cell) => this.centre(cell)).join(" "));
     });

@@ -43,7 +43,9 @@ def plot_paths(file: Path, problem: RescueProblem, result: Result) -> None:
         paths: list[Line2D] = []
         for number, (truck, colour, dashes) in enumerate(zip(trucks, cycle(_COLOURS), cycle(_DASHES))):
             # Each truck has a lane, and drifts across it, so that a way there and back shows twice.
-            cells = np.array([*truck.cells, (truck.cells[-1][0], -0.75)], float)
+            cells = np.array(
+                [*truck.cells, np.add(truck.cells[-1], np.multiply(truck.leaves_by, 0.75))], float
+            )
             cells += ((number + np.linspace(0.1, 0.9, len(cells))) / len(trucks) * 0.6 - 0.3)[:, np.newaxis]
             label = f"truck {truck.label}, out on turn {len(truck.cells)}"
             paths += axes.plot(*cells.T[::-1], color=colour, linestyle=dashes, linewidth=1.4, label=label)

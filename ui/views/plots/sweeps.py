@@ -20,6 +20,7 @@ _MOST_DRAWN = 36
 _COLUMNS = 4
 _NATIVE: dict[str, Any] = {"color": BLUE, "marker": "o", "markersize": 8, "fillstyle": "none"}
 _CPSAT: dict[str, Any] = {"color": ORANGE, "marker": "x", "markersize": 5}
+_LOST: dict[str, Any] = {"color": "#9f1239", "marker": "s", "markersize": 4, "linestyle": "--"}
 _NO_PLAN: dict[str, Any] = {"facecolor": "#eeeeee", "edgecolor": "#bbbbbb", "hatch": "///", "linewidth": 0}
 
 
@@ -59,7 +60,11 @@ def _say_why_empty(axes: "Axes", sweep: Sweep) -> None:
 def _costs(axes: "Axes", sweep: Sweep) -> None:
     points = sweep.points
     horizons = _horizon_axis(axes, points)
-    axes.set_ylabel(f"least {view_of(points[0].results[0].kind).cost_name}")
+    cost_name = view_of(points[0].results[0].kind).cost_name
+    axes.set_ylabel(f"least {cost_name}")
+    if any(point.lost for point in points):
+        axes.set_ylabel(f"{cost_name} of those saved")
+        _losses(axes.twinx(), points, horizons)
     axes.margins(y=0.25)
     axes.step(horizons, [_number(point.cost) for point in points], where="post", color=GREY, linewidth=1)
     for side, look in enumerate((_NATIVE, _CPSAT)):
@@ -83,6 +88,18 @@ def _costs(axes: "Axes", sweep: Sweep) -> None:
     ):
         if first is not None and horizons[0] <= first <= horizons[-1]:
             axes.axvline(first, color="black", linestyle=dashes, linewidth=1, label=label, zorder=0)
+
+
+def _losses(axes: "Axes", points: Sequence[HorizonPoint], horizons: Sequence[int]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    losses = [_number(point.lost) for point in points]
+    axes.step(horizons, losses, where="post", label="lost (right axis)", **_LOST)
+    axes.set_ylabel("lost", color=_LOST["color"])
+    axes.set_ylim(bottom=-0.05 * max(point.lost or 0 for point in points))
+    axes.yaxis.set_major_locator(MaxNLocator(nbins="auto", integer=True, min_n_ticks=1))
+    axes.spines["right"].set_visible(True)
+    axes.grid(False)
 
 
 def _seconds(axes: "Axes", points: Sequence[HorizonPoint]) -> None:
