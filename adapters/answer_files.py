@@ -17,6 +17,7 @@ _HEADINGS = {
     "cost": ("cost exact", "cost", "total cost", "distress", "total distress"),
     "length": ("length", "plan length", "turns", "moves", "steps"),
     "status": ("status",),
+    "lost": ("lost",),
 }
 _NO_PLAN = re.compile(
     r"|-|-1(\.0+)?|none|null|n/?a|nan|inf(inity)?|no (plan|solution)|(infeasible|unsolvable|impossible).*"
@@ -44,6 +45,7 @@ class Answer:
     tolerance: Fraction = Fraction(0)  # how far rounding may have moved the cost
     cost_text: str | None = field(default=None, compare=False)
     length: int | None = None
+    lost: int | None = None
 
 
 def read_answers(file: Path) -> list[Answer]:
@@ -108,7 +110,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
 
 
 def _answer(cells: Cells, line: int, *, decimal_comma: bool) -> Iterator[Answer]:
-    name, cost, length, status = (
+    name, cost, length, status, lost = (
         next(filter(None, (" ".join(cells.get(heading, "").split()) for heading in headings)), "")
         for headings in _HEADINGS.values()
     )
@@ -121,9 +123,16 @@ def _answer(cells: Cells, line: int, *, decimal_comma: bool) -> Iterator[Answer]
             return
         if not _NO_PLAN.fullmatch(cost.lower().replace("_", " ").rstrip(".")):
             value, tolerance = _number(cost, decimal_comma)
-            turns = _length(length, decimal_comma)
-            yield Answer(name=name, line=line, cost=value, tolerance=tolerance, cost_text=cost, length=turns)
-        elif not cost and _length(length, decimal_comma):
+            yield Answer(
+                name=name,
+                line=line,
+                cost=value,
+                tolerance=tolerance,
+                cost_text=cost,
+                length=_whole("length", length, decimal_comma),
+                lost=_whole("lost priority", lost, decimal_comma),
+            )
+        elif not cost and _whole("length", length, decimal_comma):
             raise ScenarioError("there is a length but no cost")
         elif _NO_PLAN.fullmatch(_plain(status)):
             yield Answer(name=name, line=line)
@@ -131,12 +140,12 @@ def _answer(cells: Cells, line: int, *, decimal_comma: bool) -> Iterator[Answer]
         raise ScenarioError(f"line {line}: {error}") from None
 
 
-def _length(text: str, decimal_comma: bool) -> int | None:
+def _whole(what: str, text: str, decimal_comma: bool) -> int | None:
     if _NO_PLAN.fullmatch(text.lower()):
         return None
     value, _ = _number(text, decimal_comma)
     if value.denominator != 1:
-        raise ScenarioError(f"the length {text!r:.40} is not a whole number")
+        raise ScenarioError(f"the {what} {text!r:.40} is not a whole number")
     return int(value)
 
 

@@ -104,9 +104,8 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         length = score.length if planning.plans_have_length else None
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan)
         result = replace(result, lost=score.lost, cost=score.cost, length=length)
-        result = planning.add_figures(scenario.problem, result)
     if fault := _contradiction(claim, score, result):
-        return _rejected(result, fault)
+        return _rejected(planning.add_figures(scenario.problem, result) if score else result, fault)
     is_settled = claim.outcome in _STATUS_WITHIN_HORIZON
     result = replace(
         result,
@@ -118,8 +117,11 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         reason=claim.reason,
         trace=claim.trace,
     )
-    if claim.outcome is Outcome.INFEASIBLE and claim.reason is None:
-        result = replace(result, reason=planning.explain_no_plan(scenario.problem) or _no_fit(result.horizon))
+    if score:
+        result = planning.add_figures(scenario.problem, result)
+    if claim.outcome is Outcome.INFEASIBLE:
+        explanation = planning.explain_no_plan(scenario.problem, result.horizon)
+        result = replace(result, reason=explanation or claim.reason or _no_fit(result.horizon))
     return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
 
 

@@ -51,6 +51,7 @@ class Comparison:
             "line": answer and answer.line,
             "cost": answer and answer.cost_text,
             "length": answer and answer.length,
+            "lost": answer and answer.lost,
         }
 
 
@@ -67,7 +68,8 @@ class OutsideAnswers:
         answer = self._index.take(checked)
         if answer is None:
             return Comparison(Finding.MISSING, reason=f"{self._file} has no answer for it")
-        if conflict := next(filter(None, (_conflict(answer, ours) for ours in checked.results)), None):
+        lost = _least_lost(checked.results) if answer.lost is None else answer.lost
+        if conflict := next(filter(None, (_conflict(answer, lost, ours) for ours in checked.results)), None):
             if hint := _hint_at_cost(answer, checked):
                 conflict += f"; {hint}"
             return Comparison(Finding.MISMATCH, answer, f"{self._file}, line {answer.line}, {conflict}")
@@ -80,6 +82,8 @@ def _hint_at_cost(answer: Answer, checked: CheckResult) -> str | None:
     best = next((ours for ours in checked.results if ours.status in PROVED_BEST), None)
     is_pipe = checked.path == STDIN or (os.path.exists(checked.path) and not os.path.isfile(checked.path))
     if is_pipe or best is None or best.cost is None or answer.cost is None:
+        return None
+    if answer.lost not in (None, best.lost):
         return None
     stated = Stated(answer.cost_text or "", answer.cost, answer.tolerance)
     planning = KINDS[best.kind].planning
@@ -94,7 +98,15 @@ def _hint_at_cost(answer: Answer, checked: CheckResult) -> str | None:
     return None
 
 
-def _conflict(answer: Answer, ours: Result) -> str | None:
+def _least_lost(results: Sequence[Result]) -> int | None:
+    """What an optimum loses, unless our plans and bounds leave that open."""
+    bound = max((ours.lost_bound or 0 for ours in results), default=0)
+    least = min((ours.lost or 0 for ours in results if ours.cost is not None), default=0)
+    return least if least <= bound else None
+
+
+def _conflict(answer: Answer, lost: int | None, ours: Result) -> str | None:
+    """Costs are compared only at equal `lost`."""
     if answer.cost is None:
         if ours.cost is None:
             return None
@@ -104,6 +116,13 @@ def _conflict(answer: Answer, ours: Result) -> str | None:
     claim = f"gives cost {answer.cost_text}"
     if ours.status in PROVED_IMPOSSIBLE:
         return f"{claim}, but {ours.solver} proves that there is no plan"
+    if answer.lost is not None and ours.lost is not None and answer.lost > ours.lost:
+        return f"gives lost {lost}, which is too high: {ours.solver} has a legal plan that loses {ours.lost}"
+    if answer.lost is not None and answer.lost < (ours.lost_bound or 0):
+        proof = f"{ours.solver} proves that every plan loses {ours.lost_bound} or more"
+        return f"gives lost {lost}, which is too low: {proof}"
+    if lost != (ours.lost or ours.lost_bound or 0):
+        return None
     if ours.cost is not None and answer.cost - answer.tolerance > ours.cost:
         cost = cost_in_full(ours.cost, ours)
         return f"{claim}, which is too high: {ours.solver} has a legal plan of cost {cost}"

@@ -50,7 +50,7 @@ class Planning:
 
     methods: tuple[Method, ...]  # the first is the native solver's; each solver tries its own in this order
     referee: Callable[[Any, Any, int | None], Score]  # from the problem and a plan; raises IllegalPlanError
-    explain_no_plan: Callable[[Any], str | None]
+    explain_no_plan: Callable[[Any, int | None], str | None]  # once that is proved, at a horizon
     compile: Callable[[Any], Compiled] | None = None  # None: the problem is already a task
     task_fault: Callable[[Any, Any], str | None] | None = None  # the referee's check of what was compiled
     state_viewer: Callable[[Any], Callable[[Any], object]] | None = None  # for users' heuristics, if compiled

@@ -30,7 +30,7 @@ def pick_kind(monkeypatch, tmp_path):
     planning = Planning(
         methods=tuple(Method(name=name, solver=name, solve=pick_least) for name in ("scan", "cpsat")),
         referee=lambda numbers, plan, horizon: Score(Fraction(numbers[plan[0]]), 0),
-        explain_no_plan=lambda numbers: None,
+        explain_no_plan=lambda numbers, horizon: None,
         plans_have_length=False,
     )
     view = View(

@@ -1,4 +1,4 @@
-"""The cost and the length that an answer states for its plan."""
+"""The cost, the length and the loss that an answer states for its plan."""
 
 import re
 import reprlib
@@ -74,13 +74,13 @@ class Vocabulary:
     length_units: tuple[str, ...]
 
     def statements(self, line: str) -> dict[str, Stated]:
-        """The "cost" and "length" of a line that holds nothing else but asides on them."""
+        """The "cost", "length" and "lost" of a line that holds nothing else but asides on them."""
         found: dict[str, Stated] = {}
         position = 0
         while position < len(line):
             if match := self._statement.match(line, position):
                 figure = Stated.read_sum(match[match.lastgroup or 0])
-                found["cost" if match["cost"] else "length"] = figure
+                found["cost" if match["cost"] else "lost" if match["lost"] else "length"] = figure
             elif not (found and (match := _ASIDE.match(line, position))):
                 return {}
             position = match.end()
@@ -96,5 +96,6 @@ class Vocabulary:
         cost = rf"(?:{cost_words}){_LINK}{_WORKING}(?P<cost>{_SUM}){restated}"
         length = rf"(?:length|{units}){_LINK}(?P<length>\d{{1,9}})"
         count = rf"(?:total[:=] *|\()?(?P<count>\d{{1,9}}) (?:{units})"
+        lost = rf"(?:lost|loses)(?: priority| weight)?{_LINK}(?P<lost>\d{{1,12}})"
         end = rf"(?: (?:{unit_or_units}|units|points))?{_BETWEEN}"
-        return re.compile(rf"{_QUALIFIERS}(?:{cost}|{length}|{count}){end}")
+        return re.compile(rf"{_QUALIFIERS}(?:{cost}|{length}|{count}|{lost}){end}")

@@ -30,6 +30,9 @@ _NO_PLAN_IN_PROSE = re.compile(
     r"|(cannot|can.t|can not) be solved)"
     r"( *[.!:;,(].*| (because|since|as|here|at all|due to|(for|to|on) th(is|e))\b.*)?"
 )
+_LEFT_BEHIND = re.compile(r"(?:(?:people|persons?)(?: \d+)? (?:is |are )?)?(?:left[ -]behind\b|lost ?:)")
+_NOBODY = re.compile(r"[^:]*: *(?:nobody|no one|none)\.?")
+_LOSS = re.compile(r"\blost[ :=]+(\d{1,12})\.?$")
 _NO_ANSWER = "this is the output of a solver that stopped with no plan and no proof"
 
 
@@ -97,8 +100,7 @@ class PlanReader(Generic[ProblemT, PlanT]):
             raise ScenarioError(_NO_ANSWER)
         if status.startswith("infeasible"):
             return Submission(None)
-        if status:  # our summary goes on to those left behind and to the search, which are not the plan
-            lines = [line for line in lines if not line.text.startswith("left behind:")]
+        if status:  # our summary goes on to the search, which is not the plan
             lines = list(takewhile(lambda line: not line.text.startswith("solver:"), lines))
 
         stated: dict[str, Stated] = {}
@@ -106,8 +108,12 @@ class PlanReader(Generic[ProblemT, PlanT]):
         for line in lines:
             if figures := self.vocabulary.statements(line.text):
                 stated |= figures  # of running totals, the last is the total
-            else:
+            elif not _LEFT_BEHIND.match(line.text):
                 rest.append(line)
+            elif _NOBODY.fullmatch(line.text):
+                stated["lost"] = Stated.read("0")
+            elif (loss := _LOSS.search(line.text)) and loss.start():  # other numbers may count or name people
+                stated["lost"] = Stated.read(loss[1])
         denial = next((line for line in rest if _NO_PLAN.fullmatch(line.text)), None)
         if denial is None:
             try:
@@ -116,7 +122,8 @@ class PlanReader(Generic[ProblemT, PlanT]):
                 if any(_NO_PLAN_IN_PROSE.fullmatch(line.text[:_LONGEST_SENTENCE]) for line in rest):
                     return Submission(None)
                 raise
-            return Submission(plan, stated.get("cost"), stated.get("length"), {"status": status})
+            claims = {"status": status} | ({"lost": stated["lost"].text} if "lost" in stated else {})
+            return Submission(plan, stated.get("cost"), stated.get("length"), claims)
         try:
             self.from_lines(problem, [line for line in rest if line is not denial], origin)
         except ScenarioError:

@@ -5,7 +5,7 @@ from itertools import combinations
 from .rules import SPACE, ConvoyProblem
 
 
-def explain_no_plan(problem: ConvoyProblem) -> str | None:
+def explain_no_plan(problem: ConvoyProblem, horizon: int | None = None) -> str | None:
     """None if the goal can be reached."""
     trucks = [truck for truck in problem.start if truck != SPACE]
     place = problem.goal.index

@@ -13,7 +13,7 @@ class ParkingProblem:
     size: int
 
 
-def explain_no_plan(problem: ParkingProblem) -> str | None:
+def explain_no_plan(problem: ParkingProblem, horizon: int | None = None) -> str | None:
     size = problem.size
     if size not in IMPOSSIBLE_SIZES:
         return None

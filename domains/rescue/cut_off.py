@@ -1,38 +1,53 @@
 """Says why a rescue map has no plan. It explains a solver's proof, and is no part of one."""
 
-from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
 
-from .rulebook import Rulebook, rulebook_of
-from .rules import Cell, RescueProblem
+from .obstacles import Obstacles
+from .rules import WALL, Cell, Exit, RescueProblem
 
 _MOST_CELLS_NAMED = 12
+_MOST_FINDINGS = 4
 
 
-def explain_no_plan(problem: RescueProblem) -> str | None:
-    """Who is cut off, in words. None if nobody is, and then a plan exists."""
+def explain_no_plan(problem: RescueProblem, horizon: int | None = None) -> str | None:
+    """Only for a map that is proved to have none. None if it is plain, and only the horizon is to blame."""
     if problem.people and not problem.trucks:
         return "the map has people but no truck"
-    rules = rulebook_of(problem)
-    served = _reachable(rules, problem.trucks)
-    exits = [(row, 0) for row in range(problem.height) if rules.is_open((row, 0))]
-    with_a_way_out = _reachable(rules, exits)
+    obstacles = Obstacles(problem, horizon)
+    needed = range(0 if problem.leave_behind else len(problem.people))
     findings = []
-    if stranded := [person for person in problem.people if person not in served]:
+    if stranded := [problem.people[person] for person in needed if obstacles.is_cut_off(person)]:
         findings.append(f"no truck can reach {_name(stranded, 'person', 'people')}")
-    if trapped := [truck for truck in problem.trucks if truck not in with_a_way_out]:
-        findings.append(f"{_name(trapped, 'truck', 'trucks')} cannot reach column 0 to exit")
-    return "; ".join(findings) or None
+    if trapped := [truck for truck in problem.trucks if obstacles.is_shut_in(truck)]:
+        way_out = "column 0 to exit" if problem.exits == (Exit("left"),) else "an exit"
+        findings.append(f"{_name(trapped, 'truck', 'trucks')} cannot reach {way_out}")
+    if findings or _is_plain(problem):
+        return "; ".join(findings) or None
+    findings = list(filter(None, map(obstacles.against_truck, problem.trucks)))
+    findings = findings or list(filter(None, map(obstacles.against_person, needed)))
+    if len(findings) > _MOST_FINDINGS:
+        findings[_MOST_FINDINGS:] = [f"and {len(findings) - _MOST_FINDINGS} more cannot make it either"]
+    rivalries = (obstacles.against_both(*pair) for pair in combinations(needed, 2))
+    return "; ".join(findings) or next(filter(None, rivalries), None) or _together(bool(needed), horizon)
 
 
-def _reachable(rules: Rulebook, starts: Iterable[Cell]) -> set[Cell]:
-    seen = set(starts)
-    frontier = list(seen)
-    while frontier:
-        for cell in rules.neighbours(frontier.pop()):
-            if cell not in seen:
-                seen.add(cell)
-                frontier.append(cell)
-    return seen
+def _is_plain(problem: RescueProblem) -> bool:
+    has_walls = any(WALL in row for row in problem.rows)
+    return not has_walls and replace(problem, charge_pickup_turn=False) == RescueProblem(problem.rows)
+
+
+def _together(must_save: bool, horizon: int | None) -> str:
+    within = "" if horizon is None else f" within the horizon of {horizon}"
+    if must_save:
+        return (
+            "each person could be saved by a truck on its own, "
+            f"but no plan saves everybody and gets every truck out{within}"
+        )
+    return (
+        f"each truck could get out on its own, but they cannot all do so{within}, "
+        "as they are in each other's way"
+    )
 
 
 def _name(cells: list[Cell], one: str, many: str) -> str:

@@ -23,7 +23,7 @@ _OUTSIDE = 0  # stands for all the ground beyond a box
 _THOUSANDTHS = range(int(STEEPEST_LIMIT * 1000) + 1)
 
 
-def explain_no_plan(problem: RouteProblem) -> str | None:
+def explain_no_plan(problem: RouteProblem, horizon: int | None = None) -> str | None:
     """None if there is a route, or if the cause lies too far off to find quickly."""
     return next(filter(None, (_explain_within(problem, box) for box in _boxes(problem))), None)
 

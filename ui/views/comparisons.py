@@ -28,7 +28,11 @@ def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
     if any(run.steps is not None for run in runs):
         effort = "repairs" if all(run.expanded is None for run in runs) else "nodes or moves"
     heading = ["method", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
-    yield from table([heading, *map(_cells, runs)], right={4, 5, 6, 7})
+    rows = [heading, *map(_cells, runs)]
+    if any(run.lost for run in runs):
+        for row, lost in zip(rows, ["lost", *(run.lost for run in runs)], strict=True):
+            row.insert(3, "-" if lost is None else str(lost))
+    yield from table(rows, right=range(len(heading))[-4:])
     notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
     if first.reason and [note for _, note in notes] == [first.reason] * len(runs):
         notes = [("Every run", first.reason)]

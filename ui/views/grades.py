@@ -6,14 +6,19 @@ from typing import get_args
 
 from ...core.grades import Finding, VerifyResult
 from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
+from .solution import lost_prefix
 from .text import counted, printable, table
 from .view import view_of
 
 
 def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
     cost_name = view_of(best.kind).cost_name
-    heading = ("plan", "verdict", cost_name, "length", "gap", "finding")
-    yield from table([heading, *(_row(grade, best) for grade in grades)], right={3})
+    heading = ["plan", "verdict", cost_name, "length", "gap", "finding"]
+    rows = [heading, *(list(_row(grade, best)) for grade in grades)]
+    if best.lost or any(grade.lost for grade in grades):
+        for row, lost in zip(rows, ["lost", *(grade.lost for grade in grades)], strict=True):
+            row.insert(2, "-" if lost is None else str(lost))
+    yield from table(rows, right={heading.index("length")})
     yield ""
     yield _best_line(best)
     verdicts = Counter(grade.verdict for grade in grades)
@@ -35,6 +40,8 @@ def _remark(grade: VerifyResult, cost_name: str) -> str:
     if grade.cost is None:
         return "it says rightly that there is no plan"
     remarks = ["a shorter plan costs the same"] if grade.optimal_cost and not grade.optimal_length else []
+    if grade.best_lost is not None and grade.lost != grade.best_lost:
+        remarks.append(f"it loses {grade.lost}, and the best plan only {grade.best_lost}")
     stated = {cost_name: grade.stated_cost, "length": grade.stated_length}
     if checked := [name for name, figure in stated.items() if figure]:
         remarks.append(f"it states the {' and '.join(checked)} rightly")
@@ -50,4 +57,4 @@ def _best_line(best: Result) -> str:
         return f"The best plan for {best.name} was not proved, so no gaps are given: {best.reason}"
     length = "" if best.length is None else f" in {counted(best.length, view.length_unit)}"
     cost = view.cost_text(best, best.cost)
-    return f"The best plan for {best.name}{within}: {view.cost_name} {cost}{length}"
+    return f"The best plan for {best.name}{within}: {lost_prefix(best)}{view.cost_name} {cost}{length}"

@@ -6,10 +6,10 @@ from fractions import Fraction
 from itertools import accumulate
 
 from ...core.results import Result
-from ...domains.rescue.referee import Frame, Replay, replay
-from ...domains.rescue.rulebook import rulebook_of
-from ...domains.rescue.rules import EMPTY, TRUCK, Plan, RescueProblem
-from .text import brief, exact, table
+from ...domains.rescue.referee import Frame, Replay, exits_in_words, replay
+from ...domains.rescue.rulebook import Rulebook, rulebook_of
+from ...domains.rescue.rules import EMPTY, FIRE, TRUCK, WALL, Exit, Plan, RescueProblem
+from .text import brief, counted, exact, table
 from .view import View
 
 _TRUCKS_PER_TABLE = 5
@@ -18,12 +18,36 @@ _MOST_MOVES_LISTED = 20_000
 
 def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
     played = replay(problem, plan)
+    if declared := list(_rules_in_force(problem)):
+        yield from (f"Rule: {rule}." for rule in declared)
+        yield ""
     yield from _outline(plan) if sum(map(len, plan)) > _MOST_MOVES_LISTED else _moves_tables(plan, played)
     if problem.people:
         yield from _people_table(problem, played)
         if problem.charge_pickup_turn:
             yield "The turn of each pickup is charged too."
         yield ""
+
+
+def _rules_in_force(problem: RescueProblem) -> Iterator[str]:
+    """Those that a plain map does not have."""
+    if any(WALL in row for row in problem.rows):
+        yield "no truck enters a wall"
+    if problem.exits != (Exit("left"),):
+        yield exits_in_words(problem)
+    if problem.spreads_every:
+        pace = counted(problem.spreads_every, "turn").removeprefix("1 ")
+        yield f"the fire spreads by one cell every {pace}"
+    if problem.burns:
+        yield "cells burn from the turns in the scenario's table"
+    if any(needs.priority != 1 for needs in problem.needs):
+        yield "a person's distress is multiplied by their priority"
+    if any(needs.deadline for needs in problem.needs):
+        yield "nobody is picked up after their deadline"
+    if problem.leave_behind:
+        yield "people may be left behind, and the sum of their priorities (lost) counts before distress"
+    if not problem.following:
+        yield "no truck enters a cell on which another stood when the turn began"
 
 
 def _outline(plan: Plan) -> Iterator[str]:
@@ -53,12 +77,19 @@ def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
     plan: Plan = result.plan
     ground = [row.replace(TRUCK, EMPTY) for row in problem.rows]
     played = replay(problem, plan)
+    rules = rulebook_of(problem)
+    catching_fire = defaultdict(list)  # by turn
+    for cell, turn in rules.burn_turns.items():
+        catching_fire[turn].append(cell)
     for frame, distress in zip(played.frames(), running_distress(problem, played), strict=True):
         for person, _ in frame.pickups:
             _paint(ground, *problem.people[person], EMPTY)
+        for cell in catching_fire[frame.turn]:
+            _paint(ground, *cell, FIRE)
         yield f"Turn {frame.turn}: distress {brief(distress)}"
         yield from events(plan, frame)
-        yield from _drawing(ground, frame)
+        yield from _changes(rules, played, frame.turn)
+        yield from _drawing(rules, ground, frame)
         yield ""
 
 
@@ -94,11 +125,32 @@ def _move(moves: str, frame: Frame, truck: int) -> str:
 
 def _people_table(problem: RescueProblem, played: Replay) -> Iterator[str]:
     rules = rulebook_of(problem)
-    rows = [["person", "cell", "truck", "pickup turn", "rate", "distress"]]
-    for person, (truck, turn) in played.pickups.items():
-        facts = (person + 1, problem.people[person], truck + 1, turn, rules.rate(person, turn))
-        rows.append([*map(str, facts), exact(rules.distress(person, turn))])
-    return table(rows, right={0, 2, 3})
+    rows = [["person", "cell", "priority", "deadline", "truck", "pickup turn", "rate", "distress"]]
+    for person, (cell, priority, deadline) in enumerate(problem.needs):
+        outcome = ["-", "left behind", "-", "-"]
+        if person in played.pickups:
+            truck, turn = played.pickups[person]
+            first, last = rules.rate(person, 1), rules.rate(person, turn - (not problem.charge_pickup_turn))
+            rate = str(first) if first == last else f"{first} to {last}"
+            outcome = [str(truck + 1), str(turn), rate, exact(rules.distress(person, turn))]
+        rows.append([*map(str, (person + 1, cell, priority, deadline or "-")), *outcome])
+    for column, default in ((3, "-"), (2, "1")):
+        if all(row[column] == default for row in rows[1:]):
+            rows = [row[:column] + row[column + 1 :] for row in rows]
+    return table(rows, right={0, *range(2, len(rows[0]) - 2)})
+
+
+def _changes(rules: Rulebook, played: Replay, turn: int) -> Iterator[str]:
+    """What this turn's fire and deadlines mean for those who wait."""
+    for person, (_, _, deadline) in enumerate(rules.problem.needs):
+        if person not in played.pickups:
+            if rules.last_turn(person) == turn - 1:
+                what = "is past their deadline" if deadline == turn - 1 else "is reached by the fire"
+                yield f"Person {person + 1} {what}."
+        elif 1 < turn < played.pickups[person].turn + rules.problem.charge_pickup_turn:
+            for first_turn, rate in rules.spells(person):
+                if first_turn == turn:
+                    yield f"The fire is nearer to person {person + 1}, whose rate is now {rate}."
 
 
 def events(plan: Plan, frame: Frame) -> Iterator[str]:
@@ -109,12 +161,25 @@ def events(plan: Plan, frame: Frame) -> Iterator[str]:
             yield f"Truck {truck + 1} exits."
 
 
-def _drawing(ground: list[str], frame: Frame) -> list[str]:
+def _drawing(rules: Rulebook, ground: list[str], frame: Frame) -> list[str]:
+    """Declared exits are arrows in the border."""
     rows = ground.copy()
     for cell in filter(None, frame.trucks):
         _paint(rows, *cell, TRUCK)
-    border = f"+{'-' * len(rows[0])}+"
-    return [border, *(f"|{row}|" for row in rows), border]
+    is_declared = rules.problem.exits != (Exit("left"),)
+
+    def edge(row: int, column: int, letter: str, arrow: str, closed: str) -> str:
+        is_open = is_declared and rules.is_open((row, column), frame.turn)
+        return arrow if is_open and letter in rules.exit_letters((row, column)) else closed
+
+    columns = range(len(rows[0]))
+    top = "".join(edge(0, column, "U", "^", "-") for column in columns)
+    bottom = "".join(edge(len(rows) - 1, column, "D", "v", "-") for column in columns)
+    framed = (
+        edge(row, 0, "L", "<", "|") + text + edge(row, columns[-1], "R", ">", "|")
+        for row, text in enumerate(rows)
+    )
+    return [f"+{top}+", *framed, f"+{bottom}+"]
 
 
 def _paint(rows: list[str], row: int, column: int, letter: str) -> None:

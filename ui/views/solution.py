@@ -7,6 +7,7 @@ from ...core.scenario import Scenario
 from .text import counted, facts, method_title
 from .view import view_of
 
+_MOST_REASONS_SUMMARISED = 12
 _MEANING = {
     Status.OPTIMAL: "proved best among all plans",
     Status.OPTIMAL_WITHIN_HORIZON: "proved best among the plans that fit the horizon",
@@ -25,27 +26,54 @@ def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
 def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
     if result.plan is not None:
         yield from view_of(result.kind).plan_lines(scenario.problem, result.plan)
-    yield from facts(summary(result))
+    if reasons := _left_behind(result):
+        yield from (f"{who} is left behind: {why}." for who, why in reasons)
+        yield ""
+    may_lose = getattr(scenario.problem, "leave_behind", False)
+    yield from facts([*_answer(result, may_lose), *_effort(result)])
 
 
 def summary(result: Result) -> list[tuple[str, str]]:
-    return [*_answer(result), *_effort(result)]
+    """For a page, which has no other place for the reasons."""
+    reasons = [(who, f"left behind: {why}") for who, why in _left_behind(result)[:_MOST_REASONS_SUMMARISED]]
+    return [*_answer(result, may_lose=False), *reasons, *_effort(result)]
+
+
+def lost_prefix(result: Result) -> str:
+    """What stands before a cost, as plans are ranked by it first."""
+    return f"lost {result.lost}, " if result.lost else ""
 
 
 def headline(result: Result) -> str:
     """The answer in a few words, for a picture."""
     view, words = view_of(result.kind), f"{result.status}, by {method_title(result.method)}"
     if result.cost is not None:
-        words += f"; {view.cost_name} {view.cost_text(result, result.cost)}"
+        words += f"; {lost_prefix(result)}{view.cost_name} {view.cost_text(result, result.cost)}"
     return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
 
 
-def _answer(result: Result) -> Iterator[tuple[str, str]]:
+def _left_behind(result: Result) -> list[tuple[str, str]]:
+    people = enumerate(result.people or (), start=1)
+    return [(f"Person {number}", person["reason"]) for number, person in people if person.get("reason")]
+
+
+def _loss(result: Result) -> Iterator[tuple[str, str]]:
+    if result.lost is not None:
+        count = len(_left_behind(result))
+        who = f"{count:,} {'person' if count == 1 else 'people'}, " if count else ""
+        yield "Left behind", f"{who}lost {result.lost}" if result.lost else "nobody"
+    if (result.lost or result.lost_bound) and result.status in (Status.FEASIBLE, Status.UNKNOWN):
+        yield "Bound on lost", f"at least {result.lost_bound or 0}"
+
+
+def _answer(result: Result, may_lose: bool) -> Iterator[tuple[str, str]]:
     view = view_of(result.kind)
     yield "Scenario", result.name
     yield "Status", f"{result.status} ({_MEANING[result.status]})"
     if result.reason:
         yield "Reason", result.reason
+    if may_lose or result.lost or result.lost_bound:
+        yield from _loss(result)
     if result.cost is not None:
         yield f"Total {view.cost_name}", view.cost_text(result, result.cost, in_full=True)
     if result.lower_bound is not None and result.status in (Status.FEASIBLE, Status.UNKNOWN):

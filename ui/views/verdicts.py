@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from ...core.results import CheckResult, Result, Status, Verdict
+from .solution import lost_prefix
 from .text import counted, method_title, table_row
 from .view import view_of
 
@@ -57,7 +58,10 @@ def _agreement(result: Result, *others: Result) -> str:
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
         return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}{by}"
-    return f"both solvers prove that there is no plan{within}{'' if within else f': {result.reason}'}{by}"
+    says_no_more = within and (result.reason or "no plan fits").startswith("no plan fits")
+    return (
+        f"both solvers prove that there is no plan{within}{'' if says_no_more else f': {result.reason}'}{by}"
+    )
 
 
 def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
@@ -65,6 +69,8 @@ def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
     parts = [str(result.status)]
     if result.cost is not None:
         parts.append(_score(result, result.cost, in_full=in_dispute))
+    if result.lost_bound and result.lost_bound != result.lost:
+        parts.append(f"at least {result.lost_bound} lost")
     if result.lower_bound is not None and result.lower_bound != result.cost:
         bound = view_of(result.kind).cost_text(result, result.lower_bound, in_full=in_dispute)
         parts.append(f"lower bound {bound}")
@@ -77,4 +83,4 @@ def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
 def _score(result: Result, cost: Fraction, *, in_full: bool = False) -> str:
     view = view_of(result.kind)
     length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
-    return f"{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"
+    return f"{lost_prefix(result)}{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"

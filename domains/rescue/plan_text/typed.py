@@ -48,10 +48,10 @@ def read_typed(rules: Rulebook, lines: Sequence[Line], origin: int | None) -> Pl
 
 def _read(rules: Rulebook, lines: Sequence[Line], origin: int | None) -> Plan:
     trucks = len(rules.problem.trucks)
+    if not trucks and any(line.text.startswith("status:") for line in lines):
+        return ()
     rows = read_rows(lines, trucks)
     if not rows:
-        if not trucks and any(line.text.startswith("status:") for line in lines):
-            return ()
         raise ScenarioError(
             "there are no moves or cells in it; if the map cannot be solved, write just 'no plan'"
         )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ....core.experiments import ComparedResult
 from ....core.results import PROVED_BEST, PROVED_IMPOSSIBLE
 from ..comparisons import excess_text, run_title
+from ..solution import lost_prefix
 from ..text import decimal
 from ..view import view_of
 from .figures import BLUE, ORANGE, caption, drawing
@@ -56,7 +57,7 @@ def _cost(run: ComparedResult) -> Bar:
         return 0, "there is no plan" if run.status in PROVED_IMPOSSIBLE else "no plan was found"
     view = view_of(run.kind)
     label = view.cost_text(run, run.cost) if view.cost_unit else decimal(run.cost)
-    return float(run.cost), label + (f" ({excess_text(run)})" if run.excess else "")
+    return float(run.cost), lost_prefix(run) + label + (f" ({excess_text(run)})" if run.excess else "")
 
 
 def _seconds(run: ComparedResult) -> Bar:
