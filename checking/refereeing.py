@@ -104,8 +104,7 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         length = score.length if planning.plans_have_length else None
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan)
         result = replace(result, lost=score.lost, cost=score.cost, length=length)
-    if fault := _contradiction(claim, score, result):
-        return _rejected(planning.add_figures(scenario.problem, result) if score else result, fault)
+    unproved = result
     is_settled = claim.outcome in _STATUS_WITHIN_HORIZON
     result = replace(
         result,
@@ -119,6 +118,8 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
     )
     if score:
         result = planning.add_figures(scenario.problem, result)
+    if fault := _contradiction(claim, score, result):
+        return _rejected(planning.add_figures(scenario.problem, unproved) if score else unproved, fault)
     if claim.outcome is Outcome.INFEASIBLE:
         explanation = planning.explain_no_plan(scenario.problem, result.horizon)
         result = replace(result, reason=explanation or claim.reason or _no_fit(result.horizon))
