@@ -15,9 +15,13 @@ from .result_files import replacing
 Table = NDArray[np.uint8]
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("EMBERPLAN_CACHE") or user_cache_path("emberplan"))
+
+
 def cached_table(name: str, build: Callable[[], Table]) -> Table:
     """The stored table of this name. One that is missing or damaged is built, and stored if it can be."""
-    file = Path(os.environ.get("EMBERPLAN_CACHE") or user_cache_path("emberplan"), f"{name}.npz")
+    file = cache_folder() / f"{name}.npz"
     # The archive's checksum finds damage, and the name inside finds a file in the wrong place.
     with suppress(Exception), file.open("rb") as stream, np.load(stream) as archive:
         stored: Table = archive[name]

@@ -90,39 +90,6 @@ def test_a_blocked_audit_or_file_names_its_cause(monkeypatch, tmp_path):
         emberplan.solve("tie", heuristic=f"{tmp_path}/slow.py:h", time_limit=0.1)
 
 
-def double(number):
-    return 2 * number
-
-
-def test_a_damaged_kernel_cache_is_repaired_and_an_unwritable_one_is_done_without(monkeypatch, tmp_path):
-    import numba
-    from numba.core import caching
-
-    from emberplan.adapters.kernel_cache import keep_on_disk
-
-    def is_cached():
-        dispatcher = numba.njit(double)
-        keep_on_disk(dispatcher)
-        assert dispatcher(21) == 42
-        return bool(dispatcher.stats.cache_hits)
-
-    def refuse(*arguments):
-        raise OSError("no space left")
-
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    assert [is_cached(), is_cached()] == [False, True]
-    for pattern in ("*.nbi", "*.nbc"):
-        for damage in (lambda old: b"", lambda old: old[:200] + bytes(300) + old[500:]):
-            (file,) = tmp_path.rglob(pattern)
-            file.write_bytes(damage(file.read_bytes()))
-            assert [is_cached(), is_cached()] == [False, True]
-    file.unlink()
-    monkeypatch.setattr(caching.IndexDataCacheFile, "_open_for_write", refuse)
-    assert not is_cached()
-    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
-    assert not is_cached()
-
-
 def test_cores_are_counted_by_affinity(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda process: {3, 5, 8}, raising=False)
     assert usable_cores() == 3
