@@ -15,6 +15,7 @@ LADDER = Path(__file__).parent / "ladder"
 HARD = Path(__file__).parent / "hard"
 RULES = "exits: [left, right]\nfire: {spreads_every: 12}\nleave_behind: true\n"
 RATIO_RUNGS = ("r08", "r09", "r10")
+MOST_RATIO = 0.15
 MOST_MB = 2048
 
 # For each set of maps: the rungs, as a pattern, that a contestant must prove.
@@ -73,6 +74,12 @@ def failures(records: list[Record], maps: str) -> list[str]:
             not record.proved or run.peak_mb > MOST_MB
         ):
             found.append(f"{where} misses its target")
+    ours, highs = (
+        [one.run.seconds for one in records if one.contestant == name and one.scenario.rung in RATIO_RUNGS]
+        for name in ("astar", "highs")
+    )
+    if len(ours) == len(highs) and sum(ours) > MOST_RATIO * sum(highs):
+        found.append(f"astar takes more than {MOST_RATIO} of the time of highs")
     return found
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from measure import run_process
 
 ASSIGNMENT = Path(__file__).parents[1] / "instances" / "rescue" / "assignment.yaml"
-TARGET_SECONDS = 1.0
+TARGET_SECONDS = 0.35
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -11,7 +11,7 @@ import pytest
 import typer
 
 import emberplan
-from emberplan.ui.cli.app import app
+from emberplan.ui.cli.app import app_for
 
 STORED = Path(__file__).parent / "data"
 OUTPUTS = STORED / "format-1" / "outputs"
@@ -34,7 +34,7 @@ RELEASED = json.loads((OUTPUTS / "surface.json").read_text(encoding="utf-8"))
 
 
 def test_released_flags_arguments_and_attributes_remain():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(app_for([])).commands
     for name, flags in RELEASED["flags"].items():
         assert set(flags) <= {flag for parameter in commands[name].params for flag in parameter.opts}
     for name, defaults in RELEASED["parameters"].items():

@@ -10,7 +10,7 @@ import pytest
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome
-from emberplan.ui.cli.app import app
+from emberplan.ui.cli.app import app_for
 
 PLAN = ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL")
 EXAMPLES = {
@@ -197,7 +197,7 @@ def test_check_walks_folders_and_goes_on_after_a_bad_file(cli):
         ("solve -", "stdin: the map is empty"),
         ("check .", "the folder holds no scenario"),
         ("check", "Missing argument"),
-        ("examples magic", "assignment, crossing"),
+        ("examples magic", "assignment, burn-table"),
     ],
 )
 def test_bad_usage(cli, arguments, cause):
@@ -219,7 +219,8 @@ def test_a_name_stays_text(cli, command):
 
 
 @pytest.mark.parametrize(
-    "command", ["", *(command.callback.__name__.replace("_", "-") for command in app.registered_commands)]
+    "command",
+    ["", *(command.callback.__name__.replace("_", "-") for command in app_for([]).registered_commands)],
 )
 def test_help_has_examples_that_work(cli, command):
     examples = re.findall(r"^ +emberplan ([^>\n]*)", cli(*command.split(), "--help").out, re.MULTILINE)

@@ -1,50 +1,49 @@
 """The list of commands, and the one place where errors become messages."""
 
 import sys
+from importlib import import_module
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from ...core.errors import ScenarioError, SolverError
-from .audit_command import audit
-from .check_command import check
-from .compare_command import compare
-from .compile_command import compile, schema
-from .edit_command import edit
-from .examples_command import examples
 from .exit_codes import ExitCode
-from .export_model_command import export_model
-from .generate_command import generate
-from .horizon_command import horizon
 from .output import print_lines, print_message
 from .repeats import CommandWithoutDroppedValues
-from .simulate_command import simulate
-from .solve_command import solve
-from .verify_command import verify
 
-app = Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+# Each is the function of its name in the module NAME_command.
+COMMANDS = (
+    "solve",
+    "check",
+    "horizon",
+    "compare",
+    "verify",
+    "audit",
+    "generate",
+    "simulate",
+    "edit",
+    "export-model",
+    "compile",
+    "schema",
+    "examples",
 )
-for command in (
-    solve,
-    check,
-    horizon,
-    compare,
-    verify,
-    audit,
-    generate,
-    simulate,
-    edit,
-    export_model,
-    compile,
-    schema,
-    examples,
-):
-    app.command(cls=CommandWithoutDroppedValues)(command)
+
+
+def app_for(arguments: list[str]) -> Typer:
+    """Only the command that is asked for is imported, since imports are most of a small solve."""
+    app = Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_before_any_command)
+    for command in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        function = command.replace("-", "_")
+        module = import_module(f".{function}_command", __package__)
+        app.command(cls=CommandWithoutDroppedValues)(getattr(module, function))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -55,7 +54,6 @@ def _print_version(wanted: bool) -> None:
         raise Exit
 
 
-@app.callback()
 def _before_any_command(
     version: Annotated[
         bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
@@ -72,7 +70,7 @@ def _before_any_command(
 
 def run(arguments: list[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="emberplan")
+        app_for(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="emberplan")
     except ScenarioError as error:
         print_message(str(error))
         sys.exit(ExitCode.BAD_INPUT)

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -19,6 +20,7 @@ Paths = Annotated[
 ChargePickupTurn = Annotated[
     bool, Option("--charge-pickup-turn", help="Rescue: count distress on the turn of the pickup too.")
 ]
+OutInstead = Annotated[Path | None, Option(metavar="FILE", help="Write it here instead of printing it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, in place of text.")]
 
 # By the field of Settings that each one fills: its type, its metavar and its help.
