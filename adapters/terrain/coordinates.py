@@ -30,12 +30,6 @@ def to_lon_lat(terrain: Terrain, cells: Iterable[Cell]) -> list[Pair]:
     return [(math.remainder(lon, 360), lat) for lon, lat in points]
 
 
-def from_lon_lat(terrain: Terrain, points: Iterable[Pair]) -> list[Cell]:
-    """The cells under these points. They may lie outside the terrain."""
-    place = _georeference(terrain)
-    return [cell_at(place.transform, x, y) for x, y in project(list(points), WGS84, place)]
-
-
 def true_north(terrain: Terrain) -> float:
     """Degrees clockwise from the grid's up to true north, at the centre; 0 without a georeference."""
     if (place := terrain.georeference) is None:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import emberplan
-from emberplan.adapters.terrain.coordinates import cell_centres, from_lon_lat, to_lon_lat, true_north
+from emberplan.adapters.terrain.coordinates import cell_centres, to_lon_lat, true_north
 from emberplan.adapters.terrain.grids import Frame
 from emberplan.adapters.terrain.rasters import open_raster
 from emberplan.adapters.terrain.warping import categories
@@ -105,7 +105,6 @@ def test_cells_are_measured_on_the_ground(read, save, crs, transform, width, hei
     assert (terrain.cell_widths[4], terrain.cell_height) == pytest.approx((width, height), rel=1e-4)
     assert (true_north(terrain) - north + 180) % 360 == pytest.approx(180, abs=0.01)
     ((lon, lat),) = to_lon_lat(terrain, [(2, 7)])
-    assert from_lon_lat(terrain, [(lon, lat)]) == [(2, 7)]
     assert read(height_unit="m", start={"lon": lon, "lat": lat}).start == (2, 7)
 
 
