@@ -77,6 +77,7 @@ class GridSearch:
             terrain.heights.ravel(), problem.closed.ravel(), terrain.cell_widths, float(terrain.cell_height),
             list(COST_MODELS).index(costs.model),
             np.array([costs.max_slope, costs.easy_slope, costs.climb_penalty, costs.descent_bonus], float),
+            self._heuristic.cheapest_metre,
             self._number(problem.goal), self._heuristic.lines, self._heuristic.least_rise_of_f,
             self._costs, self._trails, self._buckets, self._entries, self._variables,
         )  # fmt: skip
@@ -85,10 +86,11 @@ class GridSearch:
         return int(self._costs[self._number(cell)]) - 1
 
     def route_to(self, cell: Cell) -> list[Cell]:
-        route = [cell]
-        while (trail := self._trails.item(self._number(route[-1]))) >> _STEPS_SHIFT:
+        route, (row, column), columns = [cell], cell, self._problem.terrain.columns
+        while (trail := self._trails.item(row * columns + column)) >> _STEPS_SHIFT:
             down, right = DIRECTIONS[trail >> _DIRECTION_SHIFT & 7]
-            route.append((route[-1][0] - down, route[-1][1] - right))
+            row, column = row - down, column - right
+            route.append((row, column))
         return route[::-1]
 
     def _number(self, cell: Cell) -> int:
@@ -103,6 +105,7 @@ def _expand(
     cell_height: float,
     model: int,
     settings: Floats,
+    cheapest_metre: float,
     goal: int,
     lines: Floats,
     bucket_width: int,
@@ -158,6 +161,9 @@ def _expand(
             run = cell_height if not right else across
             if right and down:
                 run = math.sqrt(across * across + cell_height * cell_height)
+            known = costs[beside]
+            if known and costs[cell] + int(run * cheapest_metre) > known:  # no slope could make this step pay
+                continue
             rise = np.float64(heights[beside]) - height
             slope = rise / run
             if abs(slope) > max_slope:
@@ -173,7 +179,7 @@ def _expand(
                 degrees = math.atan(slope) * (180 / math.pi)
                 offset = (degrees - CREW_A) / CREW_B
                 step = run / (CREW_C / (math.pi * CREW_B * (1 + offset * offset)) + CREW_D + CREW_E * degrees)
-            cost, known = costs[cell] + int(step * MICRO + 0.5), costs[beside]
+            cost = costs[cell] + int(step * MICRO + 0.5)
             if known and (cost > known or (cost == known and steps >= trails[beside] >> _STEPS_SHIFT)):
                 continue
             costs[beside], trails[beside] = cost, steps << _STEPS_SHIFT | direction << _DIRECTION_SHIFT

@@ -27,6 +27,7 @@ class Heuristic:
     lines: Floats  # rows of (a, b), in millionths for each metre
     narrowest: float  # of the cells' widths
     least_rise_of_f: int  # on any step
+    cheapest_metre: float  # in millionths; no metre of a step costs less
 
     def at(self, problem: RouteProblem, cell: Cell) -> int:
         """The compiled search has its own copy of this."""
@@ -74,7 +75,8 @@ def _cost_of_a_metre(costs: Costs) -> tuple[Floats, Floats]:
 def _heuristic(problem: RouteProblem, lines: Floats, margin_per_metre: float) -> Heuristic:
     narrowest = float(problem.terrain.cell_widths.min())
     least_rise_of_f = int(margin_per_metre * min(problem.terrain.cell_height, narrowest)) - 2  # for rounding
-    return Heuristic(lines, narrowest, max(1, least_rise_of_f))
+    cheapest_metre = (1 - _MARGIN) * float(_cost_of_a_metre(problem.costs)[1].min())
+    return Heuristic(lines, narrowest, max(1, least_rise_of_f), cheapest_metre)
 
 
 HEURISTICS = {"terrain": remaining_cost, "zero": zero}

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -104,7 +105,7 @@ class WildfireProblem:
     team: Team | None  # None leaves the fire alone
     minutes: int = 480  # the longest run
 
-    @property
+    @cached_property
     def cell_width(self) -> float:
         """The fire takes all rows as equally wide."""
         return float(self.terrain.cell_widths.mean())

@@ -11,7 +11,7 @@ from .fire.spread import Fire
 from .record import Record
 from .rules import Ignition, Weather, WildfireProblem
 from .team.loop import MessageLoop
-from .team.routing import Router
+from .team.routing import Router, is_joined
 
 
 def run(problem: WildfireProblem, routers: Mapping[str, Router], seed: int, budget: Budget) -> Record:
@@ -66,7 +66,7 @@ def _ending(fire: Fire) -> str:
 
 
 def warm_up() -> None:
-    """Run the fire's kernel once, on ground large enough to have it compiled."""
+    """Run each kernel once, on ground large enough to have them compiled."""
     shape = (64, 64)
     problem = WildfireProblem(
         terrain=Terrain(heights=np.zeros(shape), cell_widths=np.ones(shape[0]), cell_height=1.0),
@@ -77,4 +77,7 @@ def warm_up() -> None:
         team=None,
         minutes=1,
     )
-    run(problem, {}, 0, Budget())
+    fire = Fire(problem, Behaviour.of(problem), Budget())
+    fire.advance(1.0)
+    fire.burning()
+    is_joined(problem.impassable, (0, 0), (0, 1), Budget())

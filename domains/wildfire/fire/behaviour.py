@@ -37,16 +37,18 @@ class Behaviour:
         cells = np.zeros((*heights.shape, 7))
         cells[..., SLOPE_DOWN] = _gradient(heights, problem.terrain.cell_height)
         cells[..., SLOPE_RIGHT] = _gradient(heights.T, problem.cell_width).T
-        for number in set(np.unique(problem.fuel).tolist()) - {NO_FUEL}:
-            bed, here = FuelBed.of(FUEL_MODELS[number], weather.moisture), problem.fuel == number
-            uphill = cells[here, SLOPE_DOWN : SLOPE_RIGHT + 1]
+        listed = cells.reshape(-1, 7)
+        for number in set(np.flatnonzero(np.bincount(problem.fuel.ravel())).tolist()) - {NO_FUEL}:
+            bed = FuelBed.of(FUEL_MODELS[number], weather.moisture)
+            here = np.flatnonzero(problem.fuel == number)
+            uphill = listed[here, SLOPE_DOWN : SLOPE_RIGHT + 1]
             wind = _midflame_wind(weather, FUEL_MODELS[number].depth)
             wind_factor = bed.wind_coefficient * (wind * 60 / _METRES_PER_FOOT) ** bed.wind_exponent
             push = bed.slope_coefficient * np.hypot(*uphill.T)[:, np.newaxis] * uphill
             push += wind_factor * np.array(weather.downwind)
             factor = np.hypot(*push.T)
             heading = np.arctan2(*push.T)
-            cells[here, HEADING_DOWN], cells[here, HEADING_RIGHT] = np.sin(heading), np.cos(heading)
+            listed[here, HEADING_DOWN], listed[here, HEADING_RIGHT] = np.sin(heading), np.cos(heading)
 
             # The wind that alone would push as hard as wind and slope together.
             effective_wind = (factor / bed.wind_coefficient) ** (1 / bed.wind_exponent)
@@ -57,9 +59,9 @@ class Behaviour:
                 1 + 0.25 * effective_wind / _FEET_A_MINUTE_PER_MPH, _MOST_LENGTH_FOR_BREADTH
             )
             intensity = bed.reaction_intensity * bed.residence_minutes * rate / 60
-            cells[here, RATE] = rate * _METRES_PER_FOOT
-            cells[here, ECCENTRICITY] = np.sqrt(1 - elongation**-2.0)
-            cells[here, FLAME] = 0.45 * intensity**FLAME_EXPONENT * _METRES_PER_FOOT
+            listed[here, RATE] = rate * _METRES_PER_FOOT
+            listed[here, ECCENTRICITY] = np.sqrt(1 - elongation**-2.0)
+            listed[here, FLAME] = 0.45 * intensity**FLAME_EXPONENT * _METRES_PER_FOOT
         return Behaviour(cells, weather.since)
 
     def at(self, problem: WildfireProblem, minute: float) -> "Behaviour":

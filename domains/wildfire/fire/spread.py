@@ -23,6 +23,7 @@ from .behaviour import (
     SLOPE_RIGHT,
     Behaviour,
 )
+from .burning import mark_burning
 from .rays import REACH, rays
 from .wind_shift import minutes_left
 
@@ -31,6 +32,8 @@ _AROUND = (0, 5, 2, 7, 3, 6, 1, 4)  # their numbers, clockwise
 _MOST_RAYS = 128
 _COSINE_OF_WIDEST_ARC = math.cos(math.radians(27))  # a chord then falls under 3% short of the arc
 _EVENTS_PER_SLICE = 200_000
+_FEW_EVENTS = 64
+_EVERYWHERE = np.s_[0:, 0:]
 _IGNITION, _NEW_WIND = -1, -2  # in place of a ray; the second has a burned cell send rays again
 _MINUTE, _CELL, _RAY = range(3)  # an event in the heap: fire reaches this cell along this ray
 
@@ -48,7 +51,9 @@ class Fire:
         self.flame: Floats = np.zeros(shape)  # metres, as the front arrived
         self.holds: Flags = behaviour.cells[..., RATE] <= 0  # a line, or nothing that can burn
         self._soonest = self.arrival.copy()
-        self._head_rate = behaviour.cells[..., RATE]  # on a burned cell, as it was when the fire came
+        self._head_rate = behaviour.cells[..., RATE].copy()  # on a burned cell, as when the fire came
+        self._chosen, self._arcs = np.arange(_MOST_RAYS), np.empty((_MOST_RAYS + 1, 2), np.int64)
+        self._on_circle = np.empty((_MOST_RAYS, 2))
         self._shifts = [
             each.since for each in reversed(problem.weather.later) if each.since > behaviour.since
         ]
@@ -114,7 +119,7 @@ class Fire:
                 self.behaviour.cells, height, width,
                 table.numbers, table.offsets, table.firsts, table.pieces, table.shares,
                 self.holds, self.arrival, self._soonest, self.flame, self._events, self._waiting,
-                float(minute),
+                self._chosen, self._on_circle, self._arcs, float(minute),
             )  # fmt: skip
         self.minute = minute
 
@@ -125,32 +130,35 @@ class Fire:
         self.holds[cell], self.line_built[cell] = True, min(self.minute, self.line_built[cell])
         return True
 
-    def burning(self) -> Flags:
-        """The cells that have ignited and not yet burned out."""
-        burning: Flags = (self.arrival <= self.minute) & (self.burned_out() > self.minute)
+    def burning(self, window: tuple[slice, slice] = _EVERYWHERE, minute: float | None = None) -> Flags:
+        """The cells that have ignited and not burned out, by now or by an earlier minute."""
+        rows, columns = window
+        burning = np.empty(self.holds[window].shape, np.bool_)
+        mark_burning.sized(10 * burning.size, self._budget)(
+            self.arrival, self.holds, self.line_built, self._head_rate, self._problem.cell_width,
+            rows.start, columns.start, float(self.minute if minute is None else minute), burning,
+        )  # fmt: skip
         return burning
 
-    def burned_out(self, window: tuple[slice, slice] = (slice(None), slice(None))) -> Floats:
+    def burned_out(self) -> Floats:
         """A cell burns until the fire has reached each side that it can, or a line has taken that side."""
-        (top, bottom, _), (left, right, _) = map(slice.indices, window, self.holds.shape)
-        around = np.s_[max(0, top - 1) : bottom + 1, max(0, left - 1) : right + 1]
-        ends = np.where(self.holds[around], self.line_built[around], self.arrival[around])
-        ends[self.behaviour.cells[around][..., RATE] <= 0] = 0
-        framed = np.zeros((bottom - top + 2, right - left + 2))
-        framed[int(top == 0) :, int(left == 0) :][: ends.shape[0], : ends.shape[1]] = ends
-        sides = (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:])
+        ends = np.where(self.holds, self.line_built, self.arrival)
+        ends[self._head_rate <= 0] = 0
+        framed = np.pad(ends, 1)
         with np.errstate(divide="ignore"):
-            half_a_crossing = self._problem.cell_width / 2 / self._head_rate[window]
-        burned_out: Floats = np.maximum.reduce([self.arrival[window] + half_a_crossing, *sides])
+            burned_out: Floats = self.arrival + self._problem.cell_width / 2 / self._head_rate
+        for side in (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:]):
+            np.maximum(burned_out, side, out=burned_out)
         return burned_out
 
     @property
     def is_stopped(self) -> bool:
-        """Whether no further cell can ever ignite."""
-        cells, ray = (
-            self._events[: self._waiting, _CELL].astype(np.int64),
-            self._events[: self._waiting, _RAY],
-        )
+        """Whether no further cell can ever ignite. The first few events mostly show that one can."""
+        events = self._events[: self._waiting]
+        return self._are_spent(events[:_FEW_EVENTS]) and self._are_spent(events[_FEW_EVENTS:])
+
+    def _are_spent(self, events: Floats) -> bool:
+        cells, ray = events[:, _CELL].astype(np.int64), events[:, _RAY]
         is_open = np.isinf(self.arrival.ravel()[cells]) & ~self.holds.ravel()[cells]
         # A longer ray gets through only where a chain of short ones does.
         is_open &= ray < _NEIGHBOUR_RAYS
@@ -187,24 +195,34 @@ def _burn(
     flames: Floats,
     events: Floats,
     waiting: int,
+    chosen: Ints,
+    on_circle: Floats,
+    arcs: Ints,
     until: float,
 ) -> int:
-    """Play a slice of the events up to a minute. Returns how many are left in the heap."""
+    """Play a slice of the events up to a minute. Returns how many are left in the heap.
+
+    `chosen`, `on_circle` and `arcs` are room for one cell's rays. Those to its neighbours are always chosen.
+    """
     rows, columns = holds.shape
 
-    def alignment(row: int, column: int, down: int, right: int) -> float:
+    def is_cut(row: int, column: int, ray: int) -> bool:
+        last_row, last_column = row, column
+        for piece in range(firsts[ray], firsts[ray + 1]):
+            r, c = row + pieces[piece, 0], column + pieces[piece, 1]
+            if holds[r, c] or (holds[last_row, c] and holds[r, last_column]):
+                return True
+            last_row, last_column = r, c
+        return False
+
+    def alignment(row: int, column: int, along: float, across: float) -> float:
         """The cosine between a ray and a cell's heading."""
-        along, across = down * cell_height, right * cell_width
         ahead: float = ground[row, column, HEADING_DOWN] * along + ground[row, column, HEADING_RIGHT] * across
         return ahead / math.sqrt(along * along + across * across)
 
-    def share_of_head_rate(row: int, column: int, down: int, right: int) -> float:
-        eccentricity: float = ground[row, column, ECCENTRICITY]
-        return (1 - eccentricity) / (1 - eccentricity * alignment(row, column, down, right))
-
-    def on_circle(row: int, column: int, ray: int) -> tuple[float, float]:
-        """Where a ray meets the cell's ellipse, once that is squeezed into a unit circle."""
-        eccentricity: float = ground[row, column, ECCENTRICITY]
+    def place_on_circle(row: int, column: int, index: int) -> None:
+        """Where a chosen ray meets the cell's ellipse, once that is squeezed into a unit circle."""
+        eccentricity, ray = ground[row, column, ECCENTRICITY], chosen[index]
         along, across = offsets[ray, 0] * cell_height, offsets[ray, 1] * cell_width
         heading_down, heading_right = ground[row, column, HEADING_DOWN], ground[row, column, HEADING_RIGHT]
         ahead, aside = (
@@ -213,11 +231,12 @@ def _burn(
         )
         length = math.sqrt(along * along + across * across)
         scale = 1 / (length - eccentricity * ahead)
-        return (ahead - eccentricity * length) * scale, math.sqrt(1 - eccentricity**2) * aside * scale
+        on_circle[index, 0] = (ahead - eccentricity * length) * scale
+        on_circle[index, 1] = math.sqrt(1 - eccentricity**2) * aside * scale
 
-    def minutes_along(row: int, column: int, ray: int) -> float:
-        down, right = offsets[ray, 0], offsets[ray, 1]
-        along, across, minutes = down * cell_height, right * cell_width, 0.0
+    def end_of_run(row: int, column: int, ray: int, start: float, latest: float) -> float:
+        """Infinity, unless the fire gets to the ray's end before the latest minute."""
+        along, across, minutes = offsets[ray, 0] * cell_height, offsets[ray, 1] * cell_width, 0.0
         last_row, last_column = row, column
         for piece in range(firsts[ray], firsts[ray + 1]):
             r, c = row + pieces[piece, 0], column + pieces[piece, 1]
@@ -225,15 +244,18 @@ def _burn(
                 return math.inf
             rise = ground[r, c, SLOPE_DOWN] * along + ground[r, c, SLOPE_RIGHT] * across
             metres = shares[piece] * math.sqrt(along * along + across * across + rise * rise)
-            minutes += metres / (ground[r, c, RATE] * share_of_head_rate(r, c, down, right))
+            eccentricity = ground[r, c, ECCENTRICITY]
+            share_of_head_rate = (1 - eccentricity) / (1 - eccentricity * alignment(r, c, along, across))
+            minutes += metres / (ground[r, c, RATE] * share_of_head_rate)
+            if start + minutes >= latest:
+                return math.inf
             last_row, last_column = r, c
-        return minutes
+        return start + minutes
 
     def move(source: int, target: int) -> None:
-        for field in range(3):
-            events[target, field] = events[source, field]
+        events[target, _MINUTE] = events[source, _MINUTE]
+        events[target, _CELL], events[target, _RAY] = events[source, _CELL], events[source, _RAY]
 
-    chosen, arcs = np.arange(_MOST_RAYS), np.empty((_MOST_RAYS + 1, 2), np.int64)
     for _ in range(_EVENTS_PER_SLICE):
         if not waiting or events[0, _MINUTE] > until or waiting + _MOST_RAYS >= len(events):
             break
@@ -241,8 +263,8 @@ def _burn(
         waiting, slot = waiting - 1, 0
         while 2 * slot + 1 < waiting:
             child = 2 * slot + 1
-            if child + 1 < waiting and events[child + 1, _MINUTE] < events[child, _MINUTE]:
-                child += 1
+            # Without a branch, which the processor would guess wrong half of the time.
+            child += int((child + 1 < waiting) & (events[child + 1, _MINUTE] < events[child, _MINUTE]))
             if events[child, _MINUTE] >= events[waiting, _MINUTE]:
                 break
             move(child, slot)
@@ -256,10 +278,10 @@ def _burn(
                 continue
             first, ahead, eccentricity = 0, 1.0, ground[row, column, ECCENTRICITY]
             if ray != _IGNITION:
-                if minutes_along(row - offsets[ray, 0], column - offsets[ray, 1], ray) == math.inf:
+                if is_cut(row - offsets[ray, 0], column - offsets[ray, 1], ray):
                     soonest[row, column] = math.inf  # a line has cut the ray since it set out
                     continue
-                ahead = alignment(row, column, offsets[ray, 0], offsets[ray, 1])
+                ahead = alignment(row, column, offsets[ray, 0] * cell_height, offsets[ray, 1] * cell_width)
             # Flames follow the rate at right angles to the front: on a flank, less than along the ray.
             normal_share = (1 - eccentricity) / math.sqrt(1 - 2 * eccentricity * ahead + eccentricity**2)
             arrival[row, column] = minute
@@ -269,14 +291,17 @@ def _burn(
         count = depth = _NEIGHBOUR_RAYS
         for index in range(depth):
             arcs[index, 0], arcs[index, 1] = _AROUND[index - 1], _AROUND[index]
+            place_on_circle(row, column, index)
         while depth and count < _MOST_RAYS:
             depth -= 1
             one, other = arcs[depth, 0], arcs[depth, 1]
-            down, right = offsets[one, 0] + offsets[other, 0], offsets[one, 1] + offsets[other, 1]
-            (x, y), (other_x, other_y) = on_circle(row, column, one), on_circle(row, column, other)
-            if max(abs(down), abs(right)) <= REACH and x * other_x + y * other_y < _COSINE_OF_WIDEST_ARC:
-                chosen[count] = arcs[depth, 1] = arcs[depth + 1, 0] = numbers[down + REACH, right + REACH]
-                arcs[depth + 1, 1] = other
+            cosine = on_circle[one, 0] * on_circle[other, 0] + on_circle[one, 1] * on_circle[other, 1]
+            down = offsets[chosen[one], 0] + offsets[chosen[other], 0]
+            right = offsets[chosen[one], 1] + offsets[chosen[other], 1]
+            if cosine < _COSINE_OF_WIDEST_ARC and max(abs(down), abs(right)) <= REACH:
+                chosen[count] = numbers[down + REACH, right + REACH]
+                place_on_circle(row, column, count)
+                arcs[depth, 1], arcs[depth + 1, 0], arcs[depth + 1, 1] = count, count, other
                 count, depth = count + 1, depth + 2
 
         for index in range(first, count):
@@ -284,9 +309,9 @@ def _burn(
             r, c = row + offsets[ray, 0], column + offsets[ray, 1]
             if not (0 <= r < rows and 0 <= c < columns) or arrival[r, c] < math.inf:
                 continue
-            due = minute + minutes_along(row, column, ray)
             # The rays to neighbours always go, in case a line cuts the sooner one.
-            if due < (math.inf if ray < _NEIGHBOUR_RAYS else soonest[r, c]):
+            due = end_of_run(row, column, ray, minute, math.inf if ray < _NEIGHBOUR_RAYS else soonest[r, c])
+            if due < math.inf:
                 soonest[r, c] = min(due, soonest[r, c])
                 slot, waiting = waiting, waiting + 1
                 while slot and events[(slot - 1) // 2, _MINUTE] > due:

@@ -1,5 +1,7 @@
 """What the leader and the workers share: eyes, legs, health, and the sense to get away from flames."""
 
+from functools import cache
+
 import numpy as np
 
 from ....core.terrain import Cell
@@ -94,6 +96,7 @@ class Agent:
         dangers = np.concatenate([np.array(threats) * size + share * drift for share in (0, 0.5, 1)])
         enough = 2 * WARY_METRES if self._chart.marks[threats[0]] == BLAZING else 0.0
 
+        @cache
         def room(cell: Cell) -> float:
             return float(np.hypot(*(dangers - cell * size).T).min())
 
@@ -109,7 +112,7 @@ class Agent:
         self._busy_since = until
 
     def _suffer_overrun(self, minute: float) -> None:
-        caught = float(self._world.fire.arrival[self.cell])
+        caught = self._world.fire.arrival.item(self.cell)
         if self._unhurt_until < caught <= minute:
             self._hurt(_LOSS_WHEN_OVERRUN, self.cell, caught)
         self._unhurt_until = minute

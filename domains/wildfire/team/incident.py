@@ -7,6 +7,7 @@ import numpy as np
 
 from ....core.budget import Budget
 from ....core.terrain import Cell
+from ...route.rules import DIRECTIONS
 from ..rules import HAND_CREW_FLAME_LIMIT, Team, WildfireProblem
 from .forecast import forecast
 from .knowledge import BLACK, LINE, FireMap
@@ -64,7 +65,7 @@ class Incident:
         self._downwind = np.array(self._problem.weather.at(now).downwind)
         line, age = self._line, now - self._drawn_at
         if line:
-            for cell in [cell for cell in line.work if self._known.marks[cell] >= LINE]:
+            for cell in [cell for cell in line.work if self._known.marks.item(cell) >= LINE]:
                 del line.work[cell]
                 self._has_faced_the_head |= not line.work and not self._is_spoiled
         if not (self._is_found and workers) or self.is_held:
@@ -86,13 +87,11 @@ class Incident:
             metres = -half if self._team.tactic == "flanks" else half + self._team.sight / 2
             aim = np.rint(self.box.middle + metres * self._downwind / self._size).astype(int)
             place = tuple(aim.clip(0, np.array(self._known.marks.shape) - 1).tolist())
-        window = Window.holding(place).widened(_MEETING_ROOM, self._problem.terrain)
+        window = Window.around(place, _MEETING_ROOM, self._problem.terrain)
         # Each refusal rules out more ground around it, so that the next choice is really another.
-        choices = [
-            cell
-            for cell in window.cells(~self._known.closed(window))
-            if all(steps_between(cell, other) > len(refused) for other in refused)
-        ]
+        choices = window.cells(~self._known.closed(window))
+        for other in refused:
+            choices = [cell for cell in choices if steps_between(cell, other) > len(refused)]
         return min(choices, key=lambda cell: math.dist(cell, place), default=None)
 
     def place_to_search(self, worker: int) -> Cell | None:
@@ -107,23 +106,28 @@ class Incident:
         if not (line := self._line):
             return ()
         free = {cell: minutes for cell, minutes in line.work.items() if cell not in taken}
+        top, left = line.window.first
         if free and self._team.tactic == "flanks":
             unsafe = self._known.closed(line.window)
-            free = {cell: free[cell] for cell in free if not unsafe[line.window.inner(cell)]}
-        if self._team.tactic == "flanks" and not line.closes:  # an open line is not worth being overrun for
-            for cell, minutes in list(free.items()):
-                done = now + self._minutes_between(worker, cell) + CAUTION * max(minutes, STRETCH_MINUTES)
-                if done > self._drawn_at + line.due.item(line.window.inner(cell)):
-                    del free[cell]
+            free = {
+                cell: minutes for cell, minutes in free.items() if not unsafe[cell[0] - top, cell[1] - left]
+            }
+        # An open line is not worth being overrun for.
+        is_hurried = self._team.tactic == "flanks" and not line.closes
         delays, queue = {}, 0.0
-        for cell, minutes in free.items():
-            delays[cell] = queue + 2 * self._minutes_between(worker, cell)
-            queue += minutes / self._drawn_for
+        for cell, minutes in list(free.items()):
+            walk = self._minutes_between(worker, cell)
+            done = now + walk + CAUTION * max(minutes, STRETCH_MINUTES)
+            if is_hurried and done > self._drawn_at + line.due.item(cell[0] - top, cell[1] - left):
+                del free[cell]
+            else:
+                delays[cell] = queue + 2 * walk
+                queue += minutes / self._drawn_for
         if not delays:
             return ()
         stretch = [min(delays, key=delays.__getitem__)]
         minutes_left = min(STRETCH_MINUTES, queue) - free.pop(stretch[0])
-        while onward := next((cell for cell in free if steps_between(cell, stretch[-1]) == 1), None):
+        while onward := next(filter(_neighbours(stretch[-1]).__contains__, free), None):
             minutes_left -= free.pop(onward)
             if minutes_left < 0:
                 break
@@ -157,5 +161,9 @@ class Incident:
         return is_alight, round(self._known.flames.item(cell), 2), float(self._downwind @ cell)
 
     def _minutes_between(self, one: Cell, other: Cell) -> float:
-        height, width = self._size.tolist()
+        height, width = self._problem.terrain.cell_height, self._problem.cell_width
         return math.hypot((one[0] - other[0]) * height, (one[1] - other[1]) * width) / _WALK
+
+
+def _neighbours(cell: Cell) -> set[Cell]:
+    return {(cell[0] + down, cell[1] + right) for down, right in DIRECTIONS}

@@ -21,7 +21,7 @@ WARY_METRES = 30.0  # under `flanks`, all keep this far from a blaze, and at lea
 class Sighting:
     """The cells in sight that are news to the one who looked."""
 
-    cells: tuple[Ints, Ints]  # their rows and their columns
+    cells: Ints  # numbered row by row
     marks: NDArray[np.int8]
     caught: Floats  # the minute, judged by how far the cell has burned
     flames: Floats
@@ -77,7 +77,7 @@ class Chart:
         self._wary_cells = math.ceil(WARY_METRES / min(problem.terrain.cell_height, problem.cell_width))
 
     def learn(self, sighting: Sighting) -> None:
-        self.marks[sighting.cells] = sighting.marks
+        self.marks.put(sighting.cells, sighting.marks)
 
     def terrain(self, window: Window) -> Terrain:
         true = self._problem.terrain
@@ -91,19 +91,20 @@ class Chart:
 
     def closed(self, window: Window) -> Flags:
         marks = self.marks[window]
-        ground = np.where(marks == UNSEEN, self.pocket.impassable[window], self._problem.impassable[window])
-        closed: Flags = ground | (marks >= BURNING)
-        if self._is_wary and (near := marks == BLAZING).any():
-            for lines in (near, near.T) * min(self._wary_cells, max(near.shape)):
-                lines[1:] |= lines[:-1]
-                lines[:-1] |= lines[1:]
-            closed |= near
+        unseen = marks == UNSEEN
+        closed: Flags = unseen & self.pocket.impassable[window] | ~unseen & self._problem.impassable[window]
+        closed |= marks >= BURNING
+        if self._is_wary and (blazing := marks == BLAZING).any():
+            closed |= _spread_down(_spread_down(blazing.T, self._wary_cells).T, self._wary_cells)
         return closed
 
     def blazes_within(self, cells: int, cell: Cell) -> list[Cell]:
-        window = Window.holding(cell).widened(cells, self._problem.terrain)
-        blazing = self.marks[window] == BLAZING
-        return window.cells(blazing) if blazing.any() else []
+        # This is asked at every step, and mostly there are none. Searching bytes says so soonest.
+        row, column = cell
+        near = self.marks[max(0, row - cells) : row + cells + 1, max(0, column - cells) : column + cells + 1]
+        if BLAZING not in near.tobytes():
+            return []
+        return Window.around(cell, cells, self._problem.terrain).cells(near == BLAZING)
 
     def blazes_too_near(self, cell: Cell) -> list[Cell]:
         """None are, under `head-on`."""
@@ -119,4 +120,15 @@ class FireMap(Chart):
 
     def learn(self, sighting: Sighting) -> None:
         super().learn(sighting)
-        self.caught[sighting.cells], self.flames[sighting.cells] = sighting.caught, sighting.flames
+        self.caught.put(sighting.cells, sighting.caught)
+        self.flames.put(sighting.cells, sighting.flames)
+
+
+def _spread_down(chosen: Flags, rows: int) -> Flags:
+    """With the cells up to so many rows above and below a chosen one. The reach doubles on each pass."""
+    spread, reach = chosen.copy(), 0
+    while shift := min(reach + 1, rows - reach):
+        spread[shift:] |= spread[:-shift]
+        spread[:-shift] |= spread[shift:]
+        reach += shift
+    return spread

@@ -106,12 +106,18 @@ class Leader:
             incident.note_look_from(report.cell)
 
     def _learn(self, sighting: Sighting) -> None:
-        is_new_fire = (sighting.marks >= BLACK) & (self._known.marks[sighting.cells] < BLACK)
+        new_fire = sighting.cells[
+            (sighting.marks >= BLACK) & (self._known.marks.take(sighting.cells) < BLACK)
+        ]
         self._known.learn(sighting)
-        if not is_new_fire.any():
+        if not len(new_fire):
+            return
+        columns = self._known.marks.shape[1]
+        if len(self._incidents) == 1:
+            self._incidents[0].note_fire([divmod(cell, columns) for cell in new_fire.tolist()])
             return
         # Each cell goes to the fire whose box is nearest.
-        cells = np.column_stack(sighting.cells)[is_new_fire]
+        cells = np.column_stack(np.divmod(new_fire, columns))
         boxes = [incident.box for incident in self._incidents]
         nearest = np.argmin(
             [np.maximum(box.first - cells, cells - box.last).max(axis=1) for box in boxes], axis=0

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....adapters.kernel import Flags, Kernel, SmallInts
 from ....core.budget import Budget
 from ....core.claims import Claim, Options
 from ....core.terrain import Cell, Terrain
@@ -40,7 +41,9 @@ class Navigator:
                 costs=CREW_PACE,
             )
             options = Options(seed=self._seed, heuristic="zero" if closed.size <= _SMALL_WINDOW else None)
-            plan = _hop(trip) or (_is_joined(trip) and self._router(trip, options, self._budget).plan)
+            plan = _hop(trip)
+            if not plan and is_joined(closed, trip.start, trip.goal, self._budget):
+                plan = self._router(trip, options, self._budget).plan
             self._budget.check()
             if plan:
                 return [window.outer(cell) for cell in plan[1:]]
@@ -57,18 +60,28 @@ def _hop(trip: RouteProblem) -> Plan | None:
     return cells if all(trip.step_cost(*step) is not None for step in pairwise(cells)) else None
 
 
-def _is_joined(trip: RouteProblem) -> bool:
-    """Whether open cells link start and goal. A flood over an integer's bits tells sooner than a search."""
-    width = trip.terrain.columns + 1  # a closed column keeps the rows apart
-    is_open = np.pad(~trip.closed, ((0, 0), (0, 1)))
-    open_cells = int.from_bytes(np.packbits(is_open, bitorder="little").tobytes(), "little")
-    reached, goal = (1 << row * width + column for row, column in (trip.start, trip.goal))
-    while not reached & goal:
-        grown = open_cells & (reached | reached << 1 | reached >> 1 | reached << width | reached >> width)
-        if grown == reached:
-            return False
-        reached = grown
-    return True
+def is_joined(closed: Flags, start: Cell, goal: Cell, budget: Budget) -> bool:
+    """Whether open cells link two open cells. A flood tells far sooner than a search."""
+    walls = np.ones((closed.shape[0] + 2, closed.shape[1] + 2), np.bool_)
+    walls[1:-1, 1:-1] = closed
+    width = walls.shape[1]
+    first, last = (int((row + 1) * width + column + 1) for row, column in (start, goal))
+    flood = _flood.sized(5 * walls.size, budget)
+    return flood(walls.ravel(), width, first, last, np.empty(walls.size, np.int32))
+
+
+@Kernel
+def _flood(walls: Flags, width: int, start: int, goal: int, stack: SmallInts) -> bool:
+    """Whether it reaches the goal. Each cell that it does reach becomes a wall."""
+    stack[0], waiting, walls[start] = start, 1, True
+    while waiting and not walls[goal]:
+        waiting -= 1
+        cell = int(stack[waiting])
+        for beside in (cell - width, cell + width, cell - 1, cell + 1):
+            if not walls[beside]:
+                stack[waiting], walls[beside] = beside, True
+                waiting += 1
+    return bool(walls[goal])
 
 
 class _Unreported(Budget):

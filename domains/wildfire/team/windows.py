@@ -19,6 +19,14 @@ class Window(NamedTuple):
         rows, columns = zip(*cells, strict=True)
         return Window(slice(min(rows), max(rows) + 1), slice(min(columns), max(columns) + 1))
 
+    @staticmethod
+    def around(cell: Cell, cells: int, terrain: Terrain) -> "Window":
+        (row, column), (rows, columns) = cell, terrain.heights.shape
+        return Window(
+            slice(max(0, row - cells), min(rows, row + cells + 1)),
+            slice(max(0, column - cells), min(columns, column + cells + 1)),
+        )
+
     @property
     def first(self) -> Cell:
         return self.rows.start, self.columns.start
@@ -57,7 +65,10 @@ class Window(NamedTuple):
 
     def cells(self, chosen: Flags) -> list[Cell]:
         """The map's cells for a mask over this window."""
-        return [(row, column) for row, column in (np.argwhere(chosen) + self.first).tolist()]
+        rows, columns = np.divmod(np.flatnonzero(chosen), chosen.shape[1])
+        return list(
+            zip((rows + self.rows.start).tolist(), (columns + self.columns.start).tolist(), strict=True)
+        )
 
 
 def beside(chosen: Flags) -> Flags:

@@ -1,7 +1,7 @@
 """A worker walks where it is sent, asks for a place on the line, and builds it."""
 
 from collections import deque
-from itertools import pairwise, takewhile
+from itertools import pairwise, starmap, takewhile
 
 from ....core.terrain import Cell
 from .agent import Agent
@@ -36,13 +36,13 @@ class Worker(Agent):
         self._busy_since, self._detours = minute, 0
 
     def _work(self, until: float) -> None:
-        is_cut = any(self._chart.marks[cell] >= BURNING for cell in self._route)
+        is_cut = max(map(self._chart.marks.item, self._route), default=UNSEEN) >= BURNING
         self._detours += is_cut
-        if is_cut or self._sees_barred_step():
+        if is_cut or (self._route and self._sees_barred_step()):
             self._route.clear()
         while self._goals and self.health:
             goal = self._goals[0]
-            is_needed = self._task == GOTO or self._chart.marks[goal] not in (LINE, BLACK)
+            is_needed = self._task == GOTO or self._chart.marks.item(goal) not in (LINE, BLACK)
             if is_needed and not (self._walk(goal, until) and self._build(until)):
                 return
             self._goals.popleft()
@@ -53,8 +53,8 @@ class Worker(Agent):
 
     def _sees_barred_step(self) -> bool:
         """One that the pocket map allowed, and that the ground itself forbids."""
-        seen = takewhile(lambda cell: self._chart.marks[cell] != UNSEEN, self._route)
-        return any(self._world.minutes_to_step(*step) is None for step in pairwise((self.cell, *seen)))
+        seen = takewhile(lambda cell: self._chart.marks.item(cell) != UNSEEN, self._route)
+        return None in starmap(self._world.minutes_to_step, pairwise((self.cell, *seen)))
 
     def _walk(self, goal: Cell, until: float) -> bool:
         """True on arrival. A route that proves barred is planned again after the next look around."""

@@ -1,10 +1,12 @@
 """The true ground and fire, as far as an agent's eyes, feet and tools meet them."""
 
 import math
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
+from ....adapters.kernel import Flags
 from ....core.terrain import Cell
 from ...route.rules import MICRO, Costs, RouteProblem
 from ..fire.fuels import FUEL_MODELS
@@ -15,6 +17,7 @@ from .windows import Window
 
 CREW_PACE = Costs(model="crew")
 _TILE = 64  # cells; the look of the fire is worked out by tiles, and only where somebody looks
+_REMEMBERED = 4096
 
 
 class World:
@@ -36,58 +39,69 @@ class World:
         self._disc = np.hypot(down[:, np.newaxis] * self.cell_size[0], across * self.cell_size[1]) <= sight
         self._marks = np.zeros(problem.fuel.shape, np.int8)
         self._marked_at: dict[Cell, float] = {}
+        # Agents stand still for many ticks, and weigh the same few steps on each.
+        self._view_from = lru_cache(_REMEMBERED)(self._find_view_from)
+        self.minutes_to_step = lru_cache(_REMEMBERED)(self._minutes_to_step)
 
     def look(self, cell: Cell, chart: Chart) -> Sighting | None:
-        window = Window.holding(cell).widened(self._reach, self.problem.terrain)
-        for row, column in product(
-            *(range(span.start // _TILE, (span.stop - 1) // _TILE + 1) for span in window)
-        ):
-            if self._marked_at.get((row, column)) != self.fire.minute:
-                self._mark_tile(row, column)
-        marks = self._marks[window]
-        top, left = (middle - place for middle, place in zip(self._middle, window.inner(cell), strict=True))
-        in_sight = self._disc[top : top + marks.shape[0], left : left + marks.shape[1]]
-        is_news = in_sight & (marks != chart.marks[window])
-        if not is_news.any():
+        window, in_sight, tiles = self._view_from(cell)
+        for tile in product(*tiles):
+            if self._marked_at.get(tile) != self.fire.minute:
+                self._mark_tile(*tile)
+        news = ((self._marks[window] != chart.marks[window]) & in_sight).ravel().nonzero()[0]
+        if not len(news):
             return None
-        rows, columns = np.nonzero(is_news)
-        cells = rows + window.rows.start, columns + window.columns.start
-        return Sighting(cells, self._marks[cells], self.fire.arrival[cells], self.fire.flame[cells])
+        columns, width = self._marks.shape[1], in_sight.shape[1]
+        cells = (
+            news + news // width * (columns - width) + (window.rows.start * columns + window.columns.start)
+        )
+        return Sighting(
+            cells, self._marks.take(cells), self.fire.arrival.take(cells), self.fire.flame.take(cells)
+        )
 
     def is_burning(self, cell: Cell, minute: float) -> bool:
         """For a minute of this tick."""
-        if self.fire.arrival[cell] > minute or self._marks[cell] == BLACK:
+        if self.fire.arrival.item(cell) > minute or self._marks.item(cell) == BLACK:
             return False
-        return bool(minute < self.fire.burned_out(Window.holding(cell)).item())
+        return bool(self.fire.burning(Window.around(cell, 0, self.problem.terrain), minute).item())
 
-    def minutes_to_step(self, cell: Cell, beside: Cell) -> float | None:
+    def _minutes_to_step(self, cell: Cell, beside: Cell) -> float | None:
         """At the crew pace; None where the ground forbids it."""
         cost = self._ground.step_cost(cell, beside)
         return None if cost is None else cost / MICRO / 60
 
     def fire_bars(self, cell: Cell, beside: Cell, minute: float) -> bool:
-        passed = {beside, (cell[0], beside[1]), (beside[0], cell[1])} - {cell}
-        return any(self.is_burning(each, minute) for each in passed)
+        if cell[0] == beside[0] or cell[1] == beside[1]:
+            return self.is_burning(beside, minute)
+        return any(
+            self.is_burning(each, minute) for each in (beside, (cell[0], beside[1]), (beside[0], cell[1]))
+        )
 
     def minutes_to_build(self, cell: Cell) -> float:
         """A cell takes its side's length of line, and more for each line that it meets only at a corner."""
-        fuel, (row, column), built = int(self.problem.fuel[cell]), cell, self.fire.line_built
+        fuel, (row, column), built = self.problem.fuel.item(cell), cell, self.fire.line_built.item
         if fuel == NO_FUEL or self.fire.holds[cell]:
             return 0.0
+        (rows, columns), size = self._marks.shape, self.cell_size.tolist()
         corners = sum(
-            bool(
-                self.problem.terrain.contains((r, c))
-                and built[r, c] < math.inf == built[r, column] == built[row, c]
-            )
-            for r, c in product((row - 1, row + 1), (column - 1, column + 1))
+            built(r, c) < math.inf == built(r, column) == built(row, c)
+            for r in (row - 1, row + 1)
+            for c in (column - 1, column + 1)
+            if 0 <= r < rows and 0 <= c < columns
         )
-        side = float(self.cell_size.max())
-        metres = side + corners * (math.hypot(*self.cell_size) - side)
+        metres = max(size) + corners * (math.hypot(*size) - max(size))
         return metres / (FUEL_MODELS[fuel].line_metres_per_minute * self.team.crew_size)
 
     def build_line(self, cell: Cell) -> None:
         if not self.fire.holds[cell]:
             self.fire.build_line(cell)
+
+    def _find_view_from(self, cell: Cell) -> tuple[Window, Flags, list[range]]:
+        """A window, the cells of it that are in sight, and the rows and columns of tiles that it touches."""
+        rows, columns = window = Window.around(cell, self._reach, self.problem.terrain)
+        top, left = self._middle[0] - cell[0], self._middle[1] - cell[1]
+        in_sight = self._disc[top + rows.start : top + rows.stop, left + columns.start : left + columns.stop]
+        return window, in_sight, [range(span.start // _TILE, (span.stop - 1) // _TILE + 1) for span in window]
 
     def _mark_tile(self, row: int, column: int) -> None:
         corners = (row * _TILE, column * _TILE), ((row + 1) * _TILE - 1, (column + 1) * _TILE - 1)
@@ -95,8 +109,7 @@ class World:
         marks = self._marks[tile]
         marks[:] = CLEAR
         marks[fire.holds[tile]] = LINE
-        if (reached := np.isfinite(fire.arrival[tile])).any():
-            marks[reached] = BLACK
-            burning = reached & (fire.burned_out(tile) > fire.minute)
-            marks[burning] = np.where(fire.flame[tile][burning] > HAND_CREW_FLAME_LIMIT, BLAZING, BURNING)
+        marks[fire.arrival[tile] < math.inf] = BLACK
+        burning = fire.burning(tile)
+        marks[burning] = np.where(fire.flame[tile][burning] > HAND_CREW_FLAME_LIMIT, BLAZING, BURNING)
         self._marked_at[row, column] = fire.minute
