@@ -11,7 +11,9 @@ from .fire.spread import Fire
 from .record import Record
 from .rules import Ignition, Weather, WildfireProblem
 from .team.loop import MessageLoop
+from .team.marks import update_marks
 from .team.routing import Router, is_joined
+from .team.windows import Window
 
 
 def run(problem: WildfireProblem, routers: Mapping[str, Router], seed: int, budget: Budget) -> Record:
@@ -79,5 +81,5 @@ def warm_up() -> None:
     )
     fire = Fire(problem, Behaviour.of(problem), Budget())
     fire.advance(1.0)
-    fire.burning()
+    update_marks(np.zeros(shape, np.int8), Window.holding((0, 0)), fire, 1.0, 1.0, Budget())
     is_joined(problem.impassable, (0, 0), (0, 1), Budget())

@@ -34,6 +34,10 @@ def lit(problem):
     return Fire(problem, Behaviour.of(problem), Budget())
 
 
+def burning(fire):
+    return (fire.arrival <= fire.minute) & (fire.minute < fire.burned_out())
+
+
 def reference(name):
     if not (folder := os.environ.get("EMBERPLAN_REFERENCE_DATA")):
         pytest.skip("EMBERPLAN_REFERENCE_DATA is not set")
@@ -138,13 +142,13 @@ def test_a_diagonal_line_holds_even_when_built_after_rays_have_set_out(has_gap):
     assert fire.is_stopped
     assert np.isfinite(fire.arrival[steps < 6]).all()
     assert np.isfinite(fire.arrival[steps > 6]).any() == fire.has_reached_the_edge == has_gap
-    assert not fire.burning().any()
+    assert not burning(fire).any()
 
 
 def test_only_the_edge_burns_and_a_later_ignition_waits_its_turn():
     problem = plane(size=41)
     fire = lit(replace(problem, ignitions=(Ignition((2, 2), 80), *problem.ignitions)))
     fire.advance(60)
-    assert (fire.burning()[20, 20], fire.burning()[20, 28], fire.arrival[2, 2]) == (False, True, math.inf)
+    assert (burning(fire)[20, 20], burning(fire)[20, 28], fire.arrival[2, 2]) == (False, True, math.inf)
     fire.advance(81)
     assert fire.arrival[2, 2] == 80

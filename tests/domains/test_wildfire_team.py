@@ -12,6 +12,7 @@ import pytest
 import emberplan
 from emberplan.astar import route as astar
 from emberplan.core.budget import Budget
+from emberplan.core.claims import Options
 from emberplan.core.terrain import Terrain
 from emberplan.domains.ground.landscapes import landscape
 from emberplan.domains.route.rules import MICRO, Costs, RouteProblem
@@ -30,6 +31,10 @@ from emberplan.domains.wildfire.rules import (
     Worker,
 )
 from emberplan.domains.wildfire.simulation import run
+from emberplan.domains.wildfire.team.knowledge import BLACK, BLAZING, BURNING, CLEAR, LINE, Chart, PocketMap
+from emberplan.domains.wildfire.team.marks import update_marks
+from emberplan.domains.wildfire.team.routing import is_joined
+from emberplan.domains.wildfire.team.windows import Window
 from emberplan.solvers.local_search.route import annealing, greedy
 
 SOLVERS = {"astar": astar.solve, "greedy": greedy.solve, "annealing": annealing.solve}
@@ -314,6 +319,47 @@ def test_what_holds_in_any_world(seed):
             )
             alight = (record.arrival[near] <= began) & (began < record.burned_out[near])
             assert (fire.flame[near][alight] <= HAND_CREW_FLAME_LIMIT).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_agents_see_alight_is_what_the_record_says(seed):
+    problem, chance = random_scene(seed), random.Random(seed)
+    problem = replace(problem, weather=replace(problem.weather, wind_speed=4))
+    fire, marks = Fire(problem, Behaviour.of(problem), Budget()), np.zeros((SIZE, SIZE), np.int8)
+    for minute in (0, 1, 5, 20, 60, 200, 2000):
+        fire.advance(minute)
+        for _ in range(30):
+            fire.build_line((chance.randrange(SIZE), chance.randrange(SIZE)))
+        update_marks(marks, Window.holding((0, 0), (SIZE - 1, SIZE - 1)), fire, METRES, minute, Budget())
+        cases = [fire.holds, fire.arrival > minute, fire.burned_out() <= minute, fire.flame <= 1.2]
+        assert np.array_equal(marks, np.select(cases, [LINE, CLEAR, BLACK, BURNING], BLAZING))
+
+
+@pytest.mark.parametrize("metres", [0.5, 3, 5, 7, 40])
+def test_wary_crews_keep_30_metres_from_a_blaze(metres):
+    problem = scene()
+    terrain = replace(problem.terrain, cell_widths=np.full(SIZE, metres), cell_height=metres)
+    problem = replace(problem, terrain=terrain)
+    chart, blazes = Chart(problem, PocketMap(problem, 32)), np.array([(0, 1), (20, 30), (46, 47)])
+    chart.marks[tuple(blazes.T)] = BLAZING
+    steps = abs(np.argwhere(chart.marks >= 0)[:, np.newaxis] - blazes).max(axis=2).min(axis=1)
+    closed = chart.closed(Window.holding((0, 0), (SIZE - 1, SIZE - 1)))
+    assert np.array_equal(closed.ravel(), steps <= math.ceil(30 / metres))
+
+
+def test_the_flood_joins_the_cells_that_a_search_does():
+    chance, terrain = (
+        np.random.default_rng(0),
+        Terrain(heights=np.zeros((5, 7)), cell_widths=np.ones(5), cell_height=1.0),
+    )
+    answers = set()
+    for _ in range(60):
+        closed = chance.random((5, 7)) < 0.4
+        start, goal = map(tuple, chance.choice(np.argwhere(~closed), 2).tolist())
+        trip = RouteProblem(terrain=terrain, closed=closed, start=start, goal=goal)
+        plan = astar.solve(trip, Options(heuristic="zero"), Budget()).plan
+        answers.add((is_joined(closed, start, goal, Budget()), plan is not None))
+    assert answers == {(True, True), (False, False)}
 
 
 def test_the_bundled_scenarios_do_what_they_say():

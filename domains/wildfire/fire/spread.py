@@ -23,7 +23,6 @@ from .behaviour import (
     SLOPE_RIGHT,
     Behaviour,
 )
-from .burning import mark_burning
 from .rays import REACH, rays
 from .wind_shift import minutes_left
 
@@ -33,7 +32,6 @@ _MOST_RAYS = 128
 _COSINE_OF_WIDEST_ARC = math.cos(math.radians(27))  # a chord then falls under 3% short of the arc
 _EVENTS_PER_SLICE = 200_000
 _FEW_EVENTS = 64
-_EVERYWHERE = np.s_[0:, 0:]
 _IGNITION, _NEW_WIND = -1, -2  # in place of a ray; the second has a burned cell send rays again
 _MINUTE, _CELL, _RAY = range(3)  # an event in the heap: fire reaches this cell along this ray
 
@@ -51,7 +49,7 @@ class Fire:
         self.flame: Floats = np.zeros(shape)  # metres, as the front arrived
         self.holds: Flags = behaviour.cells[..., RATE] <= 0  # a line, or nothing that can burn
         self._soonest = self.arrival.copy()
-        self._head_rate = behaviour.cells[..., RATE].copy()  # on a burned cell, as when the fire came
+        self.head_rate = behaviour.cells[..., RATE].copy()  # on a burned cell, as when the fire came
         self._chosen, self._arcs = np.arange(_MOST_RAYS), np.empty((_MOST_RAYS + 1, 2), np.int64)
         self._on_circle = np.empty((_MOST_RAYS, 2))
         self._shifts = [
@@ -89,7 +87,7 @@ class Fire:
             return
         old, self.behaviour = self.behaviour, self.behaviour.at(self._problem, minute)
         burned = np.isfinite(self.arrival)
-        self._head_rate = np.where(burned, self._head_rate, self.behaviour.cells[..., RATE])
+        self.head_rate = np.where(burned, self.head_rate, self.behaviour.cells[..., RATE])
         is_open = ~burned & ~self.holds
         events = self._events[: self._waiting]
         events = events[is_open.ravel()[events[:, _CELL].astype(np.int64)]]
@@ -130,23 +128,13 @@ class Fire:
         self.holds[cell], self.line_built[cell] = True, min(self.minute, self.line_built[cell])
         return True
 
-    def burning(self, window: tuple[slice, slice] = _EVERYWHERE, minute: float | None = None) -> Flags:
-        """The cells that have ignited and not burned out, by now or by an earlier minute."""
-        rows, columns = window
-        burning = np.empty(self.holds[window].shape, np.bool_)
-        mark_burning.sized(10 * burning.size, self._budget)(
-            self.arrival, self.holds, self.line_built, self._head_rate, self._problem.cell_width,
-            rows.start, columns.start, float(self.minute if minute is None else minute), burning,
-        )  # fmt: skip
-        return burning
-
     def burned_out(self) -> Floats:
         """A cell burns until the fire has reached each side that it can, or a line has taken that side."""
         ends = np.where(self.holds, self.line_built, self.arrival)
-        ends[self._head_rate <= 0] = 0
+        ends[self.head_rate <= 0] = 0
         framed = np.pad(ends, 1)
         with np.errstate(divide="ignore"):
-            burned_out: Floats = self.arrival + self._problem.cell_width / 2 / self._head_rate
+            burned_out: Floats = self.arrival + self._problem.cell_width / 2 / self.head_rate
         for side in (framed[:-2, 1:-1], framed[2:, 1:-1], framed[1:-1, :-2], framed[1:-1, 2:]):
             np.maximum(burned_out, side, out=burned_out)
         return burned_out

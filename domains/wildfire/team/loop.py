@@ -27,7 +27,7 @@ class MessageLoop:
         seed: int,
         budget: Budget,
     ) -> None:
-        world, dice = World(problem, team, fire), Dice(f"wildfire team {seed}")
+        world, dice = World(problem, team, fire, budget), Dice(f"wildfire team {seed}")
         self._pocket = pocket = PocketMap(problem, team.pocket_size)
         self._unreported = sorted(problem.ignitions, key=lambda ignition: ignition.minute)
         self.log = Log()

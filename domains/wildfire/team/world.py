@@ -7,12 +7,14 @@ from itertools import product
 import numpy as np
 
 from ....adapters.kernel import Flags
+from ....core.budget import Budget
 from ....core.terrain import Cell
 from ...route.rules import MICRO, Costs, RouteProblem
 from ..fire.fuels import FUEL_MODELS
 from ..fire.spread import Fire
-from ..rules import HAND_CREW_FLAME_LIMIT, NO_FUEL, Team, WildfireProblem
-from .knowledge import BLACK, BLAZING, BURNING, CLEAR, LINE, Chart, Sighting
+from ..rules import NO_FUEL, Team, WildfireProblem
+from .knowledge import BLACK, BURNING, Chart, Sighting
+from .marks import update_marks
 from .windows import Window
 
 CREW_PACE = Costs(model="crew")
@@ -21,8 +23,8 @@ _REMEMBERED = 4096
 
 
 class World:
-    def __init__(self, problem: WildfireProblem, team: Team, fire: Fire) -> None:
-        self.problem, self.team, self.fire = problem, team, fire
+    def __init__(self, problem: WildfireProblem, team: Team, fire: Fire, budget: Budget) -> None:
+        self.problem, self.team, self.fire, self._budget = problem, team, fire, budget
         self.cell_size = np.array([problem.terrain.cell_height, problem.cell_width])
         self._ground = RouteProblem(
             terrain=problem.terrain,
@@ -63,7 +65,10 @@ class World:
         """For a minute of this tick."""
         if self.fire.arrival.item(cell) > minute or self._marks.item(cell) == BLACK:
             return False
-        return bool(self.fire.burning(Window.around(cell, 0, self.problem.terrain), minute).item())
+        before = self._marks.item(cell)
+        self._mark(Window.holding(cell), minute)
+        mark, self._marks[cell] = self._marks.item(cell), before
+        return bool(mark >= BURNING)
 
     def _minutes_to_step(self, cell: Cell, beside: Cell) -> float | None:
         """At the crew pace; None where the ground forbids it."""
@@ -105,11 +110,8 @@ class World:
 
     def _mark_tile(self, row: int, column: int) -> None:
         corners = (row * _TILE, column * _TILE), ((row + 1) * _TILE - 1, (column + 1) * _TILE - 1)
-        tile, fire = Window.holding(*corners).widened(0, self.problem.terrain), self.fire
-        marks = self._marks[tile]
-        marks[:] = CLEAR
-        marks[fire.holds[tile]] = LINE
-        marks[fire.arrival[tile] < math.inf] = BLACK
-        burning = fire.burning(tile)
-        marks[burning] = np.where(fire.flame[tile][burning] > HAND_CREW_FLAME_LIMIT, BLAZING, BURNING)
-        self._marked_at[row, column] = fire.minute
+        self._mark(Window.holding(*corners).widened(0, self.problem.terrain), self.fire.minute)
+        self._marked_at[row, column] = self.fire.minute
+
+    def _mark(self, window: Window, minute: float) -> None:
+        update_marks(self._marks, window, self.fire, self.problem.cell_width, minute, self._budget)
