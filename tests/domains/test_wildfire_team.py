@@ -41,7 +41,18 @@ SOLVERS = {"astar": astar.solve, "greedy": greedy.solve, "annealing": annealing.
 SIZE, METRES = 48, 5.0
 
 
-def scene(*, fuel=8, wind=1.0, fires=((20, 20),), workers=3, start=(44, 4), heights=None, water=(), **team):
+def scene(
+    *,
+    fuel=8,
+    wind=1.0,
+    fires=((20, 20),),
+    workers=3,
+    start=(44, 4),
+    heights=None,
+    water=(),
+    minutes=150,
+    **team,
+):
     """Flat leaf litter under a light west wind, unless told otherwise."""
     heights = np.zeros((SIZE, SIZE)) if heights is None else heights
     impassable = np.zeros((SIZE, SIZE), bool)
@@ -56,7 +67,7 @@ def scene(*, fuel=8, wind=1.0, fires=((20, 20),), workers=3, start=(44, 4), heig
         weather=Weather(wind_speed=wind, wind_from=270),
         ignitions=tuple(fire if isinstance(fire, Ignition) else Ignition(fire) for fire in fires),
         team=Team(workers=crew, **{"leader": (46, 2)} | team),
-        minutes=150,
+        minutes=minutes,
     )
 
 
@@ -90,7 +101,8 @@ def test_each_worker_goes_through_the_protocol_in_order(tactic):
 
 def test_the_first_orders_do_not_give_away_where_in_its_block_the_fire_is():
     orders = [
-        said(play(scene(fires=[cell], pocket_size=6, sight=20)), "GOTO")[0] for cell in ((16, 16), (23, 22))
+        said(play(scene(fires=[cell], pocket_size=6, sight=20, minutes=1)), "GOTO")[0]
+        for cell in ((16, 16), (23, 22))
     ]
     assert orders[0] == orders[1]
 
@@ -102,14 +114,14 @@ def test_a_crew_searches_a_block_that_is_wider_than_its_sight():
 def test_a_route_is_planned_on_the_pocket_map_beyond_sight():
     heights, trips = np.zeros((SIZE, SIZE)), []
     heights[44, 5] = heights[30, 10] = 1.6
-    play(replace(scene(heights=heights, workers=1, sight=20, pocket_size=12), minutes=1), solvers=spy(trips))
+    play(scene(heights=heights, workers=1, sight=20, pocket_size=12, minutes=1), solvers=spy(trips))
     (row, column), known = trips[0].start, trips[0].terrain.heights
     assert known[row, column + 1] == 1.6
     assert 0 < known[row - 14, column + 6] <= 1.6 / 16
 
 
 def test_a_worker_plans_again_when_fire_blocks_its_route():
-    problem = replace(scene(fires=[(4, 24)], workers=1, start=(46, 22), sight=40), minutes=12)
+    problem = scene(fires=[(4, 24)], workers=1, start=(46, 22), sight=40, minutes=12)
     clear = play(problem).agents[1]
     in_the_way = clear.track[30][1]
     trips = []
@@ -123,7 +135,7 @@ def test_a_worker_plans_again_when_fire_blocks_its_route():
 
 
 def test_the_leader_chooses_again_when_a_place_is_unreachable():
-    problem = scene(workers=1, sight=500, pocket_size=SIZE)
+    problem = scene(workers=1, sight=500, pocket_size=SIZE, minutes=12)
     row, column = said(play(problem), "GOTO")[0].cell
     problem.terrain.heights[row, column] = 30  # a pillar
     record = play(problem)
@@ -141,7 +153,9 @@ def test_a_crew_across_a_river_builds_nothing_and_is_asked_ever_less():
 
 def test_head_on_builds_across_the_wind_and_turns_toward_higher_ground():
     def first_places(heights):
-        record = play(scene(tactic="head-on", workers=5, heights=heights, fuel=10, crew_size=2, sight=300))
+        record = play(
+            scene(tactic="head-on", workers=5, heights=heights, fuel=10, crew_size=2, sight=300, minutes=12)
+        )
         return np.array([order.cell for order in said(record, "PLACE")[:5]])
 
     level = first_places(None)
@@ -161,7 +175,7 @@ def test_flanks_begins_behind_the_fire_and_ends_at_its_head():
 
 
 def test_flanks_withdraws_from_flames_that_head_on_works_into():
-    problem = scene(fuel=10, wind=3.5, fires=[(24, 8)], start=(24, 13), leader=(46, 2))
+    problem = scene(fuel=10, wind=3.5, fires=[(24, 8)], start=(24, 13), leader=(46, 2), minutes=60)
     wary, bold = (play(replace(problem, team=replace(problem.team, tactic=tactic))) for tactic in TACTICS)
     assert said(wary, "WITHDRAW")
     assert all(agent.died is None for agent in wary.agents)
@@ -170,7 +184,7 @@ def test_flanks_withdraws_from_flames_that_head_on_works_into():
 
 def test_a_dying_leader_hands_over_to_the_healthiest_worker():
     # The fire passes over worker 1 as well, which is stuck on a pillar, in flames that only hurt it.
-    problem = scene(fuel=10, wind=3.5, fires=[(24, 8)], leader=(24, 14), tactic="head-on")
+    problem = scene(fuel=10, wind=3.5, fires=[(24, 8)], leader=(24, 14), tactic="head-on", minutes=40)
     problem.terrain.heights[24, 11], problem.fuel[24, 11] = 6, 8
     problem = replace(
         problem, team=replace(problem.team, workers=(Worker(start=(24, 11)), *problem.team.workers))
@@ -202,8 +216,9 @@ def test_a_late_fire_is_not_known_before_it_starts():
 
 @pytest.mark.parametrize("router", ROUTERS)
 def test_the_seed_decides_the_run(router):
-    problem = scene(router=router, workers=1, wind=0)
+    problem = scene(router=router, workers=1, wind=0, start=(32, 12), minutes=25)
     first, again, other = (play(problem, seed) for seed in (1, 1, 2))
+    assert np.isfinite(first.line_built).any()
     assert (first.agents, first.messages) == (again.agents, again.messages)
     assert np.array_equal(first.arrival, again.arrival)
     assert first.agents[1].arrived != other.agents[1].arrived

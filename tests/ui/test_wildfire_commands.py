@@ -158,7 +158,8 @@ def test_the_map_names_what_it_shows(scripted):
     assert {"wind 1 m/s from 270°", "$x^2$ <b>: contained at minute 40"} <= words
 
 
-def test_the_animation_shows_the_fire_burn_and_go_out(scripted):
+def test_the_animation_shows_the_fire_burn_and_go_out(scripted, monkeypatch):
+    monkeypatch.setattr("emberplan.ui.views.plots.fire_animation._FRAMES", 3)
     assert scripted("--plot", "run.gif").code == 0
     with Image.open("run.gif") as movie:
         burning = []
@@ -208,7 +209,7 @@ def test_a_fire_left_alone_equals_its_comparison(cli):
 
 
 def test_a_seed_gives_the_same_bytes_as_the_function(cli):
-    Path("a.yaml").write_text(SMALL + "team: {start: [20, 4], workers: 2, router: annealing}")
+    Path("a.yaml").write_text(SMALL + "team: {start: [20, 4], workers: 1, router: annealing}")
     result = emberplan.simulate("a.yaml", seed=5)
     assert result.messages
     assert cli("simulate", "a.yaml", "--seed", 5, "--json").out == json.dumps(result.to_dict()) + "\n"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from functools import partial
 
 import numpy as np
 
@@ -89,10 +90,10 @@ class Incident:
             place = tuple(aim.clip(0, np.array(self._known.marks.shape) - 1).tolist())
         window = Window.around(place, _MEETING_ROOM, self._problem.terrain)
         # Each refusal rules out more ground around it, so that the next choice is really another.
-        choices = window.cells(~self._known.closed(window))
-        for other in refused:
-            choices = [cell for cell in choices if steps_between(cell, other) > len(refused)]
-        return min(choices, key=lambda cell: math.dist(cell, place), default=None)
+        is_open, (rows, columns) = ~self._known.closed(window), np.ogrid[window.rows, window.columns]
+        for row, column in refused:
+            is_open &= np.maximum(abs(rows - row), abs(columns - column)) > len(refused)
+        return min(window.cells(is_open), key=partial(math.dist, place), default=None)
 
     def place_to_search(self, worker: int) -> Cell | None:
         """None once the fire is found. Workers fan out over what is left of the reported block."""

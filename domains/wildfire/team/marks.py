@@ -17,8 +17,8 @@ def update_marks(
     """Brings a window of the map's marks up to a minute. LINE and BLACK are for good."""
     (top, left), (bottom, right) = window.first, window.last
     _update.sized(5 * (bottom - top + 1) * (right - left + 1), budget)(
-        fire.arrival, fire.holds, fire.line_built, fire.head_rate, fire.flame, cell_width, HAND_CREW_FLAME_LIMIT,
-        int(top), int(left), int(bottom), int(right), float(minute), marks,
+        fire.arrival, fire.holds, fire.line_built, fire.head_rate, fire.flame,
+        cell_width, HAND_CREW_FLAME_LIMIT, int(top), int(left), int(bottom), int(right), float(minute), marks,
     )  # fmt: skip
 
 
