@@ -112,7 +112,7 @@ class Leader:
         self._known.learn(sighting)
         if not len(new_fire):
             return
-        columns = self._known.marks.shape[1]
+        columns = self._problem.terrain.columns
         if len(self._incidents) == 1:
             self._incidents[0].note_fire([divmod(cell, columns) for cell in new_fire.tolist()])
             return

@@ -47,13 +47,13 @@ class World:
 
     def look(self, cell: Cell, chart: Chart) -> Sighting | None:
         window, in_sight, tiles = self._view_from(cell)
-        for tile in product(*tiles):
+        for tile in tiles:
             if self._marked_at.get(tile) != self.fire.minute:
                 self._mark_tile(*tile)
         news = ((self._marks[window] != chart.marks[window]) & in_sight).ravel().nonzero()[0]
         if not len(news):
             return None
-        columns, width = self._marks.shape[1], in_sight.shape[1]
+        columns, width = self.problem.terrain.columns, in_sight.shape[1]
         cells = (
             news + news // width * (columns - width) + (window.rows.start * columns + window.columns.start)
         )
@@ -87,26 +87,27 @@ class World:
         fuel, (row, column), built = self.problem.fuel.item(cell), cell, self.fire.line_built.item
         if fuel == NO_FUEL or self.fire.holds[cell]:
             return 0.0
-        (rows, columns), size = self._marks.shape, self.cell_size.tolist()
+        (rows, columns), size = self.problem.fuel.shape, self.cell_size.tolist()
         corners = sum(
             built(r, c) < math.inf == built(r, column) == built(row, c)
             for r in (row - 1, row + 1)
             for c in (column - 1, column + 1)
             if 0 <= r < rows and 0 <= c < columns
         )
-        metres = max(size) + corners * (math.hypot(*size) - max(size))
+        metres: float = max(size) + corners * (math.hypot(*size) - max(size))
         return metres / (FUEL_MODELS[fuel].line_metres_per_minute * self.team.crew_size)
 
     def build_line(self, cell: Cell) -> None:
         if not self.fire.holds[cell]:
             self.fire.build_line(cell)
 
-    def _find_view_from(self, cell: Cell) -> tuple[Window, Flags, list[range]]:
-        """A window, the cells of it that are in sight, and the rows and columns of tiles that it touches."""
+    def _find_view_from(self, cell: Cell) -> tuple[Window, Flags, list[Cell]]:
+        """A window, the cells of it that are in sight, and the tiles that it touches."""
         rows, columns = window = Window.around(cell, self._reach, self.problem.terrain)
         top, left = self._middle[0] - cell[0], self._middle[1] - cell[1]
         in_sight = self._disc[top + rows.start : top + rows.stop, left + columns.start : left + columns.stop]
-        return window, in_sight, [range(span.start // _TILE, (span.stop - 1) // _TILE + 1) for span in window]
+        down, across = (range(span.start // _TILE, (span.stop - 1) // _TILE + 1) for span in window)
+        return window, in_sight, list(product(down, across))
 
     def _mark_tile(self, row: int, column: int) -> None:
         corners = (row * _TILE, column * _TILE), ((row + 1) * _TILE - 1, (column + 1) * _TILE - 1)
