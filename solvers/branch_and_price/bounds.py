@@ -36,7 +36,8 @@ class LagrangianBound:
     def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
 
-    def at(self, windows: Windows, duals: DualPrices, horizon: int | None) -> Bound:
+    def at(self, windows: Windows, duals: DualPrices, horizon: int | None, *, roughly: bool = False) -> Bound:
+        """`roughly`, the value is only an estimate, which may be too high."""
         prices, penalties = _in_units(windows, duals)
         charges = self._table[:, LEFT_BEHIND].copy()
         for cut, penalty in penalties.items():
@@ -48,7 +49,9 @@ class LagrangianBound:
         # At a price no higher than their charge, leaving a person behind gains nothing.
         is_left = windows.may_be_left & (windows.sizes == 1)
         prices = np.where(is_left | (windows.may_be_left & (charges < prices)), charges, prices)
-        routes = self._pricing.cheapest(self._reduced(windows, prices, penalties, 0, horizon))
+        routes = self._pricing.cheapest(
+            self._reduced(windows, prices, penalties, 0, horizon), roughly=roughly
+        )
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
         return Bound(value, routes, prices, np.where(windows.may_be_left, charges - prices, FORBIDDEN))

@@ -5,18 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...core.budget import Budget
 from .bounds import DualPrices, LagrangianBound
-from .columns import LEFT_BEHIND, Column, MasterSolution
+from .columns import LEFT_BEHIND, Column, MasterSolution, Stop
 from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
 from .problem import Pricing
 from .windows import Windows
 
-_ASCENT_ROUNDS_PER_PERSON = 3
-_COLUMNS_PER_TRUCK = 3
-_COLUMNS_KEPT_PER_ROW = 4
-_FIRST_REACH = 1.0
+_ASCENT_ROUNDS_PER_PERSON = 2
+_MOST_ASCENT_ROUNDS = 200
+_COLUMNS_PER_ROUND = 24
+_COLUMNS_KEPT_PER_ROW = 6
+_FIRST_REACH = 1.0  # how far a price may move from the centre of its box
+_BRANCHING_REACH = 4.0
+_CANDIDATES = 8  # for strong branching
+_NEAR_ENOUGH = 0.03  # of the gap: column generation may stop so far short
+_WORTHWHILE = 0.03  # of the gap: ng-sets grow for as long as that closes so much
 _CONVERGED = 1e-4
 
 IsEnough = Callable[[int], bool]  # hears each better bound, and may call off the search for more
@@ -29,7 +35,9 @@ class Relaxation:
     duals: DualPrices
     columns: list[Column]  # worth trying again in narrower windows
     bound: int = 0  # in UNITS
+    windows: Windows | None = None  # if they were narrowed on the way
     solution: MasterSolution | None = None  # if column generation converged
+    parting: Stop | None = None  # where to branch, if its columns differ
 
 
 @dataclass
@@ -39,7 +47,10 @@ class Effort:
 
 
 class ColumnGeneration:
-    def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective, effort: Effort) -> None:
+    def __init__(
+        self, pricing: Pricing, fleet: Sequence[int], objective: Objective, effort: Effort, budget: Budget
+    ) -> None:
+        self._ng_sets, self._budget = pricing.ng_sets, budget
         self._fleet, self._objective, self._effort = fleet, objective, effort
         self.bound = LagrangianBound(pricing, fleet, objective)
 
@@ -50,10 +61,10 @@ class ColumnGeneration:
         cuts: Sequence[Cut],
         known: Sequence[Column],
         ceiling: int,
-        is_enough: IsEnough,
     ) -> Relaxation:
         """Rough first prices, by subgradients: raise those whom no truck fetches, and lower the contested."""
-        people, rounds = len(windows.sizes), _ASCENT_ROUNDS_PER_PERSON * len(windows.sizes)
+        people = len(windows.sizes)
+        rounds = min(_ASCENT_ROUNDS_PER_PERSON * people, _MOST_ASCENT_ROUNDS)
         turns = np.array(windows.last_turns, np.int64)
         for person, turn in (stop for column in known for stop in column.stops):
             turns[person] = min(turn, turns[person])
@@ -64,14 +75,14 @@ class ColumnGeneration:
         direction, boldness, failures = np.zeros(people), 0.1, 0
         found: dict[Column, None] = {}
         for done in range(rounds):
-            bound = self.bound.at(windows, DualPrices(prices, penalties), horizon)
+            bound = self.bound.at(windows, DualPrices(prices, penalties), horizon, roughly=True)
             chosen = list(bound.routes.columns(1))
             if done > 0.7 * rounds:
                 found |= dict.fromkeys(chosen)
             if not done or bound.value > best.bound:
                 best.duals, best.bound, failures = DualPrices(bound.prices / UNITS, penalties), bound.value, 0
                 boldness *= 1.1
-                if is_enough(best.bound):
+                if best.bound >= ceiling:
                     break
             elif (failures := failures + 1) % 10 == 0:
                 boldness *= 0.66
@@ -92,34 +103,83 @@ class ColumnGeneration:
         start: Relaxation,
         ceiling: int,
         is_enough: IsEnough,
+        on_solution: Callable[[MasterSolution], int],
     ) -> Relaxation:
-        """Solve the master problem, price at its duals, add the cheap columns, and repeat."""
+        """Solve the master problem, price at its duals, add the cheap columns, and repeat.
+
+        `on_solution` hears each solution that has converged, and returns the ceiling, which it may lower.
+        """
         best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
         if is_enough(best.bound):
             return best
-        greatest_price = 16 * (ceiling / UNITS + 1)
+        dearest = 16 * (ceiling / UNITS + 1)
         binding = [cut for cut in cuts if cut.can_bind(windows.allowed)]
-        master = MasterProblem(self._objective, self._fleet, binding, greatest_price)
+        master = MasterProblem(self._objective, self._fleet, binding, dearest, self._budget)
         master.add(map(Column.leaving_behind, np.flatnonzero(windows.allowed[:, LEFT_BEHIND]).tolist()))
-        master.add(filter(windows.admit, start.columns))
-        reach = _FIRST_REACH
-        master.hold_prices(best.duals.people, reach)
-        while duals := master.solve():
-            bound = self.bound.at(windows, duals, horizon)
-            if has_moved := bound.value > best.bound:
-                best.duals, best.bound = duals, bound.value
-                if is_enough(best.bound):
-                    break
-            is_tight = master.value() - bound.value / UNITS < _CONVERGED
-            added = 0 if is_tight else master.add(bound.routes.columns(_COLUMNS_PER_TRUCK))
-            self._effort.columns += added
-            if not added:
-                if master.is_exact() or reach > greatest_price:
-                    rows = len(windows.sizes) + sum(self._fleet)
-                    best.solution = master.solution()
-                    best.columns = master.most_promising(_COLUMNS_KEPT_PER_ROW * rows)
-                    break
-                reach, has_moved = 2 * reach, True
-            if has_moved:
-                master.hold_prices(best.duals.people, reach)
+        master.add(filter(self._ng_sets.allow, filter(windows.admit, start.columns)))
+        before = None
+        while self._converge(master, best, windows, horizon, ceiling, is_enough):
+            solution = master.solution()
+            ceiling = on_solution(solution)
+            has_stalled = before is not None and best.bound - before < _WORTHWHILE * (ceiling - before)
+            if has_stalled or not self._ng_sets.forbid_cycles(solution.routes):
+                rows = len(windows.sizes) + sum(self._fleet)
+                best.solution, best.parting = solution, self._best_parting(master, solution, best)
+                best.columns = [*solution.routes, *master.most_promising(_COLUMNS_KEPT_PER_ROW * rows)]
+                break
+            before = best.bound
+            master.ban(self._ng_sets.allow)
+            windows = self.bound.narrowed(windows, best.duals, horizon, ceiling)
+            if not windows.sizes.all():
+                break
+            master.ban(windows.admit)
+        best.windows = windows
         return best
+
+    def _converge(
+        self,
+        master: MasterProblem,
+        best: Relaxation,
+        windows: Windows,
+        horizon: int | None,
+        ceiling: int,
+        is_enough: IsEnough,
+    ) -> bool:
+        """Price roughly for as long as that finds columns. False if the bound is enough, or on failure."""
+        each = max(2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1))
+        centre, estimate, reach = best.duals.people, best.bound, _FIRST_REACH
+        master.hold_prices(centre, reach)
+        while duals := master.solve():
+            value = master.value() * UNITS
+            tolerance = max(_CONVERGED * UNITS, _NEAR_ENOUGH * min(ceiling - value, value / 100))
+            added = 0
+            bound = self.bound.at(windows, duals, horizon, roughly=True)
+            if value - bound.value > tolerance and bound.value <= ceiling:
+                added = master.add(bound.routes.columns(each))
+            if not added:
+                bound = self.bound.at(windows, duals, horizon)
+                estimate = min(estimate, int(value))
+                if bound.value > best.bound:
+                    best.duals, best.bound = duals, bound.value
+                    if is_enough(best.bound):
+                        return False
+                if value - bound.value > tolerance:
+                    added = master.add(bound.routes.columns(each))
+            self._effort.columns += added
+            if bound.value > estimate or not added:
+                centre, estimate = duals.people, bound.value
+            if not added:
+                if master.is_exact() or reach > 16 * (ceiling / UNITS + 1):
+                    return True
+                reach *= 2
+            master.hold_prices(centre, reach)
+        return False
+
+    def _best_parting(self, master: MasterProblem, solution: MasterSolution, best: Relaxation) -> Stop | None:
+        """Strong branching: the split that lifts the master problem most, in both branches."""
+        partings = solution.most_disputed(self._objective.rates, _CANDIDATES)
+        if len(partings) < 2:
+            return partings[0] if partings else None
+        master.hold_prices(best.duals.people, _BRANCHING_REACH)
+        scores = [max(later, 1e-3) * max(sooner, 1e-3) for later, sooner in master.rises(partings)]
+        return partings[scores.index(max(scores))]

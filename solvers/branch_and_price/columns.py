@@ -55,8 +55,8 @@ class MasterSolution:
         shares = (self.shares[route] for route in self.routes if route.stops)
         return all(abs(share - 1) < TOLERANCE for share in shares) and self.timetable() is not None
 
-    def most_disputed(self, rates: Sequence[float]) -> Stop | None:
-        """A person on whom the columns differ, and a turn that parts them. Who is saved comes first."""
+    def most_disputed(self, rates: Sequence[float], count: int) -> list[Stop]:
+        """People on whom the columns differ, each with a turn that parts them. Who is saved comes first."""
         disputes = []
         for person, turns in enumerate(self._turns):
             if len(turns) > 1 and LEFT_BEHIND in turns:
@@ -67,7 +67,8 @@ class MasterSolution:
                 spread = sum(abs(turn - mean) * share for turn, share in turns.items())
                 parting = min(max(math.floor(mean), min(turns)), max(turns) - 1)
                 disputes.append((False, spread * rates[person], (person, parting)))
-        return max(disputes)[2] if disputes else None
+        disputes.sort(reverse=True)
+        return [stop for is_saving, _, stop in disputes[:count] if is_saving == disputes[0][0]]
 
     @cached_property
     def _turns(self) -> list[dict[int, float]]:

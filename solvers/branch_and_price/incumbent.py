@@ -25,10 +25,12 @@ class Incumbent(Generic[Plan]):
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
 
-    def run_heuristic(self) -> None:
+    def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:
             self._try_routes([])
-        self.routes = self._problem.good_routes()
+        known, self.routes = self.routes, self._problem.good_routes(hints)
+        if hints and self.routes == known:
+            return
         timetable = self._try_routes(self.routes)
         if self._could_save_more(timetable, frozenset()):
             with suppress(TooLargeError):

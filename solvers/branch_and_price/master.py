@@ -3,88 +3,113 @@
 It works in floating point, and no proof rests on it: it only suggests dual prices and where to branch.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from ortools.linear_solver import pywraplp
 
-from ...adapters.kernel import Floats
+from ...adapters.kernel import Floats, Ints
+from ...core.budget import Budget
 from .bounds import DualPrices
-from .columns import NO_TRUCK, TOLERANCE, Column, MasterSolution
+from .columns import NO_TRUCK, TOLERANCE, Column, MasterSolution, Stop
 from .cuts import Cut
 from .objective import Objective
+from .simplex import LinearProgram
 
-# GLOP can cycle on a degenerate program, and nothing else would stop it.
-_PARAMETERS = "use_preprocessing: false use_scaling: false max_number_of_iterations: 20000"
+_MOST_COLUMNS_PER_ROW = 12
 
 
 class MasterProblem:
-    """Prices are held in a box around a centre, by letting it miss or repeat a person at that cost."""
+    """Prices are held in a box around a centre, by letting it miss or repeat a person at that cost.
+
+    Its rows are the people, the classes of trucks, and the cuts.
+    """
 
     def __init__(
-        self, objective: Objective, fleet: Sequence[int], cuts: Sequence[Cut], greatest_penalty: float
+        self, objective: Objective, fleet: Sequence[int], cuts: Sequence[Cut], dearest: float, budget: Budget
     ) -> None:
-        self._cost_of = objective.of_column
-        self._solver = solver = pywraplp.Solver.CreateSolver("GLOP")
-        solver.SetSolverSpecificParametersAsString(_PARAMETERS)
-        self._objective = solver.Objective()
-        self._people = [solver.Constraint(1, 1) for _ in objective.rates]
-        self._trucks = [solver.Constraint(count, count) for count in fleet]
-        self._cuts = {cut: solver.Constraint(-solver.infinity(), float(cut.most)) for cut in cuts}
-        self._missed = [self._slack(row, +1) for row in self._people]
-        self._repeated = [self._slack(row, -1) for row in self._people]
-        for row in self._cuts.values():
-            self._objective.SetCoefficient(self._slack(row, -1), greatest_penalty)
-        self._shares: dict[Column, pywraplp.Variable] = {}
+        """`dearest` is the greatest penalty, and the cost of a column that is banned."""
+        self._cost_of, self._people, self._dearest = objective.of_column, len(objective.rates), dearest
+        self._cuts = dict(enumerate(cuts, self._people + len(fleet)))
+        sides = np.array([*[1] * self._people, *fleet, *(cut.most for cut in cuts)], np.float64)
+        self._program = program = LinearProgram(sides, budget)
+        self._slacks = 2 * program.rows
+        program.costs[:] = dearest
+        program.costs[list(self._cuts)] = 0
+        self._columns: dict[Column, None] = {}  # in the program's order
         self.add(Column(truck, ()) for truck in range(len(fleet)))
 
     def add(self, columns: Iterable[Column]) -> int:
         """Returns how many of the columns were new."""
-        known = len(self._shares)
-        for column in columns:
-            if column in self._shares:
-                continue
-            share = self._shares[column] = self._solver.NumVar(0, self._solver.infinity(), "")
-            people = [person for person, _ in column.stops]
-            self._objective.SetCoefficient(share, self._cost_of(column))
-            if column.truck != NO_TRUCK:
-                self._trucks[column.truck].SetCoefficient(share, 1)
-            for person in people:
-                self._people[person].SetCoefficient(share, people.count(person))
-            for cut, row in self._cuts.items():
+        new = [column for column in dict.fromkeys(columns) if column not in self._columns]
+        sizes: list[int] = []
+        rows: list[int] = []
+        entries: list[float] = []
+        for column in new:
+            self._columns[column] = None
+            rows += [person for person, _ in column.stops]
+            rows += [self._people + column.truck] * (column.truck != NO_TRUCK)
+            known = len(entries)
+            entries += [1] * (len(rows) - known)
+            for row, cut in self._cuts.items():
                 if coefficient := cut.coefficient(column):
-                    row.SetCoefficient(share, float(coefficient))
-        return len(self._shares) - known
+                    rows.append(row)
+                    entries.append(coefficient)
+            sizes.append(len(rows) - known)
+        self._program.add(list(map(self._cost_of, new)), sizes, rows, entries)
+        return len(new)
+
+    def ban(self, is_allowed: Callable[[Column], bool]) -> None:
+        self._program.costs[self._slacks :][[not is_allowed(c) for c in self._columns]] = self._dearest
 
     def hold_prices(self, centre: Floats, reach: float) -> None:
-        for price, missed, repeated in zip(centre.tolist(), self._missed, self._repeated, strict=True):
-            self._objective.SetCoefficient(missed, price + reach)
-            self._objective.SetCoefficient(repeated, reach - price)
+        missed, repeated = self._program.costs[: self._slacks].reshape(2, -1)[:, : self._people]
+        missed[:], repeated[:] = centre + reach, reach - centre
 
     def solve(self) -> DualPrices | None:
         """None if the arithmetic broke down."""
-        if self._solver.Solve() != pywraplp.Solver.OPTIMAL:
+        program = self._program
+        if not program.solve():
             return None
-        penalties = {cut: penalty for cut, row in self._cuts.items() if (penalty := -row.dual_value()) > 0}
-        return DualPrices(np.array([row.dual_value() for row in self._people]), penalties)
+        if len(self._columns) > (most := _MOST_COLUMNS_PER_ROW * (program.rows + 10)):
+            columns, kept = list(self._columns), program.keep_cheapest(most // 2)[self._slacks :]
+            self._columns = dict.fromkeys(columns[index] for index in (kept - self._slacks).tolist())
+        duals = program.duals.tolist()
+        penalties = {cut: -duals[row] for row, cut in self._cuts.items() if duals[row] < -1e-9}
+        return DualPrices(program.duals[: self._people].copy(), penalties)
 
     def value(self) -> float:
-        return float(self._objective.Value())
+        return self._program.value
 
     def is_exact(self) -> bool:
         """Whether the last solution has everybody once."""
-        return all(slack.solution_value() < TOLERANCE for slack in self._missed + self._repeated)
+        slacks = self._program.solution()[: self._slacks].reshape(2, -1)[:, : self._people]
+        return bool((slacks < TOLERANCE).all())
 
     def solution(self) -> MasterSolution:
-        found = ((column, share.solution_value()) for column, share in self._shares.items())
-        return MasterSolution(
-            len(self._people), {column: share for column, share in found if share > TOLERANCE}
-        )
+        shares, columns = self._program.solution()[self._slacks :], list(self._columns)
+        used = np.flatnonzero(shares > TOLERANCE).tolist()
+        return MasterSolution(self._people, {columns[index]: shares.item(index) for index in used})
 
     def most_promising(self, count: int) -> list[Column]:
-        return sorted(self._shares, key=lambda column: self._shares[column].reduced_cost())[:count]
+        columns, order = list(self._columns), np.argsort(self._reduced_costs(), kind="stable")
+        return [columns[index] for index in order[:count].tolist()]
 
-    def _slack(self, row: pywraplp.Constraint, sign: int) -> pywraplp.Variable:
-        slack = self._solver.NumVar(0, self._solver.infinity(), "")
-        row.SetCoefficient(slack, sign)
-        return slack
+    def rises(self, partings: Iterable[Stop]) -> list[tuple[float, float]]:
+        """How much the value rises, with the columns at hand, in the later and in the sooner branch."""
+        stops = [(index, *stop) for index, column in enumerate(self._columns) for stop in column.stops]
+        columns, people, turns = np.array(stops, np.int64).reshape(-1, 3).T
+        return [
+            (
+                self._rise(columns[(people == p) & (turns <= t)]),
+                self._rise(columns[(people == p) & (turns > t)]),
+            )
+            for p, t in partings
+        ]
+
+    def _rise(self, banned: Ints) -> float:
+        trial = self._program.copy()
+        trial.costs[self._slacks + banned] = self._dearest
+        return trial.value - self.value() if trial.solve() else 0.0
+
+    def _reduced_costs(self) -> Floats:
+        return self._program.reduced_costs[self._slacks :]

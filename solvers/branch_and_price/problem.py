@@ -9,11 +9,12 @@ from ...core.claims import Score
 from ...domains.pickups import Person
 from .columns import Column, MasterSolution, Stop
 from .cuts import Cut
+from .ng_sets import NgSets
 
 Plan = TypeVar("Plan")
 
 FORBIDDEN = 1 << 60  # the reduced cost of a stop that is not allowed
-MAX_MARKS = 54  # so that a label has room for them beside its ng-set
+MAX_MARKS = 62  # the bits of one word
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ class PricedRoutes(Protocol):
 class Pricing(Protocol):
     """A real route with stops left out must be a route too: turns too late to gain are not in the tables."""
 
-    def cheapest(self, costs: ReducedCosts) -> PricedRoutes: ...
+    ng_sets: NgSets  # the search grows them; a route that they do not allow must not be offered again
+
+    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> PricedRoutes:
+        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof."""
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
@@ -64,8 +68,12 @@ class Problem(Protocol[Plan]):
 
     def score(self, plan: Plan) -> Score: ...
 
-    def good_routes(self) -> list[Column]:
-        """The primal heuristic: routes that share no person. Each call tries to improve on the last."""
+    def good_routes(self, hints: Sequence[Column]) -> list[Column]:
+        """The primal heuristic's best so far: routes that share no person.
+
+        Without hints it searches at length. With them it searches briefly from those routes, which come
+        from the master problem, likeliest first, and may repeat people and trucks.
+        """
 
     def quick_plan(self, routes: Sequence[Column]) -> Plan | None:
         """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""

@@ -12,7 +12,7 @@ from .problem import Plan, Problem
 from .stages import LeastCost, LeastLost, sure_cost, surely_lost
 from .tree import Tree
 
-_FIRST_RETRY = 64  # nodes until the heuristic runs again; and again whenever their number has doubled
+_RETRIES = {4**power for power in range(2, 16)}  # after so many nodes the heuristic runs at length again
 
 
 class BranchAndPrice(Generic[Plan]):
@@ -60,7 +60,7 @@ class BranchAndPrice(Generic[Plan]):
                 self._lost_bound = max(self._lost_bound, min(lost, score.lost) if score else lost)
             self._report("choosing whom to save" if score else "looking for a first plan")
 
-        tree = Tree(self._problem, self._best, stage, self._cuts, self._effort, on_bound)
+        tree = Tree(self._problem, self._best, stage, self._cuts, self._effort, self._budget, on_bound)
         try:
             while tree.least_bound is not None and not self._loses_least():
                 self._process(tree)
@@ -77,7 +77,7 @@ class BranchAndPrice(Generic[Plan]):
             self._cost_bound = max(self._cost_bound, min(bound, stage.cost))
             self._report("searching timetables")
 
-        return stage, Tree(self._problem, self._best, stage, self._cuts, self._effort, on_bound)
+        return stage, Tree(self._problem, self._best, stage, self._cuts, self._effort, self._budget, on_bound)
 
     def _minimise_cost(self, stage: LeastCost[Plan], tree: Tree[Plan]) -> None:
         best = self._best
@@ -91,7 +91,7 @@ class BranchAndPrice(Generic[Plan]):
     def _process(self, tree: Tree[Plan]) -> None:
         self._budget.check()
         tree.process_next()
-        if self._effort.nodes >= _FIRST_RETRY and self._effort.nodes.bit_count() == 1:
+        if self._effort.nodes in _RETRIES:
             self._best.run_heuristic()
 
     def _report(self, stage: str) -> None:

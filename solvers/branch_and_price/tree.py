@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Generic, Protocol
 
-from ...core.budget import TooLargeError
+from ...core.budget import Budget, TooLargeError
 from .column_generation import ColumnGeneration, Effort, Relaxation
 from .columns import MasterSolution, Timetable
 from .cuts import Cut
@@ -54,12 +54,13 @@ class Tree(Generic[Plan]):
         stage: Stage,
         cuts: Sequence[Cut],
         effort: Effort,
+        budget: Budget,
         on_bound: Callable[[int], None],
     ) -> None:
         """`on_bound` hears values that no timetable of interest is below."""
         self._problem, self._best, self._stage = problem, best, stage
         self._effort, self._on_bound = effort, on_bound
-        self._generation = ColumnGeneration(problem.pricing, problem.fleet, stage.objective, effort)
+        self._generation = ColumnGeneration(problem.pricing, problem.fleet, stage.objective, effort, budget)
         self._frontier: list[_Node] = []
         self._frontier_bytes = 0
         self._arrival = count()
@@ -96,19 +97,24 @@ class Tree(Generic[Plan]):
             self._on_bound(min(bound, self._frontier[0].bound) if self._frontier else bound)
             return bound > ceiling
 
+        def on_solution(solution: MasterSolution) -> int:
+            nonlocal ceiling
+            self._best.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
+            ceiling = self._stage.ceiling(windows)
+            return objective.in_units(ceiling)
+
         generation, units = self._generation, objective.in_units(ceiling)
-        start = node.start or generation.ascend(
-            windows, horizon, self.cuts, self._best.routes, units, is_enough
-        )
-        relaxation = generation.solve(windows, horizon, self.cuts, start, units, is_enough)
+        start = node.start or generation.ascend(windows, horizon, self.cuts, self._best.routes, units)
+        relaxation = generation.solve(windows, horizon, self.cuts, start, units, is_enough, on_solution)
+        units = objective.in_units(ceiling)
         if bound > ceiling:
             return
-        narrowed = generation.bound.narrowed(windows, relaxation.duals, horizon, units)
         solution = relaxation.solution
+        narrowed = generation.bound.narrowed(relaxation.windows or windows, relaxation.duals, horizon, units)
         if solution and self._add_cuts(solution):
             self._push(bound, narrowed, relaxation)
             return
-        disputed = solution.most_disputed(objective.rates) if solution else None
+        disputed = relaxation.parting
         for branch in narrowed.split(disputed or narrowed.middle_of_widest()) if narrowed.sizes.all() else ():
             self._push(bound, branch, relaxation)
 

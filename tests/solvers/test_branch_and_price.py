@@ -54,7 +54,7 @@ def test_graphs_that_are_no_grids(seed):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_no_proof_needs_the_heuristic_or_long_first_tables(seed, monkeypatch):
-    monkeypatch.setattr(Rescue, "good_routes", lambda _: [])
+    monkeypatch.setattr(Rescue, "good_routes", lambda *_: [])
     monkeypatch.setattr(Rescue, "quick_plan", lambda *_: None)
     monkeypatch.setattr(stages.LeastLost, "first_last_turn", staticmethod(lambda *_: 1))
     task = random_task(seed)
@@ -98,7 +98,15 @@ def test_warming_up_runs_every_kernel(monkeypatch):
         Kernel, "sized", lambda self, *rest: ran.add(self._function.__name__) or sized(self, *rest)
     )
     warm_up()
-    assert ran >= {"_anneal", "_augment", "_drive_on", "_label_backward", "_latest_first", "_pareto_search"}
+    assert ran >= {
+        "_anneal",
+        "_augment",
+        "_drive_on",
+        "_label_backward",
+        "_latest_first",
+        "_pareto_search",
+        "_pivot",
+    }
 
 
 @pytest.mark.parametrize("following", [True, False])

@@ -13,7 +13,9 @@ from emberplan.astar.rescue.distance_table import FAR, DistanceTable
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options
 from emberplan.domains.rescue.compiler import compile_rescue
+from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.task import NO_PLACE
+from emberplan.solvers.branch_and_price import ng_sets
 from emberplan.solvers.branch_and_price.bounds import DualPrices, LagrangianBound
 from emberplan.solvers.branch_and_price.columns import (
     LEFT_BEHIND,
@@ -24,9 +26,13 @@ from emberplan.solvers.branch_and_price.columns import (
 )
 from emberplan.solvers.branch_and_price.cuts import Counted, Cut
 from emberplan.solvers.branch_and_price.objective import UNITS, Objective
+from emberplan.solvers.branch_and_price.problem import ReducedCosts
+from emberplan.solvers.branch_and_price.rescue import labelling
+from emberplan.solvers.branch_and_price.rescue import pricing as pricing_module
 from emberplan.solvers.branch_and_price.rescue import travel as travel_module
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
+from emberplan.solvers.branch_and_price.simplex import LinearProgram
 from emberplan.solvers.branch_and_price.windows import Windows
 
 
@@ -257,3 +263,61 @@ def test_travel_times_are_a_lone_trucks_earliest_arrivals_or_else_less(is_short_
                 assert found <= true if is_short_of_room or not travel.has_closings else found == true
                 detours += turn + travel.shortest[origin, goal] < true < FAR
     assert detours
+
+
+def least_real_routes(travel, stops):
+    """By truck: the least reduced cost of a route that meets nobody twice, waiting where that pays."""
+
+    @cache
+    def onward(origin, turn, waiting):
+        ways = (
+            stops.item(person, later) + onward(person, later, waiting - {person})
+            for person in waiting
+            for later in range(travel.arrival(origin, turn, person), stops.shape[1])
+        )
+        return min([0, *ways])
+
+    everybody = frozenset(range(travel.people))
+    return [onward(travel.people + truck, 0, everybody) for truck in range(travel.trucks)]
+
+
+@pytest.mark.parametrize("widest", [3, 256])
+@pytest.mark.parametrize("seed", range(4))
+def test_pricing_stays_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, widest, monkeypatch):
+    monkeypatch.setattr(pricing_module, "_CROWDED", -1)  # so completion bounds are always in use
+    monkeypatch.setattr(pricing_module, "_BEAM", 1)
+    monkeypatch.setattr(labelling, "_WIDEST", widest)
+    monkeypatch.setattr(ng_sets, "_FIRST_SIZE", 2)
+    task = task_of(*generate("open", seed=seed, height=4, width=5, trucks=2, people=6).rows)
+    travel, dice = TravelTimes(DistanceTable(task, Budget()), Budget()), np.random.default_rng(seed)
+    pricing, prices = pricing_module.NgRoutePricing(travel, Budget()), dice.integers(5, 18, 6)
+    nothing, idle, exact = np.zeros((6, 14), np.int64), np.zeros(2, np.int64), 0
+    for _ in range(12):
+        prices += dice.integers(-1, 2, 6)
+        stops = (np.arange(14) - prices[:, np.newaxis]) * UNITS
+        routes = pricing.cheapest(ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, None))
+        true = least_real_routes(travel, stops)
+        assert (routes.least <= true).all()
+        exact += (routes.least == true).sum()
+        columns = list(routes.columns(1))
+        assert widest < 256 or all(map(pricing.ng_sets.allow, columns))
+        pricing.ng_sets.forbid_cycles(columns)
+    assert exact or widest < 256
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_simplex_method_ends_with_a_certificate_of_optimality(seed):
+    dice, rows = np.random.default_rng(seed), 8
+    sides, matrix = dice.integers(-1, 4, rows).astype(float), np.hstack((np.eye(rows), -np.eye(rows)))
+    program = LinearProgram(sides, Budget())
+    program.costs[:] = 50
+    for _ in range(4):
+        new = dice.integers(0, 3, (rows, 10))
+        program.add(dice.integers(1, 30, 10), [rows] * 10, [*range(rows)] * 10, new.T.ravel())
+        assert program.solve()
+        matrix = np.hstack((matrix, new))[:, program.keep_cheapest(12)]
+        shares = program.solution()
+        assert shares.min() > -1e-5
+        assert matrix @ shares == pytest.approx(sides, abs=1e-6)
+        assert (program.costs - program.duals @ matrix).min() > -1e-5
+        assert program.costs @ shares == pytest.approx(program.value)

@@ -1,8 +1,7 @@
 """The labelling algorithm: the cheapest chain of stops that begins at each (person, turn).
 
-A chain remembers a person for as long as it stays among those who have that person in their ng-set, and
-revisits nobody that it remembers (the ng-routes of Baldacci, Mingozzi and Roberti).
-Every real route is such a chain, so the cheapest chain is a lower bound.
+A chain revisits nobody that it remembers (`ng_sets.py`). Every real route is such a chain, so the cheapest
+chain is a lower bound.
 """
 
 from dataclasses import dataclass
@@ -12,15 +11,14 @@ import numpy as np
 from ....adapters.kernel import Ints, Kernel
 from ....core.budget import Budget, TooLargeError
 from ..columns import Stop
-from ..problem import FORBIDDEN, MAX_MARKS
+from ..ng_sets import NgSets
+from ..problem import FORBIDDEN
 
-# A label's memory has a bit for each member of its person's ng-set, and above them a bit for each mark.
-_NG_SET_SIZE = _FIRST_MARK = 62 - MAX_MARKS
-
-# A label is one chain, in a row of these columns.
-_COST, _MEMORY, _PERSON, _TURN, _NEXT = range(5)
+# A label is one chain, in a row of these columns. Its first stop is `person * turns + turn`.
+_COST, _MEMORY, _STOP, _NEXT = range(4)
 _NO_LABEL = -1
 _MAX_LABELS = 20_000_000
+_WIDEST = 256  # labels for one stop; past that the dearest forgets everybody, which is a relaxation
 
 
 @dataclass(frozen=True)
@@ -28,30 +26,27 @@ class Labels:
     """Valid until the next search, which reuses the labels."""
 
     costs: Ints  # by person and turn
+    count: int
     _second: Ints
     _labels: Ints
 
     def stops_from(self, person: int, turn: int) -> tuple[Stop, ...]:
         stops, label = [(person, turn)], self._second.item(person, turn)
+        turns, field = self.costs.shape[1], self._labels.item
         while label != _NO_LABEL:
-            _, _, person, turn, label = self._labels[label].tolist()
-            stops.append((person, turn))
+            stops.append(divmod(field(label, _STOP), turns))
+            label = field(label, _NEXT)
         return tuple(stops)
 
 
 class Labelling:
-    def __init__(self, durations: Ints, set_out_by: Ints, budget: Budget) -> None:
+    def __init__(self, durations: Ints, set_out_by: Ints, ng_sets: NgSets, budget: Budget) -> None:
         """The tables are by piece, person and person, as in `TravelTimes`."""
-        people = durations.shape[1]
-        self._durations, self._set_out_by = durations, set_out_by
+        self._durations, self._set_out_by, self._ng_sets = durations, set_out_by, ng_sets
         self._budget = budget
-        # Each person's ng-set begins with themself.
-        apart = np.minimum(durations[0], durations[0].T)
-        np.fill_diagonal(apart, -1)
-        self._ng_sets = np.ascontiguousarray(np.argsort(apart, axis=1, kind="stable")[:, :_NG_SET_SIZE])
-        self._bit_of = np.zeros((people, people), np.int64)
-        np.put_along_axis(self._bit_of, self._ng_sets, 1 << np.arange(self._ng_sets.shape[1]), axis=1)
-        self._labels = np.empty((1 << 12, 5), np.int64)
+        self._nearest_first = np.argsort(durations[0], axis=1, kind="stable")
+        self._sorted_durations = np.sort(durations[0], axis=1)
+        self._labels = np.empty((1 << 14, 4), np.int64)
 
     def cheapest(
         self,
@@ -61,131 +56,165 @@ class Labelling:
         penalties: Ints,
         *,
         from_everywhere: bool = False,
+        beam: int = 0,
+        limits: Ints | None = None,
     ) -> Labels:
         """Chains of gainful stops; or, `from_everywhere`, of any allowed stop and then gainful ones.
 
         A chain pays `penalties[bit]` for going on from a stop without that bit in `marks` to one with it.
+        A `beam` keeps only so many labels a stop, and may miss the cheapest chain.
+        A chain is dropped if it costs as much as its first stop's entry in `limits`.
         """
         stop_costs, end_costs, marks = map(np.ascontiguousarray, (stop_costs, end_costs, marks))
+        people, turns = stop_costs.shape
         # Pricing is repeated more often the more people there are, so a large task should not start slowly.
-        steps = stop_costs.size * (len(stop_costs) + 8) + len(stop_costs) ** 5
+        steps = stop_costs.size * (people + 8) + people**5
+        buckets, floors = np.empty((turns + 1, people, 3), np.int64), np.empty(turns + 1, np.int64)
+        front = np.empty((max(beam, _WIDEST) + 1, 3), np.int64)
+        limits = np.full_like(stop_costs, 2 * FORBIDDEN) if limits is None else limits
         while True:
             self._budget.check()
             costs, second = np.full_like(stop_costs, FORBIDDEN), np.empty_like(stop_costs)
-            labels_sufficed = _label_backward.sized(steps, self._budget)(
-                self._durations, self._set_out_by, self._ng_sets, self._bit_of, stop_costs, end_costs, marks,
-                penalties, FORBIDDEN if from_everywhere else 0, costs, second, self._labels,
+            count = _label_backward.sized(steps, self._budget)(
+                self._durations, self._set_out_by, self._nearest_first, self._sorted_durations,
+                self._ng_sets.bit_of, self._ng_sets.kept, stop_costs, end_costs, limits, marks, penalties,
+                FORBIDDEN if from_everywhere else 0, beam, costs, second, self._labels, buckets, floors,
+                front,
             )  # fmt: skip
-            if labels_sufficed:
-                return Labels(costs, second, self._labels)
+            if count >= 0:
+                return Labels(costs, count, second, self._labels)
             if len(self._labels) > _MAX_LABELS // 4:
                 raise TooLargeError("the pricing tables reached their memory limit")
-            self._labels = np.empty((4 * len(self._labels), 5), np.int64)
+            self._labels = np.empty((4 * len(self._labels), 4), np.int64)
+
+
+_LEAST, _FIRST, _END = range(3)  # of a bucket: the unbeaten labels of one person, on one turn or later
 
 
 @Kernel
 def _label_backward(
     durations: Ints,
     set_out_by: Ints,
-    ng_sets: Ints,
+    nearest_first: Ints,
+    sorted_durations: Ints,
     bit_of: Ints,
+    kept: Ints,
     stop_costs: Ints,
     end_costs: Ints,
+    limits: Ints,
     marks: Ints,
     penalties: Ints,
     begin_below: int,
+    beam: int,
     costs: Ints,
     second: Ints,
     labels: Ints,
-) -> bool:
-    """Fill `costs` and `second`, from the last turn to the first. False if `labels` is too short."""
+    buckets: Ints,
+    floors: Ints,
+    front: Ints,
+) -> int:
+    """Fill `costs` and `second`, from the last turn to the first. Returns the labels used, or -1 if short.
+
+    `floors[turn]` is the least cost in any bucket. `front` holds one stop's unbeaten ways to go on, cheapest
+    first: their cost, their memory, and the label that they go on with.
+    """
     people, turns = stop_costs.shape
-    # The unbeaten labels that begin with a person on a turn or later, cheapest first: a truck may wait.
-    first = np.zeros((people, turns + 1), np.int64)
-    last = np.zeros((people, turns + 1), np.int64)
-    least = np.full((people, turns + 1), FORBIDDEN, np.int64)
-    used, has_pieces = 0, len(durations) > 1
+    used, has_pieces, has_marks = 0, len(durations) > 1, len(penalties) > 0
+    flat_marks, width = marks.reshape(-1), beam if beam else len(front) - 1
+    floors[turns] = FORBIDDEN
+    for person in range(people):
+        buckets[turns, person, _LEAST] = FORBIDDEN
+        buckets[turns, person, _FIRST] = buckets[turns, person, _END] = 0
     for turn in range(turns - 1, -1, -1):
+        floors[turn] = floors[turn + 1]
         for person in range(people):
-            first[person, turn], last[person, turn] = first[person, turn + 1], last[person, turn + 1]
-            least[person, turn] = least[person, turn + 1]
+            for column in range(3):
+                buckets[turn, person, column] = buckets[turn + 1, person, column]
             here = stop_costs[person, turn]
             if here >= begin_below:
                 continue
 
-            # Gather the ways to go on. One that remembers nobody else beats all that cost more.
-            ceiling = cheapest = end_costs[person, turn]
-            second[person, turn] = _NO_LABEL
-            alone = marks[person, turn] << _FIRST_MARK | 1
-            top = used
-            for other in range(people):
-                piece = 0
-                while has_pieces and set_out_by[piece, person, other] < turn:
-                    piece += 1
-                arrival = turn + durations[piece, person, other]
-                if arrival >= turns or least[other, arrival] >= ceiling or other == person:
+            # A way on that remembers nobody else beats all that cost more: it sets the ceiling.
+            alone, too_dear = bit_of[person, person], min(limits[person, turn] - here, FORBIDDEN)
+            ceiling = min(end_costs[person, turn], too_dear)
+            front[0, 0], front[0, 1], front[0, 2], size = ceiling, alone, _NO_LABEL, 1
+            for rank in range(people):
+                arrival = turn + sorted_durations[person, rank]
+                if arrival >= turns or floors[arrival] >= ceiling:
+                    break
+                other = nearest_first[person, rank]
+                if has_pieces:
+                    piece = 0
+                    while set_out_by[piece, person, other] < turn:
+                        piece += 1
+                    arrival = min(turn + durations[piece, person, other], turns)
+                if buckets[arrival, other, _LEAST] >= ceiling or other == person:
                     continue
-                for label in range(first[other, arrival], last[other, arrival]):
-                    cost = labels[label, _COST]
+                own, shared = bit_of[other, person], kept[person, other] if here < 0 else 0
+                for label in range(buckets[arrival, other, _FIRST], buckets[arrival, other, _END]):
+                    cost, memory = labels[label, _COST], labels[label, _MEMORY]
                     if cost >= ceiling:
                         break
-                    if labels[label, _MEMORY] & bit_of[other, person]:
+                    if memory & own:
                         continue
-                    unpaid, index = labels[label, _MEMORY] >> _FIRST_MARK & ~marks[person, turn], 0
-                    while unpaid:
-                        cost += penalties[index] * (unpaid & 1)
-                        unpaid, index = unpaid >> 1, index + 1
-                    if cost < cheapest:
-                        cheapest, second[person, turn] = cost, label
-                    memory, theirs, index = alone, labels[label, _MEMORY] % (1 << _FIRST_MARK), 0
-                    while theirs:
-                        memory |= bit_of[person, ng_sets[other, index]] * (theirs & 1)
-                        theirs, index = theirs >> 1, index + 1
-                    if memory == alone:
-                        ceiling = min(cost, ceiling)
-                    if top >= len(labels):
-                        return False
-                    labels[top, _COST], labels[top, _MEMORY], labels[top, _NEXT] = here + cost, memory, label
-                    labels[top, _TURN] = turn
-                    top += 1
-            if cheapest < FORBIDDEN:
-                costs[person, turn] = here + cheapest
-            if here >= 0 or cheapest >= FORBIDDEN:
+                    if has_marks:
+                        unpaid, index = flat_marks[labels[label, _STOP]] & ~marks[person, turn], 0
+                        while unpaid:
+                            cost += penalties[index] * (unpaid & 1)
+                            unpaid, index = unpaid >> 1, index + 1
+                    memory, slot = memory & shared | alone, 0
+                    while slot < size and front[slot, 0] <= cost and front[slot, 1] & ~memory:
+                        slot += 1
+                    if slot == width or (slot < size and front[slot, 0] <= cost):
+                        continue
+
+                    # Insert it, and move up those behind it that it does not beat.
+                    held_cost, held_memory, held_label, top = cost, memory, label, slot
+                    for index in range(slot, size):
+                        if memory & ~front[index, 1]:
+                            moved = front[index, 0], front[index, 1], front[index, 2]
+                            front[top, 0], front[top, 1], front[top, 2] = held_cost, held_memory, held_label
+                            held_cost, held_memory, held_label = moved
+                            top += 1
+                    front[top, 0], front[top, 1], front[top, 2] = held_cost, held_memory, held_label
+                    size = min(top + 1, width)
+                    if size == width and not beam:
+                        front[size - 1, 1] = alone
+                    ceiling = front[size - 1, 0]
+            if front[0, 0] >= too_dear:
+                continue
+            costs[person, turn], second[person, turn] = here + front[0, 0], front[0, 2]
+            if here >= 0:
                 continue
 
-            # Add the chain that ends here, and those that begin later.
-            if top + 1 + last[person, turn] - first[person, turn] > len(labels):
-                return False
-            if ceiling == end_costs[person, turn] < FORBIDDEN:
-                labels[top, _COST], labels[top, _MEMORY], labels[top, _NEXT] = (
-                    here + ceiling,
-                    alone,
-                    _NO_LABEL,
-                )
-                labels[top, _TURN] = turn
-                top += 1
-            for label in range(first[person, turn], last[person, turn]):
-                for column in range(5):
-                    labels[top, column] = labels[label, column]
-                top += 1
-
-            # Keep the cheapest, drop all that remember as much, and repeat.
-            first[person, turn] = used
-            while used < top:
-                pick = used
-                for label in range(used + 1, top):
-                    if labels[label, _COST] < labels[pick, _COST]:
-                        pick = label
-                for column in range(5):
-                    labels[used, column], labels[pick, column] = labels[pick, column], labels[used, column]
-                labels[used, _PERSON] = person
-                memory = labels[used, _MEMORY]
-                used += 1
-                for label in range(top - 1, used - 1, -1):
-                    if labels[label, _MEMORY] & memory == memory:
-                        top -= 1
-                        for column in range(5):
-                            labels[label, column] = labels[top, column]
-            last[person, turn] = used
-            least[person, turn] = labels[first[person, turn], _COST]
-    return True
+            # A truck may wait, so merge these with the labels that begin later.
+            old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
+            if used + size + end - old > len(labels):
+                return -1
+            size -= int(ceiling >= too_dear)
+            has_old = False
+            while (slot < size or old < end) and not 0 < beam <= used - first:
+                if slot < size and (old == end or here + front[slot, 0] <= labels[old, _COST]):
+                    cost, memory, following = here + front[slot, 0], front[slot, 1], front[slot, 2]
+                    stop, is_old = person * turns + turn, False
+                    slot += 1
+                else:
+                    cost, memory = labels[old, _COST], labels[old, _MEMORY]
+                    stop, following, is_old = labels[old, _STOP], labels[old, _NEXT], True
+                    old += 1
+                rival = first if is_old or has_old else used
+                while rival < used and (
+                    labels[rival, _MEMORY] & ~memory
+                    or (has_marks and flat_marks[labels[rival, _STOP]] & ~flat_marks[stop])
+                ):
+                    rival += 1
+                if rival == used:
+                    labels[used, _COST], labels[used, _MEMORY] = cost, memory
+                    labels[used, _STOP], labels[used, _NEXT] = stop, following
+                    used, has_old = used + 1, has_old or is_old
+                    if memory == alone and not has_marks:
+                        break
+            buckets[turn, person, _FIRST], buckets[turn, person, _END] = first, used
+            buckets[turn, person, _LEAST] = labels[first, _COST]
+            floors[turn] = min(floors[turn], labels[first, _COST])
+    return used

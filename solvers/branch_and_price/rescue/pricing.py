@@ -1,7 +1,7 @@
 """Rescue's pricing problem: each truck's cheapest ng-route, as if it had the roads to itself."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,9 +9,16 @@ from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....domains.pickups import NEVER
 from ..columns import Column
+from ..ng_sets import NgSets
+from ..objective import UNITS
 from ..problem import FORBIDDEN, ReducedCosts
+from .completion import CompletionBounds
 from .labelling import Labelling, Labels
 from .travel import TravelTimes
+
+_BEAM = 3  # labels a stop, in rough pricing
+_CROWDED = 5  # labels a stop, from which completion bounds repay their cost
+_REUSE = 2  # completion bounds serve until pricing has made this many times the labels that they took
 
 
 @dataclass(frozen=True)
@@ -38,13 +45,49 @@ class NgRoutePricing:
         self._from_trucks = travel.from_trucks
         self._everybody = np.arange(people)
         between = np.s_[:, :people, :people]
-        self._onward = Labelling(travel.durations[between].copy(), travel.set_out_by[between].copy(), budget)
+        self.ng_sets = ng_sets = NgSets(travel.shortest[:people])
+        durations, set_out_by = travel.durations[between].copy(), travel.set_out_by[between].copy()
+        self._onward = Labelling(durations, set_out_by, ng_sets, budget)
         # Back in time, each drive is taken at its shortest.
         reverse = travel.shortest[:people].T[np.newaxis].copy()
-        self._backward = Labelling(reverse, np.full_like(reverse, NEVER), budget)
+        self._backward = Labelling(reverse, np.full_like(reverse, NEVER), ng_sets, budget)
+        self._completion: CompletionBounds | None = None
+        self._is_crowded = False
+        self._labels_left = 0  # until the completion bounds are worked out again
 
-    def cheapest(self, costs: ReducedCosts) -> NgRoutes:
-        labels = self._onward.cheapest(costs.stops, costs.lasts, costs.marks, costs.penalties)
+    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
+        if not self._is_crowded:
+            return self._routes(costs, _BEAM * roughly, None)
+        if not (self._completion and self._labels_left > 0 and self._completion.covers(costs.stops)):
+            self._completion = self._completion_bounds(costs)
+        completion, drift = self._completion, self._completion.drift(costs.stops)
+        rough = self._routes(costs, 2 * _BEAM, completion.limits(costs.stops, drift // 2 + UNITS))
+        if roughly:
+            return rough
+        # Only routes that beat the rough ones matter.
+        margin = drift + int((rough.least - completion.least).max()) + 1
+        routes = self._routes(costs, 0, completion.limits(costs.stops, margin))
+        return replace(routes, least=np.minimum(routes.least, rough.least))
+
+    def _completion_bounds(self, costs: ReducedCosts) -> CompletionBounds:
+        """They leave out the cuts' marks, which only ever add to a route's cost."""
+        nothing, least = np.zeros_like(costs.stops), self._routes(costs, _BEAM, None).least
+        unmarked = replace(costs, firsts=nothing, marks=nothing, penalties=costs.penalties[:0])
+        labels = self._labels_back_in_time(unmarked, least)
+        self._labels_left = _REUSE * labels.count
+        self._is_crowded = labels.count > _CROWDED * (costs.stops < 0).sum()
+        reached = labels.costs[:, ::-1]
+        return CompletionBounds(
+            costs.stops, least, np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN)
+        )
+
+    def _routes(self, costs: ReducedCosts, beam: int, limits: Ints | None) -> NgRoutes:
+        labels = self._onward.cheapest(
+            costs.stops, costs.lasts, costs.marks, costs.penalties, beam=beam, limits=limits
+        )
+        self._labels_left -= labels.count
+        if not beam and limits is None:
+            self._is_crowded = labels.count > _CROWDED * (costs.stops < 0).sum()
         people, turns = costs.stops.shape
 
         # For each turn, the best turn from it onward to begin on; the added last turn stands for "never".
@@ -57,7 +100,14 @@ class NgRoutePricing:
         return NgRoutes(least, costs.idle, onward[arrivals], best_turn[arrivals], labels)
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
-        """The same labelling with time reversed finds the cheapest way to get to each stop."""
+        before = self._labels_back_in_time(costs, least)
+        after = self._onward.cheapest(
+            costs.stops, costs.lasts, costs.marks, costs.penalties, from_everywhere=True
+        )
+        return before.costs[:, ::-1] + after.costs - costs.stops
+
+    def _labels_back_in_time(self, costs: ReducedCosts, least: Ints) -> Labels:
+        """The cheapest way to get to each stop and make it, less its truck's `least`. Turns are reversed."""
         people, turns = costs.stops.shape
         from_truck = np.full((people, turns + 1), FORBIDDEN)
         np.minimum.at(
@@ -67,8 +117,4 @@ class NgRoutePricing:
         beginning = np.minimum(from_truck + costs.firsts, FORBIDDEN)
         unmarked = costs.marks ^ ((1 << len(costs.penalties)) - 1)
         reversed_tables = (costs.stops[:, ::-1], beginning[:, ::-1], unmarked[:, ::-1])
-        before = self._backward.cheapest(*reversed_tables, costs.penalties, from_everywhere=True)
-        after = self._onward.cheapest(
-            costs.stops, costs.lasts, costs.marks, costs.penalties, from_everywhere=True
-        )
-        return before.costs[:, ::-1] + after.costs - costs.stops
+        return self._backward.cheapest(*reversed_tables, costs.penalties, from_everywhere=True)

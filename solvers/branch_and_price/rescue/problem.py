@@ -49,8 +49,8 @@ class Rescue:
     def score(self, plan: Paths) -> Score:
         return self._task.score(plan)
 
-    def good_routes(self) -> list[Column]:
-        return self._travel.routes(self._annealer.improve())
+    def good_routes(self, hints: Sequence[Column]) -> list[Column]:
+        return self._travel.routes(self._annealer.improve_on(hints) if hints else self._annealer.improve())
 
     def quick_plan(self, routes: Sequence[Column]) -> Paths | None:
         return drive(self._travel, routes, self._budget)

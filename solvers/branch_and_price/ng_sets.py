@@ -1,0 +1,84 @@
+"""Whom a route remembers, and so may not visit again (the ng-routes of Baldacci, Mingozzi and Roberti).
+
+Memory is by arc, after Bulhões, Sadykov and Uchoa: a route remembers a person for as long as it keeps to
+that person's arcs. They begin as those among near neighbours, and grow where the master problem's routes
+go round in circles.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+
+import numpy as np
+
+from ...adapters.kernel import Ints
+from .columns import Column
+
+_FIRST_SIZE = 6
+_GREATEST_SIZE = 24
+_BITS = 62
+
+_Arc = tuple[int, int]
+
+
+class NgSets:
+    """A holder's set has those whom a route may remember there. A memory is one machine word.
+
+    People may share a bit, as long as no set holds two of them. `bit_of[holder, person]` is the person's
+    bit, or 0 if the holder's set lacks them. `kept[one, other]` has the bits that last along that arc.
+    """
+
+    def __init__(self, apart: Ints) -> None:
+        """`apart` is by person and person."""
+        people = len(apart)
+        self.bit_of: Ints = np.zeros((people, people), np.int64)
+        self.kept: Ints = np.zeros((people, people), np.int64)
+        self._sets = [0] * people  # by holder: the bits in use
+        self._arcs: list[set[_Arc]] = [set() for _ in range(people)]
+        apart = np.minimum(apart, apart.T)
+        np.fill_diagonal(apart, -1)
+        holders: list[list[int]] = [[] for _ in range(people)]
+        for holder, nearest in enumerate(np.argsort(apart, axis=1, kind="stable")[:, :_FIRST_SIZE].tolist()):
+            for person in nearest:
+                holders[person].append(holder)
+        for person, its_holders in enumerate(holders):
+            self._remember(person, set(product(its_holders, its_holders)))
+
+    def allow(self, column: Column) -> bool:
+        return not any(self._arcs[cycle[0]].issuperset(pairwise(cycle)) for cycle in _cycles(column))
+
+    def forbid_cycles(self, columns: Iterable[Column]) -> bool:
+        """Rule out the shortest cycle of each column that there is room for. False if there was none."""
+        has_grown = False
+        for column in list(filter(self.allow, columns)):
+            for cycle in sorted(_cycles(column), key=len):
+                if self._remember(cycle[0], {*pairwise(cycle), *pairwise(reversed(cycle))}):
+                    has_grown = True
+                    break
+        return has_grown
+
+    def _remember(self, person: int, arcs: set[_Arc]) -> bool:
+        """Add to a person's arcs, which go both ways, unless a set is full or they have no bit in common."""
+        arcs, taken = arcs | self._arcs[person], 0
+        holders = list({holder for holder, _ in arcs})
+        others = [self._sets[holder] & ~self.bit_of.item(holder, person) for holder in holders]
+        for bits in others:
+            taken |= bits
+        bit = ~taken & (taken + 1)
+        if bit >> _BITS or any(bits.bit_count() >= _GREATEST_SIZE for bits in others):
+            return False
+        for arc in self._arcs[person]:
+            self.kept[arc] &= ~self.bit_of[person, person]
+        self.kept[tuple(zip(*arcs, strict=True))] |= bit
+        self.bit_of[holders, person], self._arcs[person] = bit, arcs
+        for holder, bits in zip(holders, others, strict=True):
+            self._sets[holder] = bits | bit
+        return True
+
+
+def _cycles(column: Column) -> Iterator[list[int]]:
+    """The people from each one who is visited again up to that visit."""
+    people, last_seen = [person for person, _ in column.stops], dict[int, int]()
+    for index, person in enumerate(people):
+        if person in last_seen:
+            yield people[last_seen[person] : index + 1]
+        last_seen[person] = index

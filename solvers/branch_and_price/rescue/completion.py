@@ -1,0 +1,38 @@
+"""Completion bounds: what the way to a stop costs at least, known from one labelling at earlier prices."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....adapters.kernel import Ints
+from ..problem import FORBIDDEN
+
+
+@dataclass(frozen=True)
+class CompletionBounds:
+    """A real route meets nobody twice, so it has since gained at most each person's rise in price."""
+
+    stops: Ints  # by person and turn: the reduced costs then
+    least: Ints  # by truck: its cheapest route then, roughly
+    before: Ints  # by person and turn: the least cost of the stops before this one, less the truck's `least`
+
+    def covers(self, stops: Ints) -> bool:
+        """Whether they are of much use: every gainful stop was allowed then."""
+        turns = min(stops.shape[1], self.stops.shape[1])
+        return not ((stops[:, :turns] < 0) & (self.stops[:, :turns] >= FORBIDDEN)).any()
+
+    def drift(self, stops: Ints) -> int:
+        """No real route gains more from these reduced costs than it did then, by more than this."""
+        gains_then = np.minimum(_fitted(self.stops, stops, 0), 0)
+        return int((gains_then - np.minimum(stops, 0)).max(axis=1, initial=0).sum())
+
+    def limits(self, stops: Ints, margin: int) -> Ints:
+        """By person and turn: what a chain from there must cost less than, to be within the margin."""
+        before = _fitted(self.before, stops, FORBIDDEN)
+        return np.where(before < FORBIDDEN // 2, np.minimum(margin - before, FORBIDDEN), FORBIDDEN)
+
+
+def _fitted(table: Ints, like: Ints, filling: int) -> Ints:
+    fitted = np.full_like(like, filling)
+    fitted[:, : table.shape[1]] = table[:, : like.shape[1]]
+    return fitted
