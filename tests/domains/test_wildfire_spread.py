@@ -86,11 +86,12 @@ def test_the_fuel_models_are_behaves():
     ("wind_from", "cell"), [*((b, (10, 10)) for b in (0, 3, 45, 112.5, 200, 283)), (30, (7, 10))]
 )
 def test_the_front_moves_at_the_head_rate_in_any_direction(speed, wind_from, cell):
-    fire = lit(plane(size=201, cell=cell, wind_speed=speed, wind_from=wind_from))
+    middle = 700 // min(cell) + 1
+    fire = lit(plane(size=2 * middle + 1, cell=cell, wind_speed=speed, wind_from=wind_from))
     rate = fire.behaviour.cells[0, 0, RATE]
     fire.advance(690 / rate)
     rows, columns = np.nonzero(np.isfinite(fire.arrival))
-    north, east = (100 - rows) * cell[0], (columns - 100) * cell[1]
+    north, east = (middle - rows) * cell[0], (columns - middle) * cell[1]
     downwind = -north * math.cos(math.radians(wind_from)) - east * math.sin(math.radians(wind_from))
     assert 0.95 * 690 <= downwind.max() <= 690.001
 

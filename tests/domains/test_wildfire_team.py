@@ -216,7 +216,7 @@ def test_a_late_fire_is_not_known_before_it_starts():
 
 @pytest.mark.parametrize("router", ROUTERS)
 def test_the_seed_decides_the_run(router):
-    problem = scene(router=router, workers=1, wind=0, start=(32, 12), minutes=25)
+    problem = scene(router=router, workers=1, wind=0, start=(27, 16), minutes=20)
     first, again, other = (play(problem, seed) for seed in (1, 1, 2))
     assert np.isfinite(first.line_built).any()
     assert (first.agents, first.messages) == (again.agents, again.messages)
@@ -381,5 +381,5 @@ def test_the_bundled_scenarios_do_what_they_say():
     for seed in range(2):
         assert emberplan.simulate("contained", seed=seed).contained
     assert emberplan.simulate("two-fires").contained
-    assert not emberplan.simulate("escape").contained
-    assert "HANDOVER" in str(emberplan.simulate("leader-dies").to_dict())
+    assert play(replace(emberplan.load("escape").problem, minutes=180)).ending == "reached the edge"
+    assert said(play(replace(emberplan.load("leader-dies").problem, minutes=20)), "HANDOVER")
