@@ -51,7 +51,11 @@ _RESCUE = Kind(
         film=Lazy("ui.views.films.rescue:film"),
         plot=Lazy("ui.views.plots.plans:plot_paths"),
     ),
-    warm_ups=(Lazy("astar.rescue:warm_up"), Lazy("solvers.branch_and_price.rescue:warm_up")),
+    warm_ups=(
+        Lazy("astar.rescue:warm_up"),
+        Lazy("solvers.branch_and_price.rescue:warm_up"),
+        Lazy("solvers.cpsat.rescue.warming:warm_up"),
+    ),
 )
 
 _CONVOY = Kind(

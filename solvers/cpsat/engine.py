@@ -42,9 +42,19 @@ class Minimum(Generic[SolutionT]):
 
 
 class Engine:
-    """Solves the models of one solver run, and remembers the sizes of the last and the largest."""
+    """Solves the models of one solver run, and remembers the sizes of the last and the largest.
 
-    def __init__(self, options: Options, budget: Budget, on_poll: Callable[[], None] = lambda: None) -> None:
+    `effort` caps their total in CP-SAT's deterministic seconds, which count alike on any machine and load.
+    """
+
+    def __init__(
+        self,
+        options: Options,
+        budget: Budget,
+        on_poll: Callable[[], None] = lambda: None,
+        effort: float = math.inf,
+    ) -> None:
+        self._effort_left = effort
         self._options = options
         self._budget = budget
         self._on_poll = on_poll
@@ -90,6 +100,7 @@ class Engine:
             raise ValueError(f"not CP-SAT parameters: {tuning}")
         cores = self._options.cores or usable_cores()
         parameters.num_workers = min(cores, parameters.num_workers or cores)
+        parameters.max_deterministic_time = min(parameters.max_deterministic_time, max(self._effort_left, 0))
         parameters.absolute_gap_limit = 0  # the default can call a near miss optimal
         parameters.relative_gap_limit = 0
         parameters.catch_sigint_signal = False
@@ -115,6 +126,7 @@ class Engine:
                     solver.stop_search()
                     wait([running], _SECONDS_BETWEEN_POLLS)
         status = running.result()
+        self._effort_left -= solver.deterministic_time
         if status == cp_model.MODEL_INVALID:
             raise RuntimeError(f"CP-SAT refused a model: {model.validate() or solver.solution_info()}")
         return status

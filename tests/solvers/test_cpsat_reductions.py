@@ -21,7 +21,7 @@ from emberplan.solvers.cpsat.rescue.column_generation import rising_bounds
 from emberplan.solvers.cpsat.rescue.corridors import nodes_on, trips_along
 from emberplan.solvers.cpsat.rescue.distances import FAR, DistanceTable
 from emberplan.solvers.cpsat.rescue.dual_prices import UNITS_PER_STEP, PriceBound, RoundedCosts
-from emberplan.solvers.cpsat.rescue.first_guess import first_schedule
+from emberplan.solvers.cpsat.rescue.first_guess import annealed_schedule, greedy_schedule
 from emberplan.solvers.cpsat.rescue.ng_sets import NgSets
 from emberplan.solvers.cpsat.rescue.queueing import queued_paths, unhindered_paths
 from emberplan.solvers.cpsat.rescue.restricted_models import RestrictedModels
@@ -168,7 +168,7 @@ def test_corridors_hold_any_wandering_that_keeps_to_the_legs(problem, seed):
 
 @pytest.mark.parametrize("table", [t for t in TABLES if t.task.may_leave_behind or not t.task.last_change])
 def test_the_first_guess_is_a_real_schedule(table):
-    guess = set(first_schedule(table, Budget()))
+    guess = set(annealed_schedule(table, greedy_schedule(table), Budget()))
     schedules = [set(legs) for _, legs in every_schedule(table)]
     assert guess in schedules or not schedules
 
@@ -180,5 +180,5 @@ def test_queueing_points_at_a_legal_plan_on_a_crowded_map(family, may_follow, se
     problem = generate(family, seed=seed, height=6, width=7, trucks=16, people=10)
     task, budget = replace(compile_rescue(problem).task, may_follow=may_follow), Budget()
     table = DistanceTable(task, None, budget)
-    paths = queued_paths(unhindered_paths(table, first_schedule(table, budget), budget), may_follow, budget)
+    paths = queued_paths(unhindered_paths(table, greedy_schedule(table), budget), may_follow, budget)
     assert_legal(task, RestrictedModels(table, Engine(Options(), budget), budget).follow(paths).solution)

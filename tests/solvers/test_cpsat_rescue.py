@@ -136,6 +136,13 @@ def test_the_largest_map_is_refused_in_plain_words():
     assert claim.lower_bound >= 256 * 510
 
 
+def test_the_whole_model_gives_up_early_only_for_a_successor(monkeypatch):
+    monkeypatch.setattr(whole_model, "_EFFORT", 1e-6)
+    task = COMPILED["assignment"].task
+    assert whole_model.solve(task, Options(has_successor=True), Budget()).outcome == Outcome.UNKNOWN
+    assert_proves(whole_model.solve, task, CASES["assignment"].best)
+
+
 def test_the_whole_model_fits_small_maps_only():
     assert whole_model.fits(COMPILED["assignment"].task, None)
     assert not whole_model.fits(COMPILED["huge-denominator"].task, None)  # one truck's long tour
@@ -155,9 +162,10 @@ def solve_plainly(compiled, horizon):
     values = dict(zip(names, solver.response_proto.solution, strict=True))
     turns = [(person, values[f"pickup_turn_p{number}"]) for number, person in enumerate(task.people)]
     distress = Fraction(sum(person.cost(turn) for person, turn in turns if turn), task.scale)
-    parts = {"distress": distress, "lost": sum(person.weight for person, turn in turns if not turn)}
-    named = sum(int(factor) * parts[part] for factor, part in re.findall(r"(\d+) \* (\w+)", model.name))
-    assert solver.objective_value == named + values["length"]
+    offset = sum(map(Fraction, re.findall(r"distress \+ ([\d/]+)", model.name)))
+    parts = {"distress": distress + offset, "lost": sum(person.weight for person, turn in turns if not turn)}
+    named = sum(int(factor) * parts[part] for factor, part in re.findall(r"(\d+) \* \(?(\w+)", model.name))
+    assert round(solver.objective_value) == named + values["length"]
     return Score(distress, values["length"], parts["lost"])
 
 

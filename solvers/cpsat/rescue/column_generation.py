@@ -12,10 +12,10 @@ from ....core.budget import Budget
 from .dual_prices import UNITS_PER_STEP, PriceBound, RoundedCosts, Table
 from .ng_sets import NgSets
 
-_ROUTES_PER_TRUCK = 4
-_MAX_ROUNDS = 1000
+_ROUTES_PER_ROUND = 32
+_MAX_ROUNDS = 3000
 _PULL_OF_BEST_PRICES = 0.8  # damps the swings of the LP's duals
-_MAX_TRANSITIONS = 100_000  # past this, the ng-sets stop growing
+_MAX_TRANSITIONS = 400_000  # past this, the ng-sets stop growing
 # Preprocessing would lose the warm start, and imprecise prices are as sound as any.
 _GLOP_TUNING = "use_preprocessing: false use_scaling: false change_status_to_imprecise: false"
 
@@ -25,6 +25,7 @@ def rising_bounds(costs: RoundedCosts, usual_turns: int, budget: Budget) -> Iter
     table = costs.table
     master = _MasterProblem(costs, 3 * usual_turns)
     ng_sets = NgSets.of_nearest(table)
+    per_truck = max(3, _ROUTES_PER_ROUND // max(len(table.trucks), 4))
     prices = np.zeros(len(table.people))
     prices[table.reachable] = [costs.of(person, table.first_pickup[person]) for person in table.reachable]
     best = PriceBound(costs, ng_sets, prices, budget)
@@ -38,7 +39,7 @@ def rising_bounds(costs: RoundedCosts, usual_turns: int, budget: Budget) -> Iter
             if bound.units > best.units:
                 best = bound
                 yield best
-            if sum(master.add(*route) for route in bound.best_routes(_ROUTES_PER_TRUCK)):
+            if sum(master.add(*route) for route in bound.best_routes(per_truck)):
                 break
         else:  # these prices are the best for these ng-sets
             larger = ng_sets.against(routes_in_use) if ng_sets.following.size < _MAX_TRANSITIONS else None

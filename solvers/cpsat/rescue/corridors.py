@@ -37,9 +37,10 @@ def trips_along(table: DistanceTable, legs: Legs, horizon: int | None) -> list[T
     """Every drive of a plan that uses only these legs. Without a horizon, the drives out are left off."""
     earliest = dict.fromkeys(table.trucks, 0)
     deadlines: dict[tuple[int, int], int] = {}
-    for (origin, _, person, arrival), deadline in legs.items():
+    for (stop, _, person, arrival), deadline in legs.items():
         earliest[person] = min(arrival, earliest.get(person, arrival))
-        deadlines[origin, person] = max(deadline, deadlines.get((origin, person), deadline))
+        for origin in table.starts_for(stop):
+            deadlines[origin, person] = max(deadline, deadlines.get((origin, person), deadline))
     trips = [
         Trip(origin, earliest[origin], table.to_person[person], deadline)
         for (origin, person), deadline in deadlines.items()

@@ -72,6 +72,13 @@ class DistanceTable:
 
         Places only close, so to leave later is never quicker, and the last departure stands for the rest.
         """
+        return self._lone_travel()
+
+    def starts_for(self, stop: int) -> list[int]:
+        """The stops from which a truck may really set out, on a leg from this one."""
+        return [stop]
+
+    def _lone_travel(self) -> Distances:
         task, targets = self.task, [*([person.place] for person in self.task.people), self.exits]
         affordable = _MAX_TIMED_MOVES // max(1, task.successors.size * len(targets))
         last = min(self.last_closing, self.most_turns, _MAX_TIMED_TURNS, affordable)

@@ -22,7 +22,7 @@ class Driver:
     ) -> None:
         self._table, self._bounds, self._models, self._budget = table, bounds, models, budget
 
-    def along_one_way(self, schedule: Schedule) -> None:
+    def along_one_way(self, schedule: Schedule, *, only_queueing: bool = False) -> None:
         """First by queueing, then with a freer choice of waits."""
         table, models = self._table, self._models
         if not self._is_worth_driving(schedule):
@@ -30,7 +30,7 @@ class Driver:
         if (ways := unhindered_paths(table, schedule, self._budget)) is None:
             return
         self._attempt(lambda: models.follow(queued_paths(ways, table.task.may_follow, self._budget)))
-        if self._is_worth_driving(schedule):
+        if not only_queueing and self._is_worth_driving(schedule):
             self._attempt(lambda: models.drive(schedule, nodes_behind(table, ways, _DELAY), _DELAY))
 
     def along_any_way(self, schedule: Schedule) -> None:

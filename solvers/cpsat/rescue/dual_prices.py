@@ -8,15 +8,15 @@ Costs are rounded down to whole units, and prices are whole too. They are kept i
 infinity, below 2^53, so all arithmetic here is exact.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.typing import NDArray
 
+from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....models.rescue.routes import Leg
 from ..engine import require_room
 from .bounds import most_spared
+from .completion import fill_onward
 from .corridors import Legs
 from .distances import DistanceTable
 from .ng_sets import NgSets
@@ -78,8 +78,8 @@ class PriceBound:
         horizon: int | None = None,
         slack: int = 0,
     ) -> None:
-        self._costs, self._ng_sets, self.prices, self._budget = costs, ng_sets, prices, budget
-        table = self._table = costs.table
+        self.costs, self.ng_sets, self.prices, self._budget = costs, ng_sets, prices, budget
+        table = self.table = costs.table
         trucks, states = len(table.trucks), len(ng_sets.stop)
         horizon = table.most_turns if horizon is None else horizon
         # After this turn, every pickup has a reduced cost above the slack.
@@ -88,43 +88,72 @@ class PriceBound:
         require_room("its table of routes", self._last_turn, "turns", MAX_PRICED_TURNS)
         require_room("its table of routes", self._last_turn * states, "entries", _MAX_TABLE_ENTRIES)
 
-        # [turn, state]: the reduced cost of the pickup that leads to the state. The last row is "too late".
-        turns = np.arange(self._last_turn + 1)
-        ways_out = table.travel[:, : len(prices), -1][np.minimum(turns, len(table.travel) - 1)]
-        is_possible = (turns[:, None] <= table.last_pickup) & (turns[:, None] + ways_out <= horizon)
-        by_person = np.where(is_possible, costs.until(self._last_turn) - prices, np.inf)
-        self._reduced = np.full((self._last_turn + 2, states), np.inf)
-        self._reduced[:-1, trucks:] = by_person[:, ng_sets.stop[trucks:]]
+        # [turn, person]: the reduced cost of that pickup. The last row is "too late".
+        turns = np.arange(self._last_turn + 1)[:, None]
+        ways_out = table.travel[:, : len(prices), -1][np.minimum(turns[:, 0], len(table.travel) - 1)]
+        last = np.minimum(table.last_pickup, horizon - ways_out)
+        is_possible = (turns >= table.first_pickup) & (turns <= last)
+        self.reduced = np.full((self._last_turn + 2, len(prices)), np.inf)
+        self.reduced[:-1] = np.where(is_possible, costs.until(self._last_turn) - prices, np.inf)
 
-        # [turn, state]: the same, plus the least reduced cost of what follows. A route may end anywhere.
-        self._onward = self._reduced.copy()
-        for turn in range(self._last_turn - 1, 0, -1):
-            budget.check()
-            self._onward[turn] += self._choices(turn).min(axis=1, initial=0)
-        self._least: Table = self._choices(0)[:trucks].min(axis=1, initial=0)
+        self._onward = np.full((self._last_turn + 2, states), np.inf)
+        budget.check()
+        fill_onward.sized(2 * self._last_turn * (len(prices) ** 2 + 4 * states), budget)(
+            self._onward,
+            self.reduced,
+            table.travel,
+            ng_sets.first_state,
+            ng_sets.following,
+            ng_sets.overlaps,
+            np.empty(len(prices), np.int32),
+            np.empty(len(prices)),
+        )
+        # By truck: the least reduced cost of any route.
+        self.least: Table = self.choices(np.zeros(trucks, np.int64), np.arange(trucks))[2].min(1, initial=0)
         offers = [(int(prices[person]), table.task.people[person].weight) for person in table.reachable]
         collected = sum(price for price, _ in offers) - most_spared(offers, costs.spare_weight)
-        self.units = collected + int(self._least.sum())
+        self.units = collected + int(self.least.sum())
 
     @property
     def grains(self) -> int:
         """No plan costs less."""
-        return self._costs.grains(self.units)
+        return self.costs.grains(self.units)
 
-    def best_routes(self, count: int) -> Iterator[tuple[int, list[int]]]:
+    @property
+    def prices_in_grains(self) -> list[int]:
+        return [self.costs.grains(int(price)) for price in self.prices]
+
+    def choices(self, turns: Ints, states: Ints) -> tuple[Ints, Ints, Table]:
+        """[route, person], for routes that now leave for them: the turn and state, and the least to come."""
+        travel, following = self.table.travel, self.ng_sets.following[states].astype(np.int64)
+        drives = travel[np.minimum(turns, len(travel) - 1), self.ng_sets.stop[states], :-1]
+        too_late = self._last_turn + 1
+        arrivals = np.where(following < 0, too_late, np.minimum(turns[:, None] + drives, too_late))
+        return arrivals, following, self._onward[arrivals, following]
+
+    def best_routes(self, count: int) -> list[tuple[int, list[int]]]:
         """For each truck, the people of a few routes of low reduced cost, each with another first pickup."""
-        for start, truck in enumerate(self._table.trucks):
-            for person in np.argsort(self._choices(0, start))[:count].tolist():
-                state, turn, route = start, 0, []
-                choices = self._choices(turn, state)
-                while choices[person] < 0:
-                    route.append(person)
-                    turn = self._table.arrival(self._ng_sets.stop[state], turn, person)
-                    state = self._ng_sets.following[state, person]
-                    choices = self._choices(turn, state)
-                    person = int(choices.argmin())
-                if route:
-                    yield truck, route
+        starts = np.arange(len(self.table.trucks))
+        arrivals, states, onward = self.choices(np.zeros_like(starts), starts)
+        people = np.argsort(onward)[:, :count].ravel()
+        rows = np.repeat(starts, len(people) // len(starts))
+        routes: list[tuple[int, list[int]]] = [(self.table.trucks[row], []) for row in rows.tolist()]
+        growing = np.arange(len(rows))
+        while (pays := onward[rows, people] < 0).any():
+            growing, rows, people = growing[pays], rows[pays], people[pays]
+            for route, person in zip(growing.tolist(), people.tolist(), strict=True):
+                routes[route][1].append(person)
+            arrivals, states, onward = self.choices(arrivals[rows, people], states[rows, people])
+            rows, people = np.arange(len(rows)), onward.argmin(axis=1)
+        return [route for route in routes if route[1]]
+
+    def widened(self, cost: int, horizon: int | None) -> tuple["PriceBound", int]:
+        """Tables that cover the plans within this cost and horizon, and how far that is above their bound."""
+        limit = self.costs.units(cost)
+        if limit < self.units:
+            return self, -1
+        wider = PriceBound(self.costs, self.ng_sets, self.prices, self._budget, horizon, limit - self.units)
+        return wider, limit - wider.units
 
     def legs_within(self, cost: int, horizon: int | None, *, may_wait: bool) -> Legs:
         """Every leg of every plan within `horizon` that costs at most `cost`.
@@ -132,28 +161,25 @@ class PriceBound:
         With `may_wait`, a truck that loses time is taken to wait at the end of its leg. Without, the legs are
         those of the plan's routes driven with no delay.
         """
-        limit = self._costs.units(cost)
-        if limit < self.units:
-            return {}
-        wider = PriceBound(self._costs, self._ng_sets, self.prices, self._budget, horizon, limit - self.units)
-        return wider._legs_within_slack(limit - wider.units, may_wait)
+        wider, slack = self.widened(cost, horizon)
+        return wider._legs_within_slack(slack, may_wait) if slack >= 0 else {}
 
     def _legs_within_slack(self, slack: int, may_wait: bool) -> Legs:
-        ng_sets = self._ng_sets
         # [turn, state]: the least reduced cost of a route up to that pickup, less the least of its truck.
-        behind = np.full(self._reduced.shape, np.inf)
-        behind[0, : len(self._least)] = -self._least
+        behind = np.full(self._onward.shape, np.inf)
+        behind[0, : len(self.least)] = -self.least
         legs: dict[Leg, int] = {}
         for turn in range(self._last_turn):
             self._budget.check()
-            states, people = np.nonzero(behind[turn, :, None] + self._choices(turn) <= slack)
-            origins, targets = ng_sets.stop[states], ng_sets.following[states, people]
-            arrivals = turn + self._table.between(turn)[origins, people]
-            so_far, deadlines = behind[turn, states], arrivals.copy()
+            states = np.flatnonzero(behind[turn] < np.inf)
+            arrivals, targets, onward = self.choices(np.full_like(states, turn), states)
+            rows, people = np.nonzero(behind[turn, states, None] + onward <= slack)
+            states, arrivals, targets = states[rows], arrivals[rows, people], targets[rows, people]
+            origins, so_far, deadlines = self.ng_sets.stop[states], behind[turn, states], arrivals.copy()
             in_play = np.arange(len(states))
             while len(in_play):
                 pickups = (deadlines[in_play], targets[in_play])
-                np.minimum.at(behind, pickups, so_far[in_play] + self._reduced[pickups])
+                np.minimum.at(behind, pickups, so_far[in_play] + self.reduced[pickups[0], people[in_play]])
                 # To wait never helps, so the first turn that is too dear ends a leg's window.
                 in_play = in_play[may_wait & (so_far[in_play] + self._onward[1:][pickups] <= slack)]
                 deadlines[in_play] += 1
@@ -162,9 +188,3 @@ class PriceBound:
                 legs[Leg(origin, turn, person, arrival)] = deadline
             require_room("its routes", len(legs))
         return legs
-
-    def _choices(self, turn: int, states: int | slice = slice(None)) -> Table:
-        """[state, person]: the least reduced cost still to come for a route that now leaves for them."""
-        # An arrival past the table is clipped into its last row.
-        choices: Table = self._onward[turn:].take(self._ng_sets.steps(turn)[states], mode="clip")
-        return choices

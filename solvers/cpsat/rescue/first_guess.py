@@ -1,36 +1,22 @@
-"""A good schedule, found quickly, so that there is a plan to return if the proof is cut short."""
-
-from collections.abc import Iterator
-from functools import cache
-from itertools import product
+"""Good schedules, found quickly, so that there is a plan to return if the proof is cut short."""
 
 import numpy as np
 
+from ....adapters.kernel import Floats
 from ....core.budget import Budget
 from ....models.rescue.routes import Leg
+from .annealing import anneal
 from .distances import FAR, DistanceTable
-from .schedules import Schedule
+from .schedules import Schedule, routes_of
 
-Route = list[int]  # a truck's start, and then its people
-
-_MAX_STOPS_WEIGHED = 3_000_000  # about a second of local search
-_SHARE_OF_TIME = 0.25
-
-
-def first_schedule(table: DistanceTable, budget: Budget) -> Schedule:
-    """Unless people may be left behind, it may fetch some too late, or end past the horizon."""
-    schedule = []
-    for origin, *people in _improved(table, _greedy_routes(table), budget):
-        turn = 0
-        for person in people:
-            arrival = table.arrival(origin, turn, person)
-            if arrival <= table.last_pickup[person] or not table.task.may_leave_behind:
-                schedule.append(Leg(origin, turn, person, arrival))
-                origin, turn = person, arrival
-    return schedule
+_MAX_STOPS_WEIGHED = 40_000_000  # a fraction of a second
+_MAX_COST_ROWS = 4000
+_CHANGES_AT_ONCE = 50_000
+_HASTES = (0.5, 0.0, 0.5, 0.0)  # of each cooling: what a turn of an exit weighs, beside a turn of waiting
+_COLDEST = 0.2
 
 
-def _greedy_routes(table: DistanceTable) -> list[Route]:
+def greedy_schedule(table: DistanceTable) -> Schedule:
     """Always make the pickup that can come soonest."""
     routes = [[truck] for truck in table.trucks]
     clocks = np.zeros(len(routes), dtype=np.int64)
@@ -40,60 +26,66 @@ def _greedy_routes(table: DistanceTable) -> list[Route]:
         truck, choice = divmod(int(arrivals.argmin()), len(waiting))
         routes[truck].append(waiting.pop(choice))
         clocks[truck] = arrivals[truck, choice]
-    return routes
+    return _schedule(table, routes)
 
 
-def _improved(table: DistanceTable, routes: list[Route], budget: Budget) -> list[Route]:
-    """Change one or two routes at a time, while that cuts the turns overdue, or else lost, or else cost."""
-    people, last_pickup, effort = table.task.people, table.last_pickup, 0
-    may_skip, travel, settled = table.task.may_leave_behind, table.travel.item, len(table.travel) - 1
-    costs = [cache(person.cost.__call__) for person in people]
-    penalty = sum(person.cost(FAR) for person in people)
-    time_to_spare = budget.remaining * (1 - _SHARE_OF_TIME)
+def annealed_schedule(table: DistanceTable, start: Schedule, budget: Budget) -> Schedule:
+    """It seeks the fewest turns overdue, or else the least lost, and then the least cost and length."""
+    people, trucks = len(table.reachable), len(table.trucks)
+    if not people:
+        return start
+    first = [route[1:] for route in routes_of(table, start)]
+    first[0] += sorted(set(table.reachable) - {leg.person for leg in start})
+    routes = np.zeros((3, trucks, people + 1), np.int64)
+    for truck, route in enumerate(first):
+        routes[:, truck, : len(route) + 1] = len(route), *route
 
-    def badness(route: Route) -> int:
-        nonlocal effort
-        effort += len(route)
-        origin, turn, cost = route[0], 0, 0
-        for person in route[1:]:
-            arrival = turn + travel(turn if turn < settled else settled, origin, person)
-            if arrival > last_pickup[person]:
-                if may_skip:
-                    cost += penalty * people[person].weight
-                    continue
-                cost += penalty * (arrival - last_pickup[person])
-            origin, turn = person, arrival
-            cost += costs[person](turn)
-        return cost
+    turns = [*(leg.arrival for leg in start if leg.arrival < FAR), *(table.first_pickup[p] for p in first[0])]
+    last_turn = 4 * max(turns) + 8
+    stride = last_turn // _MAX_COST_ROWS + 1
+    costs = _costs_in_steps(table, range(0, last_turn, stride))
+    may_skip = table.task.may_leave_behind
+    penalties = np.array([costs[-1].sum() * (p.weight if may_skip else 1) for p in table.task.people])
+    last_pickup = np.array(table.last_pickup, np.int64)
+    rules = (costs, stride, penalties, last_pickup, may_skip, table.travel)
+    scores = np.zeros((3, trucks, 2))
+    scores[1] = np.inf
 
-    changed = True
-    while changed:
-        changed = False
-        for one, other in product(range(len(routes)), repeat=2):
+    stops_per_change = 2 * people // trucks + 8
+    changes = min(people**4 // 4 + 1, _MAX_STOPS_WEIGHED // stops_per_change // len(_HASTES))
+    hottest = max(1.0, float(costs[max(turns) // stride].sum()) / people / 6)
+    random = np.random.default_rng(0)
+    for haste in _HASTES:
+        for done in range(0, changes, _CHANGES_AT_ONCE):
             budget.check()
-            pair = [one] if one == other else [one, other]
-            least = sum(badness(routes[truck]) for truck in pair)
-            for change in _reorderings(routes[one]) if one == other else _trades(routes[one], routes[other]):
-                if effort > _MAX_STOPS_WEIGHED or budget.remaining < time_to_spare:
-                    return routes
-                if (value := sum(map(badness, change))) < least:
-                    least, changed = value, True
-                    routes[one], routes[other] = change[0], change[-1]
-    return routes
+            progress = np.arange(done, min(done + _CHANGES_AT_ONCE, changes)) / changes
+            tolerances = hottest * (_COLDEST / hottest) ** progress * random.exponential(size=len(progress))
+            dice = random.integers(1 << 30, size=(len(progress), 6))
+            run = anneal.sized(8 * changes * stops_per_change, budget)
+            run(routes, scores, *rules, dice, tolerances, haste)
+    found = zip(table.trucks, routes[1].tolist(), strict=True)
+    return _schedule(table, [[truck, *row[1 : row[0] + 1]] for truck, row in found])
 
 
-def _reorderings(route: Route) -> Iterator[tuple[Route, ...]]:
-    """Move one person elsewhere, or reverse a stretch."""
-    for start, end in product(range(1, len(route)), repeat=2):
-        rest = route[:start] + route[start + 1 :]
-        yield ([*rest[:end], route[start], *rest[end:]],)
-        if start < end:
-            yield (route[:start] + route[end : start - 1 : -1] + route[end + 1 :],)
+def _costs_in_steps(table: DistanceTable, turns: range) -> Floats:
+    """[turn, person], where the cheapest turn of waiting costs 1."""
+    curves = [person.cost for person in table.task.people]
+    step = min(min(curve.slopes) for curve in curves)
+    columns = []
+    for curve in curves:
+        bends = sorted({0, *curve.turns, turns.stop})
+        columns.append(np.interp(turns, bends, [curve(turn) / step for turn in bends]))
+    return np.stack(columns, axis=1)
 
 
-def _trades(one: Route, other: Route) -> Iterator[tuple[Route, ...]]:
-    """Swap the ends of two routes, or hand one person over."""
-    for here, there in product(range(1, len(one) + 1), range(1, len(other) + 1)):
-        yield one[:here] + other[there:], other[:there] + one[here:]
-        if here < len(one):
-            yield one[:here] + one[here + 1 :], [*other[:there], one[here], *other[there:]]
+def _schedule(table: DistanceTable, routes: list[list[int]]) -> Schedule:
+    """Unless people may be left behind, it may fetch some too late, or end past the horizon."""
+    schedule = []
+    for origin, *people in routes:
+        turn = 0
+        for person in people:
+            arrival = table.arrival(origin, turn, person)
+            if arrival <= table.last_pickup[person] or not table.task.may_leave_behind:
+                schedule.append(Leg(origin, turn, person, arrival))
+                origin, turn = person, arrival
+    return schedule

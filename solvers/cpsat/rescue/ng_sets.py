@@ -7,12 +7,11 @@ these, and larger ng-sets only bring the two closer.
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .distances import FAR, DistanceTable
+from .distances import DistanceTable
 
-_FIRST_SIZE = 2
-_LARGEST_SIZE = 9
+_FIRST_SIZE = 4
+_LARGEST_SIZE = 12
 
 
 class NgSets:
@@ -23,37 +22,36 @@ class NgSets:
 
     def __init__(self, table: DistanceTable, kept: Sequence[int]) -> None:
         self._table, self._kept = table, kept
-        states = [(truck, 0) for truck in table.trucks]
-        numbers: dict[tuple[int, int], int] = {}
-        following = []
-        for _, in_mind in states:  # which grows meanwhile
-            row = [-1] * len(kept)
-            for person, keeps in enumerate(kept):
-                if not in_mind >> person & 1:
-                    state = (person, in_mind & keeps | 1 << person)
-                    if state not in numbers:
-                        numbers[state] = len(states)
-                        states.append(state)
-                    row[person] = numbers[state]
+        # [person, person]: whether it can matter at the second whom a route had in mind at the first.
+        self.overlaps = np.array([[bool(one & other) for other in kept] for one in kept])
+        near = [np.flatnonzero(row).tolist() for row in self.overlaps]
+        found = [(person, 1 << person) for person in table.people]
+        numbers = {state: number for number, state in enumerate(found)}
+        following = [list(table.people) for _ in table.trucks]
+        for here, in_mind in found:  # which grows meanwhile
+            row = list(table.people)
+            for person in near[here]:
+                state = (person, in_mind & kept[person] | 1 << person)
+                if in_mind >> person & 1:
+                    row[person] = -1
+                else:
+                    row[person] = numbers.setdefault(state, len(found))
+                    if row[person] == len(found):
+                        found.append(state)
             following.append(row)
-        self.stop = np.array([stop for stop, _ in states])
-        self.following = np.array(following)  # [state, person]: the state after fetching that person next
-        self._settled_turn = len(table.travel) - 1
-        self._settled_steps = self._steps_on(self._settled_turn)
-
-    def steps(self, turn: int) -> NDArray[np.int64]:
-        """[state, person]: how far fetching them next moves a route in a flat table of [turn, state]."""
-        return self._steps_on(turn) if turn < self._settled_turn else self._settled_steps
-
-    def _steps_on(self, turn: int) -> NDArray[np.int64]:
-        turns = np.where(self.following < 0, FAR, self._table.between(turn)[self.stop]).astype(np.int64)
-        steps: NDArray[np.int64] = turns * len(self.stop) + self.following
-        return steps
+        # Renumber, so that each person's states lie together.
+        trucks, people = len(table.trucks), np.array([person for person, _ in found])
+        order = np.argsort(people, kind="stable")
+        renumbered = np.append(trucks + np.argsort(order), -1).astype(np.int32)
+        self.stop = np.concatenate([table.trucks, people[order]])
+        self.first_state = (trucks + np.searchsorted(people[order], range(len(kept) + 1))).astype(np.int32)
+        # [state, person]: the state after fetching that person next, or -1
+        self.following = renumbered[np.array(following)[np.append(range(trucks), trucks + order)]]
 
     @classmethod
     def of_nearest(cls, table: DistanceTable) -> "NgSets":
         nearest = np.argsort(table.between(0)[: len(table.people)], kind="stable")[:, :_FIRST_SIZE]
-        return cls(table, [sum(1 << other for other in row) for row in nearest.tolist()])
+        return cls(table, [sum(1 << p for p in {own, *row}) for own, row in enumerate(nearest.tolist())])
 
     def allows(self, people: Iterable[int]) -> bool:
         state = 0

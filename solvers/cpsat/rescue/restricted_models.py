@@ -1,20 +1,24 @@
 """The staged method's models. Each is built from the layers, on only some legs or places, and solved."""
 
-from ortools.sat.python.cp_model import CpModel
+from dataclasses import replace
+
+from ortools.sat.python.cp_model import CpModel, CpSolver
 
 from ....core.budget import Budget
 from ....domains.pickups import NEVER
 from ....domains.rescue.task import Paths
 from ....models.rescue.length import Length
+from ....models.rescue.partition import Partition, Route
 from ....models.rescue.pickups import Pickups, Windows
 from ....models.rescue.routes import Routes
+from ....models.rescue.tours import tours_last_at_most
 from ....models.rescue.traffic import Node, Traffic
 from ..engine import Engine, Minimum
 from .bounds import Value
 from .corridors import Legs, nodes_behind, nodes_on, trips_along, windows_of
 from .distances import DistanceTable
-from .schedules import Schedule, pickup_turns, schedule_length
-from .tuning import DRIVE_TUNING, ROUTE_TUNING, traffic_tuning
+from .schedules import Schedule, pickup_turns, schedule_along, schedule_length
+from .tuning import DRIVE_TUNING, PARTITION_TUNING, ROUTE_TUNING, TOUR_TUNING, traffic_tuning
 
 _DRIVE_EFFORT = 0.1  # CP-SAT's deterministic seconds for each 1,000 nodes
 
@@ -26,14 +30,44 @@ class RestrictedModels:
         self._table, self._task, self._engine, self._budget = table, table.task, engine, budget
         self.longest_horizon = 0  # of the models that prove something
 
-    def cheapest_schedule(self, legs: Legs, limit: Value) -> Minimum[Schedule]:
+    def best_schedule(self, legs: Legs, limit: Value, horizon: int | None) -> Minimum[Schedule]:
+        """The cheapest or, given a horizon, the shortest."""
         model, pickups, routes = self._routes(legs, limit, may_wait=False)
-        return self._engine.minimise(model, pickups.cost, routes.read, ROUTE_TUNING)
+        goal = (
+            pickups.cost if horizon is None else self._length(model, pickups, limit.length, horizon).objective
+        )
+        return self._engine.minimise(model, goal, routes.read, ROUTE_TUNING)
 
-    def shortest_schedule(self, legs: Legs, limit: Value, horizon: int) -> Minimum[Schedule]:
-        model, pickups, routes = self._routes(legs, limit, may_wait=False)
-        length = self._length(model, pickups, limit.length, horizon)
-        return self._engine.minimise(model, length.objective, routes.read, ROUTE_TUNING)
+    def best_partition(
+        self, routes: list[Route], prices: list[int], limit: Value, horizon: int | None
+    ) -> Minimum[Schedule]:
+        """The same, from whole routes."""
+        model = CpModel()
+        partition = Partition(model, self._task, routes, prices)
+        partition.lost.keep_at_most(model, limit.lost)
+        partition.extra_cost.keep_at_most(model, limit.cost - partition.base_cost)
+        self.longest_horizon = max([self.longest_horizon, *(route.length for route in routes)])
+
+        def read(solver: CpSolver) -> Schedule:
+            return schedule_along(self._table, ((r.truck, *r.people) for r in partition.read(solver)))
+
+        if horizon is not None:
+            length = Length(model, limit.length, horizon)
+            partition.lasts_until_every_exit(length.turns)
+            return self._engine.minimise(model, length.objective, read, PARTITION_TUNING)
+        result = self._engine.minimise(model, partition.extra_cost, read, PARTITION_TUNING)
+        if result.value is None:
+            return result
+        base = partition.base_cost
+        return replace(result, value=base + result.value, bound=base + result.bound)
+
+    def tours_may_end_by(self, horizon: int) -> bool:
+        """False only if no plan that fetches everybody is so short. It soon gives up."""
+        model = CpModel()
+        length = model.new_int_var(horizon, horizon, "length")
+        tours_last_at_most(model, self._table.travel[0].tolist(), len(self._table.trucks), length)
+        result = self._engine.satisfy(model, lambda _: True, TOUR_TUNING)
+        return not result.finished or result.solution is not None
 
     def cheapest_paths(self, legs: Legs, limit: Value, horizon: int | None) -> Minimum[Paths]:
         """Without a horizon the trucks need not exit, and the paths may be no plan."""

@@ -1,11 +1,35 @@
 """Schedules: who is fetched by which truck and when, with collisions ignored."""
 
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
 from ....domains.rescue.task import Paths
 from ....models.rescue.routes import Leg
 from .bounds import Value, value_of
 from .distances import DistanceTable
 
 Schedule = list[Leg]  # one leg to each person who is fetched
+
+
+def schedule_along(table: DistanceTable, routes: Iterable[Sequence[int]]) -> Schedule:
+    """Each route is a truck's start and then its people."""
+    schedule = []
+    for stops in routes:
+        turn = 0
+        for origin, person in pairwise(stops):
+            schedule.append(Leg(origin, turn, person, table.arrival(origin, turn, person)))
+            turn = schedule[-1].arrival
+    return schedule
+
+
+def routes_of(table: DistanceTable, schedule: Schedule) -> list[list[int]]:
+    """For each truck, its start and then its people."""
+    following = {leg.origin: leg.person for leg in schedule}
+    routes = [[truck] for truck in table.trucks]
+    for route in routes:
+        while route[-1] in following:
+            route.append(following[route[-1]])
+    return routes
 
 
 def pickup_turns(table: DistanceTable, schedule: Schedule) -> list[int | None]:

@@ -14,17 +14,19 @@ from .corridors import Legs
 from .distances import FAR, DistanceTable
 from .driving import Driver
 from .dual_prices import PriceBound, RoundedCosts
-from .first_guess import first_schedule
+from .first_guess import annealed_schedule, greedy_schedule
+from .gates import GatedTable
 from .horizons import HorizonSearch
 from .restricted_models import RestrictedModels
 from .schedules import Schedule, schedule_length, schedule_of
+from .scheduling import Scheduler
 
 SolutionT = TypeVar("SolutionT")
 
 
 def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     """Minimise lost, cost and then length, among the plans within `options.horizon`."""
-    table = DistanceTable(task, options.horizon, budget)
+    table = GatedTable(task, options.horizon, budget)
     if table.rules_out_every_plan:
         return unreachable_claim(table, budget)
     return _Proof(table, options, budget).run()
@@ -51,15 +53,21 @@ class _Proof:
     def _prove(self) -> None:
         table, bounds = self._table, self._bounds
         bounds.enter("finding a first plan")
-        first = first_schedule(table, self._budget)
-        self._drive.along_one_way(first)
+        first = greedy_schedule(table)
+        self._drive.along_one_way(first, only_queueing=True)
+        if not bounds.is_proved:
+            first = annealed_schedule(table, first, self._budget)
+            self._drive.along_one_way(first)
         # A rising limit on cost must end: at a plan that loses least, or at everybody's last turn.
         has_ceiling = self._horizon is not None and not table.task.may_leave_behind
         if not (bounds.lost_is_proved or has_ceiling or self._settle_lost()):
             return
+        is_in_doubt = has_ceiling and table.people and not bounds.upper
+        if is_in_doubt and not self._models.tours_may_end_by(table.most_turns):
+            return
         if table.reachable and not bounds.is_proved:
-            self._price_people(first)
-            if not self._solve_routes():
+            self._prices = self._price_people(first)
+            if not self._solve_routes(Scheduler(self._prices, self._models, self._budget)):
                 return
         if not bounds.is_proved:
             self._collisions_matter = True
@@ -83,34 +91,39 @@ class _Proof:
         self._models.longest_horizon = search.horizon
         return bounds.lost_is_proved
 
-    def _price_people(self, start: Schedule) -> None:
+    def _price_people(self, start: Schedule) -> PriceBound:
         table, bounds = self._table, self._bounds
         bounds.enter("bounding distress")
         costs = RoundedCosts(table, bounds.lower.lost - bounds.out_of_reach)
         turns = [leg.arrival for leg in start if leg.arrival < FAR]
         usual_turns = max(turns + [table.first_pickup[person] for person in table.reachable])
         for prices in rising_bounds(costs, usual_turns, self._budget):
-            self._prices = prices
             self._raise_cost(prices.grains)
+            if bounds.cost_is_proved:
+                break
+        return prices
 
-    def _solve_routes(self) -> bool:
+    def _solve_routes(self, scheduler: Scheduler) -> bool:
         """Find the best schedule and drive it. Say whether there is one."""
         bounds = self._bounds
         bounds.enter("least distress, collisions ignored")
-        schedule = self._cheapest(self._cheapest_schedule, self._ceiling)
+        schedule = self._cheapest(scheduler.best, lambda: scheduler.choices)
         if schedule is None:
-            return False
+            if bounds.plan is None:
+                return False
+            schedule = schedule_of(self._table, bounds.plan)  # no other is cheaper
         self._drive.along_one_way(schedule)
 
         bounds.enter("least length, collisions ignored")
-        least, horizon = bounds.lower, schedule_length(self._table, schedule) - 1
-        if horizon >= least.length:
-            legs = self._legs(least.cost, horizon, may_wait=False)
-            shorter = self._answer(self._models.shortest_schedule(legs, least, horizon))
+        least, length = bounds.lower, schedule_length(self._table, schedule)
+        if bounds.upper and bounds.cost_is_proved:
+            length = min(length, bounds.upper.length)
+        if length > least.length:
+            shorter = self._answer(scheduler.best(least, length - 1))
             if shorter is not None:
-                schedule = shorter
+                schedule, length = shorter, schedule_length(self._table, shorter)
                 self._drive.along_one_way(schedule)
-            bounds.raise_to(least.lost, least.cost, schedule_length(self._table, schedule))
+            bounds.raise_to(least.lost, least.cost, length)
         self._drive.along_any_way(schedule)
         return True
 
@@ -119,8 +132,9 @@ class _Proof:
         bounds = self._bounds
         for must_exit in (False, True):
             bounds.enter("least distress, with collisions")
-            highest = self._ceiling - 1 if bounds.upper else self._ceiling  # only a cheaper plan is news
-            if self._cheapest(partial(self._cheapest_paths, must_exit), highest) is None and not bounds.upper:
+            solve_within = partial(self._cheapest_paths, must_exit)
+            paths = self._cheapest(solve_within, lambda: self._engine.last_model.variables)
+            if paths is None and not bounds.upper:
                 return
             bounds.enter("least length, with collisions")
             self._shorten()
@@ -130,20 +144,20 @@ class _Proof:
 
     @property
     def _ceiling(self) -> int:
-        """A cost that the best plan, if there is one, cannot pass."""
+        """The highest cost at which a plan would be news."""
         if self._bounds.upper:
-            return self._bounds.upper.cost
+            return self._bounds.upper.cost - 1
         last_turns = zip(self._table.task.people, self._table.last_pickup, strict=True)
         return sum(person.cost(turn) for person, turn in last_turns)
 
     def _cheapest(
-        self, solve_within: Callable[[Value], Minimum[SolutionT]], highest: int
+        self, solve_within: Callable[[Value], Minimum[SolutionT]], last_size: Callable[[], int]
     ) -> SolutionT | None:
         """Raise a limit on cost until the model has a solution, whose cost is then the new bound.
 
         A low limit gives a small model, so it rises fast only while the model hardly grows.
         """
-        bounds, people = self._bounds, self._table.task.people
+        bounds, people, highest = self._bounds, self._table.task.people, self._ceiling
         step, size_before = min((min(person.cost.slopes) for person in people), default=1), 0
         while bounds.lower.cost <= highest:
             limit = highest if bounds.lower.cost + 2 * step > highest else bounds.lower.cost + step
@@ -151,13 +165,10 @@ class _Proof:
             self._raise_cost(limit + 1 if result.finished and result.value is None else result.bound)
             if (solution := self._answer(result)) is not None:
                 return solution
-            size = self._engine.last_model.variables
+            size = last_size()
             step = 4 * step if size < 1.1 * size_before else step + step // 2 + 1
             size_before = size
         return None
-
-    def _cheapest_schedule(self, limit: Value) -> Minimum[Schedule]:
-        return self._models.cheapest_schedule(self._legs(limit.cost, None, may_wait=False), limit)
 
     def _cheapest_paths(self, must_exit: bool, limit: Value) -> Minimum[Paths]:
         legs = self._legs(limit.cost, None, may_wait=True)

@@ -10,6 +10,8 @@ from ....domains.rescue.task import RescueTask
 
 _LIGHT = "cp_model_probing_level: 0 symmetry_level: 0 max_presolve_iterations: 1 num_workers: 1"
 ROUTE_TUNING = f"{_LIGHT} linearization_level: 2"
+PARTITION_TUNING = f"{ROUTE_TUNING} cp_model_presolve: false add_lp_constraints_lazily: false"
+TOUR_TUNING = f"{ROUTE_TUNING} max_deterministic_time: 2"
 DRIVE_TUNING = f"{_LIGHT} linearization_level: 0"
 
 _NODES_PER_PAIR_OF_TRUCKS = 30  # with no more room than this, queues decide the score

@@ -1,5 +1,7 @@
 """The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
 
+import math
+
 from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options
 from ....domains.rescue.task import Paths, RescueTask
@@ -13,6 +15,7 @@ _MAX_PLACES = 1000
 _MAX_PEOPLE = 14
 _MAX_PEOPLE_PER_TRUCK = 8  # the routes' linear relaxation is weak on long tours
 _MAX_NODES = 25_000
+_EFFORT = 3.0  # CP-SAT's deterministic seconds, after which the next method is the better hope
 
 
 def fits(task: RescueTask, horizon: int | None) -> bool:
@@ -31,7 +34,7 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     if table.rules_out_every_plan:
         return unreachable_claim(table, budget)
     bounds = Bounds(table, budget)
-    engine = Engine(options, budget, bounds.report)
+    engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
     search = HorizonSearch(table, bounds, engine, budget)
     try:
         require_room_for_traffic(table, search.horizon)

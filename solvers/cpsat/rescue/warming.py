@@ -1,0 +1,29 @@
+"""Fills the cache of the staged method's kernels."""
+
+import numpy as np
+
+from ....core.budget import Budget
+from ....domains.pickups import NEVER, CostCurve, Person
+from ....domains.rescue.task import RescueTask
+from .column_generation import rising_bounds
+from .distances import DistanceTable
+from .dual_prices import RoundedCosts
+from .first_guess import annealed_schedule, greedy_schedule
+
+
+def warm_up() -> None:
+    """Run every kernel: one truck on a ring, with two people."""
+    cost, budget = CostCurve((1,), (0,), (1,)), Budget()
+    task = RescueTask(
+        successors=np.array([[1, 2], [0, 2], [0, 1]], np.int32),
+        exits=np.array([True, False, False]),
+        closes=np.full(3, NEVER),
+        starts=(0,),
+        people=tuple(Person(place=place, weight=1, last_turn=NEVER, cost=cost) for place in (1, 2)),
+        scale=1,
+        may_leave_behind=False,
+        may_follow=True,
+    )
+    table = DistanceTable(task, None, budget)
+    annealed_schedule(table, greedy_schedule(table), budget)
+    next(rising_bounds(RoundedCosts(table, 0), 2, budget))
