@@ -1,13 +1,15 @@
 """What is known so far: the best plan, and the score that no plan can beat."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from ....core.budget import Budget, Progress
+from ....core.budget import Budget, OutOfBudgetError, Progress
 from ....core.claims import Claim, ModelSize, Outcome, Score
 from ....domains.rescue.task import Paths, RescueTask
 from .distances import FAR, DistanceTable
+
+TableT = TypeVar("TableT", bound=DistanceTable)
 
 
 class Value(NamedTuple):
@@ -139,7 +141,18 @@ def infeasible_claim(
     return Claim(Outcome.INFEASIBLE, proof_horizon=horizon, proof=proof, model_size=size, reason=reason)
 
 
-def unreachable_claim(table: DistanceTable, budget: Budget) -> Claim[Paths]:
+def claim_from_table(
+    build: Callable[[], TableT], prove: Callable[[TableT], Claim[Paths]], budget: Budget
+) -> Claim[Paths]:
+    """The table's own answer if it rules out every plan, and otherwise the proof's."""
+    try:
+        table = build()
+        return _unreachable_claim(table, budget) if table.rules_out_every_plan else prove(table)
+    except OutOfBudgetError as stop:
+        return Claim(Outcome.UNKNOWN, lower_bound=Fraction(0), lost_bound=0, reason=str(stop))
+
+
+def _unreachable_claim(table: DistanceTable, budget: Budget) -> Claim[Paths]:
     """For a table that rules out every plan."""
     unlimited = table if table.most_turns == FAR else DistanceTable(table.task, None, budget)
     if unlimited.rules_out_every_plan:

@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....domains.pickups import NEVER
 from ....domains.rescue.task import NO_PLACE, RescueTask
 from ..engine import require_room
+from .spreading import spread
 
 Distances = NDArray[np.int32]
 
@@ -37,9 +39,9 @@ class DistanceTable:
         self._predecessors = _without_padding(task.predecessors)
 
         # By place: the first turn on which a truck can be there, and the last from which it can get out.
-        self.earliest = self._spread(task.starts, self._successors, self._closes)
+        self.earliest = self._spread(task.starts, task.successors, task.closes)
         self.latest = self._latest_turns()
-        self.to_exit = self._spread(self.exits, self._predecessors) + np.int32(1)
+        self.to_exit = self._spread(self.exits, task.predecessors) + np.int32(1)
         self.first_pickup = [self.earliest.item(person.place) for person in task.people]
         self.last_pickup = [min(person.last_turn, self.latest.item(person.place)) for person in task.people]
         self.reachable = [p for p in self.people if self.first_pickup[p] <= self.last_pickup[p]]
@@ -57,14 +59,14 @@ class DistanceTable:
     @cached_property
     def from_stop(self) -> list[Distances]:
         """[stop][place], with closings ignored."""
-        return self._tables([[place] for place in self.stops], self._successors)
+        return self._tables([[place] for place in self.stops], self.task.successors)
 
     @cached_property
     def to_person(self) -> list[Distances]:
         """[person][place], with closings ignored."""
         if self.task.is_symmetric:
             return self.from_stop[: len(self.people)]
-        return self._tables([[person.place] for person in self.task.people], self._predecessors)
+        return self._tables([[person.place] for person in self.task.people], self.task.predecessors)
 
     @cached_property
     def travel(self) -> Distances:
@@ -83,10 +85,7 @@ class DistanceTable:
         affordable = _MAX_TIMED_MOVES // max(1, task.successors.size * len(targets))
         last = min(self.last_closing, self.most_turns, _MAX_TIMED_TURNS, affordable)
         if last:
-            entered = [
-                origins if closes > last + 1 else []
-                for origins, closes in zip(self._predecessors, self._closes, strict=True)
-            ]
+            entered = np.where(task.closes[:, None] > last + 1, task.predecessors, NO_PLACE)
             ahead = np.stack(self._tables(targets, entered), axis=1)
         else:
             ahead = np.stack([*self.to_person, self.to_exit - 1], axis=1)
@@ -108,9 +107,7 @@ class DistanceTable:
     def longest_way_out(self) -> int:
         """The most turns that a truck needs to exit, if it can, once every place that closes has closed."""
         exits = [place for place in self.exits if self._closes[place] == NEVER]
-        distances = self._spread(
-            exits, self._predecessors, np.where(self.task.closes < NEVER, 0, NEVER).tolist()
-        )
+        distances = self._spread(exits, self.task.predecessors, np.where(self.task.closes < NEVER, 0, NEVER))
         return int(distances[distances < FAR].max(initial=0)) + 1
 
     def between(self, departure: int) -> Distances:
@@ -162,7 +159,7 @@ class DistanceTable:
                         heapq.heappush(heap, (max(negated + 1, 1 - self._closes[origin]), origin))
         return np.array(latest, np.int32)
 
-    def _tables(self, sources: list[list[int]], moves: list[list[int]]) -> list[Distances]:
+    def _tables(self, sources: list[list[int]], moves: Distances) -> list[Distances]:
         require_room("its table of distances", self.task.places * len(self.stops), "entries", _MAX_DISTANCES)
         tables = []
         for places in sources:
@@ -170,20 +167,13 @@ class DistanceTable:
             tables.append(self._spread(places, moves))
         return tables
 
-    def _spread(
-        self, sources: Iterable[int], moves: list[list[int]], closes: list[int] | None = None
-    ) -> Distances:
-        """Breadth-first search."""
-        distances = [FAR] * len(moves)
-        frontier, distance = list(sources), 0
-        while frontier:
-            beyond: list[int] = []
-            for here in frontier:
-                if distances[here] == FAR and (closes is None or distance < closes[here]):
-                    distances[here] = distance
-                    beyond += moves[here]
-            frontier, distance = beyond, distance + 1
-        return np.array(distances, np.int32)
+    def _spread(self, sources: Iterable[int], moves: Distances, closes: Ints | None = None) -> Distances:
+        closes = np.full(len(moves), NEVER) if closes is None else np.array(closes, np.int64)
+        first = [place for place in sources if closes[place] > 0]
+        distances, queue = np.full(len(moves), FAR, np.int32), np.empty(len(moves), np.int32)
+        distances[first], queue[: len(first)] = 0, first
+        spread.sized(moves.size, self._budget)(distances, FAR, queue, len(first), moves.copy(), closes)
+        return distances
 
 
 def _without_padding(moves: Distances) -> list[list[int]]:

@@ -20,7 +20,6 @@ class GatedTable(DistanceTable):
         behind = defaultdict(list)
         people = {person.place for person in self.task.people}
         for truck in self.trucks:
-            self._budget.check()
             if way := self.quickest_way(self.stops[truck], 0, people):
                 behind[self._last_gate(way, people)].append(truck)
         return [trucks for trucks in behind.values() if len(trucks) > 1]

@@ -8,14 +8,15 @@ from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options
 from ....domains.rescue.task import Paths, RescueTask
 from ..engine import Engine, Minimum
-from .bounds import Bounds, Value, infeasible_claim, unreachable_claim
+from .bounds import Bounds, Value, claim_from_table
 from .column_generation import rising_bounds
 from .corridors import Legs
-from .distances import FAR, DistanceTable
+from .distances import FAR
 from .driving import Driver
 from .dual_prices import PriceBound, RoundedCosts
 from .first_guess import annealed_schedule, greedy_schedule
 from .gates import GatedTable
+from .grounds import Grounds
 from .horizons import HorizonSearch
 from .restricted_models import RestrictedModels
 from .schedules import Schedule, schedule_length, schedule_of
@@ -26,14 +27,12 @@ SolutionT = TypeVar("SolutionT")
 
 def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     """Minimise lost, cost and then length, among the plans within `options.horizon`."""
-    table = GatedTable(task, options.horizon, budget)
-    if table.rules_out_every_plan:
-        return unreachable_claim(table, budget)
-    return _Proof(table, options, budget).run()
+    build = partial(GatedTable, task, options.horizon, budget)
+    return claim_from_table(build, lambda table: _Proof(table, options, budget).run(), budget)
 
 
 class _Proof:
-    def __init__(self, table: DistanceTable, options: Options, budget: Budget) -> None:
+    def __init__(self, table: GatedTable, options: Options, budget: Budget) -> None:
         self._table, self._budget, self._horizon = table, budget, options.horizon
         self._bounds = Bounds(table, budget)
         self._engine = Engine(options, budget, self._bounds.report)
@@ -48,7 +47,8 @@ class _Proof:
         except OutOfBudgetError as stop:
             if not self._bounds.is_proved:
                 return self._bounds.unproved_claim(str(stop), self._engine.largest_model)
-        return self._optimal_claim(self._bounds.upper) if self._bounds.upper else self._infeasible_claim()
+        grounds = Grounds(self._table, self._models.longest_horizon, self._collisions_matter)
+        return grounds.claim(self._bounds, self._engine.largest_model)
 
     def _prove(self) -> None:
         table, bounds = self._table, self._bounds
@@ -217,25 +217,3 @@ class _Proof:
         if not result.finished:
             raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
         return result.solution
-
-    def _optimal_claim(self, best: Value) -> Claim[Paths]:
-        horizon = max(self._models.longest_horizon, best.length)
-        if self._collisions_matter:
-            method = "The cell-by-turn model then proved that collisions allow nothing better."
-        else:
-            method = "The cell-by-turn plan meets the best score that is possible even without collisions."
-        if self._horizon is not None and horizon >= self._horizon:
-            reach = f"The models span the whole horizon of {self._horizon} turn(s)."
-        else:
-            among = "" if self._horizon is None else " that fits the horizon"
-            reach = f"A lower bound on distress rules out a better plan of over {horizon} turn(s){among}."
-        return self._bounds.optimal_claim(horizon, f"{reach} {method}", self._engine.largest_model)
-
-    def _infeasible_claim(self) -> Claim[Paths]:
-        if self._collisions_matter:
-            reach = "at this horizon" if self._horizon is not None else "even for a plan's first turns"
-            proof = f"The cell-by-turn model has no solution {reach}."
-        else:
-            proof = "Even with collisions ignored, no routes fetch everybody and exit in time."
-        horizon = self._models.longest_horizon if self._horizon is None else self._horizon
-        return infeasible_claim(self._table, proof, horizon, self._engine.largest_model)

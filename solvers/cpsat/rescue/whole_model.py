@@ -1,12 +1,13 @@
 """The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
 
 import math
+from functools import partial
 
 from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options
 from ....domains.rescue.task import Paths, RescueTask
 from ..engine import Engine
-from .bounds import Bounds, infeasible_claim, unreachable_claim
+from .bounds import Bounds, claim_from_table, infeasible_claim
 from .distances import DistanceTable
 from .horizons import HorizonSearch
 from .time_expanded import require_room_for_traffic
@@ -15,11 +16,11 @@ _MAX_PLACES = 1000
 _MAX_PEOPLE = 14
 _MAX_PEOPLE_PER_TRUCK = 8  # the routes' linear relaxation is weak on long tours
 _MAX_NODES = 25_000
-_EFFORT = 3.0  # CP-SAT's deterministic seconds, after which the next method is the better hope
+_EFFORT = 2.0  # CP-SAT's deterministic seconds, after which the next method is the better hope
 
 
 def fits(task: RescueTask, horizon: int | None) -> bool:
-    """Whether the proof can be expected within some thirty seconds. It is only an estimate."""
+    """Whether the proof can be expected within some seconds. It is only an estimate."""
     most_people = min(_MAX_PEOPLE, _MAX_PEOPLE_PER_TRUCK * max(1, len(task.starts)))
     if task.places > _MAX_PLACES or len(task.people) > most_people:
         return False
@@ -30,9 +31,11 @@ def fits(task: RescueTask, horizon: int | None) -> bool:
 
 def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     """Minimise lost, cost and then length, among the plans within `options.horizon`."""
-    table = DistanceTable(task, options.horizon, budget)
-    if table.rules_out_every_plan:
-        return unreachable_claim(table, budget)
+    build = partial(DistanceTable, task, options.horizon, budget)
+    return claim_from_table(build, lambda table: _prove(table, options, budget), budget)
+
+
+def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Paths]:
     bounds = Bounds(table, budget)
     engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
     search = HorizonSearch(table, bounds, engine, budget)
