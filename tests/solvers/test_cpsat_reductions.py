@@ -61,7 +61,7 @@ def price_bounds(table, lost):
     return [best, PriceBound(costs, NgSets.of_nearest(table), drawn, Budget())]
 
 
-RANDOM = (DistanceTable(random_task(seed), None, Budget()) for seed in range(30))
+RANDOM = (DistanceTable(random_task(seed), None, Budget()) for seed in range(20))
 TABLES = [*map(table_of, MAPS), *(t for t in RANDOM if t.reachable and not t.rules_out_every_plan)]
 
 

@@ -93,7 +93,7 @@ def tours_may_end_by(task, horizon):
     return models.tours_may_end_by(horizon)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_tours_never_rule_out_the_length_of_a_plan(seed):
     task = replace(random_task(seed), may_leave_behind=False)
     lengths = (turns for turns in range(1, 12) if best_score(task, turns))

@@ -1,7 +1,7 @@
 """Where a truck can be and when, were it alone on the map. No plan does better."""
 
 import heapq
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -35,13 +35,11 @@ class DistanceTable:
         self.exits: list[int] = np.flatnonzero(task.exits).tolist()
         self.last_closing = int(task.closes[task.closes < NEVER].max(initial=0))
         self._closes: list[int] = task.closes.tolist()
-        self._successors = _without_padding(task.successors)
-        self._predecessors = _without_padding(task.predecessors)
 
-        # By place: the first turn on which a truck can be there, and the last from which it can get out.
+        # By place: the first turn on which a truck can be there, its turns to get out, and its last to start.
         self.earliest = self._spread(task.starts, task.successors, task.closes)
-        self.latest = self._latest_turns()
         self.to_exit = self._spread(self.exits, task.predecessors) + np.int32(1)
+        self.latest = self._latest_turns()
         self.first_pickup = [self.earliest.item(person.place) for person in task.people]
         self.last_pickup = [min(person.last_turn, self.latest.item(person.place)) for person in task.people]
         self.reachable = [p for p in self.people if self.first_pickup[p] <= self.last_pickup[p]]
@@ -120,8 +118,19 @@ class DistanceTable:
     def out_by(self, stop: int, departure: int) -> int:
         return self.arrival(stop, departure, -1)
 
-    def quickest_way(self, place: int, departure: int, targets: Collection[int]) -> list[int] | None:
-        """The places of one way, from `place` to a target, that enters each before it closes."""
+    def shortest_way(self, place: int, to_target: Distances) -> list[int]:
+        """The places of one way down these distances, with closings ignored."""
+        way, left = [place], to_target.item
+        while nearer := [end for end in self.successors[way[-1]] if left(end) < left(way[-1])]:
+            way.append(nearer[0])
+        return way
+
+    def quickest_way(self, place: int, departure: int, person: int | None) -> list[int] | None:
+        """The places of one way, to a person or else an exit, that enters each before it closes."""
+        targets = set(self.exits) if person is None else {self.stops[person]}
+        way = self.shortest_way(place, self.to_exit if person is None else self.to_person[person])
+        if way[-1] in targets and all(turn < self._closes[end] for turn, end in enumerate(way, departure)):
+            return way
         came_from, queue = {place: NO_PLACE}, [(place, departure)]
         for here, turn in queue:
             if here in targets:
@@ -129,32 +138,30 @@ class DistanceTable:
                 while way[-1] != place:
                     way.append(came_from[way[-1]])
                 return way[::-1]
-            for end in self._successors[here]:
+            for end in self.successors[here]:
                 if end not in came_from and turn + 1 < self._closes[end]:
                     came_from[end] = here
                     queue.append((end, turn + 1))
         return None
 
-    def regions(self, turn: int) -> dict[int, int]:
-        """For each place that is open on this turn, a number for its strongly connected component."""
-        left = {place for place, closes in enumerate(self._closes) if closes > turn}
-        region_of: dict[int, int] = {}
-        for place in sorted(left):
-            if place in left:
-                self._budget.check()
-                region = _reach(place, self._predecessors, _reach(place, self._successors, left))
-                region_of |= dict.fromkeys(sorted(region), place)
-                left -= region
-        return region_of
+    @cached_property
+    def successors(self) -> list[list[int]]:
+        return _without_padding(self.task.successors)
+
+    @cached_property
+    def predecessors(self) -> list[list[int]]:
+        return _without_padding(self.task.predecessors)
 
     def _latest_turns(self) -> Distances:
+        if (self.task.closes == NEVER).all():
+            return np.maximum(self.most_turns - self.to_exit, -1)
         latest = [-1] * self.task.places
         heap = sorted((1 - min(self._closes[place], self.most_turns), place) for place in self.exits)
         while heap:
             negated, place = heapq.heappop(heap)
             if -negated > latest[place]:
                 latest[place] = -negated
-                for origin in self._predecessors[place]:
+                for origin in self.predecessors[place]:
                     if latest[origin] < 0:
                         heapq.heappush(heap, (max(negated + 1, 1 - self._closes[origin]), origin))
         return np.array(latest, np.int32)
@@ -178,12 +185,3 @@ class DistanceTable:
 
 def _without_padding(moves: Distances) -> list[list[int]]:
     return [[end for end in row if end != NO_PLACE] for row in moves.tolist()]
-
-
-def _reach(start: int, moves: list[list[int]], within: set[int]) -> set[int]:
-    seen, stack = {start}, [start]
-    while stack:
-        fresh = within.intersection(moves[stack.pop()]) - seen
-        seen |= fresh
-        stack += fresh
-    return seen

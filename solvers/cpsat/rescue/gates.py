@@ -1,11 +1,14 @@
 """Adds to the distances the time that trucks must lose in a queue, on their way to the people."""
 
+import heapq
 from collections import defaultdict
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
 from .distances import FAR, Distances, DistanceTable
+
+_MAX_PLACES_SEEN = 2000  # to learn whether the nearest person's own place is a gate
 
 
 class GatedTable(DistanceTable):
@@ -18,10 +21,11 @@ class GatedTable(DistanceTable):
     def queues(self) -> list[list[int]]:
         """The trucks that share their last gate."""
         behind = defaultdict(list)
-        people = {person.place for person in self.task.people}
+        to_anybody = reduce(np.minimum, self.to_person, np.full(self.task.places, FAR, np.int32))
         for truck in self.trucks:
-            if way := self.quickest_way(self.stops[truck], 0, people):
-                behind[self._last_gate(way, people)].append(truck)
+            self._budget.check()
+            if to_anybody[self.stops[truck]] < FAR:
+                behind[self._last_gate(self.stops[truck], to_anybody)].append(truck)
         return [trucks for trucks in behind.values() if len(trucks) > 1]
 
     def starts_for(self, stop: int) -> list[int]:
@@ -39,20 +43,22 @@ class GatedTable(DistanceTable):
             table[0, nearest_first, :-1] = np.minimum(queued, FAR)
         return table
 
-    def _last_gate(self, way: list[int], people: set[int]) -> int:
+    def _last_gate(self, start: int, to_anybody: Distances) -> int:
         """Every gate is on any one way to a person: it is a place of that way which no detour skips."""
+        way = self.shortest_way(start, to_anybody)
         position = {place: index for index, place in enumerate(way)}
         seen, furthest, gate = set(way), 0, way[0]
         for index, place in enumerate(way):
             if furthest == index:
                 gate = place
-            detours = [place]
-            for here in detours:
-                if here in people:
+            detours = [(to_anybody.item(place), place)]  # the nearest to a person first, to end soon
+            while detours:
+                left, here = heapq.heappop(detours)
+                if not left or (furthest == len(way) - 1 and len(seen) > _MAX_PLACES_SEEN):
                     return gate
-                for end in self._successors[here]:
+                for end in self.successors[here]:
                     furthest = max(furthest, position.get(end, 0))
                     if end not in seen:
                         seen.add(end)
-                        detours.append(end)
+                        heapq.heappush(detours, (to_anybody.item(end), end))
         return gate

@@ -11,20 +11,20 @@ from .schedules import Schedule
 def unhindered_paths(table: DistanceTable, schedule: Schedule, budget: Budget) -> Paths | None:
     """Each truck takes one quickest way along its route and out, as if alone. None if one is cut off."""
     following = {leg.origin: leg for leg in schedule}
-    exits, paths = set(table.exits), []
+    paths = []
     for truck in table.trucks:
         path, stop = [table.stops[truck]], truck
         while True:
             budget.check()
-            targets = {table.stops[following[stop].person]} if stop in following else exits
-            if (way := table.quickest_way(path[-1], len(path) - 1, targets)) is None:
+            person = following[stop].person if stop in following else None
+            if (way := table.quickest_way(path[-1], len(path) - 1, person)) is None:
                 return None
             if stop == truck and stop in following:  # it lets those ahead of it in a queue go first
                 path *= max(1, following[stop].arrival + 2 - len(way))
             path += way[1:]
-            if stop not in following:
+            if person is None:
                 break
-            stop = following[stop].person
+            stop = person
         paths.append(path)
     return paths
 

@@ -11,6 +11,7 @@ from ....models.rescue.routes import Leg, Routes
 from ....models.rescue.traffic import NUMBERED, Names, Traffic
 from ..engine import require_room
 from .distances import DistanceTable
+from .regions import regions_on
 
 VARIABLES_PER_NODE = 5  # one for the place, and about four moves
 
@@ -65,7 +66,8 @@ class TimeExpandedModel:
         )
         self.length.lasts_until_every_exit(self.traffic, table.to_exit.tolist())
         if horizon < table.most_turns:
-            Aftermath(self.cp_model, table.task, self.pickups, self.traffic, horizon, table.regions(horizon))
+            regions = regions_on(horizon, table, self._budget)
+            Aftermath(self.cp_model, table.task, self.pickups, self.traffic, horizon, regions)
         return self.traffic
 
     def add_routes(self, *, may_wait: bool) -> None:
