@@ -15,6 +15,7 @@ from .columns import LEFT_BEHIND
 from .cuts import Counted, Cut
 from .objective import UNITS, Objective
 from .problem import FORBIDDEN, MAX_MARKS, PricedRoutes, Pricing, ReducedCosts
+from .subset_rows import SubsetRow
 from .windows import Windows
 
 
@@ -41,10 +42,8 @@ class LagrangianBound:
         prices, penalties = _in_units(windows, duals)
         charges = self._table[:, LEFT_BEHIND].copy()
         for cut, penalty in penalties.items():
-            people, _ = cut.index(LEFT_BEHIND + 1)
-            charges[people] += np.array(
-                [penalty * (cut.weights[p] if cut.weights else 1) for p in people], int
-            )
+            for person in cut.left_behind:
+                charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
 
         # At a price no higher than their charge, leaving a person behind gains nothing.
         is_left = windows.may_be_left & (windows.sizes == 1)
@@ -79,7 +78,11 @@ class LagrangianBound:
         firsts, lasts, marks = np.zeros((3, *stops.shape), np.int64)
         idle = np.zeros(len(self._fleet), np.int64)
         marked: list[int] = []
+        rows: dict[SubsetRow, int] = {}
         for cut, penalty in penalties.items():
+            if isinstance(cut, SubsetRow):
+                rows[cut] = penalty
+                continue
             people, _ = index = cut.index(turns)
             if cut.counted is Counted.STOPS:
                 stops[index] += penalty * np.array(cut.weights)[people] if cut.weights else penalty
@@ -92,7 +95,7 @@ class LagrangianBound:
                 marked.append(penalty)
             idle[list(cut.idle_trucks)] += penalty
         stops[~windows.allowed[:, :turns]] = stops[:, LEFT_BEHIND] = FORBIDDEN
-        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, horizon)
+        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, horizon, rows)
 
 
 def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]]:
@@ -101,8 +104,9 @@ def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]
     cap = FORBIDDEN // (16 * windows.turns * (1 + len(duals.cuts)))
     penalties, marks = {}, 0
     for cut, amount in sorted(duals.cuts.items(), key=lambda item: -item[1]):
-        marks += cut.counted is not Counted.STOPS
+        is_marked = cut.counted in (Counted.ENTRIES, Counted.DEPARTURES)
+        marks += is_marked
         penalty = min(int(amount * UNITS), cap // max(cut.weights or [1]))
-        if penalty > 0 and (cut.counted is Counted.STOPS or marks <= MAX_MARKS):
+        if penalty > 0 and (not is_marked or marks <= MAX_MARKS):
             penalties[cut] = penalty
     return np.clip(duals.people * UNITS, -cap, cap).astype(np.int64), penalties

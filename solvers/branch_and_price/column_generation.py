@@ -12,17 +12,17 @@ from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
 from .problem import Pricing
+from .subset_rows import SubsetRow, violated_subset_rows
 from .windows import Windows
 
 _ASCENT_ROUNDS_PER_PERSON = 2
 _MOST_ASCENT_ROUNDS = 200
-_COLUMNS_PER_ROUND = 24
-_COLUMNS_KEPT_PER_ROW = 6
+_COLUMNS_PER_ROUND = 12
 _FIRST_REACH = 1.0  # how far a price may move from the centre of its box
 _BRANCHING_REACH = 4.0
 _CANDIDATES = 8  # for strong branching
 _NEAR_ENOUGH = 0.03  # of the gap: column generation may stop so far short
-_WORTHWHILE = 0.03  # of the gap: ng-sets grow for as long as that closes so much
+_WORTHWHILE = 0.03  # of the gap: ng-sets and subset rows are added for as long as that closes so much
 _CONVERGED = 1e-4
 
 IsEnough = Callable[[int], bool]  # hears each better bound, and may call off the search for more
@@ -112,29 +112,41 @@ class ColumnGeneration:
         best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
         if is_enough(best.bound):
             return best
-        dearest = 16 * (ceiling / UNITS + 1)
-        binding = [cut for cut in cuts if cut.can_bind(windows.allowed)]
-        master = MasterProblem(self._objective, self._fleet, binding, dearest, self._budget)
-        master.add(map(Column.leaving_behind, np.flatnonzero(windows.allowed[:, LEFT_BEHIND]).tolist()))
-        master.add(filter(self._ng_sets.allow, filter(windows.admit, start.columns)))
+        cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
+        master = self._master(windows, [*cuts, *_subset_rows(start.duals)], start.columns, ceiling)
         before = None
         while self._converge(master, best, windows, horizon, ceiling, is_enough):
             solution = master.solution()
             ceiling = on_solution(solution)
+            columns = [*solution.routes, *master.most_promising()]
             has_stalled = before is not None and best.bound - before < _WORTHWHILE * (ceiling - before)
-            if has_stalled or not self._ng_sets.forbid_cycles(solution.routes):
-                rows = len(windows.sizes) + sum(self._fleet)
-                best.solution, best.parting = solution, self._best_parting(master, solution, best)
-                best.columns = [*solution.routes, *master.most_promising(_COLUMNS_KEPT_PER_ROW * rows)]
+            has_grown = not has_stalled and self._ng_sets.forbid_cycles(solution.routes)
+            rows = [] if has_stalled else violated_subset_rows(solution)
+            if not (has_grown or rows):
+                best.solution, best.columns = solution, columns
+                best.parting = self._best_parting(master, solution, best)
                 break
             before = best.bound
-            master.ban(self._ng_sets.allow)
             windows = self.bound.narrowed(windows, best.duals, horizon, ceiling)
             if not windows.sizes.all():
                 break
-            master.ban(windows.admit)
+            if rows:
+                master = self._master(
+                    windows, [*cuts, *_subset_rows(master.duals()), *rows], columns, ceiling
+                )
+            else:
+                master.ban(windows.admit)
+                master.ban(self._ng_sets.allow)
         best.windows = windows
         return best
+
+    def _master(
+        self, windows: Windows, cuts: Sequence[Cut], columns: Sequence[Column], ceiling: int
+    ) -> MasterProblem:
+        master = MasterProblem(self._objective, self._fleet, cuts, 16 * (ceiling / UNITS + 1), self._budget)
+        master.add(map(Column.leaving_behind, np.flatnonzero(windows.allowed[:, LEFT_BEHIND]).tolist()))
+        master.add(filter(self._ng_sets.allow, filter(windows.admit, columns)))
+        return master
 
     def _converge(
         self,
@@ -183,3 +195,8 @@ class ColumnGeneration:
         master.hold_prices(best.duals.people, _BRANCHING_REACH)
         scores = [max(later, 1e-3) * max(sooner, 1e-3) for later, sooner in master.rises(partings)]
         return partings[scores.index(max(scores))]
+
+
+def _subset_rows(duals: DualPrices) -> list[SubsetRow]:
+    """Those with a penalty. The others are dropped, as they are easily found again."""
+    return [cut for cut in duals.cuts if isinstance(cut, SubsetRow)]

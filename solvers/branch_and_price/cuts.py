@@ -20,6 +20,7 @@ class Counted(Enum):
     STOPS = auto()  # each stop in its set
     ENTRIES = auto()  # each such stop that does not follow another
     DEPARTURES = auto()  # each such stop that is not followed by another
+    PAIRS = auto()  # every second visit to some people: see `subset_rows.py`
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +44,10 @@ class Cut:
         stops = frozenset((person, LEFT_BEHIND) for person in range(len(weights)))
         return Cut(Counted.STOPS, stops, most, weights=weights)
 
-    @property
-    def counts_left_behind(self) -> bool:
-        return any(turn == LEFT_BEHIND for _, turn in self.stops)
+    @cached_property
+    def left_behind(self) -> list[int]:
+        """The people whom it counts if they are left behind."""
+        return [person for person, turn in self.stops if turn == LEFT_BEHIND]
 
     def coefficient(self, column: Column) -> int:
         if not column.stops:

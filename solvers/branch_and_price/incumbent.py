@@ -11,6 +11,8 @@ from .columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, t
 from .cuts import Cut
 from .problem import Plan, Problem
 
+_RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
+
 
 class TablesTooShortError(Exception):
     """A better plan may need a pickup after the tables' last turn."""
@@ -24,6 +26,13 @@ class Incumbent(Generic[Plan]):
         self.score: Score | None = None
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
+        self._hints = 0
+
+    def take_hint(self, solution: MasterSolution) -> None:
+        self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
+        self._hints += 1
+        if self._hints in _RETRIES:
+            self.run_heuristic()
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:

@@ -4,6 +4,7 @@ It works in floating point, and no proof rests on it: it only suggests dual pric
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,10 @@ from .columns import NO_TRUCK, TOLERANCE, Column, MasterSolution, Stop
 from .cuts import Cut
 from .objective import Objective
 from .simplex import LinearProgram
+from .subset_rows import SubsetRow
 
 _MOST_COLUMNS_PER_ROW = 12
+_PROMISING_PER_ROW = 6
 
 
 class MasterProblem:
@@ -30,6 +33,11 @@ class MasterProblem:
         """`dearest` is the greatest penalty, and the cost of a column that is banned."""
         self._cost_of, self._people, self._dearest = objective.of_column, len(objective.rates), dearest
         self._cuts = dict(enumerate(cuts, self._people + len(fleet)))
+        self._general_rows = [row for row, cut in self._cuts.items() if not isinstance(cut, SubsetRow)]
+        self._subset_rows: list[list[int]] = [[] for _ in range(self._people)]  # by person
+        for row, cut in self._cuts.items():
+            for person in cut.trio if isinstance(cut, SubsetRow) else ():
+                self._subset_rows[person].append(row)
         sides = np.array([*[1] * self._people, *fleet, *(cut.most for cut in cuts)], np.float64)
         self._program = program = LinearProgram(sides, budget)
         self._slacks = 2 * program.rows
@@ -50,8 +58,9 @@ class MasterProblem:
             rows += [self._people + column.truck] * (column.truck != NO_TRUCK)
             known = len(entries)
             entries += [1] * (len(rows) - known)
-            for row, cut in self._cuts.items():
-                if coefficient := cut.coefficient(column):
+            met = sorted([row for person, _ in column.stops for row in self._subset_rows[person]])
+            for row in (*self._general_rows, *{row for row, again in pairwise(met) if row == again}):
+                if coefficient := self._cuts[row].coefficient(column):
                     rows.append(row)
                     entries.append(coefficient)
             sizes.append(len(rows) - known)
@@ -73,9 +82,12 @@ class MasterProblem:
         if len(self._columns) > (most := _MOST_COLUMNS_PER_ROW * (program.rows + 10)):
             columns, kept = list(self._columns), program.keep_cheapest(most // 2)[self._slacks :]
             self._columns = dict.fromkeys(columns[index] for index in (kept - self._slacks).tolist())
-        duals = program.duals.tolist()
+        return self.duals()
+
+    def duals(self) -> DualPrices:
+        duals = self._program.duals.tolist()
         penalties = {cut: -duals[row] for row, cut in self._cuts.items() if duals[row] < -1e-9}
-        return DualPrices(program.duals[: self._people].copy(), penalties)
+        return DualPrices(self._program.duals[: self._people].copy(), penalties)
 
     def value(self) -> float:
         return self._program.value
@@ -90,9 +102,9 @@ class MasterProblem:
         used = np.flatnonzero(shares > TOLERANCE).tolist()
         return MasterSolution(self._people, {columns[index]: shares.item(index) for index in used})
 
-    def most_promising(self, count: int) -> list[Column]:
+    def most_promising(self) -> list[Column]:
         columns, order = list(self._columns), np.argsort(self._reduced_costs(), kind="stable")
-        return [columns[index] for index in order[:count].tolist()]
+        return [columns[index] for index in order[: _PROMISING_PER_ROW * self._program.rows].tolist()]
 
     def rises(self, partings: Iterable[Stop]) -> list[tuple[float, float]]:
         """How much the value rises, with the columns at hand, in the later and in the sooner branch."""

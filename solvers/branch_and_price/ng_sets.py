@@ -5,17 +5,21 @@ that person's arcs. They begin as those among near neighbours, and grow where th
 go round in circles.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import reduce
 from itertools import pairwise, product
+from operator import or_
 
 import numpy as np
 
 from ...adapters.kernel import Ints
 from .columns import Column
+from .subset_rows import SubsetRow
 
 _FIRST_SIZE = 6
 _GREATEST_SIZE = 24
 _BITS = 62
+BIT_HASH = 67  # no two bits leave the same remainder
 
 _Arc = tuple[int, int]
 
@@ -56,15 +60,31 @@ class NgSets:
                     break
         return has_grown
 
+    def with_subset_rows(self, rows: Mapping[SubsetRow, int]) -> tuple[Ints, Ints, Ints, Ints]:
+        """Lend each row a spare bit, which is set after an odd number of visits. Without one it is free.
+
+        Returns `kept` with those bits; by person, the bits lent and those that a visit flips; and the
+        penalties, by person and `bit % BIT_HASH`.
+        """
+        people, sets, kept = len(self._sets), self._sets.copy(), self.kept.copy() if rows else self.kept
+        flips, penalties = np.zeros(people, np.int64), np.zeros((people, BIT_HASH), np.int64)
+        for row, penalty in rows.items():
+            if bit := _spare_bit(sets[holder] for holder in row.memory):
+                kept[row.arcs] |= bit
+                for holder in row.memory:
+                    sets[holder] |= bit
+                    penalties[holder, bit % BIT_HASH] = penalty
+                for person in row.trio:
+                    flips[person] |= bit
+        return kept, np.bitwise_xor(sets, self._sets, dtype=np.int64) if rows else flips, flips, penalties
+
     def _remember(self, person: int, arcs: set[_Arc]) -> bool:
         """Add to a person's arcs, which go both ways, unless a set is full or they have no bit in common."""
-        arcs, taken = arcs | self._arcs[person], 0
+        arcs = arcs | self._arcs[person]
         holders = list({holder for holder, _ in arcs})
         others = [self._sets[holder] & ~self.bit_of.item(holder, person) for holder in holders]
-        for bits in others:
-            taken |= bits
-        bit = ~taken & (taken + 1)
-        if bit >> _BITS or any(bits.bit_count() >= _GREATEST_SIZE for bits in others):
+        bit = _spare_bit(others)
+        if not bit or any(bits.bit_count() >= _GREATEST_SIZE for bits in others):
             return False
         for arc in self._arcs[person]:
             self.kept[arc] &= ~self.bit_of[person, person]
@@ -73,6 +93,12 @@ class NgSets:
         for holder, bits in zip(holders, others, strict=True):
             self._sets[holder] = bits | bit
         return True
+
+
+def _spare_bit(sets: Iterable[int]) -> int:
+    """The lowest bit that none of them uses, or 0."""
+    taken = reduce(or_, sets)
+    return ~taken & (taken + 1) & ((1 << _BITS) - 1)
 
 
 def _cycles(column: Column) -> Iterator[list[int]]:

@@ -1,7 +1,7 @@
 """What branch-and-price asks of a kind: a pricing problem, a primal heuristic, and timetables settled."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 from ...adapters.kernel import Ints
@@ -10,6 +10,7 @@ from ...domains.pickups import Person
 from .columns import Column, MasterSolution, Stop
 from .cuts import Cut
 from .ng_sets import NgSets
+from .subset_rows import SubsetRow
 
 Plan = TypeVar("Plan")
 
@@ -28,6 +29,7 @@ class ReducedCosts:
     penalties: Ints
     idle: Ints  # by class of truck: for making no stop
     horizon: int | None  # by which a route must be over; the stops already allow for it one by one
+    subset_rows: Mapping[SubsetRow, int] = field(default_factory=dict)  # to charge less is safe
 
 
 class PricedRoutes(Protocol):

@@ -12,8 +12,6 @@ from .problem import Plan, Problem
 from .stages import LeastCost, LeastLost, sure_cost, surely_lost
 from .tree import Tree
 
-_RETRIES = {4**power for power in range(2, 16)}  # after so many nodes the heuristic runs at length again
-
 
 class BranchAndPrice(Generic[Plan]):
     def __init__(self, problem: Problem[Plan], horizon: int | None, budget: Budget) -> None:
@@ -65,7 +63,7 @@ class BranchAndPrice(Generic[Plan]):
             while tree.least_bound is not None and not self._loses_least():
                 self._process(tree)
         finally:
-            self._cuts = [cut for cut in tree.cuts if not cut.counts_left_behind]
+            self._cuts = [cut for cut in tree.cuts if not cut.left_behind]
 
     def _loses_least(self) -> bool:
         return self._best.score is not None and self._best.score.lost <= self._lost_bound
@@ -91,8 +89,6 @@ class BranchAndPrice(Generic[Plan]):
     def _process(self, tree: Tree[Plan]) -> None:
         self._budget.check()
         tree.process_next()
-        if self._effort.nodes in _RETRIES:
-            self._best.run_heuristic()
 
     def _report(self, stage: str) -> None:
         score = self._best.score

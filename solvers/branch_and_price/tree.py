@@ -99,7 +99,7 @@ class Tree(Generic[Plan]):
 
         def on_solution(solution: MasterSolution) -> int:
             nonlocal ceiling
-            self._best.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
+            self._best.take_hint(solution)
             ceiling = self._stage.ceiling(windows)
             return objective.in_units(ceiling)
 

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import count, permutations, product
 
 import numpy as np
 import pytest
@@ -33,6 +33,7 @@ from emberplan.solvers.branch_and_price.rescue import travel as travel_module
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
 from emberplan.solvers.branch_and_price.simplex import LinearProgram
+from emberplan.solvers.branch_and_price.subset_rows import SubsetRow, violated_subset_rows
 from emberplan.solvers.branch_and_price.windows import Windows
 
 
@@ -142,10 +143,15 @@ def tight_cuts(task, horizon):
 def random_cut(people, plans, horizon, dice):
     """A cut on arbitrary stops, as tight as the plans allow."""
     stops = frozenset(stop for stop in product(range(people), range(1, horizon)) if dice.random() < 0.5)
-    cut = Cut(dice.choice(list(Counted)), stops, 0)
+    cut = Cut(dice.choice([Counted.STOPS, Counted.ENTRIES, Counted.DEPARTURES]), stops, 0)
     if dice.random() < 0.25:
         cut = Cut.losing_at_most(0, [dice.randint(1, 3) for _ in range(people)])
     return replace(cut, most=max(sum(map(cut.coefficient, plan)) for plan in plans))
+
+
+def random_subset_rows(people, dice):
+    trios = [tuple(dice.sample(range(people), 3)) for _ in range(3 * (people >= 3))]
+    return [SubsetRow(trio=trio, memory=frozenset([*trio, *dice.sample(range(people), 2)])) for trio in trios]
 
 
 def objective_for(task, turns, charges):
@@ -167,7 +173,9 @@ def test_no_learned_cut_cuts_off_a_plan(task, horizon):
 
 
 def test_those_cases_teach_every_sort_of_cut():
-    assert {cut.counted for case in CASES for _, cuts, _ in tight_cuts(*case) for cut in cuts} == set(Counted)
+    assert {cut.counted for case in CASES for _, cuts, _ in tight_cuts(*case) for cut in cuts} == set(
+        Counted
+    ) - {Counted.PAIRS}
 
 
 @every_case
@@ -187,7 +195,8 @@ def test_any_prices_bound_every_plan_and_narrowing_keeps_the_cheap_ones(task, ho
             if not inside:
                 continue
             prices = np.array([dice.uniform(-2, 16) for _ in range(people)])
-            duals = DualPrices(prices, {cut: dice.uniform(0, 3) for cut in dice.sample(cuts + made_up, 3)})
+            chosen = dice.sample(cuts + made_up, 3) + random_subset_rows(people, dice)[:1]
+            duals = DualPrices(prices, {cut: dice.uniform(0, 3) for cut in chosen})
             least = min(map(value, inside))
             assert lagrangian.at(windows, duals, shorter).value <= objective.in_units(least)
 
@@ -216,6 +225,7 @@ def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
             routes += [Column(0, (*route.stops, (person, arrival))) for arrival in arrivals]
     prices = np.array([dice.randrange(10) for _ in range(3)], float)
     penalties = {random_cut(3, [routes[:1]], turns, dice): dice.randrange(4) for _ in range(3)}
+    penalties |= {row: dice.randrange(4) for row in random_subset_rows(3, dice)}
 
     def cost(route):
         gains = sum(prices[person] - (turn - 1) for person, turn in route.stops)
@@ -265,44 +275,51 @@ def test_travel_times_are_a_lone_trucks_earliest_arrivals_or_else_less(is_short_
     assert detours
 
 
-def least_real_routes(travel, stops):
-    """By truck: the least reduced cost of a route that meets nobody twice, waiting where that pays."""
-
-    @cache
-    def onward(origin, turn, waiting):
-        ways = (
-            stops.item(person, later) + onward(person, later, waiting - {person})
-            for person in waiting
-            for later in range(travel.arrival(origin, turn, person), stops.shape[1])
-        )
-        return min([0, *ways])
-
-    everybody = frozenset(range(travel.people))
-    return [onward(travel.people + truck, 0, everybody) for truck in range(travel.trucks)]
-
-
-@pytest.mark.parametrize("widest", [3, 256])
+@pytest.mark.parametrize("is_cramped", [False, True])
 @pytest.mark.parametrize("seed", range(4))
-def test_pricing_stays_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, widest, monkeypatch):
+def test_pricing_is_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, is_cramped, monkeypatch):
     monkeypatch.setattr(pricing_module, "_CROWDED", -1)  # so completion bounds are always in use
     monkeypatch.setattr(pricing_module, "_BEAM", 1)
-    monkeypatch.setattr(labelling, "_WIDEST", widest)
+    monkeypatch.setattr(pricing_module, "_COMPLETION_WIDTH", 3)
+    monkeypatch.setattr(labelling, "_WIDEST", 3 if is_cramped else 256)
     monkeypatch.setattr(ng_sets, "_FIRST_SIZE", 2)
     task = task_of(*generate("open", seed=seed, height=4, width=5, trucks=2, people=6).rows)
     travel, dice = TravelTimes(DistanceTable(task, Budget()), Budget()), np.random.default_rng(seed)
+    tours = [tour for size in range(1, 7) for tour in permutations(range(6), size)]
+    real = [route for tour in tours for route in travel.routes([tour, tour]) if route.stops[-1][1] < 14]
     pricing, prices = pricing_module.NgRoutePricing(travel, Budget()), dice.integers(5, 18, 6)
-    nothing, idle, exact = np.zeros((6, 14), np.int64), np.zeros(2, np.int64), 0
+    nothing, idle = np.zeros((6, 14), np.int64), np.zeros(2, np.int64)
+    rows = random_subset_rows(6, random.Random(seed))
+    whole_rows = {row: replace(row, memory=frozenset(range(6))) for row in rows}
+
+    def cost(route, as_counted):
+        paid = sum(penalty * as_counted(row).coefficient(route) for row, penalty in penalties.items())
+        return paid + sum(map(stops.item, route.stops))
+
     for _ in range(12):
         prices += dice.integers(-1, 2, 6)
         stops = (np.arange(14) - prices[:, np.newaxis]) * UNITS
-        routes = pricing.cheapest(ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, None))
-        true = least_real_routes(travel, stops)
-        assert (routes.least <= true).all()
-        exact += (routes.least == true).sum()
+        penalties = {row: int(dice.integers(4)) * UNITS for row in rows}
+        costs = ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, None, penalties)
+        routes = pricing.cheapest(costs)
         columns = list(routes.columns(1))
-        assert widest < 256 or all(map(pricing.ng_sets.allow, columns))
+        excess = pricing.excess(costs, routes.least)
+        for route in real:
+            above_least = cost(route, whole_rows.get) - routes.least[route.truck]
+            assert above_least >= max(0, *map(excess.item, route.stops))
+        for column in () if is_cramped else columns:
+            assert pricing.ng_sets.allow(column)
+            assert cost(column, lambda row: row) >= routes.least[column.truck]
         pricing.ng_sets.forbid_cycles(columns)
-    assert exact or widest < 256
+
+
+def test_half_of_each_of_three_routes_is_cut_off_by_a_row_that_remembers_what_lies_between():
+    tours = [(0, 1), (1, 3, 2), (2, 0)]
+    halves = {Column(truck, tuple(zip(tour, count(1)))): 0.5 for truck, tour in enumerate(tours)}
+    solution = MasterSolution(4, halves)
+    rows = {row.trio: row for row in violated_subset_rows(solution)}
+    assert rows[0, 1, 2].memory == {0, 1, 2, 3}
+    assert all(row.is_violated_by(solution) for row in rows.values())
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -38,9 +38,10 @@ class TourAnnealer:
         self._random = np.array([seed % (_MODULUS - 1) + 1], np.int64)
         self._best = np.full(len(travel.origins), _END, np.int64)
         self._tour_size = travel.people / max(travel.trucks, 1)
-        per_person = min(travel.people, 6 * _ROUNDS_PER_PERSON) * max(1, self._tour_size / 8) ** 2
+        self._hardship = max(1, self._tour_size / 8) ** 2  # long tours need more rounds
+        per_person = min(travel.people, 6 * _ROUNDS_PER_PERSON) * self._hardship
         self._most_rounds = min(travel.people**3 // 4 + 1, _MOST_ROUNDS)
-        self._rounds = min(int(per_person * travel.people) + 1, self._most_rounds)  # long tours are harder
+        self._rounds = min(int(per_person * travel.people) + 1, self._most_rounds)
         self._values = np.full(4, np.inf)  # lost and cost: of the current tours, and of the best
 
         # A detour's cost has a closed form if it delays everybody behind it alike, at a constant rate.
@@ -74,7 +75,7 @@ class TourAnnealer:
                 current[[people + route.truck, *new[:-1]]] = new
                 served.update(new)
         self._values[:2] = np.inf
-        self._cool(current, min(self._rounds, _ROUNDS_PER_PERSON * people), _WARM)
+        self._cool(current, min(self._rounds, int(_ROUNDS_PER_PERSON * people * self._hardship)), _WARM)
         return self._tours()
 
     def _cool(self, current: Ints, rounds: int, heat: float) -> None:

@@ -1,18 +1,24 @@
 """Completion bounds: what the way to a stop costs at least, known from one labelling at earlier prices."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ....adapters.kernel import Ints
-from ..problem import FORBIDDEN
+from ..problem import FORBIDDEN, ReducedCosts
+from ..subset_rows import SubsetRow
 
 
 @dataclass(frozen=True)
 class CompletionBounds:
-    """A real route meets nobody twice, so it has since gained at most each person's rise in price."""
+    """A real route meets nobody twice, so it has since gained at most each person's rise in price.
+
+    Nor does it count twice in a subset row, so it is spared at most each fall in a row's penalty.
+    """
 
     stops: Ints  # by person and turn: the reduced costs then
+    subset_rows: Mapping[SubsetRow, int]  # their penalties then
     least: Ints  # by truck: its cheapest route then, roughly
     before: Ints  # by person and turn: the least cost of the stops before this one, less the truck's `least`
 
@@ -21,10 +27,12 @@ class CompletionBounds:
         turns = min(stops.shape[1], self.stops.shape[1])
         return not ((stops[:, :turns] < 0) & (self.stops[:, :turns] >= FORBIDDEN)).any()
 
-    def drift(self, stops: Ints) -> int:
+    def drift(self, costs: ReducedCosts) -> int:
         """No real route gains more from these reduced costs than it did then, by more than this."""
+        stops, rows = costs.stops, costs.subset_rows
+        relief = sum(max(0, penalty - rows.get(row, 0)) for row, penalty in self.subset_rows.items())
         gains_then = np.minimum(_fitted(self.stops, stops, 0), 0)
-        return int((gains_then - np.minimum(stops, 0)).max(axis=1, initial=0).sum())
+        return relief + int((gains_then - np.minimum(stops, 0)).max(axis=1, initial=0).sum())
 
     def limits(self, stops: Ints, margin: int) -> Ints:
         """By person and turn: what a chain from there must cost less than, to be within the margin."""

@@ -18,6 +18,7 @@ from .travel import TravelTimes
 
 _BEAM = 3  # labels a stop, in rough pricing
 _CROWDED = 5  # labels a stop, from which completion bounds repay their cost
+_COMPLETION_WIDTH = 10  # labels a stop: fewer make those bounds quicker and weaker
 _REUSE = 2  # completion bounds serve until pricing has made this many times the labels that they took
 
 
@@ -53,6 +54,7 @@ class NgRoutePricing:
         self._backward = Labelling(reverse, np.full_like(reverse, NEVER), ng_sets, budget)
         self._completion: CompletionBounds | None = None
         self._is_crowded = False
+        self._rough: tuple[Ints, Ints] | None = None  # the last rough pricing: its stops, and its `least`
         self._labels_left = 0  # until the completion bounds are worked out again
 
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
@@ -60,31 +62,35 @@ class NgRoutePricing:
             return self._routes(costs, _BEAM * roughly, None)
         if not (self._completion and self._labels_left > 0 and self._completion.covers(costs.stops)):
             self._completion = self._completion_bounds(costs)
-        completion, drift = self._completion, self._completion.drift(costs.stops)
-        rough = self._routes(costs, 2 * _BEAM, completion.limits(costs.stops, drift // 2 + UNITS))
-        if roughly:
-            return rough
-        # Only routes that beat the rough ones matter.
-        margin = drift + int((rough.least - completion.least).max()) + 1
+        completion, drift = self._completion, self._completion.drift(costs)
+        if roughly or not (self._rough and np.array_equal(self._rough[0], costs.stops)):
+            rough = self._routes(costs, 2 * _BEAM, completion.limits(costs.stops, drift // 2 + UNITS))
+            self._rough = costs.stops, rough.least
+            if roughly:
+                return rough
+        least = self._rough[1]
+        # Only routes that beat the rough ones matter. Any other figure would give a true bound too.
+        margin = drift + int((least - completion.least).max()) + 1
         routes = self._routes(costs, 0, completion.limits(costs.stops, margin))
-        return replace(routes, least=np.minimum(routes.least, rough.least))
+        return replace(routes, least=np.minimum(routes.least, least))
 
     def _completion_bounds(self, costs: ReducedCosts) -> CompletionBounds:
         """They leave out the cuts' marks, which only ever add to a route's cost."""
         nothing, least = np.zeros_like(costs.stops), self._routes(costs, _BEAM, None).least
         unmarked = replace(costs, firsts=nothing, marks=nothing, penalties=costs.penalties[:0])
-        labels = self._labels_back_in_time(unmarked, least)
+        labels = self._labels_back_in_time(unmarked, least, _COMPLETION_WIDTH)
         self._labels_left = _REUSE * labels.count
-        self._is_crowded = labels.count > _CROWDED * (costs.stops < 0).sum()
+        self._is_crowded = 2 * labels.count > _CROWDED * (costs.stops < 0).sum()
         reached = labels.costs[:, ::-1]
         return CompletionBounds(
-            costs.stops, least, np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN)
+            costs.stops,
+            unmarked.subset_rows,
+            least,
+            np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN),
         )
 
     def _routes(self, costs: ReducedCosts, beam: int, limits: Ints | None) -> NgRoutes:
-        labels = self._onward.cheapest(
-            costs.stops, costs.lasts, costs.marks, costs.penalties, beam=beam, limits=limits
-        )
+        labels = self._onward.cheapest(costs, beam=beam, limits=limits)
         self._labels_left -= labels.count
         if not beam and limits is None:
             self._is_crowded = labels.count > _CROWDED * (costs.stops < 0).sum()
@@ -101,12 +107,10 @@ class NgRoutePricing:
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         before = self._labels_back_in_time(costs, least)
-        after = self._onward.cheapest(
-            costs.stops, costs.lasts, costs.marks, costs.penalties, from_everywhere=True
-        )
+        after = self._onward.cheapest(costs, from_everywhere=True)
         return before.costs[:, ::-1] + after.costs - costs.stops
 
-    def _labels_back_in_time(self, costs: ReducedCosts, least: Ints) -> Labels:
+    def _labels_back_in_time(self, costs: ReducedCosts, least: Ints, widest: int | None = None) -> Labels:
         """The cheapest way to get to each stop and make it, less its truck's `least`. Turns are reversed."""
         people, turns = costs.stops.shape
         from_truck = np.full((people, turns + 1), FORBIDDEN)
@@ -116,5 +120,7 @@ class NgRoutePricing:
         from_truck = np.minimum.accumulate(from_truck[:, :turns], axis=1)
         beginning = np.minimum(from_truck + costs.firsts, FORBIDDEN)
         unmarked = costs.marks ^ ((1 << len(costs.penalties)) - 1)
-        reversed_tables = (costs.stops[:, ::-1], beginning[:, ::-1], unmarked[:, ::-1])
-        return self._backward.cheapest(*reversed_tables, costs.penalties, from_everywhere=True)
+        reverse = replace(
+            costs, stops=costs.stops[:, ::-1], lasts=beginning[:, ::-1], marks=unmarked[:, ::-1]
+        )
+        return self._backward.cheapest(reverse, from_everywhere=True, is_joined=True, widest=widest)
