@@ -39,10 +39,11 @@ class DistanceTable:
         """By place: the last turn that a lone truck may end there and still get out."""
         return self.last_turns_towards(self._exits, NEVER)
 
-    def last_turns_towards(self, targets: Sequence[int] | Ints, by_turn: int) -> Ints:
+    def last_turns_towards(self, targets: Sequence[int] | Ints, by_turn: int, soonest: int = 0) -> Ints:
         """By place: the last turn on which a lone truck there can still reach a target by that turn.
 
         It is NEVER where there is no last turn, and negative where there is no such turn at all.
+        It may also be negative where that turn is before `soonest`.
         """
         task, targets = self.task, np.array(targets, np.int64)
         last_open = np.where(task.closes < NEVER, task.closes - 1, NEVER)
@@ -51,7 +52,7 @@ class DistanceTable:
             return np.where(distances < FAR, NEVER if by_turn >= NEVER else by_turn - distances, -1)
         last_turns = np.full(task.places, -1, np.int64)
         last_turns[targets] = np.minimum(last_open[targets], by_turn)
-        _latest_first.sized(self._steps, self._budget)(task.predecessors, last_open, last_turns)
+        _latest_first.sized(self._steps, self._budget)(task.predecessors, last_open, last_turns, soonest)
         return last_turns
 
     def to_places(self, targets: Sequence[int] | Ints) -> SmallInts:
@@ -88,7 +89,7 @@ def _breadth_first(moves: SmallInts, sources: Ints, distances: SmallInts, queue:
 
 
 @Kernel
-def _latest_first(predecessors: SmallInts, last_open: Ints, last_turns: Ints) -> None:
+def _latest_first(predecessors: SmallInts, last_open: Ints, last_turns: Ints, soonest: int) -> None:
     """Dijkstra's algorithm, backward from the places that have a last turn already."""
     frontier = [(-last_turns[place], place) for place in range(len(last_turns)) if last_turns[place] >= 0]
     heapq.heapify(frontier)
@@ -100,6 +101,6 @@ def _latest_first(predecessors: SmallInts, last_open: Ints, last_turns: Ints) ->
             before = int(np.int64(predecessors[place, move]))  # Numba's heap holds one width
             if before != NO_PLACE:
                 turn = min(last_open[before], NEVER if -negative == NEVER else -negative - 1)
-                if turn > last_turns[before]:
+                if turn > last_turns[before] and turn >= soonest:
                     last_turns[before] = turn
                     heapq.heappush(frontier, (-turn, before))

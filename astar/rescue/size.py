@@ -2,11 +2,15 @@
 
 import math
 
+from ...core.budget import Budget
 from ...domains.rescue.task import RescueTask
+from .distance_table import FAR, DistanceTable
 
 _MOST_TRUCKS = 5  # the ways to queue, which the heuristic does not see, multiply with each truck
-_MOST_TABLE_ENTRIES = 20_000_000
-_MOST_SPLITS = 100_000_000
+_MOST_TABLE_ENTRIES = 5_000_000
+_MOST_SPLITS = 400_000_000  # for one state, times the map's side, as longer drives have more states
+_MOST_CHANGING_PLACES = 2_500  # where fire moves the heuristic is not exact, and equal paths flood the search
+_MOST_MOVES = 5_000  # a plan takes a state for each truck on each turn
 _WIDE_INTEGERS = 20  # how much slower and larger Python's are than the machine's
 
 
@@ -23,5 +27,14 @@ def fits(task: RescueTask, horizon: int | None) -> bool:
     return (
         trucks <= _MOST_TRUCKS
         and slowness * layers * people * 2**people <= _MOST_TABLE_ENTRIES
-        and slowness * (trucks - 2) * 3**people <= _MOST_SPLITS
+        and slowness * (trucks - 2) * 3**people * math.isqrt(task.places) <= _MOST_SPLITS
+        and (task.is_linear or task.places <= _MOST_CHANGING_PLACES)
+        and (trucks * task.places <= _MOST_MOVES or trucks * _farthest_from_exit(task) <= _MOST_MOVES)
     )
+
+
+def _farthest_from_exit(task: RescueTask) -> int:
+    """Among the trucks, and the people who can be brought out."""
+    places = [*task.starts, *(person.place for person in task.people)]
+    turns = DistanceTable(task, Budget()).to_exit[places]
+    return int(turns[turns < FAR].max(initial=0))

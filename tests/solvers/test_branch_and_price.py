@@ -9,6 +9,7 @@ import pytest
 from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 from emberplan.adapters.kernel import Kernel
+from emberplan.astar.rescue import fits
 from emberplan.astar.rescue.distance_table import DistanceTable
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options, Outcome, Score
@@ -164,3 +165,11 @@ def test_a_table_that_would_not_fit_ends_the_proof_but_keeps_the_plan(module, li
 def test_the_seed_changes_no_proved_score():
     task = task_of(generate("depot", seed=1, height=9, width=12, trucks=5, people=8).rows)
     assert len({solve(task, Options(seed=seed), Budget()).score for seed in range(4)}) == 1
+
+
+def test_a_long_winding_corridor_is_left_to_this_method():
+    rows = ["T" + "." * 99, *["#" * 99 + ".", "." * 100, "." + "#" * 99, "." * 100] * 26, "P" + "#" * 99]
+    task = task_of(rows, exits=[{"side": "left", "row": 0}])
+    assert not fits(task, None)
+    drive_there = 52 * 101 + 1
+    assert solve(task, Options(), Budget()).score.length == 2 * drive_there + 1

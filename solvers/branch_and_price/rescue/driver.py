@@ -5,6 +5,7 @@ tours on. Giving way can make a truck too late, so the plan is checked, and no p
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from ..columns import Column
 from .travel import TravelTimes
 
 _TURNS_PER_SLICE = 256
+_MOST_STRAY = 64  # turns: a truck that is so much farther from its next person than planned skips them
 _NOBODY = -1
 _UNDECIDED = -2
 
@@ -45,9 +47,11 @@ def _slopes(travel: TravelTimes, routes: Sequence[Column], budget: Budget) -> tu
 
     stops = [stop for route in routes for stop in route.stops]
     to_person = np.empty((travel.people, travel.task.places), np.int32)
-    for person, turn in stops:
-        budget.check()
-        to_person[person] = heights(distances.last_turns_towards([travel.origins.item(person)], turn))
+    for route in routes:
+        for (_, setting_out), (person, turn) in pairwise([(_NOBODY, 0), *route.stops]):
+            budget.check()
+            place, soonest = travel.origins.item(person), max(0, setting_out - _MOST_STRAY)
+            to_person[person] = heights(distances.last_turns_towards([place], turn, soonest))
     return to_person, heights(travel.leave_by(min(travel.least_length(stops), FAR)))
 
 

@@ -1,6 +1,7 @@
 """Lower bounds on a lone truck's drives between starts, people and the way out, by the turn it sets out."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..columns import Column, Stop
 
 _MOST_PIECES = 32
 _MOST_LABELS = 150_000_000  # in all the searches together, if every place were reached
+_WORTH_A_THREAD = 1_000_000  # labels
 
 
 class TravelTimes:
@@ -82,15 +84,24 @@ class TravelTimes:
         goal_at[self.origins[: self.people]] = np.arange(self.people)
         work = task.places * len(self.origins)
         most_labels = max(1, _MOST_LABELS // max(work, 1))
-        for origin, place in enumerate(self.origins.tolist()):
+
+        def search_from(origin: int) -> None:
             budget.check()
-            budget.report(Progress("measuring distances"))
+            place = self.origins.item(origin)
             first = int(self.distances.from_starts[place])
             last = min(task.people[origin].last_turn, safe.item(place)) if origin < self.people else 0
             _pareto_search.sized(16 * work, budget)(
                 task.successors, task.exits, safe, goal_at, place, first, last, most_labels,
                 durations[origin], set_out_by[origin],
             )  # fmt: skip
+
+        # Compiled kernels release the GIL. The first search runs alone, as it may have to compile one.
+        origins = range(len(self.origins))
+        with ThreadPoolExecutor(2) as pool:
+            run = pool.map if work > _WORTH_A_THREAD else map
+            for batch in (origins[:1], origins[1:]):
+                for _ in run(search_from, batch):
+                    budget.report(Progress("measuring distances"))
         pieces = int((durations < FAR).sum(axis=1).max(initial=0)) + 1
         return durations[:, :pieces].swapaxes(0, 1).copy(), set_out_by[:, :pieces].swapaxes(0, 1).copy()
 
