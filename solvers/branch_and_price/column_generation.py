@@ -18,10 +18,10 @@ from .windows import Windows
 _ASCENT_ROUNDS_PER_PERSON = 2
 _MOST_ASCENT_ROUNDS = 200
 _COLUMNS_PER_ROUND = 12
-_FIRST_REACH = 1.0  # how far a price may move from the centre of its box
+_FIRST_REACH = 2.0  # how far a price may move from the centre of its box
 _BRANCHING_REACH = 4.0
 _CANDIDATES = 8  # for strong branching
-_NEAR_ENOUGH = 0.03  # of the gap: column generation may stop so far short
+_NEAR_ENOUGH = 0.08  # of the gap: column generation may stop so far short
 _WORTHWHILE = 0.03  # of the gap: ng-sets and subset rows are added for as long as that closes so much
 _CONVERGED = 1e-4
 
@@ -168,7 +168,8 @@ class ColumnGeneration:
             bound = self.bound.at(windows, duals, horizon, roughly=True)
             if value - bound.value > tolerance and bound.value <= ceiling:
                 added = master.add(bound.routes.columns(each))
-            if not added:
+            # While the box still binds, the rough bound is good enough to move it.
+            if not added and (master.is_exact() or bound.value > ceiling or reach > 16 * _FIRST_REACH):
                 bound = self.bound.at(windows, duals, horizon)
                 estimate = min(estimate, int(value))
                 if bound.value > best.bound:

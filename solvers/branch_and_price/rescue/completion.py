@@ -1,4 +1,4 @@
-"""Completion bounds: what the way to a stop costs at least, known from one labelling at earlier prices."""
+"""Completion bounds: what the way to a stop costs at least, known from one labelling back in time."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,10 +12,7 @@ from ..subset_rows import SubsetRow
 
 @dataclass(frozen=True)
 class CompletionBounds:
-    """A real route meets nobody twice, so it has since gained at most each person's rise in price.
-
-    Nor does it count twice in a subset row, so it is spared at most each fall in a row's penalty.
-    """
+    """They hold at the prices that they were worked out for. Rough pricing goes on using them afterwards."""
 
     stops: Ints  # by person and turn: the reduced costs then
     subset_rows: Mapping[SubsetRow, int]  # their penalties then

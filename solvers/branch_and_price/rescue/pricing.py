@@ -19,7 +19,7 @@ from .travel import TravelTimes
 _BEAM = 3  # labels a stop, in rough pricing
 _CROWDED = 5  # labels a stop, from which completion bounds repay their cost
 _COMPLETION_WIDTH = 10  # labels a stop: fewer make those bounds quicker and weaker
-_REUSE = 2  # completion bounds serve until pricing has made this many times the labels that they took
+_REUSE = 6  # they serve rough pricing until it has made this many times the labels that they took
 
 
 @dataclass(frozen=True)
@@ -60,34 +60,35 @@ class NgRoutePricing:
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
         if not self._is_crowded:
             return self._routes(costs, _BEAM * roughly, None)
-        if not (self._completion and self._labels_left > 0 and self._completion.covers(costs.stops)):
-            self._completion = self._completion_bounds(costs)
-        completion, drift = self._completion, self._completion.drift(costs)
         if roughly or not (self._rough and np.array_equal(self._rough[0], costs.stops)):
-            rough = self._routes(costs, 2 * _BEAM, completion.limits(costs.stops, drift // 2 + UNITS))
+            completion = self._completion
+            if not (completion and completion.covers(costs.stops) and self._labels_left > 0):
+                completion = self._completion_bounds(costs, self._routes(costs, _BEAM, None).least)
+            limits = completion.limits(costs.stops, completion.drift(costs) // 2 + UNITS)
+            rough = self._routes(costs, 2 * _BEAM, limits)
             self._rough = costs.stops, rough.least
             if roughly:
                 return rough
-        least = self._rough[1]
         # Only routes that beat the rough ones matter. Any other figure would give a true bound too.
-        margin = drift + int((least - completion.least).max()) + 1
-        routes = self._routes(costs, 0, completion.limits(costs.stops, margin))
+        least = self._rough[1]
+        routes = self._routes(costs, 0, self._completion_bounds(costs, least).limits(costs.stops, 1))
         return replace(routes, least=np.minimum(routes.least, least))
 
-    def _completion_bounds(self, costs: ReducedCosts) -> CompletionBounds:
+    def _completion_bounds(self, costs: ReducedCosts, least: Ints) -> CompletionBounds:
         """They leave out the cuts' marks, which only ever add to a route's cost."""
-        nothing, least = np.zeros_like(costs.stops), self._routes(costs, _BEAM, None).least
+        nothing = np.zeros_like(costs.stops)
         unmarked = replace(costs, firsts=nothing, marks=nothing, penalties=costs.penalties[:0])
         labels = self._labels_back_in_time(unmarked, least, _COMPLETION_WIDTH)
         self._labels_left = _REUSE * labels.count
         self._is_crowded = 2 * labels.count > _CROWDED * (costs.stops < 0).sum()
         reached = labels.costs[:, ::-1]
-        return CompletionBounds(
+        self._completion = CompletionBounds(
             costs.stops,
             unmarked.subset_rows,
             least,
             np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN),
         )
+        return self._completion
 
     def _routes(self, costs: ReducedCosts, beam: int, limits: Ints | None) -> NgRoutes:
         labels = self._onward.cheapest(costs, beam=beam, limits=limits)
