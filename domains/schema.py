@@ -85,11 +85,12 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _has_known_keys(cls, values: Any) -> Any:
+        known = [field.alias or name for name, field in cls.model_fields.items()]
         if not isinstance(values, dict):
-            raise ValueError(f"expected keys among {', '.join(cls.model_fields)}, not {reprlib.repr(values)}")
+            raise ValueError(f"expected keys among {', '.join(known)}, not {reprlib.repr(values)}")
         for key in values:
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key {reprlib.repr(key)}; {_suggest(key, cls.model_fields)}")
+            if key not in known:
+                raise ValueError(f"unknown key {reprlib.repr(key)}; {_suggest(key, known)}")
         return values
 
     @classmethod

@@ -58,6 +58,31 @@ _RESCUE = Kind(
     ),
 )
 
+_EVACUATION = Kind(
+    schema=Lazy("domains.evacuation.schema:EvacuationSchema"),
+    planning=Planning(
+        compile=Lazy("domains.evacuation.compiler:compile_evacuation"),
+        methods=(
+            Method(
+                name="a-star",
+                solver="astar",
+                solve=Lazy("astar.evacuation:solve"),
+                fits=Lazy("astar.evacuation:fits"),
+                heuristics=("nearest", "zero"),
+            ),
+        ),
+        referee=Lazy("domains.evacuation.referee:score"),
+        task_fault=Lazy("domains.evacuation.task_check:task_fault"),
+        explain_no_plan=Lazy("domains.evacuation.obstacles:explain_no_plan"),
+        add_figures=Lazy("domains.evacuation.figures:with_people"),
+    ),
+    views=Views(
+        text=Lazy("ui.views.evacuation:VIEW"),
+        film=Lazy("ui.views.films.rescue:film"),
+        plot=Lazy("ui.views.plots.plans:plot_paths"),
+    ),
+)
+
 _CONVOY = Kind(
     schema=Lazy("domains.convoy.schema:ConvoySchema"),
     generator=Lazy("domains.convoy.generating:GENERATOR"),
@@ -164,4 +189,4 @@ _WILDFIRE = Kind(
     warm_ups=(Lazy("domains.wildfire.simulation:warm_up"),),
 )
 
-KINDS = {"rescue": _RESCUE, "convoy": _CONVOY, "parking": _PARKING, "route": _ROUTE, "wildfire": _WILDFIRE}
+KINDS = {"rescue": _RESCUE, "convoy": _CONVOY, "parking": _PARKING, "route": _ROUTE, "wildfire": _WILDFIRE, "evacuation": _EVACUATION,}

@@ -1,0 +1,98 @@
+"""The referee's own reading of the roads: one search for each drive, which shares nothing with the compiler."""
+
+import heapq
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...adapters.kernel import Ints, Kernel
+from ...core.budget import Budget
+from .rules import MILLISECONDS, EvacuationProblem
+
+_UNREACHED = 1 << 62
+_NONE = -1
+
+
+class Stretch(NamedTuple):
+    """One road of a drive."""
+
+    road: int
+    is_reversed: bool
+    arrives: int  # the millisecond on which the truck reaches its far end
+
+
+class Drives:
+    """The quickest open ways from one place, for one departure."""
+
+    def __init__(self, roads: "RoadMap", arrivals: Ints, reached_by: Ints) -> None:
+        self._roads, self._arrivals, self._reached_by = roads, arrivals, reached_by
+
+    def arrival_turn(self, place: str) -> int | None:
+        problem = self._roads.problem
+        arrival = int(self._arrivals[problem.places[place]])
+        turn, rest = divmod(arrival, problem.turn_seconds * MILLISECONDS)
+        return None if arrival == _UNREACHED else turn + (rest > 0)
+
+    def way_to(self, place: str) -> tuple[Stretch, ...]:
+        way, at = [], self._roads.problem.places[place]
+        while (side := int(self._reached_by[at])) != _NONE:
+            way.append(Stretch(side // 2, side % 2 == 1, int(self._arrivals[at])))
+            at = int(self._roads.ends[side])
+        return tuple(reversed(way))
+
+
+class RoadMap:
+    """Road r has the sides 2r and 2r + 1, which leave its start and its end."""
+
+    def __init__(self, problem: EvacuationProblem) -> None:
+        self.problem, roads, number = problem, problem.roads, problem.places
+        self.ends = np.array([number[end] for road in roads for end in road[:2]], np.int64)
+        self._takes = np.array([road.milliseconds for road in roads], np.int64)
+        self._closes = np.array([_UNREACHED if one.closes is None else one.closes for one in roads], np.int64)
+        first_side, next_side = [_NONE] * len(number), [_NONE] * len(self.ends)
+        for side, place in enumerate(self.ends.tolist()):
+            if side % 2 == 0 or not roads[side // 2].one_way:
+                next_side[side], first_side[place] = first_side[place], side
+        self._first_side, self._next_side = np.array(first_side, np.int64), np.array(next_side, np.int64)
+
+    def leaving(self, place: str, turn: int, towards: str | None = None) -> Drives:
+        """With `towards`, nothing is known of the other places."""
+        number = self.problem.places
+        arrivals, reached_by = np.full(len(number), _UNREACHED), np.full(len(number), _NONE)
+        arrivals[number[place]] = turn * self.problem.turn_seconds * MILLISECONDS
+        network = self._first_side, self._next_side, self.ends, self._takes, self._closes
+        goal = _NONE if towards is None else number[towards]
+        _search.sized(4 * len(self.ends), Budget())(*network, number[place], goal, arrivals, reached_by)
+        return Drives(self, arrivals, reached_by)
+
+
+@lru_cache(maxsize=1)
+def road_map_of(problem: EvacuationProblem) -> RoadMap:
+    return RoadMap(problem)
+
+
+@Kernel
+def _search(
+    first_side: Ints,
+    next_side: Ints,
+    ends: Ints,
+    takes: Ints,
+    closes: Ints,
+    origin: int,
+    goal: int,
+    arrivals: Ints,
+    reached_by: Ints,
+) -> None:
+    frontier = [(arrivals[origin], np.int64(origin))]
+    while frontier:
+        time, place = heapq.heappop(frontier)
+        if place == goal:
+            return
+        side = first_side[place] if time == arrivals[place] else _NONE
+        while side != _NONE:
+            far_end, arrival = ends[side ^ 1], time + takes[side // 2]
+            if arrival <= closes[side // 2] and arrival < arrivals[far_end]:
+                arrivals[far_end], reached_by[far_end] = arrival, side
+                heapq.heappush(frontier, (arrival, far_end))
+            side = next_side[side]

@@ -1,0 +1,53 @@
+"""Why a group cannot be saved, or a truck cannot get out, even with nothing else to do."""
+
+from .driving import Drives, road_map_of
+from .rules import EvacuationProblem
+
+
+class Obstacles:
+    def __init__(self, problem: EvacuationProblem, horizon: int | None) -> None:
+        self._problem, self._horizon, self._roads = problem, horizon, road_map_of(problem)
+        self._from_start = {at: self._roads.leaving(at, 0) for at in {truck.at for truck in problem.trucks}}
+
+    def against_truck(self, number: int) -> str | None:
+        start = self._problem.trucks[number].at
+        if any(shelter.at == start for shelter in self._problem.shelters):
+            return None
+        return self._against_getting_out(self._from_start[start])
+
+    def against_group(self, number: int) -> str | None:
+        problem, group = self._problem, self._problem.groups[number]
+        if group.deadline is not None and group.deadline < 1:
+            return "its deadline has passed when the trucks start"
+        starts = {truck.at for truck in problem.trucks if (truck.seats or group.size) >= group.size}
+        arrivals = [self._from_start[start].arrival_turn(group.at) for start in starts]
+        if (arrives := min((turn for turn in arrivals if turn is not None), default=None)) is None:
+            return "no open road leads there from a truck that has the seats"
+        pickup = arrives + problem.boarding
+        if group.deadline is not None and pickup > group.deadline:
+            return f"its earliest pickup is on turn {pickup}, after its deadline of {group.deadline}"
+        against = self._against_getting_out(self._roads.leaving(group.at, pickup))
+        return against and f"after its earliest pickup, on turn {pickup}, {against}"
+
+    def _against_getting_out(self, drives: Drives) -> str | None:
+        arrivals = (drives.arrival_turn(shelter.at) for shelter in self._problem.shelters)
+        if (arrives := min((turn for turn in arrivals if turn is not None), default=None)) is None:
+            return "no open road leads to a shelter"
+        if self._horizon is not None and (ends := arrives + self._problem.unloading) > self._horizon:
+            return f"unloading at the nearest shelter ends on turn {ends}, past the horizon of {self._horizon}"
+        return None
+
+
+def explain_no_plan(problem: EvacuationProblem, horizon: int | None) -> str | None:
+    obstacles = Obstacles(problem, horizon)
+    for number in range(len(problem.trucks)):
+        if against := obstacles.against_truck(number):
+            return f"truck {number} cannot get out: {against}"
+    if problem.leave_behind:
+        return None
+    hint = "with leave_behind: true the others can be planned for"
+    for number in range(len(problem.groups)):
+        if against := obstacles.against_group(number):
+            return f"group {number} cannot be saved: {against}; {hint}"
+    within = "" if horizon is None else f" within the horizon of {horizon}"
+    return f"each group can be saved, but not all of them together{within}; leave_behind: true saves the most"

@@ -1,0 +1,71 @@
+"""An evacuation in its plain form, and the form of its plans."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from .geography import Geography
+
+MAX_ROADS = 500_000
+MAX_GROUPS = 1_000
+MAX_TRUCKS = 100
+MAX_SHELTERS = 1_000
+MAX_COUNT = 10_000  # of a group, and of a truck's seats
+MAX_PRIORITY = 1_000
+MAX_SECONDS = 10**9
+MILLISECONDS = 1_000  # in a second; times on roads are whole ones, so that sums are exact
+
+Stop = dict[str, int]  # {"group": 1, "turn": 5} or {"shelter": 0, "turn": 13}
+Plan = tuple[tuple[Stop, ...], ...]  # by truck
+
+
+class Road(NamedTuple):
+    start: str
+    end: str
+    milliseconds: int
+    closes: int | None = None  # the last millisecond on which a truck may reach its far end
+    one_way: bool = False
+    name: str | None = None
+
+
+class Group(NamedTuple):
+    at: str
+    size: int = 1
+    priority: int = 1
+    deadline: int | None = None  # the last pickup turn; below 1 if the fire is there already
+    name: str | None = None
+
+    @property
+    def weight(self) -> int:
+        return self.size * self.priority
+
+
+class Truck(NamedTuple):
+    at: str
+    seats: int | None = None
+    name: str | None = None
+
+
+class Shelter(NamedTuple):
+    at: str
+    name: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)  # hashing half a million roads would be slow
+class EvacuationProblem:
+    roads: tuple[Road, ...]
+    groups: tuple[Group, ...]
+    trucks: tuple[Truck, ...]
+    shelters: tuple[Shelter, ...]
+    turn_seconds: int = 60
+    boarding: int = 1
+    unloading: int = 1
+    leave_behind: bool = True
+    geography: Geography | None = None  # for showing only: no rule reads it
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each end of a road, numbered in the order of the roads."""
+        names = dict.fromkeys(end for road in self.roads for end in (road.start, road.end))
+        return {name: number for number, name in enumerate(names)}

@@ -1,0 +1,65 @@
+"""All that a solver knows of an evacuation: stops, and the turns that lie between them. It has no roads."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ...adapters.kernel import SmallInts
+from ...core.budget import Budget
+from ...core.claims import Score
+from ..pickups import Person, score_of
+
+FAR = 1 << 29  # the turns of a leg that cannot be driven
+
+Visit = tuple[int, int]  # a stop, and the turn on which it ends
+Tours = tuple[tuple[Visit, ...], ...]  # by truck
+
+
+class Vehicle(NamedTuple):
+    start: int  # a stop; a shelter's, if it may stay where it is
+    seats: int
+
+
+@dataclass(frozen=True, eq=False)
+class Legs:
+    """The turns from the end of one stop to the end of the next, at least 1. Trucks do not wait.
+
+    Setting out later never takes fewer turns, and leaving a stop out never takes more. The table holds only
+    departures that can happen: from a group until its last turn, and from a start that is no shelter on turn 0.
+    """
+
+    row_of: SmallInts  # [stop, turn]; the last turn stands for all later ones
+    rows: SmallInts  # [row, next stop], for groups and shelters
+    last_useful_turn: int  # no plan is longer, unless a truck calls at a shelter with nobody and goes on
+
+    def leaving(self, stop: int, turn: int) -> SmallInts:
+        """By next stop: the turns until it ends, or FAR."""
+        row: SmallInts = self.rows[self.row_of[stop, min(turn, self.row_of.shape[1] - 1)]]
+        return row
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class EvacuationTask:
+    """The stops are numbered: first the groups, then the shelters, then the other places where trucks start."""
+
+    people: tuple[Person, ...]  # the groups; each one's place is its stop
+    sizes: tuple[int, ...]  # by group: the seats that it takes
+    shelters: range
+    trucks: tuple[Vehicle, ...]
+    may_leave_behind: bool
+    # On a large network the table is most of the work, so it is made when first asked for, on that clock.
+    legs: Callable[[Budget], Legs]
+
+    @cached_property
+    def fleet(self) -> dict[Vehicle, list[int]]:
+        """The numbers of the trucks that are interchangeable."""
+        classes: dict[Vehicle, list[int]] = {}
+        for number, truck in enumerate(self.trucks):
+            classes.setdefault(truck, []).append(number)
+        return classes
+
+    def score(self, tours: Sequence[Sequence[Visit]]) -> Score:
+        turns = dict(visit for tour in tours for visit in tour)
+        length = max((tour[-1][1] for tour in tours if tour), default=0)
+        return score_of(self.people, 1, map(turns.get, range(len(self.people))), length)

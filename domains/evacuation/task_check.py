@@ -1,0 +1,61 @@
+"""The referee's check of the task: a task that allowed too little would make both solvers wrong alike."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.budget import Budget
+from .driving import road_map_of
+from .rules import EvacuationProblem
+
+_MOST_ROADS_SEARCHED = 20_000_000  # beyond that, evenly spaced departures stand for the others
+_LONGER_THAN_ANY_PLAN = 1 << 29
+
+
+def task_fault(problem: EvacuationProblem, compiled: Any) -> str | None:
+    return next(_faults(problem, compiled.task, compiled.stop_places), None)
+
+
+def _faults(problem: EvacuationProblem, task: Any, places: tuple[str, ...]) -> Iterator[str]:
+    groups, everybody = problem.groups, sum(group.size for group in problem.groups)
+    stops = [(group.at, problem.boarding) for group in groups]
+    stops += [(shelter.at, problem.unloading) for shelter in problem.shelters]
+    if task.may_leave_behind != problem.leave_behind:
+        yield "whether groups may be left behind"
+    if (len(task.people), task.shelters, len(task.trucks)) != (
+        len(groups),
+        range(len(groups), len(stops)),
+        len(problem.trucks),
+    ):
+        yield "the number of groups, shelters or trucks"
+    for number, (group, person, size) in enumerate(zip(groups, task.people, task.sizes, strict=True)):
+        weight = group.size * group.priority
+        stated = group.at, group.size, weight, weight, 7 * weight
+        last_turn = _LONGER_THAN_ANY_PLAN if group.deadline is None else max(group.deadline, 0)
+        if (places[number], size, person.weight, person.cost(1), person.cost(7)) != stated:
+            yield f"the place, size or weight of group {number}"
+        if min(person.last_turn, _LONGER_THAN_ANY_PLAN) != last_turn:
+            yield f"the deadline of group {number}"
+    for number, (truck, (start, seats)) in enumerate(zip(problem.trucks, task.trucks, strict=True)):
+        may_stay = any(shelter.at == truck.at for shelter in problem.shelters)
+        stated_truck = truck.at, may_stay, min(truck.seats or everybody, everybody)
+        if (places[start], start in task.shelters, seats) != stated_truck:
+            yield f"the start or seats of truck {number}"
+
+    legs = task.legs(Budget())
+    departures = list(_departures(task, legs, len(places)))
+    for stop, turn in departures[:: 1 + len(departures) * len(problem.roads) // _MOST_ROADS_SEARCHED]:
+        drives = road_map_of(problem).leaving(places[stop], turn)
+        for (place, stay), turns in zip(stops, legs.leaving(stop, turn).tolist(), strict=True):
+            arrives = drives.arrival_turn(place)
+            if turns != (_LONGER_THAN_ANY_PLAN if arrives is None else arrives + stay - turn):
+                yield f"the drive from {places[stop]!r} to {place!r} after turn {turn}"
+
+
+def _departures(task: Any, legs: Any, stops: int) -> Iterator[tuple[int, int]]:
+    """The first and last turn of each row. Drives only get slower, so those vouch for the turns between."""
+    for stop in range(stops):
+        last = legs.last_useful_turn if stop < task.shelters.stop else 0
+        last = min(last, task.people[stop].last_turn) if stop < len(task.people) else last
+        rows = legs.row_of[stop, : last + 1].tolist()
+        changes = [turn for turn in range(1, len(rows)) if rows[turn] != rows[turn - 1]]
+        yield from ((stop, turn) for turn in sorted({0, last, *changes, *(turn - 1 for turn in changes)}))
