@@ -70,6 +70,12 @@ _EVACUATION = Kind(
                 fits=Lazy("astar.evacuation:fits"),
                 heuristics=("nearest", "zero"),
             ),
+            Method(
+                name="branch-and-price",
+                solver="astar",
+                solve=Lazy("solvers.branch_and_price.evacuation:solve"),
+                heuristics=("prices",),
+            ),
         ),
         referee=Lazy("domains.evacuation.referee:score"),
         task_fault=Lazy("domains.evacuation.task_check:task_fault"),

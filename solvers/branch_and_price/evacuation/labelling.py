@@ -1,0 +1,200 @@
+"""The labelling algorithm: the cheapest chains of pickups that begin at each (group, turn), by load.
+
+A chain revisits nobody that it remembers (`ng_sets.py`), and unloads before it would overflow. Every real
+route is such a chain, so the cheapest chain is a lower bound.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ....adapters.kernel import Ints, Kernel, SmallInts
+from ....core.budget import Budget, TooLargeError
+from ..columns import Stop
+from ..ng_sets import NgSets
+from ..problem import FORBIDDEN
+
+LOADS = 16  # tables by load end here: the last entry stands for all greater loads too
+
+# A label is one chain. Its load is that of its first trip, and its first stop is `group * turns + turn`.
+_COST, _MEMORY, _LOAD, _NEXT, _STOP = range(5)
+_LEAST, _FIRST, _END = range(3)  # of a bucket: one group's unbeaten labels, on one turn or later
+_NO_LABEL = -1
+_MAX_LABELS = 8_000_000
+_WIDEST = 200  # labels for one stop; past that the dearest forgets its past and its load: a relaxation
+_BEAM = 4
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Valid until the next search, which reuses the labels."""
+
+    _buckets: Ints
+    _labels: Ints
+
+    def best_from(self, turns: Ints) -> tuple[Ints, Ints]:
+        """By group: the cost and label of the cheapest chain that begins there, on that turn or later."""
+        buckets = self._buckets[np.minimum(turns, len(self._buckets) - 1), np.arange(len(turns))]
+        return buckets[:, _LEAST], buckets[:, _FIRST]
+
+    def stops_from(self, label: int) -> tuple[Stop, ...]:
+        stops, turns = [], len(self._buckets) - 1
+        while label != _NO_LABEL:
+            stops.append(divmod(self._labels.item(label, _STOP), turns))
+            label = self._labels.item(label, _NEXT)
+        return tuple(stops)
+
+
+class Labelling:
+    def __init__(
+        self, row_of: SmallInts, rows: SmallInts, sizes: Ints, seats: int, ng_sets: NgSets, budget: Budget
+    ) -> None:
+        """The legs are as in `Legs`."""
+        self._row_of, self._rows, self._ng_sets, self._budget = row_of, rows, ng_sets, budget
+        self._sizes, self._seats = sizes * (seats < sizes.sum()), seats  # room for all needs no counting
+        self._labels = np.empty((1 << 12, 5), np.int64)
+
+    def cheapest(self, stop_costs: Ints, end_costs: Ints, roughly: bool) -> Labels:
+        """Chains of gainful stops. `roughly`, only a few are kept for each stop."""
+        return self._search(stop_costs, end_costs, _BEAM * roughly, np.empty((0, 0, 0), np.int64))
+
+    def by_load(self, stop_costs: Ints, end_costs: Ints) -> Ints:
+        """[group, turn, load]: the cheapest chain from any allowed stop, if its trip takes so many more seats."""
+        table = np.full((*stop_costs.shape, LOADS), FORBIDDEN)
+        self._search(stop_costs, end_costs, 0, table)
+        return np.minimum.accumulate(table, axis=2)
+
+    def _search(self, stop_costs: Ints, end_costs: Ints, beam: int, by_load: Ints) -> Labels:
+        stop_costs, end_costs = stop_costs.copy(), end_costs.copy()
+        groups, turns = stop_costs.shape
+        steps = stop_costs.size * (groups + 8) + groups**5  # with many groups it is repeated many times
+        buckets, front = np.empty((turns + 1, groups, 3), np.int64), np.empty((_WIDEST + 1, 4), np.int64)
+        onward = np.empty((turns, self._rows.shape[1] - groups, groups), np.int32)
+        while True:
+            self._budget.check()
+            if _label_backward.sized(steps, self._budget)(
+                self._row_of, self._rows, self._sizes, self._seats, self._ng_sets.bit_of, self._ng_sets.kept,
+                stop_costs, end_costs, beam, by_load, self._labels, buckets, onward, front,
+            ):  # fmt: skip
+                return Labels(buckets, self._labels)
+            if len(self._labels) > _MAX_LABELS // 4:
+                raise TooLargeError("the pricing tables reached their memory limit")
+            self._labels = np.empty((4 * len(self._labels), 5), np.int64)
+
+
+@Kernel
+def _label_backward(
+    row_of: SmallInts,
+    rows: SmallInts,
+    sizes: Ints,
+    seats: int,
+    bit_of: Ints,
+    kept: Ints,
+    stop_costs: Ints,
+    end_costs: Ints,
+    beam: int,
+    by_load: Ints,
+    labels: Ints,
+    buckets: Ints,
+    onward: SmallInts,
+    front: Ints,
+) -> bool:
+    """Fill the buckets from the last turn to the first. False if `labels` is too short.
+
+    `onward[turn, shelter]` lists the groups by the cheapest chain that a truck leaving then can begin there.
+    `front` holds one stop's unbeaten ways to go on, cheapest first.
+    """
+    groups, turns = stop_costs.shape
+    shelters, tabled = onward.shape[1], row_of.shape[1] - 1
+    used, width = 0, beam if beam else len(front) - 1
+    begin_below = FORBIDDEN if by_load.size else 0
+    leasts = np.empty(groups, np.int64)
+    for group in range(groups):
+        buckets[turns, group, _LEAST], buckets[turns, group, _FIRST], buckets[turns, group, _END] = FORBIDDEN, 0, 0
+    for turn in range(turns - 1, -1, -1):
+        for shelter in range(shelters):
+            row = row_of[groups + shelter, min(turn, tabled)]
+            for group in range(groups):
+                leasts[group] = buckets[min(turn + rows[row, group], turns), group, _LEAST]
+            for rank, group in enumerate(np.argsort(leasts)):
+                onward[turn, shelter, rank] = group
+        for group in range(groups):
+            for column in range(3):
+                buckets[turn, group, column] = buckets[turn + 1, group, column]
+            here, room = stop_costs[group, turn], seats - sizes[group]
+            if here >= begin_below or room < 0:
+                continue
+
+            # A way on that remembers nobody else and takes no seat beats all that cost more.
+            alone, ceiling, size = bit_of[group, group], end_costs[group, turn], 1
+            front[0, _COST], front[0, _MEMORY], front[0, _LOAD], front[0, _NEXT] = ceiling, alone, 0, _NO_LABEL
+            own_row = row_of[group, min(turn, tabled)]
+            for shelter in range(shelters + 1):
+                is_straight = shelter == shelters
+                leaves = turn if is_straight else turn + int(rows[own_row, groups + shelter])
+                row = own_row if is_straight else row_of[groups + shelter, min(leaves, tabled)]
+                for rank in range(groups if leaves < turns else 0):
+                    other = rank if is_straight else int(onward[leaves, shelter, rank])
+                    arrival = min(leaves + rows[row, other], turns)
+                    if buckets[arrival, other, _LEAST] >= ceiling:
+                        if is_straight:
+                            continue
+                        break
+                    if other == group or (is_straight and sizes[other] > room):
+                        continue
+                    own, shared = bit_of[other, group], kept[group, other] if here < 0 else 0
+                    for label in range(buckets[arrival, other, _FIRST], buckets[arrival, other, _END]):
+                        cost, load = labels[label, _COST], labels[label, _LOAD] if is_straight else 0
+                        if cost >= ceiling:
+                            break
+                        if load > room or labels[label, _MEMORY] & own:
+                            continue
+                        memory, slot = labels[label, _MEMORY] & shared | alone, 0
+                        while (
+                            slot < size
+                            and front[slot, _COST] <= cost
+                            and (front[slot, _LOAD] > load or front[slot, _MEMORY] & ~memory)
+                        ):
+                            slot += 1
+                        if slot == width or (slot < size and front[slot, _COST] <= cost):
+                            continue
+
+                        # Insert it, and move up those behind it that it does not beat.
+                        held, top = (cost, memory, load, np.int64(label)), slot
+                        for index in range(slot, size):
+                            moved = front[index, 0], front[index, 1], front[index, 2], front[index, 3]
+                            if load > moved[_LOAD] or memory & ~moved[_MEMORY]:
+                                front[top, 0], front[top, 1], front[top, 2], front[top, 3] = held
+                                held, top = moved, top + 1
+                        front[top, 0], front[top, 1], front[top, 2], front[top, 3] = held
+                        size = min(top + 1, width)
+                        if size == width and not beam:
+                            front[size - 1, _MEMORY], front[size - 1, _LOAD] = alone, 0
+                        ceiling = front[size - 1, _COST]
+            size -= int(ceiling >= FORBIDDEN)
+            for slot in range(size if by_load.size else 0):
+                load = min(front[slot, _LOAD], LOADS - 1)
+                by_load[group, turn, load] = min(by_load[group, turn, load], here + front[slot, _COST])
+            if here >= 0 or not size:
+                continue
+
+            # A truck may wait, so merge these with the labels that begin later.
+            old, end, first, slot = buckets[turn, group, _FIRST], buckets[turn, group, _END], used, 0
+            if used + size + end - old > len(labels):
+                return False
+            while (slot < size or old < end) and not 0 < beam <= used - first:
+                if slot < size and (old == end or here + front[slot, _COST] <= labels[old, _COST]):
+                    labels[used, _COST], labels[used, _MEMORY] = here + front[slot, _COST], front[slot, _MEMORY]
+                    labels[used, _LOAD], labels[used, _NEXT] = sizes[group] + front[slot, _LOAD], front[slot, _NEXT]
+                    labels[used, _STOP], slot = group * turns + turn, slot + 1
+                else:
+                    for column in range(5):
+                        labels[used, column] = labels[old, column]
+                    old += 1
+                rival = first
+                while labels[rival, _LOAD] > labels[used, _LOAD] or labels[rival, _MEMORY] & ~labels[used, _MEMORY]:
+                    rival += 1
+                used += int(rival == used)
+            buckets[turn, group, _FIRST], buckets[turn, group, _END] = first, used
+            buckets[turn, group, _LEAST] = labels[first, _COST]
+    return True
