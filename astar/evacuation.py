@@ -55,7 +55,11 @@ class _Stops:
             if stop in task.shelters:
                 left, free, cost = waiting, truck.seats, 0
             elif waiting >> stop & 1 and task.sizes[stop] <= truck.free:
-                left, free, cost = waiting ^ 1 << stop, truck.free - task.sizes[stop], task.people[stop].cost(turn)
+                left, free, cost = (
+                    waiting ^ 1 << stop,
+                    truck.free - task.sizes[stop],
+                    task.people[stop].cost(turn),
+                )
             else:
                 continue
             trucks = tuple(sorted([_Truck(turn, stop, free, truck.seats), *others]))
@@ -66,8 +70,12 @@ class _Stops:
         task, total = self._task, 0
         reach = [(self._options(truck.stop, truck.turn), truck.seats) for truck in state.trucks]
         for group in () if self._is_blind else _members(state.waiting):
-            turn = min((ends.get(group, FAR) for ends, seats in reach if seats >= task.sizes[group]), default=FAR)
-            total += _LOST * task.people[group].weight if turn == FAR else _COST * task.people[group].cost(turn)
+            turn = min(
+                (ends.get(group, FAR) for ends, seats in reach if seats >= task.sizes[group]), default=FAR
+            )
+            total += (
+                _LOST * task.people[group].weight if turn == FAR else _COST * task.people[group].cost(turn)
+            )
         return total
 
     def is_hopeless(self, so_far: int, in_all: int) -> bool:
@@ -94,7 +102,8 @@ class _Stops:
             group
             for group, person in enumerate(task.people)
             if ends[group] <= min(person.last_turn, self._horizon)
-            and ends[group] + self._legs.leaving(group, ends[group])[len(task.people) :].min() <= self._horizon
+            and ends[group] + self._legs.leaving(group, ends[group])[len(task.people) :].min()
+            <= self._horizon
         )
         shelters = (one for one in task.shelters if ends[one] <= self._horizon and stop not in task.shelters)
         return {one: ends[one] for one in (*groups, *shelters)}
@@ -113,7 +122,11 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
         bound = _unpacked(search.bound)
         cost = None if task.may_leave_behind else bound.cost  # a plan that loses more may cost less
         return Claim(
-            Outcome.UNKNOWN, lower_bound=cost, lost_bound=bound.lost, expanded=search.expanded, reason=str(stop)
+            Outcome.UNKNOWN,
+            lower_bound=cost,
+            lost_bound=bound.lost,
+            expanded=search.expanded,
+            reason=str(stop),
         )
     if states is None:
         return Claim(Outcome.INFEASIBLE, expanded=search.expanded, proof="A* ran out of states.")
@@ -126,7 +139,7 @@ def fits(task: EvacuationTask, horizon: int | None) -> bool:
     orders = 1
     for group in range(len(task.people)):
         orders *= group + len(task.trucks)
-    return orders * len(task.shelters) ** len(task.trucks) <= _MOST_ORDERS
+    return bool(orders * len(task.shelters) ** len(task.trucks) <= _MOST_ORDERS)
 
 
 def _members(bits: int) -> Iterator[int]:

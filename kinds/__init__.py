@@ -195,4 +195,11 @@ _WILDFIRE = Kind(
     warm_ups=(Lazy("domains.wildfire.simulation:warm_up"),),
 )
 
-KINDS = {"rescue": _RESCUE, "convoy": _CONVOY, "parking": _PARKING, "route": _ROUTE, "wildfire": _WILDFIRE, "evacuation": _EVACUATION,}
+KINDS = {
+    "rescue": _RESCUE,
+    "convoy": _CONVOY,
+    "parking": _PARKING,
+    "route": _ROUTE,
+    "wildfire": _WILDFIRE,
+    "evacuation": _EVACUATION,
+}

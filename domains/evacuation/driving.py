@@ -1,4 +1,4 @@
-"""The referee's own reading of the roads: one search for each drive, which shares nothing with the compiler."""
+"""The referee's own reading of the roads: one search a drive, which shares nothing with the compiler."""
 
 import heapq
 from functools import lru_cache

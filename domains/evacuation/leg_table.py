@@ -109,7 +109,9 @@ def _arcs_out_and_in(problem: EvacuationProblem) -> tuple[_Arcs, _Arcs]:
 
     def by_end(end: int) -> _Arcs:
         columns = arcs[np.argsort(arcs[:, end], kind="stable")].T.copy()
-        return _Arcs(np.searchsorted(columns[end], np.arange(len(number) + 1)), columns[1 - end], *columns[2:])
+        return _Arcs(
+            np.searchsorted(columns[end], np.arange(len(number) + 1)), columns[1 - end], *columns[2:]
+        )
 
     return by_end(0), by_end(1)
 
@@ -154,9 +156,13 @@ def _repair(
         durations[place], last_departures[place] = taken, -until
         for arc in range(first_out[place], first_out[place + 1]):
             if durations[heads[arc]] == NEVER and now + taken <= entries_out[arc]:
-                heapq.heappush(heap, (taken + takes_out[arc], max(until, taken - entries_out[arc]), heads[arc]))
+                heapq.heappush(
+                    heap, (taken + takes_out[arc], max(until, taken - entries_out[arc]), heads[arc])
+                )
     holds_until = NEVER
     for stop, place in enumerate(targets):
-        row[stop] = FAR if durations[place] == NEVER else min(-(-durations[place] // tick) + stays[stop], FAR - 1)
+        row[stop] = (
+            FAR if durations[place] == NEVER else min(-(-durations[place] // tick) + stays[stop], FAR - 1)
+        )
         holds_until = min(holds_until, last_departures[place])
     return int(holds_until)

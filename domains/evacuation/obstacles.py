@@ -34,7 +34,9 @@ class Obstacles:
         if (arrives := min((turn for turn in arrivals if turn is not None), default=None)) is None:
             return "no open road leads to a shelter"
         if self._horizon is not None and (ends := arrives + self._problem.unloading) > self._horizon:
-            return f"unloading at the nearest shelter ends on turn {ends}, past the horizon of {self._horizon}"
+            return (
+                f"unloading at the nearest shelter ends on turn {ends}, past the horizon of {self._horizon}"
+            )
         return None
 
 

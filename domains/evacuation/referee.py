@@ -67,7 +67,9 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
                 raise IllegalPlanError(f"{title} is picked up twice")
             fetched.add(group)
             if (deadline := problem.groups[group].deadline) is not None and ends > deadline:
-                raise IllegalPlanError(f"{title} is picked up on turn {ends}, after its deadline of {deadline}")
+                raise IllegalPlanError(
+                    f"{title} is picked up on turn {ends}, after its deadline of {deadline}"
+                )
             if seats is not None and load > seats:
                 raise IllegalPlanError(f"with {title}, truck {truck} carries {load} people in {seats} seats")
         yield Call(group, shelter, there, turn, arrives, ends, load, drives.way_to(there))

@@ -72,7 +72,9 @@ class EvacuationSchema(Schema):
             roads = [RoadKeys.read({key: cell for key, cell in row.items() if cell}, "roads") for row in rows]
         problem = EvacuationProblem(
             roads=tuple(keys.road() for keys in roads),
-            groups=tuple(Group(one.at, one.count, one.priority, one.deadline, one.name) for one in self.people),
+            groups=tuple(
+                Group(one.at, one.count, one.priority, one.deadline, one.name) for one in self.people
+            ),
             trucks=tuple(Truck(one.at, one.seats, one.name) for one in self.trucks),
             shelters=tuple(map(Shelter, self.shelters)),
             turn_seconds=self.turn_seconds,
@@ -80,8 +82,12 @@ class EvacuationSchema(Schema):
             unloading=self.unloading,
             leave_behind=self.leave_behind,
         )
-        for key, parts in ("people", problem.groups), ("trucks", problem.trucks), ("shelters", problem.shelters):
-            for number, part in enumerate(parts):
-                if part.at not in problem.places:
-                    raise FieldError(f"no road begins or ends at {part.at!r}", (key, number))
+        for key, parts in (
+            ("people", problem.groups),
+            ("trucks", problem.trucks),
+            ("shelters", problem.shelters),
+        ):
+            for number, (at, *_) in enumerate(parts):
+                if at not in problem.places:
+                    raise FieldError(f"no road begins or ends at {at!r}", (key, number))
         return problem

@@ -26,7 +26,7 @@ class Legs:
     """The turns from the end of one stop to the end of the next, at least 1. Trucks do not wait.
 
     Setting out later never takes fewer turns, and leaving a stop out never takes more. The table holds only
-    departures that can happen: from a group until its last turn, and from a start that is no shelter on turn 0.
+    departures that can happen: from a group until its last turn, and from a mere start on turn 0.
     """
 
     row_of: SmallInts  # [stop, turn]; the last turn stands for all later ones
@@ -41,7 +41,7 @@ class Legs:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EvacuationTask:
-    """The stops are numbered: first the groups, then the shelters, then the other places where trucks start."""
+    """The stops are numbered: the groups, then the shelters, then the other places where trucks start."""
 
     people: tuple[Person, ...]  # the groups; each one's place is its stop
     sizes: tuple[int, ...]  # by group: the seats that it takes

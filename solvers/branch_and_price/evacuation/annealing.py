@@ -23,7 +23,7 @@ _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
 
 
 class TripAnnealer:
-    """A row of tours holds a truck's number of pickups, and then each as 2 x group, plus 1 if it unloads first."""
+    """A row of tours holds its number of pickups, then each as 2 x group, plus 1 if it unloads first."""
 
     def __init__(self, travel: Travel, options: Options, budget: Budget) -> None:
         self._travel, self._budget, task = travel, budget, travel.task
@@ -82,14 +82,18 @@ class TripAnnealer:
             budget.report(Progress("improving a plan"))
 
     def _charge(self) -> float:
-        """For each unit of weight that is left behind, in turns: enough that saving it always looks better."""
-        busiest = max(int(self._best_turns.max()), int(self._travel.first_pickups.min(axis=0)[self._reachable].max()))
+        """For each unit of weight left behind, in turns: enough that saving it looks better."""
+        busiest = max(
+            int(self._best_turns.max()), int(self._travel.first_pickups.min(axis=0)[self._reachable].max())
+        )
         return float(busiest * (2 + self._weights.sum() / self._weights.min() / len(self._best) / 4))
 
     def _routes(self) -> list[Column]:
         routes = []
         for number, trucks in enumerate(self._travel.task.fleet.values()):
-            for codes, turns in zip(self._best[trucks].tolist(), self._best_turns[trucks].tolist(), strict=True):
+            for codes, turns in zip(
+                self._best[trucks].tolist(), self._best_turns[trucks].tolist(), strict=True
+            ):
                 stops = tuple((codes[place] // 2, turns[place]) for place in range(1, codes[0] + 1))
                 routes += [Column(number, stops)] * bool(stops)
         return routes

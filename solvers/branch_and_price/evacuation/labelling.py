@@ -59,7 +59,7 @@ class Labelling:
         return self._search(stop_costs, end_costs, _BEAM * roughly, np.empty((0, 0, 0), np.int64))
 
     def by_load(self, stop_costs: Ints, end_costs: Ints) -> Ints:
-        """[group, turn, load]: the cheapest chain from any allowed stop, if its trip takes so many more seats."""
+        """[group, turn, load]: the cheapest chain from any allowed stop whose trip takes so many more."""
         table = np.full((*stop_costs.shape, LOADS), FORBIDDEN)
         self._search(stop_costs, end_costs, 0, table)
         return np.minimum.accumulate(table, axis=2)
@@ -110,7 +110,11 @@ def _label_backward(
     begin_below = FORBIDDEN if by_load.size else 0
     leasts = np.empty(groups, np.int64)
     for group in range(groups):
-        buckets[turns, group, _LEAST], buckets[turns, group, _FIRST], buckets[turns, group, _END] = FORBIDDEN, 0, 0
+        buckets[turns, group, _LEAST], buckets[turns, group, _FIRST], buckets[turns, group, _END] = (
+            FORBIDDEN,
+            0,
+            0,
+        )
     for turn in range(turns - 1, -1, -1):
         for shelter in range(shelters):
             row = row_of[groups + shelter, min(turn, tabled)]
@@ -127,7 +131,12 @@ def _label_backward(
 
             # A way on that remembers nobody else and takes no seat beats all that cost more.
             alone, ceiling, size = bit_of[group, group], end_costs[group, turn], 1
-            front[0, _COST], front[0, _MEMORY], front[0, _LOAD], front[0, _NEXT] = ceiling, alone, 0, _NO_LABEL
+            front[0, _COST], front[0, _MEMORY], front[0, _LOAD], front[0, _NEXT] = (
+                ceiling,
+                alone,
+                0,
+                _NO_LABEL,
+            )
             own_row = row_of[group, min(turn, tabled)]
             for shelter in range(shelters + 1):
                 is_straight = shelter == shelters
@@ -184,15 +193,24 @@ def _label_backward(
                 return False
             while (slot < size or old < end) and not 0 < beam <= used - first:
                 if slot < size and (old == end or here + front[slot, _COST] <= labels[old, _COST]):
-                    labels[used, _COST], labels[used, _MEMORY] = here + front[slot, _COST], front[slot, _MEMORY]
-                    labels[used, _LOAD], labels[used, _NEXT] = sizes[group] + front[slot, _LOAD], front[slot, _NEXT]
+                    labels[used, _COST], labels[used, _MEMORY] = (
+                        here + front[slot, _COST],
+                        front[slot, _MEMORY],
+                    )
+                    labels[used, _LOAD], labels[used, _NEXT] = (
+                        sizes[group] + front[slot, _LOAD],
+                        front[slot, _NEXT],
+                    )
                     labels[used, _STOP], slot = group * turns + turn, slot + 1
                 else:
                     for column in range(5):
                         labels[used, column] = labels[old, column]
                     old += 1
                 rival = first
-                while labels[rival, _LOAD] > labels[used, _LOAD] or labels[rival, _MEMORY] & ~labels[used, _MEMORY]:
+                while (
+                    labels[rival, _LOAD] > labels[used, _LOAD]
+                    or labels[rival, _MEMORY] & ~labels[used, _MEMORY]
+                ):
                     rival += 1
                 used += int(rival == used)
             buckets[turn, group, _FIRST], buckets[turn, group, _END] = first, used

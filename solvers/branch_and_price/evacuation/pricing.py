@@ -30,7 +30,7 @@ class TripRoutes:
 
 
 class TripPricing:
-    """One labelling serves all trucks with the same seats. The only cuts count stops, so no route has marks."""
+    """One labelling serves all trucks with the same seats. No cut marks a route."""
 
     def __init__(self, travel: Travel, budget: Budget) -> None:
         self._travel, groups, legs = travel, travel.groups, travel.legs
@@ -48,7 +48,9 @@ class TripPricing:
         ends = np.zeros_like(costs.stops)
         labels = {seats: own.cheapest(costs.stops, ends, roughly) for seats, own in self._onward.items()}
         by_class = [labels[seats] for seats in self._travel.seats.tolist()]
-        firsts = [own.best_from(turns) for own, turns in zip(by_class, self._travel.first_pickups, strict=True)]
+        firsts = [
+            own.best_from(turns) for own, turns in zip(by_class, self._travel.first_pickups, strict=True)
+        ]
         by_first_group, first_labels = np.array(firsts, np.int64).transpose(1, 0, 2)
         return TripRoutes(by_first_group.min(axis=1, initial=0), by_first_group, first_labels, by_class)
 

@@ -1,4 +1,4 @@
-"""An evacuation task, as branch-and-price sees it. Trucks never meet, so routes need no settling but a truck each."""
+"""An evacuation task, as branch-and-price sees it. Trucks never meet, so any routes can be driven."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""The annealer's inner loop: take strings of neighbouring pickups out of the tours, and put them back greedily."""
+"""The annealer's inner loop: take out strings of neighbouring pickups, and put them back greedily."""
 
 import math
 
@@ -11,7 +11,7 @@ MODULUS, _MULTIPLIER = 2_147_483_647, 48_271  # a Lehmer generator runs alike in
 _MOST_RUINED_TOURS, _LONGEST_STRING = 4, 6
 _MOST_RETRIED = 12  # of those who were already left behind, in one round
 _BLINK = 40  # one in so many good places is overlooked
-# Of each place in a tour: its turn, its trip's load up to it and from it, and the weight and slack from it on.
+# Of each place in a tour: its turn, its trip's load up to it and from it, and the weight and slack from it.
 _TURN, _ABOARD, _AHEAD, _WEIGHT, _SLACK, _COST = range(6)
 
 
@@ -86,10 +86,15 @@ def ruin_and_recreate(
         first, second = truck_of[seed], below(fleet)
         if first >= 0 and first != second and below(8) == 0:  # two trucks trade the rest of their days
             cut, other_cut = 1 + below(tours[first, 0]), 1
-            while other_cut <= tours[second, 0] and facts[second, other_cut, _TURN] < facts[first, cut, _TURN]:
+            while (
+                other_cut <= tours[second, 0] and facts[second, other_cut, _TURN] < facts[first, cut, _TURN]
+            ):
                 other_cut += 1
             other_cut = max(1, other_cut - below(2))
-            for truck, kept, giver, begin in ((first, cut, second, other_cut), (second, other_cut, first, cut)):
+            for truck, kept, giver, begin in (
+                (first, cut, second, other_cut),
+                (second, other_cut, first, cut),
+            ):
                 for place in range(begin, accepted[giver, 0] + 1):
                     tours[truck, kept + place - begin] = accepted[giver, place]
                 tours[truck, 0], is_touched[truck] = kept + accepted[giver, 0] - begin, True
@@ -125,7 +130,10 @@ def ruin_and_recreate(
             for truck in range(fleet):
                 tour, own, room = tours[truck], facts[truck], trucks[truck, 1] - sizes[group]
                 for place in range(1, tour[0] + 2 if room >= 0 else 0):
-                    stop, turn = trucks[truck, 0] if place == 1 else tour[place - 1] >> 1, own[place - 1, _TURN]
+                    stop, turn = (
+                        trucks[truck, 0] if place == 1 else tour[place - 1] >> 1,
+                        own[place - 1, _TURN],
+                    )
                     if turn >= latest[group] or weights[group] * turn >= least:
                         break
                     for unloads in range(2 if place > 1 else 1):
@@ -168,7 +176,10 @@ def ruin_and_recreate(
             best_score[0], best_score[1] = lost, cost
             for truck in range(fleet):
                 for place in range(tours[truck, 0] + 1):
-                    best[truck, place], best_turns[truck, place] = tours[truck, place], facts[truck, place, _TURN]
+                    best[truck, place], best_turns[truck, place] = (
+                        tours[truck, place],
+                        facts[truck, place, _TURN],
+                    )
         is_accepted = charge * lost + cost < value - temperature * math.log((1 + below(MODULUS)) / MODULUS)
         value = charge * lost + cost if is_accepted else value
         source, target = (tours, accepted) if is_accepted else (accepted, tours)
