@@ -1,0 +1,152 @@
+"""An evacuation's best (lost, distress, length) by brute force, and seeded small towns to try it on.
+
+It reads a scenario's plain mapping and imports nothing of the product.
+"""
+
+import json
+import math
+import random
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+
+def load_cases():
+    """By name: a scenario's mapping, and its best score, or None if it has no plan."""
+    lines = (Path(__file__).parent / "data" / "evacuation_cases.jsonl").read_text(encoding="utf-8")
+    return {
+        case["name"]: (
+            case["scenario"],
+            None if case["length"] is None else (case["lost"], case["distress"], case["length"]),
+        )
+        for case in map(json.loads, lines.splitlines())
+    }
+
+
+def arrival_turns(town, place, turn):
+    """By place that can be reached: the turn of arrival. Roads are relaxed until nothing changes."""
+    tick = town.get("turn_seconds", 60)
+    ways = [
+        (start, end, _exact(road["seconds"]), _exact(road["closes"]) if "closes" in road else math.inf)
+        for road in town["roads"]
+        for start, end in [(road["from"], road["to"]), (road["to"], road["from"])][
+            : 2 - road.get("one_way", 0)
+        ]
+    ]
+    seconds, before = {place: turn * tick}, None
+    while seconds != before:
+        before = dict(seconds)
+        for start, end, takes, closes in ways:
+            if start in seconds and seconds[start] + takes <= min(closes, seconds.get(end, math.inf)):
+                seconds[end] = seconds[start] + takes
+    return {end: -(-second // tick) for end, second in seconds.items()}
+
+
+def best_score(town):
+    """None if there is no plan. Every day of every truck is tried, and every sharing out of the groups."""
+    arrivals = cache(lambda place, turn: arrival_turns(town, place, turn))
+    together = {frozenset(): (0, 0)}
+    for truck in town["trucks"]:
+        days = _best_days(town, truck, arrivals)
+        together = _least_by_key(
+            (fetched | more, (distress + added, max(length, ends)))
+            for fetched, (distress, length) in together.items()
+            for more, (added, ends) in days.items()
+            if not fetched & more
+        )
+    weights = [_weight(group) for group in town["people"]]
+    scores = [(sum(weights) - sum(weights[one] for one in saved), *rest) for saved, rest in together.items()]
+    return min((score for score in scores if town.get("leave_behind", True) or not score[0]), default=None)
+
+
+def _best_days(town, truck, arrivals):
+    """By set of groups: the least (distress, length) with which this truck saves just those."""
+    horizon, seats = town.get("horizon", math.inf), truck.get("seats", math.inf)
+
+    @cache
+    def onwards(place, turn, load, fetched, has_unloaded):
+        days = [(fetched, (0, turn))] if has_unloaded or (turn == 0 and place in town["shelters"]) else []
+        reach = arrivals(place, turn)
+        for number, group in enumerate(town["people"]):
+            if number not in fetched and group["at"] in reach:
+                ends, aboard = reach[group["at"]] + town.get("boarding", 1), load + group.get("count", 1)
+                if aboard <= seats and ends <= min(horizon, group.get("deadline", math.inf)):
+                    rest = onwards(group["at"], ends, aboard, fetched | {number}, False).items()
+                    days += [(all_, (cost + _weight(group) * ends, last)) for all_, (cost, last) in rest]
+        for shelter in [] if has_unloaded else town["shelters"]:  # two in a row would only be a delay
+            if shelter in reach and (ends := reach[shelter] + town.get("unloading", 1)) <= horizon:
+                days += onwards(shelter, ends, 0, fetched, True).items()
+        return _least_by_key(days)
+
+    return onwards(truck["at"], 0, 0, frozenset(), False)
+
+
+def _least_by_key(pairs):
+    least = {}
+    for key, value in pairs:
+        least[key] = min(value, least.get(key, value))
+    return least
+
+
+def _weight(group):
+    return group.get("count", 1) * group.get("priority", 1)
+
+
+@cache
+def _exact(number):
+    return number if isinstance(number, int) else Fraction(str(number))
+
+
+def random_town(seed, most_groups=5):
+    """A scenario's mapping that mixes all the rules. Some have no plan."""
+    chance = random.Random(seed).random  # the one method whose sequence Python keeps
+
+    def between(least, most):
+        return least + int(chance() * (most - least + 1))
+
+    def pick(options):
+        return options[between(0, len(options) - 1)]
+
+    def sometimes(share, **keys):
+        return keys if chance() < share else {}
+
+    def seconds(least, most):
+        """Half turns make trucks arrive just as a turn ends or a road closes."""
+        if style == "halves":
+            return between(2 * least, 2 * most) * tick / 2
+        return (
+            between(least * tick, most * tick) if style == "whole" else between(least, 10 * most * tick) / 10
+        )
+
+    tick, style = pick([60, 60, 60, 1, 7, 45, 300]), pick(["halves", "whole", "tenths"])
+    closing, hurry = pick([0, 0.3, 0.6, 0.9]), pick([0, 0.5, 0.9])
+    places = "abcdefg"[: between(2, 7)]
+    ends = [(place, pick(places[:number])) for number, place in enumerate(places) if number]
+    ends += [(pick(places), pick(places)) for _ in range(between(0, 6))]  # some parallel, some loops
+    roads = [
+        {"from": start, "to": end, "seconds": seconds(0, 3) or tick}
+        | sometimes(closing, closes=seconds(1, 18))
+        | sometimes(0.1 if number < len(places) - 1 else 0.4, one_way=True)
+        for number, (start, end) in enumerate(ends)
+    ]
+    shelters = list(dict.fromkeys(pick(places) for _ in range(pick([1, 1, 2, 3]))))
+    trucks = []
+    for _ in range(pick([1, 1, 2, 2, 3])):
+        truck = {"at": pick(shelters if chance() < 0.2 else places)} | sometimes(0.8, seats=between(2, 5))
+        trucks.append(dict(trucks[-1]) if trucks and chance() < 0.3 else truck)
+    largest = min(4, max(truck.get("seats", 4) for truck in trucks))
+    people = [
+        {"at": pick(places)}
+        | sometimes(0.7, count=between(1, largest))
+        | sometimes(0.3, priority=between(2, 5))
+        | sometimes(hurry, deadline=between(1, 16))
+        for _ in range(max(between(1, most_groups), between(1, most_groups)))
+    ]
+    return (
+        {"kind": "evacuation", "roads": roads, "people": people, "trucks": trucks, "shelters": shelters}
+        | ({} if tick == 60 else {"turn_seconds": tick})
+        | sometimes(0.3, boarding=between(2, 3))
+        | sometimes(0.3, unloading=between(2, 3))
+        | sometimes(0.25, horizon=between(3, 20))
+        | sometimes(0.2, leave_behind=False)
+    )
