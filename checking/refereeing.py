@@ -46,6 +46,7 @@ def attempt(
         method=chain[0].name,
         status=Status.UNKNOWN,
         horizon=options.horizon,
+        warnings=planning.warnings(scenario.problem),
     )
     if watcher.interrupt.is_set():
         return Attempt(replace(blank, reason="interrupted"))

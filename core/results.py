@@ -76,6 +76,7 @@ class Result:
     model_size: ModelSize | None = None
     route: RouteFigures | None = field(default=None, hash=False)
     people: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
+    warnings: tuple[str, ...] | None = None  # about the scenario; None for a kind that gives none
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
     trace: Any = field(
         default=None, repr=False, compare=False
@@ -108,6 +109,7 @@ class Result:
             "proof": self.proof,
             "model_size": asdict(self.model_size) if self.model_size else None,
             **({} if self.route is None else {"route": dict(self.route)}),
+            **({} if self.warnings is None else {"warnings": list(self.warnings)}),
             **({} if self.rejected_plan is None else {"rejected_plan": _as_lists(self.rejected_plan)}),
         }
 

@@ -81,11 +81,13 @@ _EVACUATION = Kind(
         task_fault=Lazy("domains.evacuation.task_check:task_fault"),
         explain_no_plan=Lazy("domains.evacuation.obstacles:explain_no_plan"),
         add_figures=Lazy("domains.evacuation.figures:with_people"),
+        warnings=lambda problem: problem.warnings,
+        plan_reader=Lazy("domains.evacuation.plan_text:READER"),
     ),
     views=Views(
         text=Lazy("ui.views.evacuation:VIEW"),
-        film=Lazy("ui.views.films.rescue:film"),
-        plot=Lazy("ui.views.plots.plans:plot_paths"),
+        plot=Lazy("ui.views.plots.evacuation:plot_evacuation"),
+        exporter=Lazy("domains.evacuation.exports:exporter"),
     ),
 )
 

@@ -57,6 +57,7 @@ class Planning:
     plans_have_length: bool = True  # and so a horizon means something
     costs_are_measured: bool = False  # in millionths of a unit, and so never shown as fractions
     add_figures: Callable[[Any, Result], Result] = lambda problem, result: result  # of a legal plan
+    warnings: Callable[[Any], tuple[str, ...] | None] = lambda problem: None  # for each of its results
     plan_reader: Lazy | None = None  # a PlanReader
     # These two take what was compiled, or else the problem, and a horizon.
     auditor: "Callable[[Any, int | None, Budget, Solve], AnyAuditor] | None" = None
@@ -80,8 +81,8 @@ class Views:
     """How a kind's plans are shown. Each takes the problem, and a result that may have no plan."""
 
     text: Lazy  # a View
-    film: Callable[[Any, Result], Any]
     plot: Callable[[Path, Any, Result], None]
+    film: Callable[[Any, Result], Any] | None = None  # None: it has no GIF and no page
     exporter: Callable[[Path, Any], Callable[[Result], None]] | None = None  # refuses what it cannot serve
 
 

@@ -29,7 +29,7 @@ def _position(problem: EvacuationProblem, number: int) -> dict[str, object]:
     if problem.geography is None:
         return {}
     position = problem.geography.groups[number]
-    axes = ("lon", "lat") if problem.geography.crs else ("x", "y")
+    axes = problem.geography.axes
     return {**dict(zip(axes, position.point, strict=True)), "moved_m": round(position.moved_metres, 1)}
 
 

@@ -34,3 +34,7 @@ class Geography:
     shelters: Sequence[Position]
     fire: FireFronts | None = None
     start: float = 0.0  # the fire's minute at turn 0
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        return ("lon", "lat") if self.crs else ("x", "y")

@@ -2,6 +2,7 @@
 
 from .driving import Drives, road_map_of
 from .rules import EvacuationProblem
+from .titles import title
 
 
 class Obstacles:
@@ -15,15 +16,18 @@ class Obstacles:
             return None
         return self._against_getting_out(self._from_start[start])
 
-    def against_group(self, number: int) -> str | None:
+    def earliest_pickup(self, number: int) -> int | None:
         problem, group = self._problem, self._problem.groups[number]
+        starts = {truck.at for truck in problem.trucks if (truck.seats or group.size) >= group.size}
+        arrivals = (self._from_start[start].arrival_turn(group.at) for start in starts)
+        return min((turn + problem.boarding for turn in arrivals if turn is not None), default=None)
+
+    def against_group(self, number: int) -> str | None:
+        group = self._problem.groups[number]
         if group.deadline is not None and group.deadline < 1:
             return "its deadline has passed when the trucks start"
-        starts = {truck.at for truck in problem.trucks if (truck.seats or group.size) >= group.size}
-        arrivals = [self._from_start[start].arrival_turn(group.at) for start in starts]
-        if (arrives := min((turn for turn in arrivals if turn is not None), default=None)) is None:
+        if (pickup := self.earliest_pickup(number)) is None:
             return "no open road leads there from a truck that has the seats"
-        pickup = arrives + problem.boarding
         if group.deadline is not None and pickup > group.deadline:
             return f"its earliest pickup is on turn {pickup}, after its deadline of {group.deadline}"
         against = self._against_getting_out(self._roads.leaving(group.at, pickup))
@@ -42,14 +46,14 @@ class Obstacles:
 
 def explain_no_plan(problem: EvacuationProblem, horizon: int | None) -> str | None:
     obstacles = Obstacles(problem, horizon)
-    for number in range(len(problem.trucks)):
+    for number, truck in enumerate(problem.trucks):
         if against := obstacles.against_truck(number):
-            return f"truck {number} cannot get out: {against}"
+            return f"{title('truck', number, truck.name)} cannot get out: {against}"
     if problem.leave_behind:
         return None
     hint = "with leave_behind: true the others can be planned for"
-    for number in range(len(problem.groups)):
+    for number, group in enumerate(problem.groups):
         if against := obstacles.against_group(number):
-            return f"group {number} cannot be saved: {against}; {hint}"
+            return f"{title('group', number, group.name)} cannot be saved: {against}; {hint}"
     within = "" if horizon is None else f" within the horizon of {horizon}"
     return f"each group can be saved, but not all of them together{within}; leave_behind: true saves the most"

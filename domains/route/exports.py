@@ -16,11 +16,9 @@ from ...adapters.terrain.overlap import cells_under
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.terrain import Cell, Terrain
+from ..ground.antimeridian import PLACES, Point, cut_at_antimeridian
 from .rules import Plan, RouteProblem
 
-Point = tuple[float, float, float]  # longitude, latitude and height
-
-_PLACES = 8  # of a degree: about a millimetre
 _GEOJSON = re.compile(r'"type"\s*:\s*"(Multi)?LineString"')
 _NEEDS = "a raster with a coordinate system, and this terrain has none"
 
@@ -40,7 +38,7 @@ def _points(problem: RouteProblem, plan: Plan) -> list[Point]:
     terrain = problem.terrain
     cells = [terrain.from_raster(cell) for cell in plan]
     return [
-        (round(float(lon), _PLACES), round(float(lat), _PLACES), round(float(terrain.heights[cell]), 3))
+        (round(float(lon), PLACES), round(float(lat), PLACES), round(float(terrain.heights[cell]), 3))
         for cell, (lon, lat) in zip(cells, to_lon_lat(terrain, cells), strict=True)
     ]
 
@@ -49,33 +47,12 @@ def _geojson(result: Result, points: Sequence[Point]) -> str:
     summary = result.to_dict()
     properties = {key: summary[key] for key in ("name", "solver", "status", "cost", "length")}
     # A line needs two positions, even where the start is the goal.
-    parts = _cut_at_antimeridian(points if len(points) > 1 else [*points, *points])
+    parts = cut_at_antimeridian(points if len(points) > 1 else [*points, *points])
     line: dict[str, object] = {"type": "LineString", "coordinates": parts[0]}
     if len(parts) > 1:
         line = {"type": "MultiLineString", "coordinates": parts}
     feature = {"type": "Feature", "properties": properties | summary["route"], "geometry": line}
     return json.dumps({"type": "FeatureCollection", "features": [feature]})
-
-
-def _cut_at_antimeridian(points: Sequence[Point]) -> list[list[Point]]:
-    """As RFC 7946 asks in section 3.1.9, or a map would draw the step right round the world."""
-    side = next((lon for lon, _, _ in points if abs(lon) != 180), 180.0)
-    parts: list[list[Point]] = [[]]
-    for lon, lat, height in points:
-        edge = math.copysign(180, side)
-        if abs(lon) != 180 and abs(lon - side) > 180:
-            _, last_lat, last_height = parts[-1][-1]
-            share = (edge - side) / (lon + 2 * edge - side)
-            cut = (
-                round(last_lat + share * (lat - last_lat), _PLACES),
-                round(last_height + share * (height - last_height), 3),
-            )
-            if side != edge:
-                parts[-1].append((edge, *cut))
-            parts.append([(-edge, *cut)])
-        side = edge if abs(lon) == 180 else lon
-        parts[-1].append((side, lat, height))
-    return parts
 
 
 def _gpx(result: Result, points: Sequence[Point]) -> str:
@@ -89,7 +66,7 @@ def _gpx(result: Result, points: Sequence[Point]) -> str:
     segment = add(track, "trkseg")
     for lon, lat, height in points:
         point = add(
-            segment, "trkpt", lat=f"{lat:.{_PLACES}f}", lon=f"{-lon if lon == 180 else lon:.{_PLACES}f}"
+            segment, "trkpt", lat=f"{lat:.{PLACES}f}", lon=f"{-lon if lon == 180 else lon:.{PLACES}f}"
         )
         add(point, "ele").text = f"{height:.3f}"
     ElementTree.indent(gpx)
@@ -134,7 +111,7 @@ def _is_cut(terrain: Terrain, points: Sequence[Pair], cells: Sequence[Cell], at:
     if abs(lon) != 180 or points[at + 1] != (-lon, lat) or math.dist(cells[at - 1], cells[at + 2]) >= 2:
         return False
     ((centre_lon, centre_lat),) = to_lon_lat(terrain, [cells[at]])
-    return math.dist((abs(centre_lon), centre_lat), (180, lat)) > math.pow(10, -_PLACES)
+    return math.dist((abs(centre_lon), centre_lat), (180, lat)) > math.pow(10, -PLACES)
 
 
 def _gpx_positions(text: str) -> Any:

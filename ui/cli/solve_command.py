@@ -49,10 +49,15 @@ def solve(
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
     plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Also draw it, as .png, .svg, .gif or .html.")
+        Path | None,
+        Option(metavar="FILE", help="Also draw it, as .png or .svg, or for most kinds .gif or .html."),
     ] = None,
     export: Annotated[
-        Path | None, Option(metavar="FILE", help="Route: also write it in WGS 84, as .geojson or .gpx.")
+        Path | None,
+        Option(
+            metavar="FILE",
+            help="Also write a route as .geojson or .gpx, or an evacuation as .geojson or a drivers' .csv.",
+        ),
     ] = None,
 ) -> None:
     """Find the best plan for one scenario, and prove it.
@@ -65,6 +70,7 @@ def solve(
       emberplan solve assignment --solver cpsat --horizon 14 --json
       emberplan solve parking-8 --seed 3 --trace
       emberplan solve mountains --plot route.png
+      emberplan solve town --plot town.png --export drivers.csv
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     require_planning(scenario)

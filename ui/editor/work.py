@@ -16,7 +16,7 @@ from ...core.scenario import Scenario
 from ..views.progress import progress_line
 from ..views.solution import headline, summary
 from ..views.verdicts import finding
-from ..views.view import view_of, views_of
+from ..views.view import film_of, view_of
 
 Answer = dict[str, Any]
 Task = Callable[[Scenario, Settings, Watcher], Iterator[Answer]]
@@ -33,9 +33,7 @@ def _answer(scenario: Scenario, result: Result) -> Answer:
         "length": result.length,
         "horizon": result.horizon,
         "facts": [fact for fact in summary(result) if fact[0] not in ("Scenario", "Reason")],
-        "film": None
-        if result.plan is None
-        else asdict(views_of(scenario.kind).film(scenario.problem, result)),
+        "film": None if result.plan is None else asdict(film_of(scenario.problem, result)),
     }
 
 

@@ -3,19 +3,23 @@
 from pathlib import Path
 
 from ...adapters.result_files import write_text
+from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
 from .pace import current_pace
 from .plots.figures import check_plot_suffix
 from .solution import summary
-from .view import view_of, views_of
+from .view import film_of, view_of, views_of
 
 _PLAYED = (".gif", ".html")
 
 
 def check_picture(file: Path, scenario: Scenario) -> None:
     """Refuse now what could not be drawn after a long solve."""
-    check_plot_suffix(file, _PLAYED)
+    played = _PLAYED if views_of(scenario.kind).film else ()
+    if file.suffix.lower() in _PLAYED and not played:
+        raise ScenarioError(f"{file}: {scenario.kind} plans are drawn only as stills; use .png or .svg")
+    check_plot_suffix(file, played)
     if file.suffix.lower() in _PLAYED:
         view_of(scenario.kind).require_playable(scenario.problem)
 
@@ -25,11 +29,11 @@ def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
     if suffix == ".html":
         from .player import player_page
 
-        write_text(file, player_page(result.name, view.film(scenario.problem, result), summary(result)[1:]))
+        write_text(file, player_page(result.name, film_of(scenario.problem, result), summary(result)[1:]))
     elif suffix == ".gif":
         current_pace().stop_if_interrupted()
         from .plots.plans import animate
 
-        animate(file, view.film(scenario.problem, result), result)
+        animate(file, film_of(scenario.problem, result), result)
     else:
         view.plot(file, scenario.problem, result)

@@ -30,7 +30,9 @@ def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
         yield from (f"{who} is left behind: {why}." for who, why in reasons)
         yield ""
     may_lose = getattr(scenario.problem, "leave_behind", False)
-    yield from facts([*_answer(result, may_lose), *_effort(result)])
+    notes = [*view_of(result.kind).problem_facts(scenario.problem)]
+    notes += [("Warning", warning) for warning in result.warnings or ()]
+    yield from facts([*_answer(result, may_lose), *_effort(result), *notes])
 
 
 def summary(result: Result) -> list[tuple[str, str]]:
@@ -53,14 +55,14 @@ def headline(result: Result) -> str:
 
 
 def _left_behind(result: Result) -> list[tuple[str, str]]:
-    people = enumerate(result.people or (), start=1)
-    return [(f"Person {number}", person["reason"]) for number, person in people if person.get("reason")]
+    title, people = view_of(result.kind).person_title, enumerate(result.people or ())
+    return [(title(index, person), person["reason"]) for index, person in people if person.get("reason")]
 
 
 def _loss(result: Result) -> Iterator[tuple[str, str]]:
     if result.lost is not None:
-        count = len(_left_behind(result))
-        who = f"{count:,} {'person' if count == 1 else 'people'}, " if count else ""
+        left = [person for person in result.people or () if person.get("reason")]
+        who = f"{view_of(result.kind).head_count(left)}, " if left else ""
         yield "Left behind", f"{who}lost {result.lost}" if result.lost else "nobody"
     if (result.lost or result.lost_bound) and result.status in (Status.FEASIBLE, Status.UNKNOWN):
         yield "Bound on lost", f"at least {result.lost_bound or 0}"

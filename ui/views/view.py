@@ -1,13 +1,13 @@
 """The words for a kind's plans, and the way to its other views."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from ...core.results import Result
 from ...kinds import KINDS, Views
-from .text import brief, exact, measured
+from .text import brief, counted_people, exact, measured
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +18,10 @@ class View:
     trace_lines: Callable[[Any, Result], Iterator[str]]  # the result has a plan, a trace or both
     cost_unit: Callable[[Result], str] | None = None  # for costs that are measurements, not fractions
     figure_facts: Callable[[Result], Iterable[tuple[str, str]]] = lambda result: ()
+    problem_facts: Callable[[Any], Iterable[tuple[str, str]]] = lambda problem: ()
+    # These two take entries of a result's `people`.
+    person_title: Callable[[int, Mapping[str, Any]], str] = lambda index, person: f"Person {index + 1}"
+    head_count: Callable[[Sequence[Mapping[str, Any]]], str] = lambda people: counted_people(len(people))
     require_playable: Callable[[Any], None] = lambda problem: None  # refuses one too large for a film
 
     def cost_text(self, result: Result, cost: Fraction, *, in_full: bool = False) -> str:
@@ -36,3 +40,9 @@ def views_of(kind: str) -> Views:
 def view_of(kind: str) -> View:
     view: View = views_of(kind).text.load()
     return view
+
+
+def film_of(problem: Any, result: Result) -> Any:
+    film = views_of(result.kind).film
+    assert film is not None, "a kind that has no film is refused before it is solved"
+    return film(problem, result)

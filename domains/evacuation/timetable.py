@@ -1,0 +1,96 @@
+"""A legal plan as its drivers need it: trips, streets, loads, and the time that is to spare."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from ...adapters.kernel import Floats
+from .driving import Stretch
+from .geography import Geography, Position
+from .referee import Call, replay
+from .rules import MILLISECONDS, EvacuationProblem, Plan, Road
+
+
+class Entry(NamedTuple):
+    """A stop, and the drive that leads to it."""
+
+    trip: int  # from 0; each ends at a shelter
+    noun: str  # "group" or "shelter"
+    number: int
+    name: str | None
+    position: Position | None
+    call: Call
+    people: int  # who board, or get off
+    streets: tuple[str, ...]  # the named ones, in order
+    spare_minutes: float | None  # until the group's deadline
+    tightest_road: Road | None  # the one that closes soonest after the truck has passed
+    road_spare_minutes: float | None
+
+
+Day = tuple[Entry, ...]
+
+
+def timetable(problem: EvacuationProblem, plan: Plan) -> tuple[Day, ...]:
+    """By truck."""
+    return tuple(tuple(_entries(problem, calls)) for calls in replay(problem, plan))
+
+
+def trips_of(day: Day) -> list[Day]:
+    return [tuple(entries) for _, entries in groupby(day, lambda entry: entry.trip)]
+
+
+def minutes_of(problem: EvacuationProblem, turns: int) -> float:
+    return round(turns * problem.turn_seconds / 60, 2)
+
+
+def minutes_until_closed(problem: EvacuationProblem, stretch: Stretch) -> float | None:
+    closes = problem.roads[stretch.road].closes
+    return None if closes is None else _minutes_to_spare(closes - stretch.arrives)
+
+
+def road_title(road: Road) -> str:
+    return road.name or f"{road.start} to {road.end}"
+
+
+def line_of(geography: Geography, trip: Day) -> Floats:
+    """The points along the roads driven. There are two at least, even if the truck never moves."""
+    stretches = [stretch for entry in trip for stretch in entry.call.way]
+    lines = [geography.lines[one.road][:: -1 if one.is_reversed else 1] for one in stretches]
+    end = np.array([geography.places[trip[-1].call.place]])
+    return np.concatenate([*(line[:-1] for line in lines), end] if lines else [end, end])
+
+
+def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entry]:
+    trip, load, geography = 0, 0, problem.geography
+    for call in calls:
+        if call.group is None:
+            noun, number, deadline = "shelter", call.shelter or 0, None
+            name, position = problem.shelters[number].name, geography and geography.shelters[number]
+        else:
+            noun, number, deadline = "group", call.group, problem.groups[call.group].deadline
+            name, position = problem.groups[number].name, geography and geography.groups[number]
+        spare = None if deadline is None else (deadline - call.ends) * problem.turn_seconds * MILLISECONDS
+        spares = ((minutes_until_closed(problem, stretch), stretch.road) for stretch in call.way)
+        road_spare, road = min((pair for pair in spares if pair[0] is not None), default=(None, None))
+        names = filter(None, (problem.roads[stretch.road].name for stretch in call.way))
+        yield Entry(
+            trip=trip,
+            noun=noun,
+            number=number,
+            name=name,
+            position=position,
+            call=call,
+            people=abs(call.load - load),
+            streets=tuple(street for street, _ in groupby(names)),
+            spare_minutes=None if spare is None else _minutes_to_spare(spare),
+            tightest_road=None if road is None else problem.roads[road],
+            road_spare_minutes=road_spare,
+        )
+        trip, load = trip + (call.group is None), call.load
+
+
+def _minutes_to_spare(milliseconds: int) -> float:
+    """In tenths, rounded down, so that no margin is overstated."""
+    return milliseconds // (6 * MILLISECONDS) / 10

@@ -1,0 +1,141 @@
+"""An evacuation on a map or a schematic, above the trucks' timeline."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.transforms import offset_copy
+
+from ....core.results import Result
+from ....domains.evacuation.geography import Geography, Point
+from ....domains.evacuation.rules import EvacuationProblem
+from ....domains.evacuation.timetable import Day, line_of, minutes_of, timetable
+from ..evacuation import VIEW
+from ..solution import headline
+from .evacuation_timeline import GROUP, LEFT, NUMBER, RED, SHELTER, draw_chances, draw_days, truck_colour
+from .figures import GREY, caption, drawing
+from .schematic import schematic
+from .town import HALO, Town, front_minutes
+
+_WIDTH, _MAP_WIDTH, _SCHEMATIC_WIDTH, _ROW_HEIGHT = 9.0, 7.6, 5.0, 0.3  # inches
+_LETTERS_ACROSS = 120
+_MOST_NUMBERED = 80  # groups
+_MOST_NAMED = 12  # groups left behind
+_MOST_NESTED = 5  # trucks, whose lines differ in width so that all show on a shared road
+_APART = 12  # points between marks at one place
+_START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
+
+
+class _Mark(NamedTuple):
+    look: dict[str, Any]
+    number: int | None = None
+
+
+def plot_evacuation(file: Path, problem: EvacuationProblem, result: Result) -> None:
+    days = () if result.plan is None else timetable(problem, result.plan)
+    geography = problem.geography or schematic(problem)
+    town = geography and Town(problem, geography, _framed(geography, days, problem.geography is None))
+    across = _MAP_WIDTH if problem.geography else _SCHEMATIC_WIDTH
+    heights = [across * town.height_over_width] if town else []
+    heights.append(0.3 + _ROW_HEIGHT * len(days) if days else min(0.8 + 0.07 * len(problem.groups), 5))
+    lines = _title_lines(result)
+    with drawing(file, _WIDTH, sum(heights) + 1.3 + 0.2 * len(lines)) as figure:
+        *above, below = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+        key = [_key(SHELTER, "shelter"), _key(GROUP | {"color": GREY}, "group")] if town or days else []
+        if days:
+            draw_days(below, problem, days)
+        else:
+            draw_chances(below, problem, result)
+        if town:
+            key += _draw_map(above[0], town, problem, result, days)
+        key += below.get_legend_handles_labels()[0]
+        figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
+        figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
+
+
+def _title_lines(result: Result) -> list[str]:
+    lines = [f"{caption(result.name)}: {headline(result)}"]
+    left = {number: group for number, group in enumerate(result.people or ()) if group["truck"] is None}
+    if left:
+        names = [f"{at} {caption(group['name'] or '', 24)}".strip() for at, group in left.items()]
+        listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
+        lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
+    lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
+    return [part for line in lines for part in textwrap.wrap(line, _LETTERS_ACROSS)]
+
+
+def _framed(geography: Geography, days: Sequence[Day], is_whole: bool) -> Any:
+    points = [position.point for position in (*geography.groups, *geography.trucks, *geography.shelters)]
+    lines = geography.lines if is_whole else [line_of(geography, day) for day in days if day]
+    return np.vstack([points, *lines])
+
+
+def _draw_map(
+    axes: Axes, town: Town, problem: EvacuationProblem, result: Result, days: Sequence[Day]
+) -> list[Artist]:
+    deadlines = [group.deadline or 0 for group in problem.groups]
+    minutes = front_minutes(minutes_of(problem, result.length or max(deadlines, default=0)))
+    town.frame(axes)
+    key = [_key(_START, "trucks' start"), *([_key(LEFT, "left behind")] if result.lost else [])]
+    for truck, day in enumerate(days):
+        if day:
+            nested = 1.4 + 1.5 * (len(days) - 1 - truck) if len(days) <= _MOST_NESTED else 1.4
+            look: dict[str, Any] = {"color": truck_colour(truck), "solid_capstyle": "round", "zorder": 3}
+            axes.plot(*town.on_page(line_of(town.geography, day)).T, linewidth=nested, **look)
+            if len(days) <= _MOST_NESTED:
+                key.append(_key(look | {"linewidth": nested}, f"truck {truck}"))
+    key += town.draw_roads(axes, minutes[-1]) + town.draw_fire(axes, minutes)
+    if problem.geography:
+        town.draw_scale(axes)
+    else:
+        town.label_schematic(axes)
+        axes.set_xlabel("a schematic, not to scale; roads show their minutes", fontsize=8, color=GREY)
+    _draw_marks(axes, town, _marks(town.geography, result))
+    return key
+
+
+def _marks(geography: Geography, result: Result) -> dict[Point, list[_Mark]]:
+    marks: dict[Point, list[_Mark]] = defaultdict(list)
+    for point in dict.fromkeys(truck.point for truck in geography.trucks):
+        marks[point].append(_Mark(_START))
+    for number, shelter in enumerate(geography.shelters):
+        marks[shelter.point].append(_Mark(SHELTER, number))
+    for number, group in enumerate(geography.groups):
+        look = GROUP | {"color": GREY}
+        if result.people:
+            truck = result.people[number]["truck"]
+            look = LEFT if truck is None else GROUP | {"color": truck_colour(truck)}
+        is_numbered = len(geography.groups) <= _MOST_NUMBERED
+        marks[group.point].append(_Mark(look, number) if is_numbered else _Mark(look | {"markersize": 6}))
+    return marks
+
+
+def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None:
+    """Those at one place stand side by side."""
+    figure = axes.get_figure(root=True)
+    for point, together in marks.items():
+        x, y = town.on_page(point)
+        for at, (look, number) in enumerate(together):
+            shift = _APART * (at - (len(together) - 1) / 2)
+            there = offset_copy(axes.transData, figure, shift, 0, "points")
+            # Each number lies just above its own mark, so that a neighbour hides both or neither.
+            layer = 6 + (look["marker"] == LEFT["marker"]) + len(axes.lines) / 10_000
+            axes.plot(x, y, transform=there, zorder=layer, **look)
+            text = NUMBER | {"transform": there, "zorder": layer, "color": "white"}
+            if look is LEFT:
+                below = offset_copy(there, figure, 0, -10, "points")
+                text |= {"transform": below, "color": RED, "fontsize": 7, "path_effects": HALO}
+            elif look is SHELTER:
+                text["color"] = "black"
+            if number is not None:
+                axes.text(x, y, str(number), **text)
+
+
+def _key(look: dict[str, Any], label: str) -> Artist:
+    return Line2D([], [], label=label, **look | {"markersize": 8})
