@@ -76,6 +76,8 @@ class Result:
     model_size: ModelSize | None = None
     route: RouteFigures | None = field(default=None, hash=False)
     people: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
+    trucks: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
+    shelters: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
     warnings: tuple[str, ...] | None = None  # about the scenario; None for a kind that gives none
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
     trace: Any = field(
@@ -109,6 +111,8 @@ class Result:
             "proof": self.proof,
             "model_size": asdict(self.model_size) if self.model_size else None,
             **({} if self.route is None else {"route": dict(self.route)}),
+            **({} if self.trucks is None else {"trucks": [dict(one) for one in self.trucks]}),
+            **({} if self.shelters is None else {"shelters": [dict(one) for one in self.shelters]}),
             **({} if self.warnings is None else {"warnings": list(self.warnings)}),
             **({} if self.rejected_plan is None else {"rejected_plan": _as_lists(self.rejected_plan)}),
         }

@@ -112,7 +112,8 @@ def _restore_result(values: Record, heuristic: str | None) -> Result:
         known[key] = values[f"{key}_exact"] and Fraction(values[f"{key}_exact"])
     known["status"] = Status(values["status"])
     known["model_size"] = values["model_size"] and ModelSize(**values["model_size"])
-    known["people"] = values["people"] and tuple(values["people"])
+    for key in ("people", "trucks", "shelters", "warnings"):
+        known[key] = None if values.get(key) is None else tuple(values[key])
     return Result(**known)
 
 

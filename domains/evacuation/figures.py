@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from typing import Literal
 
 from ...core.results import Result, number_and_fraction
 from .obstacles import Obstacles
@@ -16,21 +17,33 @@ def with_people(problem: EvacuationProblem, result: Result) -> Result:
     for number, group in enumerate(problem.groups):
         truck, turn = pickups.get(number, (None, None))
         people.append(
-            {"name": group.name, "at": group.at, **_position(problem, number)}
+            _whereabouts(problem, "groups", number)
             | {"count": group.size, "priority": group.priority, "deadline": group.deadline}
             | {"pickup_turn": turn, "truck": truck}
             | number_and_fraction("distress", None if turn is None else Fraction(group.weight * turn))
             | ({"reason": obstacles.against_group(number) or _outweighed(result)} if turn is None else {})
         )
-    return replace(result, people=tuple(people))
+    return replace(
+        result,
+        people=tuple(people),
+        trucks=tuple(
+            _whereabouts(problem, "trucks", number) | {"seats": truck.seats}
+            for number, truck in enumerate(problem.trucks)
+        ),
+        shelters=tuple(_whereabouts(problem, "shelters", number) for number in range(len(problem.shelters))),
+    )
 
 
-def _position(problem: EvacuationProblem, number: int) -> dict[str, object]:
-    if problem.geography is None:
-        return {}
-    position = problem.geography.groups[number]
-    axes = problem.geography.axes
-    return {**dict(zip(axes, position.point, strict=True)), "moved_m": round(position.moved_metres, 1)}
+def _whereabouts(
+    problem: EvacuationProblem, parts: Literal["groups", "trucks", "shelters"], number: int
+) -> dict[str, object]:
+    part = getattr(problem, parts)[number]
+    found = {"name": part.name, "at": part.at}
+    if problem.geography:
+        position = getattr(problem.geography, parts)[number]
+        found |= zip(problem.geography.axes, position.point, strict=True)
+        found["moved_m"] = round(position.moved_metres, 1)
+    return found
 
 
 def _outweighed(result: Result) -> str:

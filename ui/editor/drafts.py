@@ -75,7 +75,8 @@ def text_of(scenario: Scenario, file_name: str) -> str:
 
 def _editable(document: Document, source: Source) -> Scenario:
     if (kind := kind_of(document)) not in EDITABLE:
-        raise ScenarioError(f"the editor cannot show a {kind} scenario; it edits {', '.join(EDITABLE)}")
+        named = f"{'an' if kind[0] in 'aeiou' else 'a'} {kind}"
+        raise ScenarioError(f"the editor cannot show {named} scenario; it edits {', '.join(EDITABLE)}")
     scenario = scenario_of(document, source, str(source.file))
     view_of(kind).require_playable(scenario.problem)
     return scenario

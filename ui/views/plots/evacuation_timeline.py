@@ -31,10 +31,10 @@ def truck_colour(truck: int) -> str:
 
 
 def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> None:
-    fullest = max((entry.call.load for day in days for entry in day), default=0) or 1
+    fullest = max((entry.call.load for day in days for entry in day), default=0)
     for truck, day in enumerate(days):
         colour, times = truck_colour(truck), [minutes_of(problem, entry.call.ends) for entry in day]
-        tops = [truck - _LOAD_HEIGHT * entry.call.load / fullest for entry in day]
+        tops = [truck - _LOAD_HEIGHT * entry.call.load / (fullest or 1) for entry in day]
         axes.fill_between(times, tops, truck, step="post", color=colour, alpha=0.25, linewidth=0)
         axes.plot([0, *times[-1:]], [truck] * (1 + bool(day)), color=colour, linewidth=1.5)
         is_numbered = len(day) <= _MOST_NUMBERED
@@ -46,7 +46,8 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
                 axes.text(time, truck, str(entry.number), color="white" if is_group else "black", **NUMBER)
     names = [caption(title("truck", at, truck.name), 26) for at, truck in enumerate(problem.trucks)]
     axes.set_yticks(range(len(days)), names)
-    axes.set(ylim=(len(days) - 0.5, -0.85), xlabel=f"{_TIME_AXIS}; shading shows the load, up to {fullest}")
+    shading = f"; shading shows the load, up to {fullest}" if fullest else ""
+    axes.set(ylim=(len(days) - 0.5, -0.85), xlabel=_TIME_AXIS + shading)
     _dress(axes)
 
 
@@ -69,8 +70,8 @@ def draw_chances(axes: Axes, problem: EvacuationProblem, result: Result) -> None
     for (label, points), look in zip(marks.items(), looks, strict=True):
         if points:
             axes.plot(*zip(*points, strict=True), label=label, clip_on=False, **look)
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(ylim=(len(problem.groups), -1), ylabel="group", xlabel=_TIME_AXIS)
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.set(ylim=(len(problem.groups) - 0.3, -0.7), ylabel="group", xlabel=_TIME_AXIS)
     _dress(axes)
 
 
@@ -78,4 +79,4 @@ def _dress(axes: Axes) -> None:
     axes.set_xlim(0, max(axes.get_xlim()[1], 1))
     axes.grid(axis="x", color="#e6e6e6", linewidth=0.6)
     axes.set_axisbelow(True)
-    axes.tick_params(axis="y", length=0)
+    axes.tick_params(axis="y", length=0, pad=8)

@@ -24,6 +24,7 @@ HALO = [withStroke(linewidth=2.5, foreground="white")]
 _METRES_IN_A_DEGREE = 111_195
 _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from the earliest
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
+_PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
 _MARGIN = 0.09
 _FLATTEST, _TALLEST = 0.5, 1.0  # height over width
 
@@ -112,12 +113,17 @@ class Town:
             x, y = self.on_page(point)
             axes.plot(x, y, "o", color="#777777", markersize=4, zorder=4)
             axes.annotate(caption(name, 20), (x, y), (0, 10), textcoords="offset points", fontsize=8, **look)
+        taken: list[Floats] = []
         for road, points in zip(self._problem.roads, self.geography.lines, strict=True):
             line, label = self.on_page(points), _minutes(road.milliseconds)
             label += "" if road.closes is None else f", closes at {_minutes(road.closes)}"
             if road.start != road.end:
-                x, y = line[len(line) // 2]
-                axes.text(x, y, label, va="center", fontsize=7, color="#444444", **look)
+                # Roads may cross at their middles.
+                spots = line[len(line) // 2], line[len(line) // 3]
+                is_taken = any(math.dist(spots[0], other) < self._size[0] / 20 for other in taken)
+                taken.append(spots[is_taken])
+                x, y = taken[-1]
+                axes.text(x, y, label, ha="center", va="center", fontsize=7, bbox=_PLATE, zorder=5)
             if road.one_way and road.start != road.end:
                 arrow = {"arrowstyle": "-|>", "color": "#444444", "shrinkA": 0, "shrinkB": 0}
                 axes.annotate("", tuple(line[-3]), tuple(line[-4]), arrowprops=arrow, zorder=5)
