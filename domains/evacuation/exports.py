@@ -51,7 +51,7 @@ def _write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> 
 def _stops(problem: EvacuationProblem, truck: int, day: Day) -> Iterator[tuple[Row, Position | None]]:
     """The truck's start comes first."""
     whose = {"truck": truck, "truck_name": problem.trucks[truck].name}
-    position = problem.geography and problem.geography.trucks[truck]
+    position = problem.geography.trucks[truck] if problem.geography else None
     start = {"stop": "start", "place": problem.trucks[truck].at, "leave_min": 0.0, "turn": 0, "load": 0}
     yield whose | start | _moved(position), position
     for entry in day:

@@ -67,10 +67,10 @@ def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entr
     for call in calls:
         if call.group is None:
             noun, number, deadline = "shelter", call.shelter or 0, None
-            name, position = problem.shelters[number].name, geography and geography.shelters[number]
+            name, position = problem.shelters[number].name, geography.shelters[number] if geography else None
         else:
             noun, number, deadline = "group", call.group, problem.groups[call.group].deadline
-            name, position = problem.groups[number].name, geography and geography.groups[number]
+            name, position = problem.groups[number].name, geography.groups[number] if geography else None
         spare = None if deadline is None else (deadline - call.ends) * problem.turn_seconds * MILLISECONDS
         spares = ((minutes_until_closed(problem, stretch), stretch.road) for stretch in call.way)
         road_spare, road = min((pair for pair in spares if pair[0] is not None), default=(None, None))

@@ -9,12 +9,11 @@ from types import SimpleNamespace
 import numpy as np
 import pyogrio.raw
 import pytest
+from evacuation_truth import random_town
 from PIL import Image
 
 import emberplan
 from emberplan.domains.evacuation.geography import Geography, Position
-
-from evacuation_truth import random_town
 
 VILLAGE = """kind: evacuation
 roads:
@@ -73,7 +72,9 @@ def test_the_timetable_and_who_is_left(cli, village):
 
 def test_moves_and_warnings_are_in_the_text_and_the_json(cli, mapped):
     out = cli("solve", mapped, "--out", "result.json").out
-    assert WARNING in out and "by at most 70 m, for shelter 0" in out and "(moved 5 m)" in out
+    assert WARNING in out
+    assert "by at most 70 m, for shelter 0" in out
+    assert "(moved 5 m)" in out
     result = json.loads(Path("result.json").read_text())
     assert [result[key][0]["moved_m"] for key in ("people", "trucks", "shelters")] == [12.3, 5, 70]
     assert (result["shelters"][0]["lon"], result["shelters"][0]["lat"]) == PLACES["school"]
@@ -110,14 +111,16 @@ def test_the_map_has_the_fire_where_it_burns(cli, mapped):
     assert cli("solve", mapped, "--plot", "map.png").code == 0
     pixels = np.asarray(Image.open("map.png").convert("RGB"))
     rows, columns = np.nonzero((pixels == (0xD9, 0x76, 0x5A)).all(axis=2))
-    assert np.median(rows) < len(pixels) / 2 and np.median(columns) > pixels.shape[1] / 2
+    assert np.median(rows) < len(pixels) / 2
+    assert np.median(columns) > pixels.shape[1] / 2
 
 
 @pytest.mark.parametrize(("horizon", "code", "label"), [(40, 0, "left behind"), (1, 3, "cannot be saved")])
 def test_the_schematic(cli, village, horizon, code, label):
     assert cli("solve", village, "--horizon", horizon, "--plot", "map.svg").code == code
     drawn = Path("map.svg").read_text()
-    assert label in drawn and "4.8, closes at 25" in drawn
+    assert label in drawn
+    assert "4.8, closes at 25" in drawn
 
 
 @pytest.mark.parametrize(
@@ -134,7 +137,8 @@ def test_the_schematic(cli, village, horizon, code, label):
 def test_refusals(cli, village, arguments, message):
     Path("people.csv").write_text("at,count\n")
     finished = cli(*arguments, village)
-    assert (finished.code, finished.out) == (2, "") and message in finished.err
+    assert (finished.code, finished.out) == (2, "")
+    assert message in finished.err
     assert Path("people.csv").read_text() == "at,count\n"
 
 
@@ -165,4 +169,5 @@ def test_verify_reads_all_that_solve_writes(cli, seed):
 def test_typed_plans(cli, village, text, verdict, finding):
     Path("mine.txt").write_text(text, encoding="utf-8")
     row = " ".join(cli("verify", village, "mine.txt").out.split())
-    assert f"mine.txt {verdict}" in row and finding in row
+    assert f"mine.txt {verdict}" in row
+    assert finding in row

@@ -45,7 +45,7 @@ def _truck_line(problem: EvacuationProblem, number: int, day: Day) -> str:
     truck = problem.trucks[number]
     moved = problem.geography.trucks[number].moved_metres if problem.geography else 0
     line = f"Truck {number} starts at {truck.at}" + (f" (moved {moved:,.0f} m)" if round(moved) else "")
-    about = ", ".join(filter(None, (truck.name, truck.seats and counted(truck.seats, "seat"))))
+    about = ", ".join(filter(None, (truck.name, counted(truck.seats, "seat") if truck.seats else None)))
     return line + ("" if day else " and stays there") + (about and f": {about}")
 
 

@@ -127,7 +127,7 @@ def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None
             # Each number lies just above its own mark, so that a neighbour hides both or neither.
             layer = 6 + (look["marker"] == LEFT["marker"]) + len(axes.lines) / 10_000
             axes.plot(x, y, transform=there, zorder=layer, **look)
-            text = NUMBER | {"transform": there, "zorder": layer, "color": "white"}
+            text: dict[str, Any] = NUMBER | {"transform": there, "zorder": layer, "color": "white"}
             if look is LEFT:
                 below = offset_copy(there, figure, 0, -10, "points")
                 text |= {"transform": below, "color": RED, "fontsize": 7, "path_effects": HALO}
@@ -138,4 +138,6 @@ def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None
 
 
 def _key(look: dict[str, Any], label: str) -> Artist:
-    return Line2D([], [], label=label, **look | {"markersize": 8})
+    line = Line2D([], [], label=label, **look)
+    line.set_markersize(8)
+    return line
