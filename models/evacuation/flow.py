@@ -1,0 +1,122 @@
+"""The time-expanded model: trucks with the same seats are one flow over (stop, turn, load). It is linear."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from fractions import Fraction
+from typing import NamedTuple
+
+from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
+
+from ...core.budget import Budget
+from ...core.claims import Score
+from ...domains.evacuation.task import EvacuationTask, Tours, Vehicle, Visit
+from ..weighted_sum import WeightedSum
+
+
+class Node(NamedTuple):
+    """A truck at the end of a stop."""
+
+    turn: int
+    stop: int
+    seats: int
+    load: int  # always 0 in a truck with room for everybody
+
+    @classmethod
+    def start_of(cls, truck: Vehicle) -> "Node":
+        return cls(0, truck.start, truck.seats, 0)
+
+
+class Network(NamedTuple):
+    arcs: list[tuple[Node, Node]]  # each carries one truck, so one that several could share is repeated
+    horizon: int  # no arc ends in a pickup after this turn
+    may_be_late: Collection[int]  # the groups that some plan might fetch after it
+
+
+class Flow:
+    """Minimise `objective`, which orders solutions by lost, then distress, then length."""
+
+    def __init__(self, task: EvacuationTask, network: Network, budget: Budget) -> None:
+        self.model = model = CpModel()
+        self._task, self._groups = task, range(len(task.people))
+        self._leaving: dict[Node, list[tuple[Node, IntVar]]] = defaultdict(list)
+        self._entering: dict[Node, list[IntVar]] = defaultdict(list)
+        self._pickups: list[list[tuple[int, IntVar]]] = [[] for _ in self._groups]  # with their turns
+        for number, (tail, head) in enumerate(network.arcs):
+            budget.check()
+            drives = model.new_bool_var(
+                f"drive{number}_c{tail.seats}_l{tail.load}_s{tail.stop}_t{tail.turn}_s{head.stop}_t{head.turn}"
+            )
+            self._leaving[tail].append((head, drives))
+            self._entering[head].append(drives)
+            if head.stop in self._groups:
+                self._pickups[head.stop].append((head.turn, drives))
+        self._late = {group: model.new_bool_var(f"late_g{group}") for group in sorted(network.may_be_late)}
+        for group, late in self._late.items():
+            self._pickups[group].append((network.horizon + 1, late))
+        self._left_behind = [
+            model.new_bool_var(f"left_behind_g{group}") for group in self._groups if task.may_leave_behind
+        ]
+        longest = max((node.turn for node in self._entering), default=0)
+        self._length = model.new_int_var(0, longest, "length")
+
+        self._trucks_drive_on_unless_at_a_shelter(budget)
+        self._each_group_is_fetched_once_or_left_behind()
+        self._the_plan_lasts_until_every_unloading()
+
+        weights = [person.weight for person in task.people]
+        self.distress_factor = longest + 1
+        self.lost_factor = self.distress_factor * (sum(weights) * (network.horizon + 1) + 1)
+        lost = [(self.lost_factor * w, left) for w, left in zip(weights, self._left_behind, strict=False)]
+        distress = [
+            (self.distress_factor * weight * turn, fetches)
+            for weight, pickups in zip(weights, self._pickups, strict=True)
+            for turn, fetches in pickups
+        ]
+        self.objective = WeightedSum((*lost, *distress, (1, self._length)))
+
+    def _trucks_drive_on_unless_at_a_shelter(self, budget: Budget) -> None:
+        starting = Counter(map(Node.start_of, self._task.trucks))
+        for node in [*starting, *self._entering]:
+            budget.check()
+            come = LinearExpr.sum(self._entering.get(node, [])) + starting[node]
+            go = LinearExpr.sum([drives for _, drives in self._leaving[node]])
+            self.model.add(go <= come if node.stop in self._task.shelters else go == come)
+
+    def _each_group_is_fetched_once_or_left_behind(self) -> None:
+        for group, pickups in enumerate(self._pickups):
+            fates = [fetches for _, fetches in pickups] + self._left_behind[group : group + 1]
+            self.model.add(LinearExpr.sum(fates) == 1)
+
+    def _the_plan_lasts_until_every_unloading(self) -> None:
+        """At most one truck leaves a group, so the arcs from it can share a row."""
+        after_group: list[list[LinearExpr]] = [[] for _ in self._groups]
+        for tail, arcs in self._leaving.items():
+            for head, drives in arcs:
+                if tail.stop in self._groups:
+                    after_group[tail.stop].append(head.turn * drives)
+                elif head.stop in self._task.shelters:
+                    self.model.add(self._length >= head.turn * drives)
+        for turns in after_group:
+            self.model.add(self._length >= LinearExpr.sum(turns))
+
+    def score_at(self, objective: int) -> Score:
+        lost, rest = divmod(objective, self.lost_factor)
+        distress, length = divmod(rest, self.distress_factor)
+        return Score(Fraction(distress), length, lost)
+
+    def read(self, solver: CpSolver) -> tuple[Tours, bool]:
+        """The tours, and whether anybody is late and so on none of them."""
+        onward = {
+            tail: [head for head, drives in arcs if solver.boolean_value(drives)]
+            for tail, arcs in self._leaving.items()
+        }
+
+        def follow(node: Node) -> tuple[Visit, ...]:
+            visits = []
+            while onward.get(node):
+                node = onward[node].pop()
+                visits.append((node.stop, node.turn))
+            return tuple(visits)
+
+        tours = tuple(follow(Node.start_of(truck)) for truck in self._task.trucks)
+        return tours, any(map(solver.boolean_value, self._late.values()))

@@ -1,0 +1,1 @@
+"""The CP-SAT methods for an evacuation: `whole-model` and `staged`."""

@@ -1,0 +1,69 @@
+"""The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
+
+import math
+
+from ....core.budget import Budget, OutOfBudgetError
+from ....core.claims import Claim, Options
+from ....domains.evacuation.task import EvacuationTask, Tours
+from ....models.evacuation.flow import Flow
+from ..engine import MAX_VARIABLES, Engine
+from ..tuning import LINEAR_TUNING
+from .greedy import greedy_tours
+from .network import network_until
+from .reach import Reach
+from .standing import Standing, claim_of
+
+_MAX_GROUPS = 10
+_MAX_QUICK_ARCS = 12_000  # past this, or the effort, the next method is the better hope
+_EFFORT = 3.0  # CP-SAT's deterministic seconds
+
+
+def fits(task: EvacuationTask, horizon: int | None) -> bool:
+    """Whether the proof is worth trying. The arcs are counted later, on the run's clock."""
+    return len(task.people) <= _MAX_GROUPS
+
+
+def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
+    """Minimise lost, distress and then length, among the plans within `options.horizon`."""
+    return claim_of(_prove, task, options, budget)
+
+
+def _prove(standing: Standing, options: Options, budget: Budget) -> Claim[Tours]:
+    engine = Engine(options, budget, standing.report, _EFFORT if options.has_successor else math.inf)
+    most_arcs = _MAX_QUICK_ARCS if options.has_successor else MAX_VARIABLES
+    horizon = _first_horizon(standing.reach)
+    try:
+        while not _is_settled_by(horizon, standing, engine, most_arcs, budget):
+            horizon += horizon // 2 + 1
+    except OutOfBudgetError as stop:
+        standing.offer(greedy_tours(standing.reach))
+        return standing.unproved(str(stop), engine.largest_model)
+    proof = (
+        f"The time-expanded model of the pickups up to turn {horizon}, which also holds the start of every "
+        f"longer plan, has no {'better ' if standing.score else ''}solution."
+    )
+    return standing.proved(proof, horizon, engine.largest_model)
+
+
+def _first_horizon(reach: Reach) -> int:
+    """A guess, which cannot change the answer."""
+    firsts = reach.first_pickup.values()
+    guess = max(firsts, default=0) + 3 * sum(firsts) // (2 * len(reach.task.trucks))
+    return min(guess, max(reach.last_pickup, default=0))
+
+
+def _is_settled_by(horizon: int, standing: Standing, engine: Engine, most_arcs: int, budget: Budget) -> bool:
+    """The model relaxes every plan, so its optimum is the answer unless somebody in it is late."""
+    standing.enter(f"solving the model of {horizon} turns")
+    flow = Flow(standing.reach.task, network_until(standing.reach, horizon, budget, most_arcs), budget)
+    least = engine.minimise(flow.model, flow.objective, flow.read, LINEAR_TUNING)
+    is_anybody_late = False
+    if least.solution:
+        tours, is_anybody_late = least.solution
+        standing.offer(tours)
+        bound = flow.score_at(least.bound)
+        standing.lost_bound = max(standing.lost_bound, bound.lost)
+        standing.bound_distress(bound.lost, int(bound.cost))
+    if not least.finished:
+        raise OutOfBudgetError(budget.stop_reason or "the whole model was not solved quickly")
+    return not is_anybody_late
