@@ -94,15 +94,15 @@ class Section(BaseModel):
         return values
 
     @classmethod
-    def read(cls, values: object, key: str) -> Self:
+    def read(cls, values: object, *under: str | int) -> Self:
         """Convert the values under a key that may also hold other things than this section."""
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:
-            raise _first_fault(invalid, key) from None
+            raise _first_fault(invalid, *under) from None
 
 
-def _first_fault(invalid: ValidationError, *under: str) -> FieldError:
+def _first_fault(invalid: ValidationError, *under: str | int) -> FieldError:
     first = invalid.errors()[0]
     first["loc"] = (*under, *first["loc"])
     return FieldError(_in_words(first), first["loc"])
@@ -124,4 +124,5 @@ def _in_words(error: ErrorDetails) -> str:
         fault = f"'{place}' must be {expected.format(**context)}, not {reprlib.repr(error['input'])}"
         pattern, hint = _NUMBER_HINTS.get(error["type"], ("", ""))
         return f"{fault}; {hint}" if hint and re.fullmatch(pattern, str(error["input"])) else fault
-    return f"'{place}': {context.get('error', error['msg'])}"
+    cause = context.get("error", error["msg"])
+    return f"'{place}': {cause}" if place else str(cause)

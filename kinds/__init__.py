@@ -60,6 +60,7 @@ _RESCUE = Kind(
 
 _EVACUATION = Kind(
     schema=Lazy("domains.evacuation.schema:EvacuationSchema"),
+    spell_out=Lazy("domains.evacuation.writing:spelled_out"),
     planning=Planning(
         compile=Lazy("domains.evacuation.compiler:compile_evacuation"),
         methods=(

@@ -13,6 +13,7 @@ MAX_SHELTERS = 1_000
 MAX_COUNT = 10_000  # of a group, and of a truck's seats
 MAX_PRIORITY = 1_000
 MAX_SECONDS = 10**9
+MAX_DEADLINE = 10**8
 MILLISECONDS = 1_000  # in a second; times on roads are whole ones, so that sums are exact
 
 Stop = dict[str, int]  # {"group": 1, "turn": 5} or {"shelter": 0, "turn": 13}

@@ -1,0 +1,1 @@
+"""Vector map files and their coordinate systems. All but `files` need the extra `geo`."""

@@ -1,0 +1,118 @@
+"""The mappings under the keys of an evacuation scenario."""
+
+import math
+import reprlib
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
+
+from ..schema import Section
+from .rules import MAX_COUNT, MAX_DEADLINE, MAX_PRIORITY, MAX_SECONDS, MILLISECONDS, Road
+
+MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0, "days": 1440.0}
+_UNIT_SPELLINGS = {"s": "seconds", "sec": "seconds", "min": "minutes", "h": "hours", "hr": "hours", "d": "days"}
+
+Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
+
+
+def unit_of_time(word: object) -> object:
+    """The plain name of a unit, or else what was given."""
+    stem = str(word).strip().lower()
+    stem = stem.removesuffix("s") or stem
+    return f"{stem}s" if f"{stem}s" in MINUTES_IN else _UNIT_SPELLINGS.get(stem, word)
+
+
+def road_of(start: str, end: str, seconds: float, closes: float | None, one_way: bool, name: str | None) -> Road:
+    """Parts of a millisecond count against the truck."""
+    takes = math.ceil(_milliseconds(seconds))
+    return Road(start, end, takes, None if closes is None else math.floor(_milliseconds(closes)), one_way, name)
+
+
+def _milliseconds(seconds: float) -> Decimal | int:
+    return (int(seconds) if seconds.is_integer() else Decimal(repr(seconds))) * MILLISECONDS
+
+
+class _Named(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class RoadKeys(_Named):
+    start: Name = Field(alias="from")
+    to: Name
+    seconds: float = Field(ge=0, le=MAX_SECONDS)
+    closes: float | None = Field(default=None, ge=-MAX_SECONDS, le=MAX_SECONDS)
+    one_way: bool = False
+    name: Name | None = None
+
+    def road(self) -> Road:
+        return road_of(self.start, self.to, self.seconds, self.closes, self.one_way, self.name)
+
+
+class PointKeys(_Named):
+    lon: float | None = None
+    lat: float | None = None
+    x: float | None = None
+    y: float | None = None
+
+
+class PlaceKeys(PointKeys):
+    """A shelter, and the place of a group or a truck. Coordinates may stand under `at` or in its stead."""
+
+    at: SkipValidation[Name | PointKeys | None] = None  # a name, once it has been read
+    name: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _lifts_coordinates(cls, values: Any) -> Any:
+        if isinstance(values, str | int):
+            return {"at": str(values)}
+        if not isinstance(values, dict) or (at := values.get("at")) is None:
+            return values
+        if isinstance(at, str | int | float):
+            return values | {"at": str(at)}
+        if not isinstance(at, dict) or not at.keys() <= PointKeys.model_fields.keys() - values.keys():
+            raise ValueError(f"'at' is a place's name, {{lon, lat}} or {{x, y}}, not {reprlib.repr(at)}")
+        return values | at | {"at": None}
+
+    @model_validator(mode="after")
+    def _has_one_place(self) -> Self:
+        given = [key for key in ("at", "lon", "lat", "x", "y") if getattr(self, key) is not None]
+        if given not in (["at"], ["lon", "lat"], ["x", "y"]):
+            has = f"it has {' and '.join(given)}" if given else "it has no place"
+            raise ValueError(f"{has}; give 'at', or lon and lat, or x and y")
+        if self.lon is not None and self.lat is not None and (abs(self.lat) > 90 or abs(self.lon) > 360):
+            is_swapped = abs(self.lon) <= 90 and abs(self.lat) <= 360
+            hint = "longitude and latitude look swapped" if is_swapped else "map coordinates go in x and y"
+            raise ValueError(f"lon {self.lon:.10g}, lat {self.lat:.10g} is nowhere on Earth; {hint}")
+        return self
+
+
+class GroupKeys(PlaceKeys):
+    count: int = Field(default=1, ge=1, le=MAX_COUNT)
+    priority: int = Field(default=1, ge=1, le=MAX_PRIORITY)
+    deadline: int | None = Field(default=None, ge=0, le=MAX_DEADLINE)
+
+
+class TruckKeys(PlaceKeys):
+    seats: int | None = Field(default=None, ge=1, le=MAX_COUNT)
+
+
+class FileKeys(_Named):
+    """A file's name may stand alone."""
+
+    file: str = Field(min_length=1)
+    layer: Name | None = None
+    crs: Name | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_a_name(cls, values: Any) -> Any:
+        return {"file": values} if isinstance(values, str) else values
+
+
+class FireKeys(FileKeys):
+    time: Name | None = None
+    unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = None
+    band: int | None = Field(default=None, ge=1)
+    nodata: float | None = None

@@ -1,0 +1,93 @@
+"""The ground that a fire reaches, piece by piece in order of time, on the town's plane."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from ....adapters.kernel import Floats
+from ....adapters.maps.layers import Shapes, laid_on
+from ....adapters.maps.systems import Plane, System
+from ....adapters.terrain.coordinates import Transform
+
+_STEPS = 64
+_MOST_PIECES_AT_ONCE = 50_000
+_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_TOUCHING = 1e-6  # metres, so that rounding in the projection does not part what touches
+
+
+class Spread:
+    plane: Plane
+    minutes: Floats  # by piece, ascending
+
+    def pieces(self, which: slice) -> Shapes:
+        raise NotImplementedError
+
+    def _burnt(self, minute: float) -> Shapes:
+        raise NotImplementedError
+
+    def threatens(self, targets: Shapes, clearance: float) -> Floats:
+        """By target: the first minute at which the fire is this near to any part of it, or infinity."""
+        first = np.full(len(targets), np.inf)
+        step = min(len(self.minutes) // _STEPS + 1, _MOST_PIECES_AT_ONCE)
+        waiting, tree = np.arange(len(targets)), shapely.STRtree(targets)
+        for begin in range(0, len(self.minutes), step):
+            pieces = self.pieces(slice(begin, begin + step))
+            near, reached = tree.query(pieces, "dwithin", clearance + _TOUCHING)
+            np.minimum.at(first, waiting[reached], self.minutes[begin + near])
+            if 8 * len(reached) > len(waiting):  # dropping those that are settled pays for a new tree
+                waiting = np.flatnonzero(np.isinf(first))
+                tree = shapely.STRtree(targets[waiting])
+            if not len(waiting):
+                break
+        return first
+
+    def burnt_by(self, minute: float) -> Sequence[Sequence[Floats]]:
+        polygons = [one for one in shapely.get_parts(self._burnt(minute)) if one.geom_type == "Polygon"]
+        return [
+            [self.plane.shown(shapely.get_coordinates(ring)) for ring in shapely.get_rings(polygon)]
+            for polygon in polygons
+            if not polygon.is_empty
+        ]
+
+
+class TimedPolygons(Spread):
+    def __init__(self, plane: Plane, polygons: Shapes, minutes: Floats) -> None:
+        order = np.argsort(minutes, kind="stable")
+        self.plane, self.minutes, self._polygons = plane, minutes[order], polygons[order]
+        self._unions = {0: shapely.Polygon()}  # of the first so many
+
+    def pieces(self, which: slice) -> Shapes:
+        return self._polygons[which]
+
+    def _burnt(self, minute: float) -> Shapes:
+        count = int(np.searchsorted(self.minutes, minute, side="right"))
+        known = max(one for one in self._unions if one <= count)
+        self._unions[count] = shapely.union_all([self._unions[known], *self._polygons[known:count]])
+        return np.array([self._unions[count]])
+
+
+class ArrivalGrid(Spread):
+    """The whole of a cell burns from its minute, which is infinity if it never does."""
+
+    def __init__(self, plane: Plane, arrival: Floats, transform: Transform, system: System) -> None:
+        self.plane, self._arrival, self._transform, self._system = plane, arrival, transform, system
+        cells = np.flatnonzero(np.isfinite(arrival))
+        self._cells = cells[np.argsort(arrival.ravel()[cells], kind="stable")]
+        self.minutes = arrival.ravel()[self._cells]
+
+    def pieces(self, which: slice) -> Shapes:
+        rows, columns = np.divmod(self._cells[which], self._arrival.shape[1])
+        corners = (np.column_stack([columns, rows])[:, None] + _CORNERS).reshape(-1, 2)
+        matrix = np.reshape(self._transform, (2, 3))
+        points = self.plane.onto(corners @ matrix[:, :2].T + matrix[:, 2], self._system)
+        return np.asarray(shapely.polygons(points.reshape(-1, 4, 2)))
+
+    def _burnt(self, minute: float) -> Shapes:
+        from rasterio import Affine
+        from rasterio.features import shapes
+
+        is_burnt = np.isfinite(self._arrival) & (self._arrival <= minute)
+        outlines = shapes(is_burnt.view(np.uint8), is_burnt, transform=Affine(*self._transform))
+        polygons = np.array([shapely.geometry.shape(outline) for outline, _ in outlines], object)
+        return laid_on(self.plane, polygons, self._system)

@@ -1,0 +1,49 @@
+"""An evacuation as the keys of its plain form."""
+
+from typing import Any
+
+from .geography import Geography, Position
+from .rules import MILLISECONDS, EvacuationProblem
+
+
+def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
+    keys: dict[str, Any] = {
+        "turn_seconds": problem.turn_seconds,
+        "boarding": problem.boarding,
+        "unloading": problem.unloading,
+        "leave_behind": problem.leave_behind,
+        "people": [
+            _given({"at": at, "count": size, "priority": priority, "deadline": last and max(last, 0), "name": name})
+            for at, size, priority, last, name in problem.groups
+        ],
+        "trucks": [_given(truck._asdict()) for truck in problem.trucks],
+        "shelters": [one._asdict() if one.name else one.at for one in problem.shelters],
+    }
+    if problem.geography:
+        keys["derived"] = _derived(problem.geography) | {"warnings": list(problem.warnings)}
+    keys["roads"] = [
+        _given(
+            {"from": start, "to": end, "seconds": _seconds(takes), "closes": closes and _seconds(closes)}
+            | {"one_way": one_way or None, "name": name}
+        )
+        for start, end, takes, closes, one_way, name in problem.roads
+    ]
+    return keys
+
+
+def _derived(geography: Geography) -> dict[str, Any]:
+    def noted(position: Position) -> dict[str, Any]:
+        point = dict(zip(("lon", "lat") if geography.crs else ("x", "y"), position.point, strict=True))
+        threatened = position.threatened and round(position.threatened, 3)
+        return _given(point | {"moved_m": round(position.moved_metres, 1), "threatened": threatened})
+
+    parts = {"people": geography.groups, "trucks": geography.trucks, "shelters": geography.shelters}
+    return {key: [noted(position) for position in positions] for key, positions in parts.items()}
+
+
+def _seconds(milliseconds: int) -> float:
+    return milliseconds / MILLISECONDS if milliseconds % MILLISECONDS else milliseconds // MILLISECONDS
+
+
+def _given(keys: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if value is not None}
