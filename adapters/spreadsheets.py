@@ -27,7 +27,10 @@ def known_columns(headings: Iterable[str], spellings: Mapping[str, str]) -> dict
             if key in found:
                 raise ScenarioError(f"the columns {found[key]!r} and {heading!r} both give '{key}'; keep one")
             found[key] = heading
-    for heading, word in words.items():  # a slip would silently lose a deadline, and so would "deadline (min)"
+    for (
+        heading,
+        word,
+    ) in words.items():  # a slip would silently lose a deadline, and so would "deadline (min)"
         close = get_close_matches(word, spellings, n=1, cutoff=0.85) or [word.split("_")[0]]
         if word not in spellings and (key := spellings.get(close[0])) and key not in (*found, "name", "at"):
             raise ScenarioError(
@@ -51,7 +54,9 @@ class Spreadsheet:
         self._has_decimal_commas = self._separator != "," and bool(re.search(r"\d,\d", self._text))
         self._skipped = 2 if re.fullmatch(r'"?sep=.\W*', first[0]) else 1  # Excel's note of the separator
         self.headings = next((cells for _, cells in self._lines(self._skipped - 1)), [])
-        if repeated := [one for one in self.headings if one.lower() in spellings and self.headings.count(one) > 1]:
+        if repeated := [
+            one for one in self.headings if one.lower() in spellings and self.headings.count(one) > 1
+        ]:
             raise ScenarioError(f"the column {repeated[0]!r} is repeated")
         named = known_columns(self.headings, spellings)
         self.columns = {key: self.headings.index(heading) for key, heading in named.items()}

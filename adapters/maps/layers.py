@@ -1,4 +1,4 @@
-"""The features of a GeoJSON file, a GeoPackage or a shapefile. Messages leave the file's name to the caller."""
+"""The features of a GeoJSON file, a GeoPackage or a shapefile. Messages leave its name to the caller."""
 
 import json
 import reprlib
@@ -90,7 +90,14 @@ def _from_json(file: Path) -> tuple[Shapes, dict[str, list[Any]], str | None]:
         try:
             with np.errstate(invalid="ignore"):
                 shapes[number] = shape(feature["geometry"]) if feature.get("geometry") else None
-        except (AttributeError, LookupError, OverflowError, TypeError, ValueError, shapely.errors.ShapelyError):
+        except (
+            AttributeError,
+            LookupError,
+            OverflowError,
+            TypeError,
+            ValueError,
+            shapely.errors.ShapelyError,
+        ):
             raise ScenarioError(f"feature {number + 1}: its geometry is malformed") from None
     names = dict.fromkeys(name for own_properties in properties for name in own_properties)
     return shapes, {name: [one.get(name) for one in properties] for name in names}, own
@@ -112,7 +119,9 @@ def _from_gdal(file: Path, kind: str, layer: str | None) -> tuple[Shapes, dict[s
             chosen = _chosen_layer(pyogrio.list_layers(file).tolist(), kind, layer)
             about, _, stored, columns = pyogrio.raw.read(file, layer=chosen, force_2d=True)
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeError) as error:
-        raise ScenarioError(f"cannot be read as {title}: {str(error).replace(str(file), file.name)}") from None
+        raise ScenarioError(
+            f"cannot be read as {title}: {str(error).replace(str(file), file.name)}"
+        ) from None
     fields = {name: _plain(column) for name, column in zip(about["fields"], columns, strict=True)}
     return shapely.from_wkb(stored, on_invalid="fix"), fields, about["crs"]
 

@@ -27,7 +27,9 @@ def named_system(name: str) -> System:
         return LON_LAT
     if code := re.fullmatch(r"(?:(?:urn:ogc:def:crs:)?EPSG:(?:[\d.]*:)? ?)?(\d{4,6})", name, re.IGNORECASE):
         return stored_system(f"EPSG:{code[1]}")
-    raise ScenarioError(f"the CRS must be an EPSG code, such as EPSG:32612, or metres, not {reprlib.repr(name)}")
+    raise ScenarioError(
+        f"the CRS must be an EPSG code, such as EPSG:32612, or metres, not {reprlib.repr(name)}"
+    )
 
 
 def stored_system(text: str) -> System:
@@ -57,7 +59,9 @@ def require_possible(points: Floats, system: System) -> None:
     if system.is_geographic:
         raise ScenarioError(f"{fault}, which is in degrees; {_GIVE_CRS}")
     if could_be_degrees(points):
-        raise ScenarioError(f"{fault}; if they are longitude and latitude, write {{file: ..., crs: EPSG:4326}}")
+        raise ScenarioError(
+            f"{fault}; if they are longitude and latitude, write {{file: ..., crs: EPSG:4326}}"
+        )
     middle = _moved(np.median(points, axis=0, keepdims=True), system, LON_LAT)[0]
     if not (np.isfinite(middle).all() and _is_used_near(system, *middle)):
         raise ScenarioError(f"{fault}; {_GIVE_CRS}")

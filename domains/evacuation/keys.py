@@ -11,7 +11,14 @@ from ..schema import Section
 from .rules import MAX_COUNT, MAX_DEADLINE, MAX_PRIORITY, MAX_SECONDS, MILLISECONDS, Road
 
 MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0, "days": 1440.0}
-_UNIT_SPELLINGS = {"s": "seconds", "sec": "seconds", "min": "minutes", "h": "hours", "hr": "hours", "d": "days"}
+_UNIT_SPELLINGS = {
+    "s": "seconds",
+    "sec": "seconds",
+    "min": "minutes",
+    "h": "hours",
+    "hr": "hours",
+    "d": "days",
+}
 
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
 
@@ -23,10 +30,14 @@ def unit_of_time(word: object) -> object:
     return f"{stem}s" if f"{stem}s" in MINUTES_IN else _UNIT_SPELLINGS.get(stem, word)
 
 
-def road_of(start: str, end: str, seconds: float, closes: float | None, one_way: bool, name: str | None) -> Road:
+def road_of(
+    start: str, end: str, seconds: float, closes: float | None, one_way: bool, name: str | None
+) -> Road:
     """Parts of a millisecond count against the truck."""
     takes = math.ceil(_milliseconds(seconds))
-    return Road(start, end, takes, None if closes is None else math.floor(_milliseconds(closes)), one_way, name)
+    return Road(
+        start, end, takes, None if closes is None else math.floor(_milliseconds(closes)), one_way, name
+    )
 
 
 def _milliseconds(seconds: float) -> Decimal | int:
@@ -113,6 +124,8 @@ class FileKeys(_Named):
 
 class FireKeys(FileKeys):
     time: Name | None = None
-    unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = None
+    unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = (
+        None
+    )
     band: int | None = Field(default=None, ge=1)
     nodata: float | None = None

@@ -68,7 +68,9 @@ def reading(key: str, named: FileKeys, folder: Path) -> Iterator[Path]:
 
 def require_few(key: str, count: int) -> None:
     if count > _LIMITS[key]:
-        raise ScenarioError(f"there are more than the limit of {_LIMITS[key]:,} {key.replace('people', 'groups')}")
+        raise ScenarioError(
+            f"there are more than the limit of {_LIMITS[key]:,} {key.replace('people', 'groups')}"
+        )
 
 
 def plain_roads(value: object, folder: Path) -> tuple[Road, ...]:
@@ -128,7 +130,9 @@ def _spellings(section: type[PlaceKeys | RoadKeys]) -> dict[str, str]:
     return {heading: key for key in keys for heading in (key, *_OTHER_HEADINGS.get(key, ()))}
 
 
-def _sheet(key: str, file: Path, section: type[PlaceKeys | RoadKeys], needed: list[tuple[str, ...]]) -> Spreadsheet:
+def _sheet(
+    key: str, file: Path, section: type[PlaceKeys | RoadKeys], needed: list[tuple[str, ...]]
+) -> Spreadsheet:
     spellings = _spellings(section)
     sheet = Spreadsheet(file, spellings, [name for name in _NUMBERS if name in spellings])
     if not any(sheet.columns.keys() >= set(columns) for columns in needed):
@@ -173,7 +177,9 @@ def _points(
     layer = read_layer(file, "Point", layer=named.layer, crs=named.crs)
     require_few(key, len(layer.shapes))
     placing = ("at", "lon", "lat", "x", "y")
-    columns = known_columns(layer.fields, {word: to for word, to in _spellings(section).items() if to not in placing})
+    columns = known_columns(
+        layer.fields, {word: to for word, to in _spellings(section).items() if to not in placing}
+    )
     rows = []
     for number, shape in enumerate(layer.shapes):
         if len(points := shapely.get_coordinates(shape).tolist()) != 1:

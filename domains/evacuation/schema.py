@@ -101,7 +101,7 @@ def _require_seats(groups: Sequence[Entry[GroupKeys]], trucks: Sequence[Entry[Tr
     for group in groups:
         if None not in seats and group.keys.count > most:
             raise group.fault(
-                f"this group of {group.keys.count} is larger than any truck, as the largest has seats for {most}; "
+                f"this group of {group.keys.count} is larger than any truck, as the largest seats {most}; "
                 "a group boards whole, so split it"
             )
 

@@ -13,7 +13,15 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         "unloading": problem.unloading,
         "leave_behind": problem.leave_behind,
         "people": [
-            _given({"at": at, "count": size, "priority": priority, "deadline": last and max(last, 0), "name": name})
+            _given(
+                {
+                    "at": at,
+                    "count": size,
+                    "priority": priority,
+                    "deadline": last and max(last, 0),
+                    "name": name,
+                }
+            )
             for at, size, priority, last, name in problem.groups
         ],
         "trucks": [_given(truck._asdict()) for truck in problem.trucks],

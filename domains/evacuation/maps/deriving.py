@@ -35,7 +35,11 @@ class MapKeys(Protocol):
 
 
 def on_the_map(
-    problem: EvacuationProblem, entries: Sequence[Entry[PlaceKeys]], roads: FileKeys, keys: MapKeys, folder: Path
+    problem: EvacuationProblem,
+    entries: Sequence[Entry[PlaceKeys]],
+    roads: FileKeys,
+    keys: MapKeys,
+    folder: Path,
 ) -> EvacuationProblem:
     """`entries` are the problem's groups, then its trucks, then its shelters."""
     tags = TagReader(keys.speeds)
@@ -54,7 +58,9 @@ def on_the_map(
             fire = read_fire(file, keys.fire, plane, town, keys.clearance)
             threats = fire.threatens(town, keys.clearance).tolist()
         if min(threats) == math.inf:
-            network.warnings.append("the fire misses the town: it never comes within 'clearance' of a road or place")
+            network.warnings.append(
+                "the fire misses the town: it never comes within 'clearance' of a road or place"
+            )
 
     positions = [
         Position((east, north), one.moved_metres, None if minute == math.inf else minute)
@@ -77,11 +83,22 @@ def on_the_map(
     return replace(
         problem,
         roads=tuple(
-            Road(start, end, round(min(seconds, MAX_SECONDS) * MILLISECONDS), _last_safe(minute, keys), one_way, name)
-            for (start, end, seconds, one_way, name, _), minute in zip(streets, threats[len(points) :], strict=True)
+            Road(
+                start,
+                end,
+                round(min(seconds, MAX_SECONDS) * MILLISECONDS),
+                _last_safe(minute, keys),
+                one_way,
+                name,
+            )
+            for (start, end, seconds, one_way, name, _), minute in zip(
+                streets, threats[len(points) :], strict=True
+            )
         ),
         groups=tuple(
-            group._replace(at=next(at), deadline=_deadline(group, _last_safe(minute, keys), problem.turn_seconds))
+            group._replace(
+                at=next(at), deadline=_deadline(group, _last_safe(minute, keys), problem.turn_seconds)
+            )
             for group, minute in zip(problem.groups, threats, strict=False)
         ),
         trucks=tuple(truck._replace(at=next(at)) for truck in problem.trucks),
@@ -102,7 +119,9 @@ def _last_safe(threatened: float, keys: MapKeys) -> int | None:
 def _deadline(group: Group, last_safe: int | None, turn_seconds: int) -> int | None:
     if last_safe is None:
         return group.deadline
-    return min(last_safe // (turn_seconds * MILLISECONDS), MAX_DEADLINE if group.deadline is None else group.deadline)
+    return min(
+        last_safe // (turn_seconds * MILLISECONDS), MAX_DEADLINE if group.deadline is None else group.deadline
+    )
 
 
 def _threatened_shelters(problem: EvacuationProblem, geography: Geography, keys: MapKeys) -> Iterator[str]:
@@ -110,4 +129,4 @@ def _threatened_shelters(problem: EvacuationProblem, geography: Geography, keys:
         if (minute := position.threatened) is not None:
             name = f" ({shelter.name})" if shelter.name else ""
             after = f"{minute - keys.start:.0f} minutes after turn 0" if minute > keys.start else "by turn 0"
-            yield f"the fire threatens shelter {number}{name} from its minute {minute:.0f}, {after}; plans count it as safe"
+            yield f"the fire threatens shelter {number}{name} {after}, but plans count it as safe"

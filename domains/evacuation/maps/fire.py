@@ -39,7 +39,9 @@ def read_fire(file: Path, keys: FireKeys, plane: Plane, town: Shapes, clearance:
     area = shapely.box(*shapely.total_bounds(town))
     if suffix in LAYER_SUFFIXES:
         _require_only(keys, "a layer of polygons", "time", "unit", "layer", "nodata")
-        return _from_polygons(read_layer(file, "Polygon", layer=keys.layer, crs=keys.crs), keys, plane, area, reach)
+        return _from_polygons(
+            read_layer(file, "Polygon", layer=keys.layer, crs=keys.crs), keys, plane, area, reach
+        )
     if suffix in _RASTER_SUFFIXES:
         _require_only(keys, "a raster", "unit", "band", "nodata")
         return _from_raster(file, keys, plane, area, reach)
@@ -64,7 +66,9 @@ def _require_only(keys: FireKeys, source: str, *allowed: str) -> None:
 def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Spread:
     field = keys.time or "time"
     if (values := layer.field(field)) is None:
-        fault = f"there is no field {reprlib.repr(field)}" if keys.time else "name the field of times with 'time'"
+        fault = (
+            f"there is no field {reprlib.repr(field)}" if keys.time else "name the field of times with 'time'"
+        )
         raise ScenarioError(f"{fault}; the fields are: {', '.join(layer.fields) or 'none'}")
     if (unit := keys.unit or unit_of_time(field)) not in MINUTES_IN:
         raise ScenarioError(f"give the 'unit' of {reprlib.repr(field)}: seconds, minutes, hours or days")
@@ -99,7 +103,7 @@ def _time(value: Any, feature: int, field: str) -> float:
 def _require_no_filler(times: Floats, least: float) -> None:
     if (odd := times[(times <= least) | (times >= _LIKELY_NODATA[1])]).size:
         raise ScenarioError(
-            f"the time {odd[0]:.9g} looks like a mark for ground that never burns; if so, add 'nodata: {odd[0]:.9g}'"
+            f"the time {odd[0]:.9g} may mark ground that never burns; if so, add 'nodata: {odd[0]:.9g}'"
         )
 
 
@@ -139,7 +143,9 @@ def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: flo
             raise ScenarioError(f"{_MISSES}: the raster covers no ground near the roads")
         stored, missing = raster.read(rows, columns)
         if (unit := keys.unit or unit_of_time(raster.unit_name or "minutes")) not in MINUTES_IN:
-            raise ScenarioError(f"its values are in {reprlib.repr(unit)}; if they are times, give their 'unit'")
+            raise ScenarioError(
+                f"its values are in {reprlib.repr(unit)}; if they are times, give their 'unit'"
+            )
     burns = ~missing & np.isfinite(stored) & ~equals(stored, math.nan if keys.nodata is None else keys.nodata)
     times = _as_typed(stored[burns])
     _require_no_filler(times, -1)
@@ -185,10 +191,14 @@ def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: f
         raise ScenarioError(document.locate(error.place, str(error))) from None
     terrain, place = problem.terrain, problem.terrain.georeference
     if place is None and plane.is_on_the_globe:
-        raise ScenarioError("its terrain has no CRS, so it cannot be laid over the roads; take it from a raster")
+        raise ScenarioError(
+            "its terrain has no CRS, so it cannot be laid over the roads; take it from a raster"
+        )
     height = terrain.cell_height
     transform = place.transform if place else (problem.cell_width, 0, 0, 0, -height, terrain.rows * height)
     frame = Frame(rows=terrain.rows, columns=terrain.columns, transform=transform, crs=place and place.crs)
     system = _system_of(frame, keys, plane, area, reach)
     record = run(replace(problem, team=None), {}, 0, Budget())
-    return ArrivalGrid(plane, np.where(record.arrival <= record.minutes, record.arrival, np.inf), transform, system)
+    return ArrivalGrid(
+        plane, np.where(record.arrival <= record.minutes, record.arrival, np.inf), transform, system
+    )

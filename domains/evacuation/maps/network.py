@@ -55,7 +55,9 @@ def read_network(file: Path, named: FileKeys, tags: TagReader) -> Network:
 
 def shapes_of(streets: Sequence[Street]) -> Shapes:
     owners = np.repeat(np.arange(len(streets)), [len(street.line) for street in streets])
-    return np.asarray(shapely.linestrings(np.concatenate([street.line for street in streets]), indices=owners))
+    return np.asarray(
+        shapely.linestrings(np.concatenate([street.line for street in streets]), indices=owners)
+    )
 
 
 def _plane_for(points: Floats, system: System, named: FileKeys) -> Plane:
@@ -63,7 +65,7 @@ def _plane_for(points: Floats, system: System, named: FileKeys) -> Plane:
         raise ScenarioError("it has no road that a truck can use; 'speeds' opens other classes of highway")
     if system is None and named.crs is None and could_be_degrees(points):
         raise ScenarioError(
-            "it has no CRS; write {file: ..., crs: EPSG:4326} if it is in longitude and latitude, or 'crs: metres'"
+            "it has no CRS; write {file: ..., crs: EPSG:4326} for longitude and latitude, or 'crs: metres'"
         )
     return Plane(points, system)
 
@@ -98,11 +100,13 @@ def _from_lines(file: Path, named: FileKeys, tags: TagReader) -> Network:
     along = np.cumsum(np.hypot(*np.diff(points, axis=0, prepend=points[:1]).T) * ~is_first)
     metres, owner_of = along[lasts] - along[firsts], owners[part_of[firsts]]
     if stated := layer.field("length"):
-        drawn = np.bincount(owner_of, metres, len(ways))
+        drawn = np.bincount(owner_of, metres, len(ways)).astype(np.float64)
         metres *= _detours([_length(stated[feature]) for feature in ways], drawn, network)[owner_of]
     names: dict[int, str] = {}
     by_owner, vertices = list(ways.values()), vertex_of.tolist()
-    for first, last, length, owner in zip(*(one.tolist() for one in (firsts, lasts, metres, owner_of)), strict=True):
+    for first, last, length, owner in zip(
+        *(one.tolist() for one in (firsts, lasts, metres, owner_of)), strict=True
+    ):
         start, end = (names.setdefault(vertices[at], f"n{len(names)}") for at in (first, last))
         network.streets.append(_street(start, end, length, by_owner[owner], points[first : last + 1]))
     return network
@@ -113,7 +117,9 @@ def _detours(stated: list[float], drawn: Floats, network: Network) -> Floats:
     ratios = np.array(stated) / np.where(drawn > 0, drawn, np.nan)
     is_known = ratios > 0
     if is_known.any() and not _USUAL_DETOURS[0] <= np.median(ratios[is_known]) <= _USUAL_DETOURS[1]:
-        network.warnings.append("the roads' field 'length' is not in metres, so their lines are measured instead")
+        network.warnings.append(
+            "the roads' field 'length' is not in metres, so their lines are measured instead"
+        )
         is_known[:] = False
     return np.where(is_known, ratios, 1.0)
 
@@ -166,14 +172,16 @@ def _graph_in(file: Path) -> Any:
 
     try:
         with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-            return networkx.read_graphml(stream, force_multigraph=True, edge_key_type=_own_key)
+            return networkx.read_graphml(stream, force_multigraph=True, edge_key_type=_OwnKey)
     except (SyntaxError, networkx.NetworkXError, LookupError, TypeError, ValueError) as error:
         raise ScenarioError(f"cannot be read as GraphML: {error}") from None
 
 
-def _own_key(stored: str) -> object:
+class _OwnKey:
     """Two edges between the same nodes both count, even if the file gives them one id."""
-    return object()
+
+    def __init__(self, stored: str) -> None:
+        self.stored = stored
 
 
 def _line_of(edge: dict[str, Any], start: str, end: str, nodes: dict[str, tuple[float, float]]) -> Floats:

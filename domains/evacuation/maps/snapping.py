@@ -30,7 +30,9 @@ class Snapper:
         self._streets, self._plane, self._limit = network.streets, network.plane, limit
         self._shapes = shapes_of(self._streets)
         self._tree = shapely.STRtree(self._shapes)
-        self._cuts: dict[int, list[tuple[float, str]]] = defaultdict(list)  # by street: metres along, and name
+        self._cuts: dict[int, list[tuple[float, str]]] = defaultdict(
+            list
+        )  # by street: metres along, and name
         self.places = {one.start: one.line[0] for one in self._streets}
         self.places |= {one.end: one.line[-1] for one in self._streets}
         self._new_names = (name for number in count(1) if (name := f"p{number}") not in self.places)
@@ -39,7 +41,9 @@ class Snapper:
     def snap(self, entry: Entry[PlaceKeys]) -> Snapped:
         if isinstance(at := entry.keys.at, str):
             if at not in self._nodes:
-                raise entry.fault(f"no road begins or ends at a node {reprlib.repr(at)}; a place may be {{lon, lat}}")
+                raise entry.fault(
+                    f"no road begins or ends at a node {reprlib.repr(at)}; a place may be {{lon, lat}}"
+                )
             return Snapped(at, self.places[at], 0.0)
         try:
             given, system = self._coordinates(entry)
@@ -49,14 +53,18 @@ class Snapper:
             raise entry.fault(error) from None
         street, metres = self._nearest(point)
         if metres > self._limit + _SAME_POINT:
-            raise entry.fault(f"it is {in_words(metres)} from the nearest road; {self._remedy(given, system)}")
+            raise entry.fault(
+                f"it is {in_words(metres)} from the nearest road; {self._remedy(given, system)}"
+            )
         return Snapped(self._place_on(street, shapely.Point(point)), point, metres)
 
     def cut_streets(self) -> list[Street]:
         return [
             piece
             for number, street in enumerate(self._streets)
-            for piece in (self._pieces(street, sorted(self._cuts[number])) if number in self._cuts else [street])
+            for piece in (
+                self._pieces(street, sorted(self._cuts[number])) if number in self._cuts else [street]
+            )
         ]
 
     def _coordinates(self, entry: Entry[PlaceKeys]) -> tuple[Floats, System]:
@@ -67,7 +75,7 @@ class Snapper:
         system = entry.system or (named_system(named) if named else self._plane.roads_system)
         if system is not None and system.is_geographic and max(abs(keys.x or 0), abs(keys.y or 0)) > 360:
             raise ScenarioError(
-                "x and y are in the roads' CRS, which is in degrees; give lon and lat, or {file: ..., crs: ...}"
+                "x and y are in the roads' CRS, so in degrees; give lon and lat, or {file: ..., crs: ...}"
             )
         return np.array([[keys.x, keys.y]]), system
 
@@ -102,6 +110,8 @@ class Snapper:
     def _pieces(self, street: Street, cuts: Sequence[tuple[float, str]]) -> Iterator[Street]:
         along = np.cumsum(np.hypot(*np.diff(street.line, axis=0, prepend=street.line[:1]).T))
         for (first, start), (last, end) in pairwise([(0.0, street.start), *cuts, (along[-1], street.end)]):
-            line = np.vstack([self.places[start], street.line[(along > first) & (along < last)], self.places[end]])
+            line = np.vstack(
+                [self.places[start], street.line[(along > first) & (along < last)], self.places[end]]
+            )
             seconds = street.seconds * max(last - first, 0) / along[-1]
             yield street._replace(start=start, end=end, seconds=float(seconds), line=line)

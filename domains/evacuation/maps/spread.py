@@ -55,7 +55,7 @@ class TimedPolygons(Spread):
     def __init__(self, plane: Plane, polygons: Shapes, minutes: Floats) -> None:
         order = np.argsort(minutes, kind="stable")
         self.plane, self.minutes, self._polygons = plane, minutes[order], polygons[order]
-        self._unions = {0: shapely.Polygon()}  # of the first so many
+        self._unions: dict[int, shapely.Geometry] = {0: shapely.Polygon()}  # of the first so many
 
     def pieces(self, which: slice) -> Shapes:
         return self._polygons[which]

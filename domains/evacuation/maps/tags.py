@@ -25,13 +25,26 @@ USUAL_SPEEDS = {
 } | dict.fromkeys(("footway", "path", "steps", "cycleway", "bridleway", "pedestrian", "corridor"), 0)
 USUAL_SPEEDS |= dict.fromkeys(("platform", "elevator", "construction", "proposed", "abandoned"), 0)
 _NOT_ROADS = ("waterway", "railway", "power", "barrier")
-TAGS = ("highway", "fclass", "maxspeed", "speed_kph", "oneway", "junction", "name", "ref", "other_tags", *_NOT_ROADS)
+TAGS = (
+    "highway",
+    "fclass",
+    "maxspeed",
+    "speed_kph",
+    "oneway",
+    "junction",
+    "name",
+    "ref",
+    "other_tags",
+    *_NOT_ROADS,
+)
 
 _SPEED = re.compile(r"(?<![-\d.])(\d+(?:[.,]\d+)?) *(mph|knots)?")
 _KILOMETRES_IN = {"": 1.0, "mph": 1.609344, "knots": 1.852}
 _WALKING_SPEED = 6.0
 _DIRECTIONS: dict[str, int | None] = {"reversible": None}  # by the time of day, so not to be counted on
-_DIRECTIONS |= dict.fromkeys(("yes", "true", "1", "1.0", "y"), 1) | dict.fromkeys(("-1", "-1.0", "reverse"), -1)
+_DIRECTIONS |= dict.fromkeys(("yes", "true", "1", "1.0", "y"), 1) | dict.fromkeys(
+    ("-1", "-1.0", "reverse"), -1
+)
 _DIRECTIONS |= dict.fromkeys(("no", "false", "0", "0.0", "n", "alternating"), 0)
 _GEOFABRIK_DIRECTIONS = {"f": 1, "t": -1, "b": 0}
 
@@ -52,7 +65,9 @@ class TagReader:
         """None if trucks cannot use it."""
         given = {tag: tags[tag] for tag in TAGS if tags.get(tag) is not None}
         if (key := repr(given)) not in self._known:
-            packed = dict(re.findall(r'"(\w+)"=>"([^"]*)"', str(given.get("other_tags"))))  # as GDAL reads OSM
+            packed = dict(
+                re.findall(r'"(\w+)"=>"([^"]*)"', str(given.get("other_tags")))
+            )  # as GDAL reads OSM
             self._known[key] = self._way({tag: _values((packed | given).get(tag)) for tag in TAGS})
         return self._known[key]
 
@@ -85,15 +100,19 @@ def _values(tag: Any) -> list[str]:
     if isinstance(tag, str) and tag.startswith("["):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             tag = ast.literal_eval(tag)
-    parts = [part.strip() for one in (tag if isinstance(tag, list) else [tag]) for part in str(one).split(";")]
+    parts = [
+        part.strip() for one in (tag if isinstance(tag, list) else [tag]) for part in str(one).split(";")
+    ]
     return [part for part in parts if part.lower() not in ("", "none", "nan", "null")]
 
 
 def _speeds(values: list[str]) -> list[float]:
-    """Words such as `signals` and `DE:urban` give none. A unit at the end holds for all, as in `25;35 mph`."""
+    """Words such as `signals` and `DE:urban` give none. The last unit holds for all, as in `25;35 mph`."""
     text = " ; ".join(values).lower()
     found = _SPEED.findall(text)
-    speeds = [float(number.replace(",", ".")) * _KILOMETRES_IN[unit or found[-1][1]] for number, unit in found]
+    speeds = [
+        float(number.replace(",", ".")) * _KILOMETRES_IN[unit or found[-1][1]] for number, unit in found
+    ]
     return [speed for speed in speeds if speed >= 1] + [_WALKING_SPEED] * ("walk" in text)
 
 
