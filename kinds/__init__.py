@@ -61,6 +61,7 @@ _RESCUE = Kind(
 _EVACUATION = Kind(
     schema=Lazy("domains.evacuation.schema:EvacuationSchema"),
     spell_out=Lazy("domains.evacuation.writing:spelled_out"),
+    generator=Lazy("domains.evacuation.generating:GENERATOR"),
     planning=Planning(
         compile=Lazy("domains.evacuation.compiler:compile_evacuation"),
         methods=(

@@ -12,7 +12,7 @@ from .output import print_lines, print_message
 
 
 def generate(
-    kind: Annotated[str, Argument(metavar="KIND", help="rescue, convoy, parking or route.")],
+    kind: Annotated[str, Argument(metavar="KIND", help="rescue, evacuation, convoy, parking or route.")],
     count: Annotated[int, Option(metavar="N", help="How many scenarios. More than one needs --out.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder.")] = None,
@@ -31,14 +31,21 @@ def generate(
         int | None,
         Option(
             metavar="N",
-            help="Rows and columns. Rescue: 6. Convoy: 3. Route: 32. Parking: drawn from 4 to 40.",
+            help="Rows and columns. Rescue: 6. Evacuation: 4. Convoy: 3. Route: 32. "
+            "Parking: drawn from 4 to 40.",
         ),
     ] = None,
     rows: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
     cols: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
-    trucks: Annotated[int | None, Option(metavar="N", help="Rescue: 2 by default.")] = None,
-    people: Annotated[int | None, Option(metavar="N", help="Rescue: 3 by default.")] = None,
-    fire: Annotated[float | None, Option(metavar="SHARE", help="Rescue: how much burns, 0 to 0.5.")] = None,
+    trucks: Annotated[int | None, Option(metavar="N", help="Rescue and evacuation: 2 by default.")] = None,
+    people: Annotated[
+        int | None, Option(metavar="N", help="Rescue: 3 by default. Evacuation: 6 groups.")
+    ] = None,
+    seats: Annotated[int | None, Option(metavar="N", help="Evacuation: of each truck, 6 by default.")] = None,
+    shelters: Annotated[int | None, Option(metavar="N", help="Evacuation: 1 by default.")] = None,
+    fire: Annotated[
+        float | None, Option(metavar="SHARE", help="How much burns. Rescue: 0 to 0.5. Evacuation: 0 to 1.")
+    ] = None,
     rules: Annotated[
         str | None,
         Option(
@@ -60,6 +67,7 @@ def generate(
       emberplan generate rescue --seed 7 --format txt > start.txt
       emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
       emberplan generate rescue --rules walls,spread,leave-behind
+      emberplan generate evacuation --size 10 --trucks 3 --people 20 > town.yaml
       emberplan generate parking --size 1000
       emberplan generate route --family mountains --size 128
     """
@@ -79,6 +87,8 @@ def generate(
         cols=cols,
         trucks=trucks,
         people=people,
+        seats=seats,
+        shelters=shelters,
         fire=fire,
         rules=rules,
         scramble=scramble,
