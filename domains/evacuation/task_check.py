@@ -42,6 +42,9 @@ def _faults(problem: EvacuationProblem, task: Any, places: tuple[str, ...]) -> I
             yield f"the start or seats of truck {number}"
 
     legs = task.legs(Budget())
+    longest = int(legs.rows[legs.rows < _LONGER_THAN_ANY_PLAN].max(initial=0))
+    if legs.last_useful_turn < longest * max(1, 2 * len(groups)):  # a trip for each group, there and back
+        yield "the last turn that a plan may need"
     departures = list(_departures(task, legs, len(places)))
     for stop, turn in departures[:: 1 + len(departures) * len(problem.roads) // _MOST_ROADS_SEARCHED]:
         drives = road_map_of(problem).leaving(places[stop], turn)

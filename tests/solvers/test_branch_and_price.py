@@ -1,11 +1,11 @@
 """Branch-and-price as a whole: its answers under every rule, its effort and its limits."""
 
 import random
-import threading
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from countdown import Countdown
 from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 from emberplan.adapters.kernel import Kernel
@@ -122,20 +122,6 @@ def test_any_pickup_orders_are_driven_legally_even_in_a_crowd(family, following)
         for person in dice.sample(range(8), 8):
             dice.choice(tours).append(person)
         assert_legal(task, drive(travel, travel.routes(tours), Budget()))
-
-
-class Countdown(Budget):
-    """Stops a solver at its so-manieth look at the budget."""
-
-    def __init__(self, checks):
-        self.interrupt, self.checks = threading.Event(), checks
-        super().__init__(interrupt=self.interrupt)
-
-    def check(self):
-        self.checks -= 1
-        if self.checks < 0:
-            self.interrupt.set()
-        super().check()
 
 
 @pytest.mark.parametrize("rules", [{}, UNDER_FIRE])
