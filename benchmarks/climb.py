@@ -23,6 +23,7 @@ class Scenario:
     rung: str
     cost: Fraction | None = None  # the optimum, as far as it is known
     length: int | None = None
+    lost: int = 0
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,11 @@ class Record:
         answer, known = self.run.answer, self.scenario
         if known.cost is None:
             return None
-        if answer.bound is not None and answer.bound > known.cost:
+        if (answer.bound or 0) > known.cost or (answer.lost_bound or 0) > known.lost:
             return False
         if answer.cost is None:
             return False if answer.status.startswith("infeasible") else None
-        found, best = [answer.cost], [known.cost]
+        found, best = [answer.lost, answer.cost], [known.lost, known.cost]
         if answer.length is not None and known.length is not None:
             found, best = [*found, answer.length], [*best, known.length]
         return None if found > best and not answer.proved else found == best

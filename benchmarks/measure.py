@@ -1,5 +1,6 @@
 """Runs one function in a process of its own, and measures it. It knows no kind of problem. POSIX only."""
 
+import argparse
 import importlib
 import json
 import os
@@ -29,6 +30,7 @@ class Answer:
     nodes: int | None = None
     note: str = ""
     lost: int = 0
+    lost_bound: int | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,17 @@ class Run:
     seconds: float  # of the call, with whatever it imports
     process_seconds: float
     peak_mb: float
+
+
+def above_zero(kind: type) -> Callable[[str], float]:
+    """The type of an option that counts runs or seconds."""
+
+    def number(text: str) -> float:
+        if not kind(text) > 0:
+            raise argparse.ArgumentTypeError("must be above 0")
+        return kind(text)
+
+    return number
 
 
 def run_process(command: Sequence[str], kill_after: float) -> Process:

@@ -4,37 +4,11 @@ Every contestant is imported when called: its time should hold its own imports o
 OR-Tools each bring a HiGHS library, which may not share a process.
 """
 
-import subprocess
-import sys
-
 from climb import Contestant
 from measure import Answer
+from our_contestants import OURS
 
 import emberplan
-
-
-def astar(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, solver="astar", time_limit=seconds))
-
-
-def cpsat(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, solver="cpsat", time_limit=seconds))
-
-
-def a_star(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, method="a-star", time_limit=seconds))
-
-
-def branch_and_price(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, method="branch-and-price", time_limit=seconds))
-
-
-def whole_model(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, method="whole-model", time_limit=seconds))
-
-
-def staged(path: str, seconds: float) -> Answer:
-    return _answer(emberplan.solve(path, method="staged", time_limit=seconds))
 
 
 def textbook(path: str, seconds: float) -> Answer:
@@ -55,29 +29,8 @@ def highs(path: str, seconds: float) -> Answer:
     return solve(emberplan.load(path).problem, seconds)
 
 
-OURS = ("astar", "cpsat", "a-star", "branch-and-price", "whole-model", "staged")
-CONTESTANTS = {
-    contestant.name: contestant
-    for contestant in (
-        Contestant("astar", astar, never_gives_up=True),  # its gap on the top rungs is a result too
-        Contestant("cpsat", cpsat),
-        Contestant("a-star", a_star),
-        Contestant("branch-and-price", branch_and_price, never_gives_up=True),
-        Contestant("whole-model", whole_model),
-        Contestant("staged", staged),
-        Contestant("textbook", textbook),
-        Contestant("plain-cpsat", plain_cpsat),
-        Contestant("highs", highs),
-    )
+CONTESTANTS = OURS | {
+    "textbook": Contestant("textbook", textbook),
+    "plain-cpsat": Contestant("plain-cpsat", plain_cpsat),
+    "highs": Contestant("highs", highs),
 }
-
-
-def warm_up() -> None:
-    """Fill the compile cache, so that no measured run pays for it."""
-    subprocess.run([sys.executable, "-P", "-m", "emberplan.warm_up"], check=True)
-
-
-def _answer(result: emberplan.Result) -> Answer:
-    proved = "distress and length" if result.status is emberplan.Status.OPTIMAL else ""
-    found = (result.cost, result.length, result.lower_bound, result.expanded)
-    return Answer(result.status.value, proved, *found, note=result.reason or "", lost=result.lost or 0)

@@ -1,24 +1,16 @@
 """Cross-check thousands of seeded rescue maps. Exits 1 on a disagreement or a crash."""
 
-import argparse
-import multiprocessing
 import random
 import sys
-import time
-from collections import Counter
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
-import report
+import evidence
 
 import emberplan
-from emberplan import Status, Verdict
-from emberplan.adapters.yaml_text import yaml_text
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.generator.declaring import with_rules
-from emberplan.domains.rescue.writing import declared_keys
 
 # The most (height, width, trucks, people) of each size. Small ones repeat: they are quick, and as tricky.
 SIZES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, *[(6, 7, 4, 5)] * 3, *[(8, 9, 4, 6)] * 2, (10, 12, 5, 7)]
@@ -26,14 +18,6 @@ SIZES_WITH_RULES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, (6, 7, 4, 4)]
 UNSOLVABLE_SHARE = 0.05
 HORIZON_SHARE = 0.25
 CHARGED_SHARE = 0.1
-SHOWN_VERDICTS = (Verdict.AGREE, Verdict.DISAGREE, Verdict.INCONCLUSIVE, Verdict.ERROR)
-
-
-@dataclass(frozen=True)
-class Trial:
-    family: str
-    scenario: emberplan.Scenario
-    check: emberplan.CheckResult
 
 
 def draw(number: int, *, has_rules: bool = False) -> tuple[str, emberplan.Scenario, int | None]:
@@ -79,71 +63,17 @@ def with_mixed_rules(scenario: emberplan.Scenario, number: int, *, is_solvable: 
     return replace(scenario, problem=problem)
 
 
-def try_map(number: int, time_limit: float, methods: Iterable[str] = (), *, has_rules: bool = False) -> Trial:
-    """A map that is due a horizon is checked without one first, which tells where a tight one lies."""
-    family, scenario, shortfall = draw(number, has_rules=has_rules)
-    check = emberplan.check(scenario, method=methods, time_limit=time_limit)
-    if shortfall is not None and check.verdict is Verdict.AGREE and (length := check.results[0].length):
-        scenario = replace(scenario, horizon=max(0, length - shortfall))
-        check = emberplan.check(scenario, method=methods, time_limit=time_limit)
-    return Trial(family, scenario, check)
-
-
-def describe(trial: Trial) -> str:
-    """The finding, as a scenario file that reproduces it."""
-    scenario = trial.scenario
-    lines = [f"# {trial.check.verdict}: {trial.check.reason}"]
-    lines += [
-        f"# {result.method}: {result.status}, lost {result.lost}, distress {result.cost}, "
-        f"length {result.length}, {result.plan}"
-        for result in trial.check.results
-    ]
-    horizon = {} if scenario.horizon is None else {"horizon": scenario.horizon}
-    keys = {"kind": "rescue", "name": scenario.name, **horizon, **declared_keys(scenario.problem)}
-    return "\n".join([*lines, yaml_text(keys)])
-
-
-def tally(trials: Iterable[Trial]) -> int:
-    """Print each map that did not agree as it arrives, then the counts. Returns the exit code."""
-    verdicts = {name: Counter[Verdict]() for name in (*FAMILIES, "all")}
-    agreed = Counter[Status]()
-    for trial in trials:
-        for name in (trial.family, "all"):
-            verdicts[name][trial.check.verdict] += 1
-        if trial.check.verdict is Verdict.AGREE:
-            agreed[trial.check.results[0].status] += 1
-        else:
-            print(describe(trial), flush=True)
-    rows = [[name, seen.total(), *(seen[v] for v in SHOWN_VERDICTS)] for name, seen in verdicts.items()]
-    print(report.markdown_table(["family", "maps", *SHOWN_VERDICTS], rows))
-    print("\nAgreed on: " + (", ".join(f"{n} {status}" for status, n in agreed.most_common()) or "nothing"))
-    return int(verdicts["all"][Verdict.DISAGREE] + verdicts["all"][Verdict.ERROR] > 0 or not agreed)
+def try_map(
+    number: int, time_limit: float, methods: Iterable[str] = (), *, has_rules: bool = False
+) -> evidence.Trial:
+    return evidence.try_scenario(*draw(number, has_rules=has_rules), time_limit, methods)
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=2000, help="how many maps (default 2000)")
-    parser.add_argument("--first", type=int, default=0, help="the first map's number, which is its seed")
-    parser.add_argument("--jobs", type=int, default=2, help="processes (default 2)")
-    parser.add_argument("--time-limit", type=float, default=60, help="seconds for each run (default 60)")
-    parser.add_argument("--methods", nargs="+", default=["all"], help="as for check (default: all four)")
+    parser = evidence.parser_for(__doc__)
     parser.add_argument("--rules", action="store_true", help="smaller maps, with a mix of declared rules")
     options = parser.parse_args(arguments)
-    if not (options.count > 0 and options.jobs > 0 and options.time_limit > 0):
-        parser.error("--count, --jobs and --time-limit must be above 0")
-    numbers = range(options.first, options.first + options.count)
-    started = time.monotonic()
-    with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("spawn")) as pool:
-        exit_code = tally(
-            pool.map(
-                partial(
-                    try_map, time_limit=options.time_limit, methods=options.methods, has_rules=options.rules
-                ),
-                numbers,
-            )
-        )
-    print(f"{time.monotonic() - started:.0f} s on {options.jobs} process(es)")
-    return exit_code
+    return evidence.run(partial(try_map, has_rules=options.rules), FAMILIES, options)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from pathlib import Path
 import report
 from climb import kill_time
 from measure import Run, run_function
-from rescue_contestants import CONTESTANTS, OURS, warm_up
+from our_contestants import OURS, warm_up
 
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
@@ -53,7 +53,7 @@ def main(arguments: list[str] | None = None) -> int:
             path = Path(folder) / f"{family}.txt"
             path.write_text("\n".join(generate(family, seed=options.seed, **size).rows), encoding="utf-8")
             for solver in options.solvers:
-                run = run_function(CONTESTANTS[solver].solve, str(path), limit, kill_after=kill_time(limit))
+                run = run_function(OURS[solver].solve, str(path), limit, kill_after=kill_time(limit))
                 met = meets_target(solver, run, limit)
                 all_met &= met
                 rows.append([family, solver, *figures(run), "met" if met else "MISSED", run.answer.note])

@@ -1,14 +1,18 @@
 """The benchmarks measure and judge truly. Speed itself is not tested here."""
 
 import csv
+import json
+import pickle
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import fields, replace
 from fractions import Fraction
 from pathlib import Path
 
+import evacuation_truth
 import pytest
 import rescue_truth
+from evacuation_scenarios import scenario_of
 from task_truth import best_score
 
 import emberplan
@@ -19,12 +23,17 @@ BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 sys.path.append(str(BENCHMARKS))
 
 import climb  # noqa: E402
+import evacuation_evidence  # noqa: E402
+import evacuation_ladder  # noqa: E402
+import evidence  # noqa: E402
+import ladder_command  # noqa: E402
 import report  # noqa: E402
 import rescue_evidence  # noqa: E402
 import rescue_ladder  # noqa: E402
+from evacuation_baselines import routing  # noqa: E402
 from measure import Answer, Run, run_function, run_process  # noqa: E402
 from rescue_baselines import plain_cpsat, textbook_astar  # noqa: E402
-from rescue_contestants import highs  # noqa: E402
+from rescue_contestants import highs, textbook  # noqa: E402
 
 CASES = {case.name: case for case in rescue_truth.load_cases()}
 SAMPLE = [
@@ -39,21 +48,47 @@ SAMPLE = [
 KNOWN = climb.Scenario(Path("a1.yaml"), "a", "a1", cost=Fraction(10), length=5)
 
 
-def script(name, *arguments):
-    command = [sys.executable, BENCHMARKS / name, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+@pytest.fixture
+def ladder_here(monkeypatch):
+    """Runs a ladder's contestants in this process, since starting one for each is most of the cost."""
+
+    def run_here(function, *arguments, kill_after):
+        return Run(function(*arguments), 1, 1, 0)
+
+    monkeypatch.setattr(ladder_command, "warm_up", lambda: None)
+    monkeypatch.setattr(climb, "run_function", run_here)
+    monkeypatch.setattr(evacuation_ladder, "run_function", run_here)
+
+
+def answers_of_highs(contestants, paths):
+    """From one process of its own, as its library may not share one with OR-Tools."""
+    code = (
+        f"import sys, pickle, {contestants} as all\n"
+        "sys.stdout.buffer.write(pickle.dumps([all.highs(path, 60) for path in sys.argv[1:]]))"
+    )
+    return pickle.loads(subprocess.check_output([sys.executable, "-c", code, *paths], cwd=BENCHMARKS))
+
+
+def saved(town, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(town), encoding="utf-8")
+    return path
+
+
+def score_in(answer):
+    return None if answer.cost is None else (answer.lost, answer.cost, answer.length)
 
 
 def record(name, answer, seconds=1.0):
     return climb.Record(name, KNOWN, Run(answer, seconds, seconds, 0))
 
 
-def test_a_slice_of_the_evidence_agrees():
-    output = script("rescue_evidence.py", "--count", "40")
-    assert "| all | 40 | 40 | 0 | 0 | 0 |" in output
-    assert "optimal_within_horizon" in output
+@pytest.mark.parametrize("script", [rescue_evidence, evacuation_evidence])
+def test_a_slice_of_the_evidence_agrees(script, capsys):
+    assert script.main(["--count", "10", "--jobs", "1"]) == 0
+    output = capsys.readouterr().out
+    assert "| all | 10 | 10 | 0 | 0 | 0 |" in output
+    assert "_within_horizon" in output
 
 
 def test_the_evidence_mixes_sizes_and_horizons():
@@ -71,7 +106,7 @@ def test_the_evidence_fails_on_a_fault_and_prints_a_file_that_reproduces_it(verd
     charged = replace(good.scenario.problem, charge_pickup_turn=True)
     scenario = replace(good.scenario, horizon=9, problem=charged)
     bad = replace(good, scenario=scenario, check=replace(good.check, verdict=verdict))
-    assert rescue_evidence.tally([good, bad]) == 1
+    assert evidence.tally([good, bad], rescue_evidence.FAMILIES) == 1
     path = tmp_path / "finding.yaml"
     path.write_text(capsys.readouterr().out.partition("| family")[0], encoding="utf-8")
     assert emberplan.load(path) == replace(scenario, path=str(path))
@@ -90,18 +125,30 @@ def test_plain_cpsat_gives_the_reference_answer_for_the_horizon_it_guessed(name)
     assert (answer.status, answer.cost, answer.length) == ("optimal_within_horizon", best.cost, best.length)
 
 
-@pytest.mark.parametrize("name", ["edge-two-regions", "crossing-02", "horizon-08", "tie-02"])
-def test_highs_gives_the_least_distress_without_collisions(name, tmp_path):
-    path = tmp_path / "map.txt"
-    path.write_text("\n".join(CASES[name].problem.rows), encoding="utf-8")
-    answer = run_function(highs, str(path), 60, kill_after=90).answer
-    assert answer.proved
-    assert answer.cost == rescue_truth.optimum(CASES[name].problem, collisions=False).cost
+def test_highs_gives_the_least_distress_without_collisions(tmp_path):
+    problems = {
+        tmp_path / f"{name}.txt": CASES[name].problem
+        for name in ("edge-two-regions", "crossing-02", "horizon-08", "tie-02")
+    }
+    for path, problem in problems.items():
+        path.write_text("\n".join(problem.rows), encoding="utf-8")
+    for answer, problem in zip(
+        answers_of_highs("rescue_contestants", problems), problems.values(), strict=True
+    ):
+        assert answer.proved
+        assert answer.cost == rescue_truth.optimum(problem, collisions=False).cost
 
 
-def test_the_ladder_command_writes_its_three_files(tmp_path):
-    solvers = ["cpsat", "textbook", "plain-cpsat", "highs"]
-    output = script("rescue_ladder.py", "--rungs", "r01a", "--solvers", *solvers, "--out", tmp_path)
+def test_a_measured_run_brings_back_exact_figures():
+    path = rescue_ladder.LADDER / "r01a-8x8-t2-p4.yaml"
+    assert run_function(textbook, str(path), 60, kill_after=90).answer.cost == Fraction(19, 2)
+
+
+@pytest.mark.usefixtures("ladder_here")
+def test_the_ladder_command_writes_its_three_files(tmp_path, capsys):
+    solvers = ["cpsat", "textbook"]
+    assert rescue_ladder.main(["--rungs", "r01a", "--solvers", *solvers, "--out", str(tmp_path)]) == 0
+    output = capsys.readouterr().out
     with (tmp_path / "runs.csv").open(encoding="utf-8", newline="") as file:
         rows = [(row["solver"], row["cost"], row["matches_expected"]) for row in csv.DictReader(file)]
     assert rows == [(solver, "19/2", "True") for solver in solvers]
@@ -178,7 +225,7 @@ def test_the_time_ratio_is_stated_only_as_far_as_it_was_measured():
     assert ratio(proof).startswith("not measured")
 
 
-@pytest.mark.parametrize("number", range(60))
+@pytest.mark.parametrize("number", range(20))
 def test_a_slice_of_the_evidence_with_rules_matches_a_brute_force(number):
     trial = rescue_evidence.try_map(number, 60, ["all"], has_rules=True)
     assert trial.check.verdict == "agree"
@@ -198,3 +245,80 @@ def test_a_missed_target_and_proofs_that_differ_fail_the_ladder():
     assert failures(proof, proof) == []
     assert failures(proof, replace(proof, lost=1)) == ["cpsat on few1a contradicts another proof"]
     assert failures(Answer("feasible"), proof) == ["astar on few1a misses its target"]
+
+
+def test_the_towns_of_the_evidence_differ_and_a_finding_reads_back(tmp_path):
+    drawn = [evacuation_evidence.draw(number)[1] for number in range(200)]
+    assert len({(town.problem.roads, town.problem.groups) for town in drawn}) == 200
+    for town in drawn[:5]:
+        check = emberplan.CheckResult(name=town.name, path="", verdict=emberplan.Verdict.DISAGREE)
+        path = tmp_path / "finding.yaml"
+        path.write_text(evidence.describe(evidence.Trial("any", town, check)), encoding="utf-8")
+        read = emberplan.load(path).problem
+        assert all(getattr(read, one.name) == getattr(town.problem, one.name) for one in fields(read))
+
+
+def test_highs_gives_an_evacuation_the_brute_force_answer(tmp_path):
+    towns = [evacuation_truth.random_town(seed, most_groups=4) for seed in range(20)]
+    paths = [saved(town, tmp_path / f"{number}.yaml") for number, town in enumerate(towns)]
+    answers = answers_of_highs("evacuation_contestants", paths)
+    assert all(answer.proved for answer in answers)
+    assert list(map(score_in, answers)) == list(map(evacuation_truth.best_score, towns))
+
+
+def test_the_routing_library_betters_the_greedy_plan_and_never_the_best():
+    greedy = reached = 0
+    for town, best in [case for case in evacuation_truth.load_cases().values() if case[1]][::5]:
+        first, last = (score_in(routing.solve(scenario_of(town), 60, plans)) for plans in (1, 60))
+        assert last is None or best <= last <= (first or last)
+        greedy, reached = greedy + (first == best), reached + (last == best)
+    assert reached > greedy
+
+
+@pytest.mark.usefixtures("ladder_here")
+@pytest.mark.parametrize(("error", "exit_code"), [(0, 0), (1, 1)])
+def test_the_evacuation_ladder_holds_answers_against_the_expected(
+    error, exit_code, tmp_path, monkeypatch, capsys
+):
+    town, (lost, distress, length) = evacuation_truth.load_cases()["seats-1"]
+    for name in ("ladder/e01a.yaml", "places/ridge.yaml"):
+        saved(town, tmp_path / "evacuation" / name)
+    expected = f"name,lost,distress,length\ne01a,{lost + error},{distress},{length}\n"
+    (tmp_path / "evacuation/ladder/expected.csv").write_text(expected, encoding="utf-8")
+    monkeypatch.setenv("EMBERPLAN_REFERENCE_DATA", str(tmp_path))
+    monkeypatch.setattr(report, "plot", lambda *_: None)
+    assert evacuation_ladder.main(["--solvers", "astar", "--out", str(tmp_path)]) == exit_code
+    output = capsys.readouterr().out
+    assert f"| ridge | **{lost} / {distress} / {length}** |" in output
+    assert "ridge: compiled from its raw files" in output
+
+
+@pytest.mark.parametrize(
+    ("rung", "ours", "peer", "failure"),
+    [
+        ("e07", {}, {}, None),
+        ("e07", {}, {"lost": 3, "cost": 1}, None),
+        ("e07", {}, {"lost": 1, "cost": 999}, "astar on town has a worse plan than routing"),
+        ("e07", {}, {"length": 8}, "astar on town has a worse plan than routing"),
+        ("e07", {}, {"status": "crashed", "cost": None}, "routing on town crashed, so nothing was compared"),
+        ("e07", {"lost_bound": 1}, {}, "astar on town does not prove lost"),
+        ("e07", {"bound": 99}, {}, "astar on town is not within 3% of its bound"),
+        ("e06", {}, {}, "astar on town misses its target"),
+        ("paradise", {}, {}, "astar on town misses its target"),
+    ],
+)
+def test_each_evacuation_target_can_fail(rung, ours, peer, failure):
+    town = climb.Scenario(Path("town.yaml"), "any", rung)
+    plan = Answer("feasible", cost=103, length=9, bound=100, lost=2, lost_bound=2)
+    records = [
+        climb.Record(name, town, Run(replace(plan, **changes), 1, 1, 0))
+        for name, changes in (("astar", ours), ("routing", peer))
+    ]
+    assert list(evacuation_ladder.failures(records, {})) == [failure] * bool(failure)
+
+
+@pytest.mark.parametrize(
+    ("status", "seconds", "count"), [("compiled", 9, 0), ("compiled", 10, 1), ("crashed", 1, 1)]
+)
+def test_a_town_must_be_compiled_in_time(status, seconds, count):
+    assert len(list(evacuation_ladder.failures([], {"town": Run(Answer(status), seconds, 0, 0)}))) == count

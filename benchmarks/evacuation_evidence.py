@@ -1,0 +1,63 @@
+"""Cross-check thousands of seeded small towns. Exits 1 on a disagreement or a crash."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+
+import evidence
+
+import emberplan
+from emberplan.domains.dice import Dice
+from emberplan.domains.evacuation.rules import MILLISECONDS, EvacuationProblem
+
+FAMILIES = ("plain", "fleet", "early", "clock", "everybody")
+
+
+def draw(number: int) -> tuple[str, emberplan.Scenario, int | None]:
+    """Town `number`: its family, itself, and how many turns short of its best plan a horizon should fall."""
+    dice, family = Dice(f"town {number}"), FAMILIES[number % len(FAMILIES)]
+    rows = 1 + dice.below(4)
+    [scenario] = emberplan.generate(
+        "evacuation",
+        seed=number,
+        solvable=dice.below(30) > 0,
+        rows=rows,
+        cols=2 + dice.below(3),
+        trucks=dice.pick((1, 1, 2, 2, 3)),
+        people=2 + dice.below(5),
+        seats=2 + dice.below(6),
+        shelters=1 + dice.below(min(rows, 2)),
+        fire=dice.pick((0, 0.5, 1, 1, 1)),
+    )
+    scenario = replace(scenario, name=f"{family}-{number}", problem=_varied(scenario.problem, family, dice))
+    return family, scenario, None if dice.below(4) else dice.below(4)
+
+
+def _varied(town: EvacuationProblem, family: str, dice: Dice) -> EvacuationProblem:
+    if family == "fleet":
+        first, *others = town.trucks  # the first still has room for any group
+        places, seats = list(town.places), (1, 2, 3, 5, None)
+        unlike = (one._replace(at=dice.pick(places), seats=dice.pick(seats)) for one in others)
+        return replace(town, trucks=(first, *unlike))
+    if family == "early":
+        roads = [
+            road if dice.below(3) else road._replace(closes=(60 + dice.below(900)) * MILLISECONDS)
+            for road in town.roads
+        ]
+        return replace(town, roads=tuple(roads))
+    if family == "clock":
+        stops = {"boarding": 1 + dice.below(3), "unloading": 1 + dice.below(3)}
+        return replace(town, turn_seconds=dice.pick((30, 45, 100, 300)), **stops)
+    return replace(town, leave_behind=False) if family == "everybody" else town
+
+
+def try_town(number: int, time_limit: float, methods: Iterable[str] = ()) -> evidence.Trial:
+    return evidence.try_scenario(*draw(number), time_limit, methods)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    return evidence.run(try_town, FAMILIES, evidence.parser_for(__doc__).parse_args(arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
