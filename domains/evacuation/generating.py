@@ -20,6 +20,7 @@ from .rules import (
     Shelter,
     Truck,
 )
+from .writing import spelled_out
 
 MAX_SIDE = 100
 _SHORTEST_BLOCK, _LONGEST_BLOCK = 30, 120  # seconds
@@ -101,27 +102,7 @@ def _name(junction: _Junction) -> str:
 
 
 def _as_yaml(town: EvacuationProblem) -> str:
-    def stated(**keys: object) -> dict[str, object]:
-        return {key: value for key, value in keys.items() if value is not None and value is not False}
-
-    roads = [
-        {"from": start, "to": end, "seconds": takes // MILLISECONDS}
-        | stated(closes=closes and closes // MILLISECONDS, one_way=one_way)
-        for start, end, takes, closes, one_way, _ in town.roads
-    ]
-    return yaml_text(
-        {
-            "kind": "evacuation",
-            **{key: getattr(town, key) for key in ("turn_seconds", "boarding", "unloading", "leave_behind")},
-            "shelters": [one.at for one in town.shelters],
-            "trucks": [stated(at=one.at, seats=one.seats) for one in town.trucks],
-            "people": [
-                stated(at=one.at, count=one.size, priority=one.priority, deadline=one.deadline)
-                for one in town.groups
-            ],
-            "roads": roads,
-        }
-    )
+    return yaml_text({"kind": "evacuation", **spelled_out(town)})
 
 
 GENERATOR = Generator(
