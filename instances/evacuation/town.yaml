@@ -4,7 +4,7 @@ kind: evacuation
 roads: town/roads.geojson
 people: town/people.csv
 fire: ../wildfire/town-fire.yaml
-start: 20
+start: 23
 clearance: 200
 margin: 3
 boarding: 3
