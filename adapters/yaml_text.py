@@ -5,6 +5,7 @@ from typing import Any
 
 import yaml
 
+_DUMPER = yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper
 _DRAWINGS = ("map", "burns", "start", "goal")  # lists of text under these keys are rows, and stand as a block
 
 
@@ -26,7 +27,7 @@ def _entry(key: str, value: Any, indent: str) -> str:
 
 
 def _inline(value: Any) -> str:
-    listed = yaml.safe_dump(
-        [value], default_flow_style=True, sort_keys=False, width=2**30, allow_unicode=True
+    listed = yaml.dump(
+        [value], Dumper=_DUMPER, default_flow_style=True, sort_keys=False, width=2**30, allow_unicode=True
     )
     return listed.strip()[1:-1]

@@ -110,16 +110,14 @@ class TruckKeys(PlaceKeys):
 
 
 class FileKeys(_Named):
-    """A file's name may stand alone."""
-
     file: str = Field(min_length=1)
     layer: Name | None = None
     crs: Name | None = None
 
-    @model_validator(mode="before")
-    @classmethod
-    def _may_be_a_name(cls, values: Any) -> Any:
-        return {"file": values} if isinstance(values, str) else values
+
+def as_file(value: object) -> object:
+    """A file's name may stand alone."""
+    return {"file": value} if isinstance(value, str) else value
 
 
 class FireKeys(FileKeys):

@@ -12,7 +12,7 @@ from ...adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, require, wrong
 from ...adapters.spreadsheets import Spreadsheet, known_columns
 from ...adapters.terrain.files import blaming, local_file
 from ...core.errors import FieldError, ScenarioError
-from .keys import FileKeys, PlaceKeys, RoadKeys, road_of
+from .keys import FileKeys, PlaceKeys, RoadKeys, as_file, road_of
 from .rules import MAX_GROUPS, MAX_ROADS, MAX_SECONDS, MAX_SHELTERS, MAX_TRUCKS, Road
 
 _LIMITS = {"roads": MAX_ROADS, "people": MAX_GROUPS, "trucks": MAX_TRUCKS, "shelters": MAX_SHELTERS}
@@ -52,7 +52,7 @@ def file_under(key: str, value: object) -> FileKeys | None:
         is_file = key in ("roads", "people") or value.lower().endswith(_FILE_SUFFIXES)
     else:
         is_file = isinstance(value, dict) and "file" in value
-    return FileKeys.read(value, key) if is_file else None
+    return FileKeys.read(as_file(value), key) if is_file else None
 
 
 @contextmanager

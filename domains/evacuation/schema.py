@@ -6,14 +6,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, SkipValidation
+from pydantic import BeforeValidator, Field, SkipValidation
 
 from ...adapters.maps.files import LAYER_SUFFIXES, require, with_parts
 from ...adapters.terrain.files import blaming
 from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
-from .keys import FileKeys, FireKeys, GroupKeys, Name, PlaceKeys, RoadKeys, TruckKeys
+from .keys import FileKeys, FireKeys, GroupKeys, Name, PlaceKeys, RoadKeys, TruckKeys, as_file
 from .listing import Entry, entries, file_under, plain_roads
 from .rules import EvacuationProblem, Group, Road, Shelter, Truck
 
@@ -37,7 +37,7 @@ class EvacuationSchema(Schema):
     leave_behind: bool = True
     speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = {}  # noqa: RUF012
     snap_limit: float = Field(default=500, ge=0, le=_MOST_METRES, allow_inf_nan=False)
-    fire: FireKeys | None = None
+    fire: Annotated[FireKeys, BeforeValidator(as_file)] | None = None
     start: float = Field(default=0, ge=-_MOST_MINUTES, le=_MOST_MINUTES, allow_inf_nan=False)
     clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     margin: float = Field(default=0, ge=0, le=_MOST_MINUTES, allow_inf_nan=False)

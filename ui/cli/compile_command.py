@@ -4,6 +4,8 @@ import json
 
 from typer import Exit
 
+from ...adapters.documents import MAX_LIST_ITEMS
+from ...adapters.sources import MAX_MEGABYTES
 from ...adapters.output_kinds import beginning_with
 from ...adapters.result_files import write_text
 from ...adapters.yaml_text import yaml_text
@@ -11,7 +13,7 @@ from ...checking.loading import load
 from ...experiments.spelling_out import compile_scenario
 from . import options
 from .exit_codes import ExitCode
-from .output import print_lines
+from .output import print_lines, print_message
 from .output_files import OutputFiles
 
 _HEADING = "# Written by emberplan compile.\n"
@@ -36,7 +38,11 @@ def compile(
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     files = OutputFiles((out, _COMPILED), scenarios=[scenario])
     keys = compile_scenario(scenario)
-    files.write((out, lambda path: write_text(path, _HEADING + yaml_text(keys))))
+    text = _HEADING + yaml_text(keys) if out or not as_json else ""
+    files.write((out, lambda path: write_text(path, text)))
     if as_json or not out:
-        print_lines([json.dumps(keys)] if as_json else (_HEADING + yaml_text(keys)).splitlines())
+        print_lines([json.dumps(keys)] if as_json else text.splitlines())
+    if len(text.encode()) > MAX_MEGABYTES * 2**20 or len(keys.get("roads", ())) > MAX_LIST_ITEMS:
+        limits = f"{MAX_MEGABYTES} MB and {MAX_LIST_ITEMS:,} items in a list"
+        print_message(f"warning: this is too large to be read back, as a scenario's limits are {limits}")
     raise Exit(files.exit_code(ExitCode.OK))

@@ -129,4 +129,4 @@ def _threatened_shelters(problem: EvacuationProblem, geography: Geography, keys:
         if (minute := position.threatened) is not None:
             name = f" ({shelter.name})" if shelter.name else ""
             after = f"{minute - keys.start:.0f} minutes after turn 0" if minute > keys.start else "by turn 0"
-            yield f"the fire threatens shelter {number}{name} {after}, but plans count it as safe"
+            yield f"shelter {number}{name} is threatened by the fire {after}, but plans count it as safe"
