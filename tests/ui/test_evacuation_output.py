@@ -171,3 +171,14 @@ def test_typed_plans(cli, village, text, verdict, finding):
     row = " ".join(cli("verify", village, "mine.txt").out.split())
     assert f"mine.txt {verdict}" in row
     assert finding in row
+
+
+def test_crowded_groups_get_a_close_up(cli):
+    road = {"type": "LineString", "coordinates": [[10, 50], [10.2, 50.1]]}
+    feature = {"type": "Feature", "properties": {"highway": "primary"}, "geometry": road}
+    Path("roads.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+    people = [{"at": {"lon": 10 + step / 500, "lat": 50 + step / 1000}} for step in range(5)]
+    town = {"kind": "evacuation", "roads": "roads.geojson", "people": people, "trucks": people[:1]}
+    Path("far.yaml").write_text(json.dumps(town | {"shelters": [{"at": {"lon": 10.2, "lat": 50.1}}]}))
+    assert cli("solve", "far.yaml", "--plot", "map.svg").code == 0
+    assert Path("map.svg").read_text().count('id="axes_') == 3

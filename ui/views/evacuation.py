@@ -18,6 +18,7 @@ _OPTIONAL = {
     "Moved": "Moved: metres from the given position to the stop on the road.",
 }
 _INDENT = " " * 6
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 def _plan_lines(problem: EvacuationProblem, plan: Plan) -> Iterator[str]:
@@ -68,12 +69,16 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
 
 def _street_lines(entry: Entry) -> Iterator[str]:
     """Each begins with a word of ours, so that `verify` takes no street for a stop."""
-    streets = ", ".join(entry.streets)
+    streets = ", ".join(map(_unbroken, entry.streets))
     if len(entry.streets) > 1 and entry.tightest_road and entry.tightest_road.name:
-        streets += f"; tightest: {entry.tightest_road.name}"
-    yield from textwrap.wrap(
-        printable(streets), PAGE_WIDTH, initial_indent=f"{_INDENT}via ", subsequent_indent=f"{_INDENT}... "
-    )
+        streets += "; " + _unbroken(f"tightest: {entry.tightest_road.name}")
+    indents: dict[str, Any] = {"initial_indent": f"{_INDENT}via ", "subsequent_indent": f"{_INDENT}... "}
+    for line in textwrap.wrap(streets, PAGE_WIDTH, break_on_hyphens=False, **indents):
+        yield line.replace(_NO_BREAK, " ")
+
+
+def _unbroken(text: str) -> str:
+    return printable(text).replace(" ", _NO_BREAK)
 
 
 def _trace_lines(problem: EvacuationProblem, result: Result) -> Iterator[str]:

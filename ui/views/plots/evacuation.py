@@ -28,6 +28,7 @@ _LETTERS_ACROSS = 120
 _MOST_NUMBERED = 80  # groups
 _MOST_NAMED = 12  # groups left behind
 _MOST_NESTED = 5  # trucks, whose lines differ in width so that all show on a shared road
+_FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map's sides
 _APART = 12  # points between marks at one place
 _START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
 
@@ -53,7 +54,11 @@ def plot_evacuation(file: Path, problem: EvacuationProblem, result: Result) -> N
         else:
             draw_chances(below, problem, result)
         if town:
-            key += _draw_map(above[0], town, problem, result, days)
+            close_up = _close_up(problem, town)
+            key += _draw_map(above[0], town, problem, result, days, is_numbered=close_up is None)
+            if close_up:
+                inset = town.inset(above[0], close_up, _framed(town.geography, days, is_whole=False))
+                _draw_map(inset, close_up, problem, result, days, is_numbered=True)
         key += below.get_legend_handles_labels()[0]
         figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
@@ -76,8 +81,16 @@ def _framed(geography: Geography, days: Sequence[Day], is_whole: bool) -> Any:
     return np.vstack([points, *lines])
 
 
+def _close_up(problem: EvacuationProblem, town: Town) -> Town | None:
+    """Of the groups, where far shelters leave them crowded."""
+    if problem.geography is None or len(problem.groups) < _FEWEST_CROWDED:
+        return None
+    near = Town(problem, town.geography, np.array([group.point for group in town.geography.groups]))
+    return near if (near.size < _CROWDED_SHARE * town.size).all() else None
+
+
 def _draw_map(
-    axes: Axes, town: Town, problem: EvacuationProblem, result: Result, days: Sequence[Day]
+    axes: Axes, town: Town, problem: EvacuationProblem, result: Result, days: Sequence[Day], is_numbered: bool
 ) -> list[Artist]:
     deadlines = [group.deadline or 0 for group in problem.groups]
     minutes = front_minutes(minutes_of(problem, result.length or max(deadlines, default=0)))
@@ -96,11 +109,13 @@ def _draw_map(
     else:
         town.label_schematic(axes)
         axes.set_xlabel("a schematic, not to scale; roads show their minutes", fontsize=8, color=GREY)
-    _draw_marks(axes, town, _marks(town.geography, result))
+    _draw_marks(
+        axes, town, _marks(town.geography, result, is_numbered and len(problem.groups) <= _MOST_NUMBERED)
+    )
     return key
 
 
-def _marks(geography: Geography, result: Result) -> dict[Point, list[_Mark]]:
+def _marks(geography: Geography, result: Result, is_numbered: bool) -> dict[Point, list[_Mark]]:
     marks: dict[Point, list[_Mark]] = defaultdict(list)
     for point in dict.fromkeys(truck.point for truck in geography.trucks):
         marks[point].append(_Mark(_START))
@@ -111,7 +126,6 @@ def _marks(geography: Geography, result: Result) -> dict[Point, list[_Mark]]:
         if result.people:
             truck = result.people[number]["truck"]
             look = LEFT if truck is None else GROUP | {"color": truck_colour(truck)}
-        is_numbered = len(geography.groups) <= _MOST_NUMBERED
         marks[group.point].append(_Mark(look, number) if is_numbered else _Mark(look | {"markersize": 6}))
     return marks
 
@@ -134,7 +148,7 @@ def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None
             elif look is SHELTER:
                 text["color"] = "black"
             if number is not None:
-                axes.text(x, y, str(number), **text)
+                axes.text(x, y, str(number), clip_on=True, **text)
 
 
 def _key(look: dict[str, Any], label: str) -> Artist:

@@ -9,7 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
-from matplotlib.patches import Patch, PathPatch
+from matplotlib.patches import Patch, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
@@ -25,6 +25,7 @@ _METRES_IN_A_DEGREE = 111_195
 _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from the earliest
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
 _PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
+_INSET = 0.46  # of the map's sides
 _MARGIN = 0.09
 _FLATTEST, _TALLEST = 0.5, 1.0  # height over width
 
@@ -39,8 +40,8 @@ class Town:
         self._centre = (points.min(axis=0) + points.max(axis=0)) / 2
         width, height = np.ptp(points, axis=0) if np.ptp(points, axis=0).any() else (500, 500)
         width, height = np.array([width, height]) + 2 * _MARGIN * max(width, height)
-        self._size = np.array([max(width, height / _TALLEST), max(height, width * _FLATTEST)])
-        self.height_over_width = float(self._size[1] / self._size[0])
+        self.size = np.array([max(width, height / _TALLEST), max(height, width * _FLATTEST)])
+        self.height_over_width = float(self.size[1] / self.size[0])
 
     def on_page(self, points: Any) -> Floats:
         """Equirectangular, which is true enough across a town."""
@@ -51,9 +52,27 @@ class Town:
         return offsets
 
     def frame(self, axes: Axes) -> None:
-        low, high = self._centre - self._size / 2, self._centre + self._size / 2
+        low, high = self._centre - self.size / 2, self._centre + self.size / 2
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[], aspect="equal")
         axes.spines[:].set(visible=True, color=_OPEN)
+
+    def inset(self, axes: Axes, close_up: "Town", kept_clear: Floats) -> Axes:
+        """In the corner that hides the fewest of these points, and then the fewest roads that close."""
+        roads = zip(self._problem.roads, self.geography.lines, strict=True)
+        closing = np.array([line[0] for road, line in roads if road.closes is not None]).reshape(-1, 2)
+        shares = [(self.on_page(points) - self._centre) / self.size for points in (kept_clear, closing)]
+
+        def hidden(corner: tuple[int, int]) -> list[int]:
+            return [int((points * corner > 0.5 - _INSET).all(axis=1).sum()) for points in shares]
+
+        east, north = min([(1, -1), (-1, 1), (1, 1), (-1, -1)], key=hidden)
+        inset = axes.inset_axes(
+            ((east > 0) * (1 - _INSET), (north > 0) * (1 - _INSET), _INSET, _INSET), zorder=10
+        )
+        inset.set_anchor((float(east > 0), float(north > 0)))
+        x, y = close_up._centre - close_up.size / 2
+        axes.add_artist(Rectangle((x, y), *close_up.size, fill=False, linewidth=0.8, zorder=5))
+        return inset
 
     def draw_roads(self, axes: Axes, last_minute: float) -> list[Artist]:
         """Returns the legend's entries, as the others do."""
@@ -97,9 +116,9 @@ class Town:
         return key
 
     def draw_scale(self, axes: Axes) -> None:
-        power = 10 ** math.floor(math.log10(self._size[0] / 4))
-        metres = max(step * power for step in (1, 2, 5) if step * power <= self._size[0] / 4)
-        ends = 0.03, 0.03 + metres / self._size[0]
+        power = 10 ** math.floor(math.log10(self.size[0] / 4))
+        metres = max(step * power for step in (1, 2, 5) if step * power <= self.size[0] / 4)
+        ends = 0.03, 0.03 + metres / self.size[0]
         on_top: dict[str, Any] = {"transform": axes.transAxes, "path_effects": HALO, "zorder": 9}
         axes.plot(ends, [0.03] * 2, color="black", linewidth=1.2, marker="|", **on_top)
         label = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"
@@ -120,7 +139,7 @@ class Town:
             if road.start != road.end:
                 # Roads may cross at their middles.
                 spots = line[len(line) // 2], line[len(line) // 3]
-                is_taken = any(math.dist(spots[0], other) < self._size[0] / 20 for other in taken)
+                is_taken = any(math.dist(spots[0], other) < self.size[0] / 20 for other in taken)
                 taken.append(spots[is_taken])
                 x, y = taken[-1]
                 axes.text(x, y, label, ha="center", va="center", fontsize=7, bbox=_PLATE, zorder=5)
