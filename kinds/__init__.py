@@ -84,6 +84,7 @@ _EVACUATION = Kind(
                 solve=Lazy("solvers.cpsat.evacuation.whole_model:solve"),
                 fits=Lazy("solvers.cpsat.evacuation.whole_model:fits"),
             ),
+            Method(name="staged", solver=CPSAT, solve=Lazy("solvers.cpsat.evacuation.staged:solve")),
         ),
         referee=Lazy("domains.evacuation.referee:score"),
         plain_model=Lazy("solvers.cpsat.evacuation.export:plain_model"),

@@ -8,7 +8,7 @@ from evacuation_truth import best_score, load_cases, random_town
 import emberplan
 
 CASES = load_cases()
-METHODS = ["whole-model"]
+METHODS = ["whole-model", "staged"]
 
 
 @pytest.fixture
