@@ -99,6 +99,7 @@ _EVACUATION = Kind(
         plot=Lazy("ui.views.plots.evacuation:plot_evacuation"),
         exporter=Lazy("domains.evacuation.exports:exporter"),
     ),
+    warm_ups=(Lazy("solvers.cpsat.evacuation.warming:warm_up"),),
 )
 
 _CONVOY = Kind(

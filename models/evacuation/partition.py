@@ -27,12 +27,17 @@ class Partition:
         left_behind = [model.new_bool_var(f"left_behind_g{group}") for group in range(len(task.people))]
         length = model.new_int_var(0, max((route.length for route, _ in self._drives), default=0), "length")
 
-        by_truck, by_group = defaultdict(list), defaultdict(list)
+        by_truck, by_group, ends_by_first = defaultdict(list), defaultdict(list), defaultdict(list)
         for route, drives in self._drives:
             by_truck[route.truck].append(drives)
             for group in route.groups:
                 by_group[group].append(drives)
-            model.add(length >= route.length).only_enforce_if(drives)
+            if route.groups:
+                ends_by_first[route.groups[0]].append(route.length * drives)
+            else:
+                model.add(length >= route.length * drives)
+        for ends in ends_by_first.values():  # at most one of these is driven, so they can share a row
+            model.add(length >= LinearExpr.sum(ends))
         for truck, alike in task.fleet.items():
             model.add(LinearExpr.sum(by_truck[truck]) == len(alike))
         for group, left in enumerate(left_behind):

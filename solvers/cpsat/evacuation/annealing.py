@@ -13,8 +13,8 @@ from ....domains.evacuation.task import Tours
 from .reach import Call, Reach
 
 _TEMPERATURES = 40
-_HOTTEST, _COLDEST = 1.5, 0.05  # in mean legs, for a group of mean weight
-_LOSS_COSTS = 2.0, 8.0  # in lengths of the plan; low at first, so that the search can cross worse plans
+_HOTTEST, _COLDEST = 15.0, 0.2  # in mean legs, for a group of mean weight
+_LOSS_COST = 8.0  # of a unit of weight, in lengths of the plan
 _STEPS_PER_SLICE = 10_000_000
 _MAX_STEPS = 400_000_000
 _MOST_REMOVED = 10
@@ -36,16 +36,15 @@ def annealed(reach: Reach, tours: Tours, moves: int, seed: int, budget: Budget) 
         np.array(task.trucks, np.int64),
         savable[np.argsort(reach.first_legs[np.ix_(savable, savable)], axis=1, kind="stable")],
     )
-    length = max(task.score(tours).length, *reach.first_pickup.values())
+    loss_turns = _LOSS_COST * max(task.score(tours).length, *reach.first_pickup.values())
     mean_leg = sum(tour[-1][1] for tour in tours if tour) / max(1, sum(map(len, tours)))
     steps = min(groups, _MOST_REMOVED) * sum((len(tour) + 2) ** 2 for tour in tours) * len(task.shelters)
     moves = min(moves, _MAX_STEPS // steps)
     per_slice = max(1, min(moves // _TEMPERATURES, _STEPS_PER_SLICE // steps))
     slices = max(1, moves // per_slice)
     heats = np.geomspace(_HOTTEST, _COLDEST, slices) * mean_leg * weights.mean()
-    losses = np.geomspace(*_LOSS_COSTS, slices) * length
     best, best_days = np.full(2, np.inf), days.copy()
-    for heat, loss_turns in zip(heats.tolist(), losses.tolist(), strict=True):
+    for heat in heats.tolist():
         budget.check()
         chances, before = random.random((per_slice, 4 + 4 * _MOST_REMOVED)), best.tolist()
         _anneal.sized(per_slice * steps, budget)(*town, loss_turns, heat, chances, days, best, best_days)

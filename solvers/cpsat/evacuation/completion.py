@@ -27,9 +27,15 @@ class Completion:
         self.goal, self.prices, self.neighbours = goal, prices, neighbours
         self.turn_costs = goal.turn_costs
         # A later pickup costs more than the slack, and the route is no worse without it.
-        affordable = reach.last_pickup if goal.most_lost is None else (prices.groups + slack) // self.turn_costs
+        affordable = (
+            reach.last_pickup if goal.most_lost is None else (prices.groups + slack) // self.turn_costs
+        )
         self.last_pickup = np.minimum(reach.last_pickup, affordable).astype(np.int64)
-        turns, groups, memories = max(0, int(self.last_pickup.max())) + 1, len(task.sizes), 1 << neighbours.shape[1]
+        turns, groups, memories = (
+            max(0, int(self.last_pickup.max())) + 1,
+            len(task.sizes),
+            1 << neighbours.shape[1],
+        )
         self._steps = {truck.seats: _seats_per_step(reach, truck.seats) for truck in task.fleet}
         loads = {seats: seats // step + 1 for seats, step in self._steps.items()}
         entries = turns * groups * memories * sum(loads.values())
@@ -65,7 +71,9 @@ class Completion:
 def nearest_groups(reach: Reach) -> Ints:
     """[group, neighbour]: as many as keep the table quick to fill. A tiny town needs none."""
     groups = len(reach.groups)
-    loads = sum(seats // _seats_per_step(reach, seats) + 1 for seats in {one.seats for one in reach.task.fleet})
+    loads = sum(
+        seats // _seats_per_step(reach, seats) + 1 for seats in {one.seats for one in reach.task.fleet}
+    )
     room = _STEPS_WORTH_A_NEIGHBOUR // (max(reach.last_pickup) * groups * groups * loads)
     count = max(0, min(_MOST_NEIGHBOURS, groups // 4 - 1, room.bit_length() - 1))
     there_and_back = reach.first_legs
@@ -85,7 +93,9 @@ def _memories_after(neighbours: Ints) -> SmallInts:
         remembered = np.eye(groups, dtype=np.bool_)
         for bit in range(count):
             remembered[np.arange(groups), neighbours[:, bit]] = memory >> bit & 1
-        following[:, :, memory] = np.where(remembered, -1, remembered[:, neighbours] @ (1 << np.arange(count)))
+        following[:, :, memory] = np.where(
+            remembered, -1, remembered[:, neighbours] @ (1 << np.arange(count))
+        )
     return following
 
 
@@ -127,7 +137,9 @@ def _fill(
                         continue
                     by_shelter = 0.0
                     if emptied <= last_pickup[other]:
-                        by_shelter = turn_costs[other] * emptied - prices[other] + table[emptied, other, then, size]
+                        by_shelter = (
+                            turn_costs[other] * emptied - prices[other] + table[emptied, other, then, size]
+                        )
                     for load in range(loads):
                         least = min(by_shelter, table[turn, group, memory, load])
                         if load + size < loads:

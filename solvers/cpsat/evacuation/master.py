@@ -14,14 +14,18 @@ _GLOP_TUNING = "use_preprocessing: false use_scaling: false change_status_to_imp
 
 
 class Master:
-    """No price passes its cap. Where the list of routes is closed under dropping a group, to cover will do."""
+    """No price passes its cap. To cover the groups will do while any route may still be added."""
 
     def __init__(self, goal: Goal, caps: Floats, *, covers: bool) -> None:
         self._goal, self._caps, self._covers, reach = goal, caps * UNITS, covers, goal.reach
         self._lp = lp = pywraplp.Solver.CreateSolver("GLOP")
         lp.SetSolverSpecificParametersAsString(_GLOP_TUNING)
-        self._groups = {group: lp.Constraint(1, lp.infinity() if covers else 1) for group in reach.first_pickup}
-        self._trucks = {truck: lp.Constraint(-lp.infinity(), len(alike)) for truck, alike in reach.task.fleet.items()}
+        self._groups = {
+            group: lp.Constraint(1, lp.infinity() if covers else 1) for group in reach.first_pickup
+        }
+        self._trucks = {
+            truck: lp.Constraint(-lp.infinity(), len(alike)) for truck, alike in reach.task.fleet.items()
+        }
         self._spare = lp.Constraint(-lp.infinity(), goal.spare_weight)
         self._cuts: list[tuple[frozenset[int], pywraplp.Constraint]] = []
         self._shares: dict[Route, pywraplp.Variable] = {}
@@ -75,7 +79,7 @@ class Master:
 
     def tolls(self) -> Floats:
         tolls = np.array([-row.dual_value() * UNITS for _, row in self._cuts])
-        return np.floor(np.clip(tolls, 0, self._caps.max()))
+        return np.array(np.floor(np.clip(tolls, 0, self._caps.max())))
 
     def routes_in_use(self) -> dict[Route, float]:
         shares = ((route, share.solution_value()) for route, share in self._shares.items())

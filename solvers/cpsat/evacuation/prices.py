@@ -32,7 +32,9 @@ class Goal:
     @property
     def spare_weight(self) -> int:
         """How much may be left of those who are within reach."""
-        return (sum(self.reach.weights) if self.most_lost is None else self.most_lost) - self.reach.out_of_reach
+        return (
+            sum(self.reach.weights) if self.most_lost is None else self.most_lost
+        ) - self.reach.out_of_reach
 
     @property
     def spared(self) -> list[int]:
@@ -55,5 +57,7 @@ class Goal:
         reach = self.reach
         fixed = reach.out_of_reach if self.most_lost is None else -self.spare_weight
         earned = sum(int(prices.groups[group]) for group in reach.first_pickup)
-        driven = sum(len(alike) * int(one) for alike, one in zip(reach.task.fleet.values(), least, strict=True))
+        driven = sum(
+            len(alike) * int(one) for alike, one in zip(reach.task.fleet.values(), least, strict=True)
+        )
         return int(prices.loss) * fixed + earned + driven

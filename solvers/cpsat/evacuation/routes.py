@@ -1,6 +1,6 @@
 """Lists one truck's routes of low reduced cost, growing all of them a pickup at a time."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -91,19 +91,25 @@ class RouteSearch:
         groups, turns, unloads = np.zeros((3, len(chosen), level), np.int64)
         for place in reversed(range(level)):
             labels = self._levels[place + 1].at(chosen)
-            groups[:, place], turns[:, place], unloads[:, place] = labels.stop, labels.turn, labels.unloads_first
+            groups[:, place], turns[:, place], unloads[:, place] = (
+                labels.stop,
+                labels.turn,
+                labels.unloads_first,
+            )
             chosen = labels.parent
         distresses = (np.array(self._reach.weights)[groups] * turns).sum(axis=1)
         columns = groups.tolist(), distresses.tolist(), lengths.tolist(), (unloads > 0).tolist()
         calls = {(group, flag): Call(group, flag) for group in self._reach.groups for flag in (False, True)}
         return {
-            Route(self._truck, tuple(own), distress, length): tuple(map(calls.__getitem__, zip(own, flags, strict=True)))
+            Route(self._truck, tuple(own), distress, length): tuple(
+                map(calls.__getitem__, zip(own, flags, strict=True))
+            )
             for own, distress, length, flags in zip(*columns, strict=True)
         }
 
     def _rows(self, stops: Ints | int, turns: Ints) -> Ints:
         row_of = self._reach.legs.row_of
-        return row_of[stops, np.minimum(turns, row_of.shape[1] - 1)].astype(np.int64)
+        return np.array(row_of[stops, np.minimum(turns, row_of.shape[1] - 1)], np.int64)
 
     def _extended(self, labels: _Labels) -> _Labels:
         at_once = max(1, _PAIRS_PER_SLICE // self._reach.legs.rows.shape[1])
@@ -140,7 +146,9 @@ class RouteSearch:
             memory = np.zeros_like(group)
             for bit, neighbour in enumerate(completion.neighbours.T):
                 memory |= has_fetched[parent, neighbour[group]] << bit
-            reduced = own.reduced[parent] + turn * completion.turn_costs[group] - completion.prices.groups[group]
+            reduced = (
+                own.reduced[parent] + turn * completion.turn_costs[group] - completion.prices.groups[group]
+            )
             estimate = reduced + completion.after(self._truck.seats, turn, group, memory, load)
             kept = np.flatnonzero(estimate <= self._limit)
             parent, group = parent[kept], group[kept]
@@ -148,14 +156,24 @@ class RouteSearch:
             fetched[np.arange(len(kept)), group // _WORD] |= 1 << group % _WORD
             flags = np.full(len(kept), unloads)
             children.append(
-                _Labels(group, turn[kept], load[kept], fetched, reduced[kept], estimate[kept], parents[parent], flags)
+                _Labels(
+                    group,
+                    turn[kept],
+                    load[kept],
+                    fetched,
+                    reduced[kept],
+                    estimate[kept],
+                    parents[parent],
+                    flags,
+                )
             )
         return children
 
 
 def _undominated(labels: _Labels) -> _Labels:
     """Drop labels where one with the same groups and stop is no dearer, no later and no fuller."""
-    order = np.lexsort((labels.reduced, labels.stop.astype(np.int16), *labels.fetched.T))
+    keys: list[Any] = [labels.reduced, labels.stop.astype(np.int16), *labels.fetched.T]
+    order = np.lexsort(keys)
     turn, load = labels.turn[order], labels.load[order]
     is_new = np.ones(len(order), np.bool_)
     is_new[1:] = np.diff(labels.fetched[order], axis=0).any(axis=1) | (np.diff(labels.stop[order]) != 0)

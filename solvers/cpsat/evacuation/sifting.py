@@ -16,16 +16,18 @@ from .prices import UNITS, Goal
 
 _FEW_ROUTES = 300  # CP-SAT needs no help with these
 _ROUTES_PER_ROUND = 150
-_CUTS_PER_ROUND = 20
-_MAX_CUTS = 300
-_LEAST_VIOLATION = 0.05
+_CUTS_PER_ROUND = 30
+_MAX_CUTS = 1200
+_LEAST_VIOLATION = 0.02
 
 
 def sifted(routes: list[Route], goal: Goal, caps: Floats, target: int, budget: Budget) -> list[Route]:
     """Those that a plan made of these routes might use, if its value is at most `target`."""
     classes = {truck: number for number, truck in enumerate(goal.reach.task.fleet)}
     numbers, trucks = np.arange(len(routes)), np.array([classes[route.truck] for route in routes], np.int64)
-    costs = np.array([0 if goal.most_lost is None else route.distress * UNITS for route in routes], np.float64)
+    costs = np.array(
+        [0 if goal.most_lost is None else route.distress * UNITS for route in routes], np.float64
+    )
     visits = np.zeros((len(caps), len(routes)), np.bool_)
     fetched = np.fromiter(chain.from_iterable(route.groups for route in routes), np.int64)
     visits[fetched, np.repeat(numbers, [len(route.groups) for route in routes])] = True

@@ -71,13 +71,15 @@ class _Stages:
         while self._task.may_leave_behind or not standing.lost_bound:
             if self._settle(Goal(self._reach, standing.lost_bound)):
                 return (
-                    "No plan loses less. Prices on the groups rule out all but a list of routes, and CP-SAT's "
-                    "model of that list has no better solution."
+                    "No plan loses less. Prices on the groups rule out all but a list of routes, and "
+                    "CP-SAT's model of that list has no better solution."
                 )
             if self._score.lost <= standing.lost_bound:
                 raise RuntimeError("the list of routes missed a plan that is known")
             standing.lost_bound += 1
-        return "Prices on the groups, and the routes that they leave, show that somebody is always left behind."
+        return (
+            "Prices on the groups, and the routes that they leave, show that somebody is always left behind."
+        )
 
     def _offer(self, plan: Tours) -> None:
         self._plan = min(self._plan, plan, key=self._task.score)
@@ -101,7 +103,7 @@ class _Stages:
         self._standing.report()
 
     def _last_target(self, goal: Goal) -> int:
-        """The highest value that is still of interest. Equal distress is, since it may come with less length."""
+        """The highest value still of interest. Equal distress is, as it may come with less length."""
         score, reach = self._score, self._reach
         if goal.most_lost is None:
             return score.lost - 1 if self._task.may_leave_behind else min(0, score.lost - 1)
@@ -128,7 +130,7 @@ class _Stages:
             if self._finds_the_best_within(target, goal, priced):
                 self._record(goal, goal.value_of(self._score))
                 return True
-            bound, step = target + 1, step + step // 4 + 1
+            bound, step = target + 1, step + step // 8 + 1
             self._record(goal, bound)
         return False
 
