@@ -15,6 +15,7 @@ SUFFIXES = (".csv", ".tsv", ".txt")
 MAX_MEGABYTES = 100
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+(e[-+]?\d+)?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}([,.])\d{3}")
+_MISSED_ALOUD = ("name", "at", "lon", "lat", "x", "y")  # their absence shows by itself
 _NEVER_THOUSANDS = ("lon", "lat")
 
 
@@ -27,12 +28,11 @@ def known_columns(headings: Iterable[str], spellings: Mapping[str, str]) -> dict
             if key in found:
                 raise ScenarioError(f"the columns {found[key]!r} and {heading!r} both give '{key}'; keep one")
             found[key] = heading
-    for (
-        heading,
-        word,
-    ) in words.items():  # a slip would silently lose a deadline, and so would "deadline (min)"
+    # A slip would silently lose a deadline, and so would "deadline (min)".
+    for heading, word in words.items():
         close = get_close_matches(word, spellings, n=1, cutoff=0.85) or [word.split("_")[0]]
-        if word not in spellings and (key := spellings.get(close[0])) and key not in (*found, "name", "at"):
+        is_meant = word in spellings or word == "county"
+        if not is_meant and (key := spellings.get(close[0])) and key not in (*found, *_MISSED_ALOUD):
             raise ScenarioError(
                 f"unknown column {reprlib.repr(heading)}; call it '{key}' if it is that, "
                 "and otherwise something less alike"

@@ -62,7 +62,9 @@ def layer(name, shapes, crs=UTM, **fields):
     moved = shapely.transform(shapes, lambda points: points + ORIGIN)
     columns = [np.array(values) for values in fields.values()]
     kind, title = moved[0].geom_type, shapes[0].geom_type.lower()
-    pyogrio.raw.write(name, shapely.to_wkb(moved), columns, list(fields), crs=crs, geometry_type=kind, layer=title)
+    pyogrio.raw.write(
+        name, shapely.to_wkb(moved), columns, list(fields), crs=crs, geometry_type=kind, layer=title
+    )
     return name
 
 
@@ -166,7 +168,9 @@ def test_a_shapefile_with_an_unclosed_ring_is_read():
 
 
 def test_deadlines_closures_and_the_shelter_warning():
-    burning = fire(((1190, 950), 30.5), ((1210, 950), 5), ((1900, 100), 60), ((0, -50), None), ((-200, 0), 90))
+    burning = fire(
+        ((1190, 950), 30.5), ((1210, 950), 5), ((1900, 100), 60), ((0, -50), None), ((-200, 0), 90)
+    )
     people = [place(1000, 1000), place(1000, 1000) | {"deadline": 4}, place(1100, 1000), place(1000, 500)]
     town = plain(fire=burning, people=people, start=10, margin=2, clearance=200, turn_seconds=120)
     assert [group.get("deadline") for group in town["people"]] == [9, 4, 0, None]
@@ -190,7 +194,11 @@ def test_a_raster_gives_the_same_as_its_cells_as_polygons():
     cells = [((100 * c - 130, 1070 - 100 * r), round(60 * hours[r, c])) for r, c in np.argwhere(hours > 0)]
     assert town == plain(fire=fire(*cells), people=people, clearance=55)
     for east, group in zip(range(100, 2000, 170), town["people"], strict=True):
-        near = [t for corner, t in cells if shapely.Polygon(square(*corner)).distance(shapely.Point(east, 40)) < 55]
+        near = [
+            t
+            for corner, t in cells
+            if shapely.Polygon(square(*corner)).distance(shapely.Point(east, 40)) < 55
+        ]
         assert group.get("deadline") == min(near, default=None)
 
 
@@ -218,7 +226,9 @@ def test_the_town_has_one_answer_from_its_wildfire_its_export_and_its_plain_form
     folder = Path(emberplan.__file__).parent / "instances" / "evacuation"
     Path("town").symlink_to(folder / "town")
     assert cli("simulate", "town-fire", "--export", "fire.tif").code == 0
-    Path("town.yaml").write_text((folder / "town.yaml").read_text().replace("../wildfire/town-fire.yaml", "fire.tif"))
+    Path("town.yaml").write_text(
+        (folder / "town.yaml").read_text().replace("../wildfire/town-fire.yaml", "fire.tif")
+    )
     assert emberplan.compile_scenario("town.yaml")["people"] == spelled["people"]
 
 
@@ -237,7 +247,9 @@ def in_europe(at):
 
 
 BAD = {
-    "nowhere on Earth; longitude and latitude look swapped": lambda: {"shelters": [{"lon": 39.7, "lat": -123}]},
+    "nowhere on Earth; longitude and latitude look swapped": lambda: {
+        "shelters": [{"lon": 39.7, "lat": -123}]
+    },
     "more than 1,000 km from the nearest road; longitude and latitude look swapped": lambda: in_europe(
         {"lon": 48, "lat": 11}
     ),
@@ -245,7 +257,9 @@ BAD = {
     r"cannot be in its CRS, EPSG:4326, which is in degrees; give its true one": lambda: {
         "roads": geojson("roads.geojson", "LineString", ([[5e5, 44e5], [5e5, 45e5]], {}))
     },
-    "cannot be in its CRS, EPSG:32610; if they are longitude": lambda: {"roads": {"file": "roads.geojson", "crs": UTM}},
+    "cannot be in its CRS, EPSG:32610; if they are longitude": lambda: {
+        "roads": {"file": "roads.geojson", "crs": UTM}
+    },
     "no field 'hour'; the fields are: T": lambda: {"fire": fire(((0, 0), 1)) | {"time": "hour"}},
     "give the 'unit' of 'T'": lambda: {"fire": fire(((0, 0), 1)) | {"unit": None}},
     "feature 1: 'T' must be a number": lambda: {"fire": fire(((0, 0), "2018-11-08 06:30"))},

@@ -58,16 +58,21 @@ def test_the_schema_refuses_wrong_keys(wrong):
     [
         ROADS.encode(),
         ROADS.replace("\n", "\r").encode("utf-8-sig"),
-        b"\r\nFrom; To ;Seconds;Closes;One way;Name;Note;\r\n;;;;;;;\r\na;b;90,5;1500,0;FALSE;Mill Lane, east;x;\r\n"
+        b"\r\nFrom; To ;Seconds;Closes;One way;Name;Note;\r\n;;;;;;;\r\n"
+        b"a;b;90,5;1500,0;FALSE;Mill Lane, east;x;\r\n"
         b"\r\nb;c;60;;TRUE\r\n;;;;;;;\r\n",
         b"sep=;\nto;from;seconds;closes;oneway;name\nb;a;90.5;1500;0;Mill Lane, east\nc;b;60;;Y;\n",
-        "from\tto\tseconds\tcloses\tone_way\tname\na\tb\t90,5\t1500\t\tMill Lane, east\nb\tc\t60\t\t1".encode("utf-16"),
+        "from\tto\tseconds\tcloses\tone_way\tname\na\tb\t90,5\t1500\t\tMill Lane, east\nb\tc\t60\t\t1".encode(
+            "utf-16"
+        ),
         ROADS.replace("90.5", '"90,5"').encode(),
     ],
 )
 def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
     Path("roads.csv").write_bytes(saved)
-    Path("people.csv").write_text("Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c\n", encoding="utf-8-sig")
+    Path("people.csv").write_text(
+        "Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c\n", encoding="utf-8-sig"
+    )
     assert plain(TOWN | {"roads": "roads.csv", "people": "people.csv"}) == plain(TOWN)
 
 
@@ -121,6 +126,11 @@ def test_a_bad_table_is_refused(text, message):
 def test_a_bad_scenario_is_refused(keys, message):
     with pytest.raises(emberplan.ScenarioError, match=message):
         plain(TOWN | keys)
+
+
+def test_a_county_is_no_slip_for_a_count():
+    Path("people.csv").write_text("at,County\nb,Butte\n")
+    assert plain(TOWN | {"people": "people.csv"})["people"] == [{"at": "b", "count": 1, "priority": 1}]
 
 
 def test_only_map_files_need_the_extra(monkeypatch):

@@ -5,9 +5,9 @@ import json
 from typer import Exit
 
 from ...adapters.documents import MAX_LIST_ITEMS
-from ...adapters.sources import MAX_MEGABYTES
 from ...adapters.output_kinds import beginning_with
 from ...adapters.result_files import write_text
+from ...adapters.sources import MAX_MEGABYTES
 from ...adapters.yaml_text import yaml_text
 from ...checking.loading import load
 from ...experiments.spelling_out import compile_scenario

@@ -5,13 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from ....adapters.kernel import Floats
+from ....adapters.kernel import Floats, Ints
 from ....adapters.maps.layers import Shapes, laid_on
 from ....adapters.maps.systems import Plane, System
 from ....adapters.terrain.coordinates import Transform
 
 _STEPS = 64
-_MOST_PIECES_AT_ONCE = 50_000
+_MOST_PIECES_AT_ONCE = 2_000
+_PAIRS_WORTH_A_TARGET = 8  # after so many, dropping the settled targets pays for a new tree
+_FEW_CORNERS = 32  # a polygon with more pays for an index of its own
+_OUTWARDS = np.array([-1, -1, 1, 1])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _TOUCHING = 1e-6  # metres, so that rounding in the projection does not part what touches
 
@@ -28,16 +31,23 @@ class Spread:
 
     def threatens(self, targets: Shapes, clearance: float) -> Floats:
         """By target: the first minute at which the fire is this near to any part of it, or infinity."""
-        first = np.full(len(targets), np.inf)
+        first, reach = np.full(len(targets), np.inf), clearance + _TOUCHING
         step = min(len(self.minutes) // _STEPS + 1, _MOST_PIECES_AT_ONCE)
-        waiting, tree = np.arange(len(targets)), shapely.STRtree(targets)
+        boxes = shapely.bounds(targets)
+        waiting, tree, pairs = np.arange(len(targets)), shapely.STRtree(targets), 0
         for begin in range(0, len(self.minutes), step):
             pieces = self.pieces(slice(begin, begin + step))
-            near, reached = tree.query(pieces, "dwithin", clearance + _TOUCHING)
-            np.minimum.at(first, waiting[reached], self.minutes[begin + near])
-            if 8 * len(reached) > len(waiting):  # dropping those that are settled pays for a new tree
+            around = shapely.bounds(pieces)
+            near, found = tree.query(shapely.box(*(around + reach * _OUTWARDS).T))
+            pairs, is_open = pairs + len(found), np.isinf(first[waiting[found]])
+            near, found = near[is_open], waiting[found[is_open]]
+            gaps = np.maximum(around[near, :2] - boxes[found, 2:], boxes[found, :2] - around[near, 2:])
+            may_reach = np.hypot(*np.maximum(gaps, 0).T) <= reach
+            near, found = _earliest_within(pieces, near[may_reach], targets, found[may_reach], reach)
+            np.minimum.at(first, found, self.minutes[begin + near])
+            if pairs > _PAIRS_WORTH_A_TARGET * len(waiting):
                 waiting = np.flatnonzero(np.isinf(first))
-                tree = shapely.STRtree(targets[waiting])
+                tree, pairs = shapely.STRtree(targets[waiting]), 0
             if not len(waiting):
                 break
         return first
@@ -51,10 +61,29 @@ class Spread:
         ]
 
 
+def _earliest_within(
+    pieces: Shapes, near: Ints, targets: Shapes, found: Ints, reach: float
+) -> tuple[Ints, Ints]:
+    """Some of these pairs that are in reach, with each target's earliest.
+
+    Exact distances are slow, so later pieces are tried only for the targets that the earlier ones missed.
+    """
+    order = np.lexsort((near, found))
+    near, found = near[order], found[order]
+    rank = np.arange(len(found)) - np.searchsorted(found, found)
+    is_within, left, depth = np.zeros(len(found), np.bool_), np.arange(len(found)), 1
+    while len(left):
+        tried, left = left[rank[left] < depth], left[rank[left] >= depth]
+        is_within[tried] = shapely.dwithin(pieces[near[tried]], targets[found[tried]], reach)
+        left, depth = left[~np.isin(found[left], found[is_within])], 3 * depth
+    return near[is_within], found[is_within]
+
+
 class TimedPolygons(Spread):
     def __init__(self, plane: Plane, polygons: Shapes, minutes: Floats) -> None:
         order = np.argsort(minutes, kind="stable")
         self.plane, self.minutes, self._polygons = plane, minutes[order], polygons[order]
+        shapely.prepare(polygons[shapely.get_num_coordinates(polygons) > _FEW_CORNERS])
         self._unions: dict[int, shapely.Geometry] = {0: shapely.Polygon()}  # of the first so many
 
     def pieces(self, which: slice) -> Shapes:
