@@ -39,6 +39,8 @@ def annealed(reach: Reach, tours: Tours, moves: int, seed: int, budget: Budget) 
     loss_turns = _LOSS_COST * max(task.score(tours).length, *reach.first_pickup.values())
     mean_leg = sum(tour[-1][1] for tour in tours if tour) / max(1, sum(map(len, tours)))
     steps = min(groups, _MOST_REMOVED) * sum((len(tour) + 2) ** 2 for tour in tours) * len(task.shelters)
+    if steps > _MAX_STEPS:  # one move could not be stopped in time
+        return
     moves = min(moves, _MAX_STEPS // steps)
     per_slice = max(1, min(moves // _TEMPERATURES, _STEPS_PER_SLICE // steps))
     slices = max(1, moves // per_slice)
