@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...adapters.kernel import Floats
 from ...core.budget import Budget
 from .bounds import DualPrices, LagrangianBound
 from .columns import LEFT_BEHIND, Column, MasterSolution, Stop
@@ -24,6 +25,8 @@ _CANDIDATES = 8  # for strong branching
 _NEAR_ENOUGH = 0.08  # of the gap: column generation may stop so far short
 _WORTHWHILE = 0.03  # of the gap: ng-sets and subset rows are added for as long as that closes so much
 _CONVERGED = 1e-4
+_PEOPLE_PER_COLUMN = 32
+_ROUGHLY_CONVERGED, _ROUGH_REACH, _ROUGH_COLUMNS = 0.008, 0.3, 8  # of the value; of a price; by class
 
 IsEnough = Callable[[int], bool]  # hears each better bound, and may call off the search for more
 
@@ -69,8 +72,9 @@ class ColumnGeneration:
         for person, turn in (stop for column in known for stop in column.stops):
             turns[person] = min(turn, turns[person])
         prices = self._objective.table[np.arange(people), turns] / UNITS + 3 * np.array(self._objective.rates)
-        # Leaving somebody behind must not look cheap.
-        penalties = {cut: 2 * float((prices / cut.weights).max()) for cut in cuts if cut.weights}
+        penalties = first_penalties(prices, cuts)
+        if self.bound.at(windows, DualPrices(prices, penalties), horizon, roughly=True).value < 0:
+            prices = self._level_prices(windows, penalties, horizon)
         best = Relaxation(DualPrices(prices, penalties), list(known))
         direction, boldness, failures = np.zeros(people), 0.1, 0
         found: dict[Column, None] = {}
@@ -94,6 +98,17 @@ class ColumnGeneration:
         best.columns += found
         self._effort.columns += len(found)
         return best
+
+    def _level_prices(self, windows: Windows, penalties: dict[Cut, float], horizon: int | None) -> Floats:
+        """What everybody would cost on one turn, the last that raises the bound: a start that is safe."""
+        best, prices, turn = -np.inf, np.zeros(len(windows.sizes)), 1.0
+        while turn < windows.turns:
+            trial = turn * np.array(self._objective.rates)
+            value = self.bound.at(windows, DualPrices(trial, penalties), horizon, roughly=True).value
+            if value <= best:
+                break
+            best, prices, turn = value, trial, 1.2 * turn + 1
+        return prices
 
     def solve(
         self,
@@ -140,6 +155,33 @@ class ColumnGeneration:
         best.windows = windows
         return best
 
+    def estimate(self, windows: Windows, horizon: int | None, start: Relaxation, ceiling: int) -> Relaxation:
+        """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""
+        master = self._master(windows, (), start.columns, ceiling)
+        prices = start.duals.people
+        centre, estimate, reach = prices, -np.inf, _FIRST_REACH + _ROUGH_REACH * prices.sum() / max(np.count_nonzero(prices), 1)
+        master.hold_prices(centre, reach)
+        while duals := master.solve():
+            value = master.value() * UNITS
+            bound = self.bound.at(windows, duals, horizon, roughly=True)
+            is_near = value - bound.value <= _ROUGHLY_CONVERGED * abs(value) + _CONVERGED * UNITS
+            added = 0 if is_near else master.add(c for c in bound.routes.columns(_ROUGH_COLUMNS) if self._fleet[c.truck])
+            self._effort.columns += added
+            if bound.value > estimate or not added:
+                centre, estimate = duals.people, bound.value
+            if not added:
+                if not master.is_exact() and reach <= 16 * (ceiling / UNITS + 1):
+                    reach *= 2
+                elif self._ng_sets.forbid_cycles(master.solution().routes):
+                    master.ban(self._ng_sets.allow)
+                    estimate = -np.inf
+                else:
+                    break
+            master.hold_prices(centre, reach)
+        solution = master.solution()
+        columns = [*solution.routes, *master.most_promising()]
+        return Relaxation(DualPrices(centre, {}), columns, int(master.value() * UNITS), solution=solution)
+
     def _master(
         self, windows: Windows, cuts: Sequence[Cut], columns: Sequence[Column], ceiling: int
     ) -> MasterProblem:
@@ -158,7 +200,7 @@ class ColumnGeneration:
         is_enough: IsEnough,
     ) -> bool:
         """Price roughly for as long as that finds columns. False if the bound is enough, or on failure."""
-        each = max(2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1))
+        each = max(2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1), len(windows.sizes) // _PEOPLE_PER_COLUMN)
         centre, estimate, reach = best.duals.people, best.bound, _FIRST_REACH
         master.hold_prices(centre, reach)
         while duals := master.solve():
@@ -196,6 +238,11 @@ class ColumnGeneration:
         master.hold_prices(best.duals.people, _BRANCHING_REACH)
         scores = [max(later, 1e-3) * max(sooner, 1e-3) for later, sooner in master.rises(partings)]
         return partings[scores.index(max(scores))]
+
+
+def first_penalties(prices: Floats, cuts: Sequence[Cut]) -> dict[Cut, float]:
+    """Leaving somebody behind must not look cheap."""
+    return {cut: 2 * float((prices / cut.weights).max()) for cut in cuts if cut.weights}
 
 
 def _subset_rows(duals: DualPrices) -> list[SubsetRow]:

@@ -1,5 +1,6 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
+import math
 from collections.abc import Sequence, Set
 from contextlib import suppress
 from typing import Generic
@@ -9,7 +10,8 @@ from ...core.claims import Score
 from ...domains.pickups import score_of
 from .columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
 from .cuts import Cut
-from .problem import Plan, Problem
+from .diving import Diver
+from .problem import Plan, Problem, surely_lost
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
 
@@ -26,13 +28,30 @@ class Incumbent(Generic[Plan]):
         self.score: Score | None = None
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
-        self._hints = 0
+        self.diver: Diver[Plan] | None = None
+        self._hints = self._failed_dives = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
         self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
         self._hints += 1
         if self._hints in _RETRIES:
             self.run_heuristic()
+        # Ever more patience, and most while somebody who can be reached is left behind.
+        while self._failed_dives < self._patience() * math.log2(1 + self._hints):
+            self.dive()
+
+    def dive(self) -> None:
+        assert self.diver
+        before = self.score
+        self.diver.consider(self.routes)
+        if routes := self.diver.dive():
+            self._try_routes(routes)
+            self.run_heuristic(routes)
+        self._failed_dives = self._failed_dives + 1 if self.score == before else 0
+
+    def _patience(self) -> int:
+        is_losing = self.score is None or self.score.lost > surely_lost(self._problem, self.horizon)
+        return sum(self._problem.fleet) * (3 if is_losing else 1) if self.diver else 0
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:

@@ -23,19 +23,19 @@ class Objective:
         self._curves, self._charges = curves, charges
         slopes = [slope for curve in curves for slope in curve.slopes]
         avoidable = [charge for charge, size in zip(charges, root.sizes, strict=True) if size > 1]
-        self._grains = max(  # in one unit of the master problem
+        self.grains = max(  # in one unit of the master problem
             min(slopes, default=1),
             max(slopes, default=0) // _GREATEST_RATE,
             max(avoidable, default=0) // _GREATEST_CHARGE,
         )
-        self.rates = [curve.slopes[0] / self._grains for curve in curves]
+        self.rates = [curve.slopes[0] / self.grains for curve in curves]
         self.table: Ints = np.full(root.allowed.shape, _GREATEST)  # in UNITS; it rises from turn 1 on
         self.table[:, LEFT_BEHIND] = [min(self.in_units(charge), _GREATEST) for charge in charges]
         for row, curve, last in zip(self.table, curves, root.last_turns, strict=True):
             row[1 : last + 1] = self._rounded_down(curve, last)
 
     def in_units(self, grains: int) -> int:
-        return grains * UNITS // self._grains
+        return grains * UNITS // self.grains
 
     def of_column(self, column: Column) -> float:
         return sum(self.table.item(stop) for stop in column.stops) / UNITS
@@ -59,7 +59,7 @@ class Objective:
 
     def round_up(self, units: int, least: int, step: int) -> int:
         """The first of `least`, `least + step`, ... that a bound in UNITS leaves possible, in grains."""
-        return least + step * max(0, -((least * UNITS - units * self._grains) // (step * UNITS)))
+        return least + step * max(0, -((least * UNITS - units * self.grains) // (step * UNITS)))
 
     def _extremes(self, windows: Windows, turns: Sequence[int]) -> list[list[int]]:
         choices = zip(self._curves, self._charges, turns, windows.may_be_left.tolist(), strict=True)

@@ -1,10 +1,11 @@
 """What branch-and-price asks of a kind: a pricing problem, a primal heuristic, and timetables settled."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import compress
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
-from ...adapters.kernel import Ints
+from ...adapters.kernel import Flags, Ints
 from ...core.claims import Score
 from ...domains.pickups import Person
 from .columns import Column, MasterSolution, Stop
@@ -87,3 +88,14 @@ class Problem(Protocol[Plan]):
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
     ) -> list[Cut]:
         """Cuts that the solution violates. The suspects, if any, cannot all be made."""
+
+
+def out_of_reach(problem: Problem[Plan], horizon: int | None) -> Flags:
+    """By person: whether no truck can fetch them, even with nobody else to fetch."""
+    return problem.earliest > problem.latest(horizon)
+
+
+def surely_lost(problem: Problem[Plan], horizon: int | None) -> int:
+    return sum(person.weight for person in compress(problem.people, out_of_reach(problem, horizon)))
+
+

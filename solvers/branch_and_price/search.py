@@ -7,9 +7,10 @@ from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Outcome, Score
 from .column_generation import Effort
 from .cuts import Cut
+from .diving import Diver
 from .incumbent import Incumbent, TablesTooShortError
-from .problem import Plan, Problem
-from .stages import LeastCost, LeastLost, sure_cost, surely_lost
+from .problem import Plan, Problem, surely_lost
+from .stages import LeastCost, LeastLost, sure_cost
 from .tree import Tree
 
 
@@ -22,11 +23,14 @@ class BranchAndPrice(Generic[Plan]):
         self._lost_bound = surely_lost(problem, horizon)
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
 
-    def run(self) -> Claim[Plan]:
+    def run(self, *, dives: bool = False) -> Claim[Plan]:
+        """`dives` only where any routes can be driven together."""
         if self._lost_bound and not self._problem.may_leave_behind:
             return self._proved()
         try:
             self._best.run_heuristic()
+            if dives:
+                self._begin_diving()
             begun = None
             if (first := self._best.score) and first.lost > self._lost_bound:
                 begun = self._cost_tree(first)
@@ -40,6 +44,13 @@ class BranchAndPrice(Generic[Plan]):
         except OutOfBudgetError as stop:
             return self._stopped(str(stop))
         return self._proved()
+
+    def _begin_diving(self) -> None:
+        problem, best = self._problem, self._best
+        self._report("improving a plan")
+        last_turn = LeastLost.first_last_turn(problem, best)
+        best.diver = Diver(problem, self._horizon, last_turn, best.routes, self._effort, self._budget)
+        best.dive()
 
     def _minimise_lost(self) -> None:
         problem = self._problem

@@ -13,7 +13,7 @@ from .columns import LEFT_BEHIND
 from .cuts import Cut
 from .incumbent import Incumbent
 from .objective import Objective
-from .problem import Plan, Problem
+from .problem import Plan, Problem, out_of_reach, surely_lost
 from .windows import Windows
 
 _DOMINANCE = 64  # a unit of weight is charged this many times the greatest cost
@@ -99,15 +99,6 @@ class LeastCost(Generic[Plan]):
 
     def ceiling(self, windows: Windows) -> int:
         return min(self.objective.most(windows), self.cost)
-
-
-def out_of_reach(problem: Problem[Plan], horizon: int | None) -> Flags:
-    """By person: whether no truck can fetch them, even with nobody else to fetch."""
-    return problem.earliest > problem.latest(horizon)
-
-
-def surely_lost(problem: Problem[Plan], horizon: int | None) -> int:
-    return sum(person.weight for person in compress(problem.people, out_of_reach(problem, horizon)))
 
 
 def sure_cost(problem: Problem[Plan], horizon: int | None, lost: int) -> int:

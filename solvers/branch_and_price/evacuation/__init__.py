@@ -7,6 +7,8 @@ from ..search import BranchAndPrice
 from .problem import Evacuation
 from .travel import Travel
 
+_WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
+
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
     try:
@@ -17,4 +19,5 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
         problem = Evacuation(travel, options, budget)
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
-    return BranchAndPrice[Tours](problem, options.horizon, budget).run()
+    dives = len(task.trucks) * len(task.people) >= _WORTH_DIVING
+    return BranchAndPrice[Tours](problem, options.horizon, budget).run(dives=dives)

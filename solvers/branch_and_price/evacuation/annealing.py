@@ -14,10 +14,12 @@ from ..columns import Column
 from .recreating import MODULUS, ruin_and_recreate
 from .travel import Travel
 
-_HOT, _WARM, _COLD = 8.0, 1.5, 0.3  # temperatures, in turns of delay for a typical group
+_HOT, _WARM, _COLD = 6.0, 1.0, 0.3  # temperatures, in turns of delay for a typical group
 _ROUNDS_PER_PAIR = 4  # of groups, in the first run
 _HINTED_ROUNDS_PER_GROUP = 10
-_MOST_ROUNDS = 400_000
+_FIRST_ROUNDS, _MOST_ROUNDS = 20_000, 100_000
+_CHARGE, _SAVING_CHARGE = 4.0, 0.3  # for leaving a group behind, as so many waits until the busiest truck ends
+_ROUNDS_TO_DOUBLE = 2000  # the charge of a group that stays behind
 _STEPS_PER_SLICE = 20_000_000
 _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
 
@@ -34,15 +36,19 @@ class TripAnnealer:
         between = travel.shortest[: travel.groups, : travel.groups]
         self._nearest_first = np.argsort(np.minimum(between, between.T), axis=1, kind="stable")
         self._random = np.array([options.seed % (MODULUS - 1) + 1], np.int64)
-        self._best = np.zeros((len(task.trucks), travel.groups + 1), np.int64)
+        self._best = np.zeros((len(task.trucks), travel.groups + 2), np.int64)
         self._best_turns = np.zeros_like(self._best)
         self._best_score: Floats = np.full(2, np.inf)  # lost and cost
-        self._rounds = min(_ROUNDS_PER_PAIR * travel.groups**2 + 1, _MOST_ROUNDS)
+        self._rounds = min(_ROUNDS_PER_PAIR * travel.groups**2 + 1, _FIRST_ROUNDS)
 
     def improve(self) -> list[Column]:
         """Anneal afresh, longer each time. The first call builds some tours, come what may."""
         self._cool(np.zeros_like(self._best), self._rounds, _HOT)
-        self._rounds = min(4 * self._rounds, _MOST_ROUNDS, 50 * self._travel.groups**2 + 1)
+        if lost := self._best_score[0]:
+            self._cool(self._best.copy(), 2 * self._rounds, _WARM, is_saving=True)
+        if self._best_score[0] < lost:
+            self._cool(self._best.copy(), self._rounds // 2, _WARM)
+        self._rounds = min(2 * self._rounds, _MOST_ROUNDS, 50 * self._travel.groups**2 + 1)
         return self._routes()
 
     def improve_on(self, routes: Sequence[Column]) -> list[Column]:
@@ -64,29 +70,27 @@ class TripAnnealer:
         self._cool(tours, _HINTED_ROUNDS_PER_GROUP * travel.groups, _WARM)
         return self._routes()
 
-    def _cool(self, tours: Ints, rounds: int, heat: float) -> None:
-        travel, budget = self._travel, self._budget
+    def _cool(self, tours: Ints, rounds: int, heat: float, *, is_saving: bool = False) -> None:
+        """`is_saving` minimises the time that trucks are busy, which makes room for those left behind."""
+        travel, budget, typical = self._travel, self._budget, float(self._weights.mean()) if self._weights.size else 0
+        firsts = travel.first_pickups.min(axis=0)[self._reachable]
+        busiest = max(int(self._best_turns.max()), 4 * int(firsts.max(initial=0)))
+        charge = busiest * (_SAVING_CHARGE if is_saving else _CHARGE)
+        charges, thrift = charge * self._weights, round(typical) * is_saving
         steps_per_round = 40 * (travel.groups + len(tours))
         slice_rounds = max(1, min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
         started, seconds = budget.elapsed, _SHARE_OF_TIME * budget.remaining + 1e-9
         done, cooled = 0, 0.0
-        while len(self._reachable) and cooled < 1:
-            temperature = float(self._weights.mean()) * heat * (_COLD / heat) ** cooled
+        while len(self._reachable) and cooled < 1 and (self._best_score[0] or not is_saving):
+            temperature = typical * heat * (_COLD / heat) ** cooled
             ruin_and_recreate.sized(rounds * steps_per_round, budget)(
                 travel.legs.row_of, travel.legs.rows, self._trucks, travel.sizes, self._weights, self._latest,
-                self._reachable, self._nearest_first, self._charge(), temperature, slice_rounds, self._random,
-                tours, self._best, self._best_turns, self._best_score,
+                self._reachable, self._nearest_first, charges, charge / _ROUNDS_TO_DOUBLE, thrift, temperature,
+                slice_rounds, self._random, tours, self._best, self._best_turns, self._best_score,
             )  # fmt: skip
             done += slice_rounds
             cooled = max(done / rounds, (budget.elapsed - started) / seconds)
             budget.report(Progress("improving a plan"))
-
-    def _charge(self) -> float:
-        """For each unit of weight left behind, in turns: enough that saving it looks better."""
-        busiest = max(
-            int(self._best_turns.max()), int(self._travel.first_pickups.min(axis=0)[self._reachable].max())
-        )
-        return float(busiest * (2 + self._weights.sum() / self._weights.min() / len(self._best) / 4))
 
     def _routes(self) -> list[Column]:
         routes = []

@@ -1,7 +1,7 @@
 """Evacuation's pricing problem: each class of truck's cheapest ng-route, over any number of trips."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -45,8 +45,7 @@ class TripPricing:
         )
 
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> TripRoutes:
-        ends = np.zeros_like(costs.stops)
-        labels = {seats: own.cheapest(costs.stops, ends, roughly) for seats, own in self._onward.items()}
+        labels = {seats: own.cheapest(costs, roughly) for seats, own in self._onward.items()}
         by_class = [labels[seats] for seats in self._travel.seats.tolist()]
         firsts = [
             own.best_from(turns) for own, turns in zip(by_class, self._travel.first_pickups, strict=True)
@@ -59,8 +58,8 @@ class TripPricing:
         excess = np.full_like(stops, FORBIDDEN)
         for seats, is_its in self._classes.items():
             beginnings = self._beginnings(is_its, least, stops.shape[1])
-            before = self._backward[seats].by_load(stops[:, ::-1], beginnings[:, ::-1])[:, ::-1]
-            after = self._onward[seats].by_load(stops, np.zeros_like(stops))
+            reverse = replace(costs, stops=stops[:, ::-1], lasts=beginnings[:, ::-1])
+            before, after = self._backward[seats].by_load(reverse)[:, ::-1], self._onward[seats].by_load(costs)
             for load in range(min(LOADS, seats + 1)):  # of the trip's other groups, before this stop
                 room = np.clip(seats - sizes - load, 0, LOADS - 1)
                 both = before[:, :, load] + after[np.arange(len(sizes)), :, room]

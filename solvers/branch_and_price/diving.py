@@ -1,0 +1,118 @@
+"""Diving: give one truck the route that the master problem likes best, solve again for the rest, and repeat.
+
+Later dives free a few trucks of the last answer, and keep the others' routes. Nothing here is a proof.
+"""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from typing import Generic
+
+import numpy as np
+
+from ...core.budget import Budget
+from .bounds import DualPrices
+from .column_generation import ColumnGeneration, Effort, Relaxation, first_penalties
+from .columns import LEFT_BEHIND, NO_TRUCK, Column
+from .cuts import Cut
+from .objective import UNITS, Objective
+from .problem import Plan, Problem
+from .windows import Windows
+
+_CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
+_FEWEST_FREED, _MOST_FREED = 3, 9
+_SURE_SHARE = 0.7  # routes with more than this never clash, and are given at once
+_DETOUR = 0.02  # while somebody is left behind, so much dearer an answer is taken too, for a change
+
+
+class Diver(Generic[Plan]):
+    """For problems in which any routes can be driven together."""
+
+    def __init__(
+        self,
+        problem: Problem[Plan],
+        horizon: int | None,
+        last_turn: int,
+        known: Sequence[Column],
+        effort: Effort,
+        budget: Budget,
+    ) -> None:
+        self._problem, self._horizon, self._effort, self._budget = problem, horizon, effort, budget
+        latest, curves = np.minimum(problem.latest(horizon), last_turn), [one.cost for one in problem.people]
+        self._windows = windows = Windows.between(problem.earliest, latest, np.ones(len(curves), np.bool_))
+        self._objective = Objective(curves, [_CHARGE * curve(windows.turns) for curve in curves], windows)
+        self._charges = self._objective.table[:, LEFT_BEHIND] * (windows.sizes > 1)
+        self._ceiling = sum(self._charges.tolist())
+        self._random = random.Random(0)
+        self._tried: set[frozenset[Column]] = set()
+        self._routes: list[Column] = []
+        generation = self._generation(problem.fleet, [])
+        start = generation.ascend(windows, horizon, (), known, self._ceiling)
+        self._root = generation.estimate(windows, horizon, start, self._ceiling)
+
+    def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
+        """The first dive's prices and columns, from which a tree's root has little left to do."""
+        prices = self._root.duals.people * self._objective.grains / objective.grains
+        return Relaxation(DualPrices(prices, first_penalties(prices, cuts)), self._root.columns)
+
+    def consider(self, routes: Sequence[Column]) -> None:
+        """Go on from these routes, if they are better."""
+        if self._routes and self._value(routes) < self._value(self._routes):
+            self._routes = list(routes)
+
+    def dive(self) -> list[Column]:
+        """New routes for the whole fleet, or none if this dive failed."""
+        freed = self._random.randint(_FEWEST_FREED, _MOST_FREED)
+        kept = self._random.sample(self._routes, max(len(self._routes) - freed, 0))
+        if frozenset(kept) in self._tried:
+            return []
+        self._tried.add(frozenset(kept))
+        is_losing = self._charges.sum() > self._charges[_people_of(self._routes)].sum()
+        routes = self._completed(kept, self._value(self._routes) * (1 + _DETOUR * is_losing) - 1e-3)
+        self._routes = routes or self._routes
+        return routes
+
+    def _completed(self, routes: list[Column], to_beat: float) -> list[Column]:
+        relaxation = self._root
+        while any(fleet := self._idle(routes)):
+            relaxation = self._for_the_rest(fleet, _people_of(routes), relaxation)
+            if relaxation.bound / UNITS + sum(map(self._objective.of_column, routes)) >= to_beat:
+                return []
+            assert relaxation.solution
+            shares = relaxation.solution.shares
+            real = [route for route in relaxation.solution.routes if 0 < len(dict(route.stops)) == len(route.stops)]
+            if not real:
+                break
+            first, *others = sorted(real, key=lambda route: -shares[route])
+            routes = [*routes, first, *(route for route in others if shares[route] > _SURE_SHARE)]
+        return routes if self._value(routes) < to_beat else []
+
+    def _for_the_rest(self, fleet: Sequence[int], served: list[int], start: Relaxation) -> Relaxation:
+        """Those who are served count as left behind, free of charge."""
+        allowed, prices, gone = self._windows.allowed.copy(), start.duals.people.copy(), set(served)
+        allowed[served, LEFT_BEHIND + 1 :], prices[served] = False, 0
+        columns = [
+            Column(column.truck, tuple(stop for stop in column.stops if stop[0] not in gone))
+            for column in start.columns
+            if column.truck != NO_TRUCK and fleet[column.truck]
+        ]
+        start = Relaxation(DualPrices(prices, {}), columns)
+        return self._generation(fleet, served).estimate(Windows(allowed), self._horizon, start, self._ceiling)
+
+    def _generation(self, fleet: Sequence[int], served: list[int]) -> ColumnGeneration:
+        self._objective.table[:, LEFT_BEHIND] = self._charges
+        self._objective.table[served, LEFT_BEHIND] = 0
+        return ColumnGeneration(self._problem.pricing, fleet, self._objective, self._effort, self._budget)
+
+    def _idle(self, routes: Sequence[Column]) -> list[int]:
+        busy = Counter(route.truck for route in routes)
+        return [count - busy[truck] for truck, count in enumerate(self._problem.fleet)]
+
+    def _value(self, routes: Sequence[Column]) -> float:
+        people = self._problem.people
+        cost = self._objective.in_units(sum(people[p].cost(turn) for one in routes for p, turn in one.stops))
+        return (cost + self._ceiling - sum(self._charges[_people_of(routes)].tolist())) / UNITS
+
+
+def _people_of(routes: Sequence[Column]) -> list[int]:
+    return [person for route in routes for person, _ in route.stops]
