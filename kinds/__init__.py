@@ -99,7 +99,10 @@ _EVACUATION = Kind(
         plot=Lazy("ui.views.plots.evacuation:plot_evacuation"),
         exporter=Lazy("domains.evacuation.exports:exporter"),
     ),
-    warm_ups=(Lazy("solvers.cpsat.evacuation.warming:warm_up"),),
+    warm_ups=(
+        Lazy("solvers.branch_and_price.evacuation:warm_up"),
+        Lazy("solvers.cpsat.evacuation.warming:warm_up"),
+    ),
 )
 
 _CONVOY = Kind(

@@ -5,6 +5,7 @@ takes its cheapest route as if it were alone.
 """
 
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -30,12 +31,14 @@ class Bound:
     value: int  # in UNITS
     routes: PricedRoutes
     prices: Ints  # as they were used
+    penalties: dict[Cut, int]
     leaving: Ints  # by person: the reduced cost of leaving them behind, which is never negative
 
 
 class LagrangianBound:
     def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
+        self._recent: deque[tuple[Windows, DualPrices, int | None, Bound]] = deque(maxlen=2)
 
     def at(self, windows: Windows, duals: DualPrices, horizon: int | None, *, roughly: bool = False) -> Bound:
         """`roughly`, the value is only an estimate, which may be too high."""
@@ -53,15 +56,20 @@ class LagrangianBound:
         )
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
-        return Bound(value, routes, prices, np.where(windows.may_be_left, charges - prices, FORBIDDEN))
+        leaving = np.where(windows.may_be_left, charges - prices, FORBIDDEN)
+        bound = Bound(value, routes, prices, penalties, leaving)
+        if not roughly:
+            self._recent.append((windows, duals, horizon, bound))
+        return bound
 
     def narrowed(self, windows: Windows, duals: DualPrices, horizon: int | None, ceiling: int) -> Windows:
         """Reduced-cost fixing: the windows without the turns that would lift the bound above `ceiling`."""
-        bound = self.at(windows, duals, horizon)
+        known = (bound for w, d, h, bound in self._recent if w is windows and d is duals and h == horizon)
+        bound = next(known, None) or self.at(windows, duals, horizon)
         slack = ceiling - bound.value
         if slack >= FORBIDDEN // 2:
             return windows
-        costs = self._reduced(windows, bound.prices, _in_units(windows, duals)[1], slack + 1, horizon)
+        costs = self._reduced(windows, bound.prices, bound.penalties, slack + 1, horizon)
         excess = self._pricing.excess(costs, bound.routes.least)
         excess[:, LEFT_BEHIND] = bound.leaving
         return Windows(windows.allowed[:, : excess.shape[1]] & (excess <= slack))

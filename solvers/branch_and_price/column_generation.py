@@ -159,13 +159,21 @@ class ColumnGeneration:
         """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""
         master = self._master(windows, (), start.columns, ceiling)
         prices = start.duals.people
-        centre, estimate, reach = prices, -np.inf, _FIRST_REACH + _ROUGH_REACH * prices.sum() / max(np.count_nonzero(prices), 1)
+        centre, estimate, reach = (
+            prices,
+            -np.inf,
+            _FIRST_REACH + _ROUGH_REACH * prices.sum() / max(np.count_nonzero(prices), 1),
+        )
         master.hold_prices(centre, reach)
         while duals := master.solve():
             value = master.value() * UNITS
             bound = self.bound.at(windows, duals, horizon, roughly=True)
             is_near = value - bound.value <= _ROUGHLY_CONVERGED * abs(value) + _CONVERGED * UNITS
-            added = 0 if is_near else master.add(c for c in bound.routes.columns(_ROUGH_COLUMNS) if self._fleet[c.truck])
+            added = (
+                0
+                if is_near
+                else master.add(c for c in bound.routes.columns(_ROUGH_COLUMNS) if self._fleet[c.truck])
+            )
             self._effort.columns += added
             if bound.value > estimate or not added:
                 centre, estimate = duals.people, bound.value
@@ -200,7 +208,9 @@ class ColumnGeneration:
         is_enough: IsEnough,
     ) -> bool:
         """Price roughly for as long as that finds columns. False if the bound is enough, or on failure."""
-        each = max(2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1), len(windows.sizes) // _PEOPLE_PER_COLUMN)
+        each = max(
+            2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1), len(windows.sizes) // _PEOPLE_PER_COLUMN
+        )
         centre, estimate, reach = best.duals.people, best.bound, _FIRST_REACH
         master.hold_prices(centre, reach)
         while duals := master.solve():

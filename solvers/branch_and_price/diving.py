@@ -20,9 +20,8 @@ from .problem import Plan, Problem
 from .windows import Windows
 
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
-_FEWEST_FREED, _MOST_FREED = 3, 9
+_FEWEST_FREED, _MOST_FREED = 3, 8
 _SURE_SHARE = 0.7  # routes with more than this never clash, and are given at once
-_DETOUR = 0.02  # while somebody is left behind, so much dearer an answer is taken too, for a change
 
 
 class Diver(Generic[Plan]):
@@ -41,11 +40,12 @@ class Diver(Generic[Plan]):
         latest, curves = np.minimum(problem.latest(horizon), last_turn), [one.cost for one in problem.people]
         self._windows = windows = Windows.between(problem.earliest, latest, np.ones(len(curves), np.bool_))
         self._objective = Objective(curves, [_CHARGE * curve(windows.turns) for curve in curves], windows)
-        self._charges = self._objective.table[:, LEFT_BEHIND] * (windows.sizes > 1)
-        self._ceiling = sum(self._charges.tolist())
+        self._charges = self._plain_charges = self._objective.table[:, LEFT_BEHIND] * (windows.sizes > 1)
+        self._ceiling = 2 * sum(self._charges.tolist())
         self._random = random.Random(0)
         self._tried: set[frozenset[Column]] = set()
         self._routes: list[Column] = []
+        self._considered: Sequence[Column] = ()
         generation = self._generation(problem.fleet, [])
         start = generation.ascend(windows, horizon, (), known, self._ceiling)
         self._root = generation.estimate(windows, horizon, start, self._ceiling)
@@ -56,9 +56,10 @@ class Diver(Generic[Plan]):
         return Relaxation(DualPrices(prices, first_penalties(prices, cuts)), self._root.columns)
 
     def consider(self, routes: Sequence[Column]) -> None:
-        """Go on from these routes, if they are better."""
-        if self._routes and self._value(routes) < self._value(self._routes):
+        """Go on from these routes, if they are new and better."""
+        if self._routes and routes != self._considered and self._value(routes) < self._value(self._routes):
             self._routes = list(routes)
+        self._considered = routes
 
     def dive(self) -> list[Column]:
         """New routes for the whole fleet, or none if this dive failed."""
@@ -67,8 +68,10 @@ class Diver(Generic[Plan]):
         if frozenset(kept) in self._tried:
             return []
         self._tried.add(frozenset(kept))
-        is_losing = self._charges.sum() > self._charges[_people_of(self._routes)].sum()
-        routes = self._completed(kept, self._value(self._routes) * (1 + _DETOUR * is_losing) - 1e-3)
+        surcharges = self._plain_charges // 4 * bool(self._routes)  # to leave another behind is a way forward
+        surcharges[_people_of(self._routes)] = 0
+        self._charges = self._plain_charges + surcharges
+        routes = self._completed(kept, self._value(self._routes) - 1e-3)
         self._routes = routes or self._routes
         return routes
 
@@ -80,7 +83,11 @@ class Diver(Generic[Plan]):
                 return []
             assert relaxation.solution
             shares = relaxation.solution.shares
-            real = [route for route in relaxation.solution.routes if 0 < len(dict(route.stops)) == len(route.stops)]
+            real = [
+                route
+                for route in relaxation.solution.routes
+                if 0 < len(dict(route.stops)) == len(route.stops)
+            ]
             if not real:
                 break
             first, *others = sorted(real, key=lambda route: -shares[route])
@@ -111,7 +118,7 @@ class Diver(Generic[Plan]):
     def _value(self, routes: Sequence[Column]) -> float:
         people = self._problem.people
         cost = self._objective.in_units(sum(people[p].cost(turn) for one in routes for p, turn in one.stops))
-        return (cost + self._ceiling - sum(self._charges[_people_of(routes)].tolist())) / UNITS
+        return (cost + sum(self._charges.tolist()) - sum(self._charges[_people_of(routes)].tolist())) / UNITS
 
 
 def _people_of(routes: Sequence[Column]) -> list[int]:

@@ -1,8 +1,8 @@
 """What branch-and-price asks of a kind: a pricing problem, a primal heuristic, and timetables settled."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import compress
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Protocol, TypeVar
 
 from ...adapters.kernel import Flags, Ints
@@ -97,5 +97,3 @@ def out_of_reach(problem: Problem[Plan], horizon: int | None) -> Flags:
 
 def surely_lost(problem: Problem[Plan], horizon: int | None) -> int:
     return sum(person.weight for person in compress(problem.people, out_of_reach(problem, horizon)))
-
-

@@ -1,7 +1,6 @@
 """The two things that a tree is grown for: to lose less than the best plan, and then to cost less."""
 
 from collections.abc import Sequence, Set
-from itertools import compress
 from typing import Generic
 
 import numpy as np

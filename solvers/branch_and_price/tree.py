@@ -104,7 +104,7 @@ class Tree(Generic[Plan]):
             return objective.in_units(ceiling)
 
         generation, units = self._generation, objective.in_units(ceiling)
-        start = node.start or self._best.diver and self._best.diver.start_for(objective, self.cuts)
+        start = node.start or (self._best.diver and self._best.diver.start_for(objective, self.cuts))
         start = start or generation.ascend(windows, horizon, self.cuts, self._best.routes, units)
         relaxation = generation.solve(windows, horizon, self.cuts, start, units, is_enough, on_solution)
         units = objective.in_units(ceiling)

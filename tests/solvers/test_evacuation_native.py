@@ -14,6 +14,8 @@ from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.evacuation.referee import score
 from emberplan.solvers.branch_and_price import evacuation as branch_and_price
+from emberplan.solvers.branch_and_price.evacuation import pricing
+from emberplan.solvers.branch_and_price.evacuation.pricing import TripPricing
 from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
 
 CASES = load_cases()
@@ -60,6 +62,23 @@ def test_seeded_towns_match_the_brute_force(method, heuristic):
 @pytest.mark.usefixtures("no_annealing")
 def test_no_proof_needs_the_annealing():
     for seed in range(50):
+        town, best = seeded(seed)
+        assert proved(town, "branch-and-price") == best, seed
+
+
+@pytest.mark.usefixtures("no_annealing")
+@pytest.mark.parametrize("waits", [False, True])
+def test_pricing_is_exact_enough_with_and_without_waiting(monkeypatch, waits):
+    monkeypatch.setattr(TripPricing, "_may_as_well_wait", lambda *_: waits)
+    for seed in range(40):
+        town, best = seeded(seed)
+        assert proved(town, "branch-and-price") == best, seed
+
+
+def test_diving_and_threads_change_no_answer(monkeypatch):
+    monkeypatch.setattr(branch_and_price, "_WORTH_DIVING", 1)
+    monkeypatch.setattr(pricing, "_WORTH_THREADS", 1)
+    for seed in range(40):
         town, best = seeded(seed)
         assert proved(town, "branch-and-price") == best, seed
 

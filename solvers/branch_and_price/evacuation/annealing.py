@@ -18,7 +18,10 @@ _HOT, _WARM, _COLD = 6.0, 1.0, 0.3  # temperatures, in turns of delay for a typi
 _ROUNDS_PER_PAIR = 4  # of groups, in the first run
 _HINTED_ROUNDS_PER_GROUP = 10
 _FIRST_ROUNDS, _MOST_ROUNDS = 20_000, 100_000
-_CHARGE, _SAVING_CHARGE = 4.0, 0.3  # for leaving a group behind, as so many waits until the busiest truck ends
+_CHARGE, _SAVING_CHARGE = (
+    4.0,
+    0.3,
+)  # for leaving a group behind, as so many waits until the busiest truck ends
 _ROUNDS_TO_DOUBLE = 2000  # the charge of a group that stays behind
 _STEPS_PER_SLICE = 20_000_000
 _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
@@ -72,11 +75,15 @@ class TripAnnealer:
 
     def _cool(self, tours: Ints, rounds: int, heat: float, *, is_saving: bool = False) -> None:
         """`is_saving` minimises the time that trucks are busy, which makes room for those left behind."""
-        travel, budget, typical = self._travel, self._budget, float(self._weights.mean()) if self._weights.size else 0
+        travel, budget, typical = (
+            self._travel,
+            self._budget,
+            float(self._weights.mean()) if self._weights.size else 0,
+        )
         firsts = travel.first_pickups.min(axis=0)[self._reachable]
         busiest = max(int(self._best_turns.max()), 4 * int(firsts.max(initial=0)))
         charge = busiest * (_SAVING_CHARGE if is_saving else _CHARGE)
-        charges, thrift = charge * self._weights, round(typical) * is_saving
+        charges, thrift = np.multiply(charge, self._weights, dtype=np.float64), round(typical) * is_saving
         steps_per_round = 40 * (travel.groups + len(tours))
         slice_rounds = max(1, min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
         started, seconds = budget.elapsed, _SHARE_OF_TIME * budget.remaining + 1e-9
@@ -85,8 +92,8 @@ class TripAnnealer:
             temperature = typical * heat * (_COLD / heat) ** cooled
             ruin_and_recreate.sized(rounds * steps_per_round, budget)(
                 travel.legs.row_of, travel.legs.rows, self._trucks, travel.sizes, self._weights, self._latest,
-                self._reachable, self._nearest_first, charges, charge / _ROUNDS_TO_DOUBLE, thrift, temperature,
-                slice_rounds, self._random, tours, self._best, self._best_turns, self._best_score,
+                self._reachable, self._nearest_first, charges, charge / _ROUNDS_TO_DOUBLE, thrift,
+                temperature, slice_rounds, self._random, tours, self._best, self._best_turns, self._best_score,
             )  # fmt: skip
             done += slice_rounds
             cooled = max(done / rounds, (budget.elapsed - started) / seconds)

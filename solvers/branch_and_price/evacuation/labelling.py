@@ -18,11 +18,13 @@ LOADS = 16  # tables by load end here: the last entry stands for all greater loa
 
 # A label is one chain. Its load is that of its first trip, and its first stop is `group * turns + turn`.
 _COST, _MEMORY, _LOAD, _NEXT, _STOP = range(5)
-_LEAST, _FIRST, _END = range(3)  # of a bucket: one group's unbeaten labels, on one turn or later
+_LEAST, _FIRST, _END = range(
+    3
+)  # of a bucket: one group's unbeaten labels, that a truck arriving on one turn can begin
 _NO_LABEL = -1
 _MAX_LABELS = 8_000_000
 _WIDEST = 200  # labels for one stop; past that the dearest forgets its past and its load: a relaxation
-_BEAM, _NEIGHBOURS = 12, 24  # a rough search keeps so many labels, and drives straight to so many groups
+_BEAM, _NEIGHBOURS = 12, 24  # a rough search keeps so many labels, and goes on to so many groups
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Labels:
     _labels: Ints
 
     def best_from(self, turns: Ints) -> tuple[Ints, Ints]:
-        """By group: the cost and label of the cheapest chain that begins there, on that turn or later."""
+        """By group: the cost and label of the cheapest chain that begins there on that turn, or waits."""
         buckets = self._buckets[np.minimum(turns, len(self._buckets) - 1), np.arange(len(turns))]
         return buckets[:, _LEAST], buckets[:, _FIRST]
 
@@ -55,33 +57,33 @@ class Labelling:
         self._nearest_first = np.argsort(rows[row_of[: len(sizes), 0], : len(sizes)], axis=1, kind="stable")
         self._labels = np.empty((1 << 12, 5), np.int64)
 
-    def cheapest(self, reduced: ReducedCosts, roughly: bool) -> Labels:
-        """Chains of gainful stops. `roughly`, only a few are kept for each stop."""
-        return self._search(reduced, _BEAM * roughly, np.empty((0, 0, 0), np.int64))
+    def cheapest(self, reduced: ReducedCosts, roughly: bool, waits: bool) -> Labels:
+        """`roughly`, only a few chains are kept for each stop."""
+        return self._search(reduced, _BEAM * roughly, waits, np.empty((0, 0, 0), np.int64))
 
-    def by_load(self, reduced: ReducedCosts) -> Ints:
+    def by_load(self, reduced: ReducedCosts, waits: bool) -> Ints:
         """[group, turn, load]: the cheapest chain from any allowed stop whose trip takes so many more.
 
         That stop pays no subset row, so that two chains which meet there never pay one twice.
         """
         table = np.full((*reduced.stops.shape, LOADS), FORBIDDEN)
-        self._search(reduced, 0, table)
+        self._search(reduced, 0, waits, table)
         return np.minimum.accumulate(table, axis=2)
 
-    def _search(self, reduced: ReducedCosts, beam: int, by_load: Ints) -> Labels:
+    def _search(self, reduced: ReducedCosts, beam: int, waits: bool, by_load: Ints) -> Labels:
         stop_costs, end_costs = reduced.stops.copy(), reduced.lasts.copy()
         memories = self._ng_sets.with_subset_rows(reduced.subset_rows)
         groups, turns = stop_costs.shape
         steps = stop_costs.size * (groups + 8) + groups**5  # with many groups it is repeated many times
         buckets, front = np.empty((turns + 1, groups, 3), np.int64), np.empty((_WIDEST + 1, 4), np.int64)
         onward = np.empty((turns, self._rows.shape[1] - groups, groups), np.int32)
-        is_live = (stop_costs < (FORBIDDEN if by_load.size else 0)).any(axis=1)
+        is_live = stop_costs.min(axis=1) < (0 if waits and not by_load.size else FORBIDDEN)
         nearest_first = self._nearest_first[is_live[self._nearest_first]].reshape(groups, -1)
         while True:
             self._budget.check()
             if _label_backward.sized(steps, self._budget)(
                 self._row_of, self._rows, nearest_first, self._sizes, self._seats, self._ng_sets.bit_of,
-                *memories, stop_costs, end_costs, beam, by_load, self._labels, buckets, onward, front,
+                *memories, stop_costs, end_costs, beam, waits, by_load, self._labels, buckets, onward, front,
             ):  # fmt: skip
                 return Labels(buckets, self._labels)
             if len(self._labels) > _MAX_LABELS // 4:
@@ -104,6 +106,7 @@ def _label_backward(
     stop_costs: Ints,
     end_costs: Ints,
     beam: int,
+    waits: bool,
     by_load: Ints,
     labels: Ints,
     buckets: Ints,
@@ -119,7 +122,8 @@ def _label_backward(
     shelters, tabled = onward.shape[1], row_of.shape[1] - 1
     used, width = 0, beam if beam else len(front) - 1
     heeded = 0 if beam else -1  # a rough search lets the cheaper label win, whatever it remembers
-    begin_below = FORBIDDEN if by_load.size else 0
+    pass_below = 0 if waits else FORBIDDEN  # where trucks may wait, a stop that gains nothing is never needed
+    begin_below = FORBIDDEN if by_load.size else pass_below
     leasts, ceilings = np.empty(groups, np.int64), np.empty(min(seats + 1, LOADS), np.int64)
     live, heaviest = nearest_first.shape[1], len(ceilings) - 1
     neighbours = min(live, _NEIGHBOURS) if beam else live
@@ -145,12 +149,15 @@ def _label_backward(
                 group = onward[turn + 1, shelter, rank] if turn + 1 < turns else nearest_first[0, rank]
                 least, slot = buckets[min(turn + rows[row, group], turns), group, _LEAST], rank
                 while slot and leasts[slot - 1] > least:
-                    leasts[slot], onward[turn, shelter, slot] = leasts[slot - 1], onward[turn, shelter, slot - 1]
+                    leasts[slot], onward[turn, shelter, slot] = (
+                        leasts[slot - 1],
+                        onward[turn, shelter, slot - 1],
+                    )
                     slot -= 1
                 leasts[slot], onward[turn, shelter, slot] = least, group
         for group in range(groups):
             for column in range(3):
-                buckets[turn, group, column] = buckets[turn + 1, group, column]
+                buckets[turn, group, column] = buckets[turn + 1 if waits else turns, group, column]
             here, room = stop_costs[group, turn], seats - sizes[group]
             if here >= begin_below or room < 0:
                 continue
@@ -175,12 +182,16 @@ def _label_backward(
                         break
                     if other == group or lightest > room:
                         continue
-                    own, shared = bit_of[other, group], kept[group, other] if here < 0 else 0
+                    own, shared = bit_of[other, group], kept[group, other] if here < pass_below else 0
                     for label in range(buckets[arrival, other, _FIRST], buckets[arrival, other, _END]):
                         cost, load = labels[label, _COST], labels[label, _LOAD] if is_straight else 0
                         if cost >= ceiling:
                             break
-                        if load > room or cost >= ceilings[min(load, heaviest)] or labels[label, _MEMORY] & own:
+                        if (
+                            load > room
+                            or cost >= ceilings[min(load, heaviest)]
+                            or labels[label, _MEMORY] & own
+                        ):
                             continue
                         memory, slot = labels[label, _MEMORY] & shared | alone, 0
                         while (
@@ -213,7 +224,7 @@ def _label_backward(
             for slot in range(size if by_load.size else 0):
                 load = min(front[slot, _LOAD], LOADS - 1)
                 by_load[group, turn, load] = min(by_load[group, turn, load], here + front[slot, _COST])
-            if here >= 0 or not size:
+            if here >= pass_below or not size:
                 continue
 
             # Pay the subset rows that this visit makes even, and sort again.
@@ -227,7 +238,7 @@ def _label_backward(
                     slot -= 1
                 front[slot, 0], front[slot, 1], front[slot, 2], front[slot, 3] = held
 
-            # A truck may wait, so merge these with the labels that begin later.
+            # If a truck may wait, merge these with the labels that begin later.
             old, end, first, slot = buckets[turn, group, _FIRST], buckets[turn, group, _END], used, 0
             if used + size + end - old > len(labels):
                 return False
@@ -250,7 +261,8 @@ def _label_backward(
                 while (
                     labels[rival, _LOAD] > labels[used, _LOAD]
                     or labels[rival, _MEMORY] & ~memory & ~lent[group] & heeded
-                    or labels[rival, _COST] + owed(group, labels[rival, _MEMORY] & ~memory) > labels[used, _COST]
+                    or labels[rival, _COST] + owed(group, labels[rival, _MEMORY] & ~memory)
+                    > labels[used, _COST]
                 ):
                     rival += 1
                 used += int(rival == used)

@@ -1,7 +1,11 @@
 """Evacuation's pricing problem: each class of truck's cheapest ng-route, over any number of trips."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +16,10 @@ from ..ng_sets import NgSets
 from ..problem import FORBIDDEN, ReducedCosts
 from .labelling import LOADS, Labelling, Labels
 from .travel import Travel
+
+_WORTH_THREADS = 24  # groups
+
+Returned = TypeVar("Returned")
 
 
 @dataclass(frozen=True)
@@ -32,9 +40,10 @@ class TripRoutes:
 class TripPricing:
     """One labelling serves all trucks with the same seats. No cut marks a route."""
 
-    def __init__(self, travel: Travel, budget: Budget) -> None:
+    def __init__(self, travel: Travel, cores: int, budget: Budget) -> None:
         self._travel, groups, legs = travel, travel.groups, travel.legs
         self.ng_sets = NgSets(travel.shortest[:groups, :groups].astype(np.int64))
+        self._threads = ThreadPoolExecutor(cores) if cores > 1 and groups >= _WORTH_THREADS else None
         # Back in time, each leg is taken at its shortest.
         stops = legs.rows.shape[1]
         reverse = np.arange(stops, dtype=np.int32)[:, np.newaxis].copy(), travel.shortest[:stops].T.copy()
@@ -45,7 +54,11 @@ class TripPricing:
         )
 
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> TripRoutes:
-        labels = {seats: own.cheapest(costs, roughly) for seats, own in self._onward.items()}
+        waits = self._may_as_well_wait(costs)
+        searches: list[Callable[[], Labels]] = [
+            partial(own.cheapest, costs, roughly, waits) for own in self._onward.values()
+        ]
+        labels = dict(zip(self._onward, self._side_by_side(searches), strict=True))
         by_class = [labels[seats] for seats in self._travel.seats.tolist()]
         firsts = [
             own.best_from(turns) for own, turns in zip(by_class, self._travel.first_pickups, strict=True)
@@ -56,15 +69,31 @@ class TripPricing:
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         stops, sizes = costs.stops, self._travel.sizes
         excess = np.full_like(stops, FORBIDDEN)
+        searches: list[Callable[[], Ints]] = []
         for seats, is_its in self._classes.items():
             beginnings = self._beginnings(is_its, least, stops.shape[1])
             reverse = replace(costs, stops=stops[:, ::-1], lasts=beginnings[:, ::-1])
-            before, after = self._backward[seats].by_load(reverse)[:, ::-1], self._onward[seats].by_load(costs)
+            searches.append(partial(self._backward[seats].by_load, reverse, waits=True))
+            searches.append(partial(self._onward[seats].by_load, costs, self._may_as_well_wait(costs)))
+        tables = self._side_by_side(searches)
+        for seats, backward, after in zip(self._classes, tables[::2], tables[1::2], strict=True):
+            before = backward[:, ::-1]
             for load in range(min(LOADS, seats + 1)):  # of the trip's other groups, before this stop
                 room = np.clip(seats - sizes - load, 0, LOADS - 1)
                 both = before[:, :, load] + after[np.arange(len(sizes)), :, room]
                 np.minimum(excess, both - stops, out=excess)
         return excess
+
+    def _may_as_well_wait(self, costs: ReducedCosts) -> bool:
+        """No best plan waits, so both ways give a bound. Waiting is quicker to price, but it lets a route
+        slip into a window that opens late.
+        """
+        is_allowed = costs.stops < FORBIDDEN
+        opens = np.where(is_allowed.any(axis=1), is_allowed.argmax(axis=1), 0)
+        return bool((opens <= self._travel.first_pickups.min(axis=0)).all())
+
+    def _side_by_side(self, searches: list[Callable[[], Returned]]) -> list[Returned]:
+        return list(self._threads.map(call, searches) if self._threads else map(call, searches))
 
     def _beginnings(self, is_its: Ints, least: Ints, turns: int) -> Ints:
         """By group and turn: minus the `least` of a class that can make this its first stop."""

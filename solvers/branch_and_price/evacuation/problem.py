@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from ....adapters.cores import usable_cores
 from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....core.claims import Options, Score
@@ -26,7 +27,7 @@ class Evacuation:
         self.fleet: Sequence[int] = [len(trucks) for trucks in travel.task.fleet.values()]
         self.earliest: Ints = travel.first_pickups.min(axis=0)
         self.last_useful_turn = travel.legs.last_useful_turn
-        self.pricing: Pricing = TripPricing(travel, budget)
+        self.pricing: Pricing = TripPricing(travel, options.cores or usable_cores(), budget)
 
     def latest(self, horizon: int | None) -> Ints:
         return self._travel.latest(horizon)

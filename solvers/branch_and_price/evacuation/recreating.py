@@ -44,7 +44,10 @@ def ruin_and_recreate(
     """
     care = int(not thrift)
     groups, fleet, tabled = len(sizes), len(trucks), row_of.shape[1] - 1
-    facts, accepted_facts = np.zeros((fleet, groups + 2, 6), np.int64), np.zeros((fleet, groups + 2, 6), np.int64)
+    facts, accepted_facts = (
+        np.zeros((fleet, groups + 2, 6), np.int64),
+        np.zeros((fleet, groups + 2, 6), np.int64),
+    )
     accepted, truck_of = tours.copy(), np.full(groups, _LEFT)
     states, pool, keys = np.full(fleet, _STALE), np.zeros(groups, np.int64), np.zeros(groups, np.int64)
 
@@ -112,7 +115,14 @@ def ruin_and_recreate(
 
     def insert(group: int) -> None:
         """At the cheapest place, if there is any."""
-        weight, least, chosen, chosen_place, own_code, next_code = care * weights[group], FAR * FAR, -1, 0, 0, 0
+        weight, least, chosen, chosen_place, own_code, next_code = (
+            care * weights[group],
+            FAR * FAR,
+            -1,
+            0,
+            0,
+            0,
+        )
         for truck in range(fleet):
             stop, count, room = trucks[truck, 0], tours[truck, 0], trucks[truck, 1] - sizes[group]
             for place in range(1, (count + 2) * (room >= 0)):
@@ -129,7 +139,10 @@ def ruin_and_recreate(
                     for rest in range(place, count + 1):  # a delay never shrinks, but closed roads add to it
                         later = pickup(at, later, code if rest == place else tours[truck, rest])
                         at, delay = tours[truck, rest] >> 1, later - facts[truck, rest, _TURN]
-                        if delay > facts[truck, rest, _SLACK] or added + delay * facts[truck, rest, _WEIGHT] >= least:
+                        if (
+                            delay > facts[truck, rest, _SLACK]
+                            or added + delay * facts[truck, rest, _WEIGHT] >= least
+                        ):
                             added = least
                             break
                         added += delay * care * weights[at]
@@ -151,7 +164,11 @@ def ruin_and_recreate(
             group = reachable[index]
             most_retried -= int(truck_of[group] == _LEFT)
             if truck_of[group] == _REMOVED or (truck_of[group] == _LEFT and most_retried >= 0):
-                key = -weights[group] * (order == 0) + latest[group] * (order == 1) - int(charges[group]) * (order == 2)
+                key = (
+                    -weights[group] * (order == 0)
+                    + latest[group] * (order == 1)
+                    - int(charges[group]) * (order == 2)
+                )
                 pool[waiting], keys[waiting], truck_of[group] = group, 1024 * key + below(1024), _LEFT
                 waiting += 1
         return waiting
@@ -195,7 +212,10 @@ def ruin_and_recreate(
             best_score[0], best_score[1] = lost, cost
             for truck in range(fleet):
                 for place in range(tours[truck, 0] + 1):
-                    best[truck, place], best_turns[truck, place] = tours[truck, place], facts[truck, place, _TURN]
+                    best[truck, place], best_turns[truck, place] = (
+                        tours[truck, place],
+                        facts[truck, place, _TURN],
+                    )
 
         is_accepted = trial < value - temperature * math.log((1 + below(MODULUS)) / MODULUS)
         value = trial if is_accepted else value
