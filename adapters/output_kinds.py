@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.model_files import SIGNATURE
+
 _TELLING_BYTES = 2**18
 
 
@@ -38,6 +40,7 @@ def _is_arrival_raster(file: Path) -> bool:
 # Several objects are somebody's collection of results.
 RESULT = beginning_with("result", rb'\{\s*"format": ?\d+,\s*"name"(?!.*\n\{)')
 MODEL = beginning_with("model", rb'(name: "|\n.{1,2})\w+: ')
+MODEL_TEXT = beginning_with("model", rb"[*\\%;]+ " + SIGNATURE.encode())
 
 _RASTER = OutputKind("raster of arrival times", _is_arrival_raster)
 _BY_SUFFIX = {

@@ -82,7 +82,7 @@ class ComparedResult(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class ExportedModel:
-    """A CP-SAT model that was written to a file."""
+    """A model that was written to a file."""
 
     name: str
     kind: str
@@ -92,6 +92,8 @@ class ExportedModel:
     objective: str  # in words
     variables: int
     constraints: int
+    exact: bool = True  # False if the objective's weights had to be rounded, or a solver must round them
+    domain_file: str | None = None  # PDDL's second file
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `export-model --json` prints, ready for `json.dumps`."""

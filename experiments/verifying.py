@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..adapters.csv_files import is_table
@@ -19,6 +20,7 @@ from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, score_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS
 from .result_claims import contradictions
+from .subjects import subject_of
 
 if TYPE_CHECKING:
     from ..domains.answers.submissions import Submission
@@ -67,6 +69,7 @@ class Grader:
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
         self._reader = planning.plan_reader.load()
+        self._subject = cache(lambda: subject_of(scenario, settings.options_for(scenario).horizon))
         self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
 
@@ -78,7 +81,7 @@ class Grader:
             )
             row = replace(row, optimal_cost=False, optimal_length=False)
         try:
-            answer = self._reader.read(self._problem, read_plan_text(path), self._origin)
+            answer = self._read(read_plan_text(path))
             score = None
             if answer.plan is not None:
                 score = self._planning.referee(self._problem, answer.plan, self.best.horizon)
@@ -101,6 +104,12 @@ class Grader:
             row = replace(row, stated_length=answer.length.text)
         slips = self._misstatements(answer, score) + slips
         return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row
+
+    def _read(self, text: str) -> "Submission[Any]":
+        """Another solver's file, or else a plan as people and this program write it."""
+        solutions = (read(text, self._subject) for read in self._planning.solution_readers)
+        answer: Submission[Any] | None = next(filter(None, solutions), None)
+        return answer or self._reader.read(self._problem, text, self._origin)
 
     def _grade_denial(self, row: VerifyResult) -> VerifyResult:
         if self.best.plan is not None:

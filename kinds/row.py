@@ -1,13 +1,14 @@
 """What a kind provides. Each function may be given as a Lazy name, and each value is."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
 from ..core.lazy import Lazy
+from ..core.model_files import ModelText, Subject
 from ..core.results import Result
 
 if TYPE_CHECKING:
@@ -62,6 +63,10 @@ class Planning:
     # These two take what was compiled, or else the problem, and a horizon.
     auditor: "Callable[[Any, int | None, Budget, Solve], AnyAuditor] | None" = None
     plain_model: "Callable[[Any, int | None], CpModel] | None" = None
+    # For other solvers, by suffix. A writer raises TooLargeError before it builds much.
+    model_writers: Mapping[str, Callable[[Subject], ModelText]] = field(default_factory=dict)
+    # From the text of another solver's file, a Submission; None if the file is not of that solver.
+    solution_readers: tuple[Callable[[str, Callable[[], Subject]], Any], ...] = ()
     # At a horizon. If so, `check` can reach no verdict, and does not wait long for the native solver.
     too_large_for_cpsat: Callable[[Any, int | None], bool] = lambda problem, horizon: False
 

@@ -38,7 +38,7 @@ def test_the_file_solves_to_the_known_optimum(cli, arguments, distress, length):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("tie --out a.lp", ".pb for a binary model"),
+        ("tie --out a.xml", ".pb for a binary model"),
         ("tie --out nowhere/a.pb", "no folder nowhere"),
         ("tie --out start.txt", "this may be a scenario"),
         ("cut-off --out a.pb", "there is no plan"),

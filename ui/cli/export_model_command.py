@@ -4,28 +4,31 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from ...checking.loading import load
 from ...checking.settings import Settings
-from ...experiments.exporting import export_scenario
+from ...experiments.exporting import model_outputs, prepare_export
 from ..views.exports import export_lines
 from . import options
+from .exit_codes import ExitCode
 from .output import print_lines
+from .output_files import OutputFiles
 
 
 @options.with_settings("horizon", "time_limit")
 def export_model(
     file: options.File,
     out: Annotated[
-        Path, Option(metavar="FILE", help="Where to write: .pb is binary, .pbtxt or .txt is text.")
+        Path,
+        Option(metavar="FILE", help="Where to write: .pb, .pbtxt or .txt (CP-SAT), .mps, .lp, .mzn, .pddl."),
     ],
     *,
     settings: Settings,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write the CP-SAT model to a file that OR-Tools can load.
+    """Write the model to a file, for CP-SAT or another solver.
 
     With no horizon, CP-SAT first proves which is the least that holds an optimum.
 
@@ -34,5 +37,10 @@ def export_model(
       emberplan export-model assignment --out model.pbtxt
       emberplan export-model assignment --horizon 14 --out model.pb
     """
-    exported = export_scenario(load(file, charge_pickup_turn=charge_pickup_turn), out, settings)
+    scenario = load(file, charge_pickup_turn=charge_pickup_turn)
+    files = OutputFiles(*model_outputs(scenario, out), scenarios=[scenario])
+    exported, write = prepare_export(scenario, out, settings)
+    files.write((out, lambda _: write()))
+    if code := files.exit_code(ExitCode.OK):
+        raise Exit(code)
     print_lines([json.dumps(exported.to_dict())] if as_json else export_lines(exported))

@@ -8,7 +8,8 @@ from .view import view_of
 
 
 def export_lines(exported: ExportedModel) -> Iterator[str]:
-    pairs = [("Scenario", exported.name), ("Written to", exported.file)]
+    files = " and ".join(filter(None, (exported.file, exported.domain_file)))
+    pairs = [("Scenario", exported.name), ("Written to", files)]
     if exported.horizon is not None:
         why = (
             "the least that holds an optimum, as CP-SAT has proved" if exported.holds_optimum else "as given"
