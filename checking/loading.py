@@ -1,29 +1,41 @@
-"""From a path to a scenario of the right kind."""
+"""From a path or a mapping to a scenario of the right kind."""
 
 import hashlib
+import json
 import os
 import reprlib
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from ..adapters.documents import Document, parse_document
+from ..adapters.mappings import LABEL, document_of
 from ..adapters.sources import Source, label_of, name_of, read_source
 from ..adapters.trip_files import Trip, trip_named
 from ..core.errors import FieldError, ScenarioError
 from ..core.scenario import Scenario
 from ..kinds import KINDS
 
-ScenarioLike = Scenario | str | os.PathLike[str]
+ScenarioLike = Scenario | str | os.PathLike[str] | Mapping[str, Any]
 
 
-def load(path: str | os.PathLike[str], *, charge_pickup_turn: bool = False) -> Scenario:
-    """Read a scenario from a file, from a bundled name, or from standard input for "-".
+def load(path: str | os.PathLike[str] | Mapping[str, Any], *, charge_pickup_turn: bool = False) -> Scenario:
+    """Read a scenario from a file, from a bundled name, from standard input for "-", or from a mapping.
 
+    A mapping holds what the YAML would, and the files that it names are relative to the current folder.
     `charge_pickup_turn=True` turns that rescue rule on, whatever the file says.
     Raises ScenarioError on bad input.
     """
-    given = os.fspath(path)
+    if not isinstance(path, str | os.PathLike | Mapping):
+        raise ScenarioError(
+            "a scenario is a path, a bundled name or a mapping such as {'kind': 'rescue', 'map': ['T.P']}, "
+            f"not a value of type {type(path).__name__}"
+        )
+    given = LABEL if isinstance(path, Mapping) else os.fspath(path)
+    overrides = {"charge_pickup_turn": True} if charge_pickup_turn else {}
     try:
-        return _read(given, {"charge_pickup_turn": True} if charge_pickup_turn else {})
+        return _from_mapping(path, overrides) if isinstance(path, Mapping) else _read(given, overrides)
     except ScenarioError as error:
         raise ScenarioError(f"{label_of(given)}: {error}") from None
 
@@ -62,6 +74,13 @@ def content_hash(scenario: Scenario) -> str:
         except OSError as error:
             raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
     return hashlib.sha256("".join(hashes).encode()).hexdigest() if scenario.named_files else hashes[0]
+
+
+def _from_mapping(mapping: Mapping[str, Any], overrides: Mapping[str, object]) -> Scenario:
+    document = document_of(mapping)
+    sha256 = hashlib.sha256(json.dumps(document.values).encode()).hexdigest()
+    scenario = scenario_of(document, Source("", Path(LABEL), sha256), LABEL, overrides)
+    return replace(scenario, name=scenario.kind) if scenario.name == LABEL else scenario
 
 
 def _read(path: str, overrides: Mapping[str, object]) -> Scenario:

@@ -47,6 +47,7 @@ def attempt(
         status=Status.UNKNOWN,
         horizon=options.horizon,
         warnings=planning.warnings(scenario.problem),
+        scenario=scenario,
     )
     if watcher.interrupt.is_set():
         return Attempt(replace(blank, reason="interrupted"))

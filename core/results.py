@@ -1,12 +1,17 @@
 """Refereed answers, as users and their scripts see them."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import InitVar, asdict, dataclass, field
 from enum import StrEnum, auto
 from fractions import Fraction
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from .claims import ModelSize, Score
+from .lazy import Lazy
+from .scenario import Scenario
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 JSON_FORMAT = 1
 
@@ -83,6 +88,16 @@ class Result:
     trace: Any = field(
         default=None, repr=False, compare=False
     )  # not public: what --trace shows of the search
+    # Not public: what `plot` draws on. It is no field, so that `asdict` and pandas do not copy a raster.
+    scenario: InitVar[Scenario | None] = None
+
+    def __post_init__(self, scenario: Scenario | None) -> None:
+        object.__setattr__(self, "scenario", scenario)
+
+    def plot(self) -> "Figure":
+        """The picture that `solve --plot` saves, as a Matplotlib figure."""
+        figure: Figure = Lazy("ui.views.pictures:figure_of")(self)
+        return figure
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `solve --json` prints, ready for `json.dumps`."""

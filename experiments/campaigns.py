@@ -117,7 +117,13 @@ def _check_on_worker(
             for side in (solver_versions(), versions)
         )
         return ScenarioError(f"a worker has {theirs}, but this machine has {ours}; install the same on both")
-    return _check(scenario, settings, Watcher())
+    checked = _check(scenario, settings, Watcher())
+    # The scenario, which may hold a raster, need not travel back.
+    return replace(
+        checked,
+        results=tuple(replace(result, scenario=None) for result in checked.results),
+        without_presolve=checked.without_presolve and replace(checked.without_presolve, scenario=None),
+    )
 
 
 def _outcome(future: Future[bytes], scenario: Scenario) -> CheckResult:

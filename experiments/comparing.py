@@ -120,6 +120,7 @@ def _warm_run(
                 solver=chain[0].solver,
                 method=chain[0].name,
                 status=Status.UNKNOWN,
+                scenario=scenario,
             )
             horizon = settings.options_for(scenario).horizon
             return Attempt(replace(failed, horizon=horizon, reason=str(error)), crash=error)

@@ -86,7 +86,7 @@ class Views:
     """How a kind's plans are shown. Each takes the problem, and a result that may have no plan."""
 
     text: Lazy  # a View
-    plot: Callable[[Path, Any, Result], None]
+    plot: Callable[[Path | None, Any, Result], Any]  # gives the figure, and saves it if there is a file
     film: Callable[[Any, Result], Any] | None = None  # None: it has no GIF and no page
     exporter: Callable[[Path, Any], Callable[[Result], None]] | None = None  # refuses what it cannot serve
 

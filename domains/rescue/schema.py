@@ -1,5 +1,6 @@
 """The keys of a rescue scenario."""
 
+import reprlib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -73,6 +74,8 @@ class RescueSchema(Schema):
             raise ValueError("write it as 'map: |' with the rows below, or as a list of rows")
         if isinstance(value, list) and None in value:
             raise ValueError("a row is empty; YAML takes # for a comment, so put such a row in quotes")
+        if isinstance(value, list):
+            return [_joined(row) for row in value]
         return value.splitlines() if isinstance(value, str) else value
 
     def build(self, folder: Path) -> RescueProblem:
@@ -147,6 +150,16 @@ def _exit(keys: ExitKeys, rows: tuple[str, ...], place: tuple[str, int]) -> Exit
     elif edge[at] == WALL:
         raise FieldError(f"the exit at {key} {at} of the {side} side is on a wall", place)
     return Exit(side, at)
+
+
+def _joined(row: object) -> object:
+    """A row may be a list of its cells."""
+    if not isinstance(row, list):
+        return row
+    for cell in row:
+        if not isinstance(cell, str) or len(cell) != 1:
+            raise ValueError(f"each cell of a row must be one character, not {reprlib.repr(cell)}")
+    return "".join(row)
 
 
 def _extent(rows: tuple[str, ...]) -> str:

@@ -1,6 +1,7 @@
 """What `solve --plot` writes, by the file's suffix."""
 
 from pathlib import Path
+from typing import Any
 
 from ...adapters.result_files import write_text
 from ...core.errors import ScenarioError
@@ -22,6 +23,12 @@ def check_picture(file: Path, scenario: Scenario) -> None:
     check_plot_suffix(file, played)
     if file.suffix.lower() in _PLAYED:
         view_of(scenario.kind).require_playable(scenario.problem)
+
+
+def figure_of(result: Result) -> Any:
+    if result.scenario is None:
+        raise ScenarioError(f"{result.name}: this result has no scenario to be drawn on; solve it again")
+    return views_of(result.kind).plot(None, result.scenario.problem, result)
 
 
 def write_picture(file: Path, scenario: Scenario, result: Result) -> None:

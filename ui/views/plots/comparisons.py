@@ -15,6 +15,7 @@ from .figures import BLUE, ORANGE, caption, drawing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _MOST_DRAWN = 12
 _PROVED: dict[str, Any] = {"facecolor": BLUE, "edgecolor": BLUE}
@@ -23,7 +24,7 @@ _UNPROVED: dict[str, Any] = {"facecolor": "white", "edgecolor": ORANGE, "hatch":
 Bar = tuple[float, str]  # its length and its label
 
 
-def plot_comparisons(file: Path, comparisons: Sequence[Sequence[ComparedResult]]) -> None:
+def plot_comparisons(file: Path | None, comparisons: Sequence[Sequence[ComparedResult]]) -> "Figure":
     from matplotlib.patches import Patch
 
     shown = comparisons[:_MOST_DRAWN]
@@ -41,6 +42,7 @@ def plot_comparisons(file: Path, comparisons: Sequence[Sequence[ComparedResult]]
         figure.legend(handles=key, loc="outside lower center", ncols=2)
         if len(shown) < len(comparisons):
             figure.suptitle(f"The first {len(shown)} of {len(comparisons):,} scenarios")
+    return figure
 
 
 def _bars(axes: "Axes", quantity: str, runs: Sequence[ComparedResult], bars: Sequence[Bar]) -> None:

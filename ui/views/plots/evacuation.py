@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
 
@@ -38,7 +39,7 @@ class _Mark(NamedTuple):
     number: int | None = None
 
 
-def plot_evacuation(file: Path, problem: EvacuationProblem, result: Result) -> None:
+def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Result) -> Figure:
     days = () if result.plan is None else timetable(problem, result.plan)
     geography = problem.geography or schematic(problem)
     town = geography and Town(problem, geography, _framed(geography, days, problem.geography is None))
@@ -62,6 +63,7 @@ def plot_evacuation(file: Path, problem: EvacuationProblem, result: Result) -> N
         key += below.get_legend_handles_labels()[0]
         figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
+    return figure
 
 
 def _title_lines(result: Result) -> list[str]:

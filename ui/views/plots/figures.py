@@ -45,21 +45,30 @@ def caption(text: str, most: int = 40) -> str:
 
 
 @contextmanager
-def blank_figure(width: float, height: float) -> Iterator["Figure"]:
-    """A figure of this many inches. Our style holds until the block ends."""
+def our_style() -> Iterator[None]:
     from matplotlib import style
-    from matplotlib.figure import Figure
 
     with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        yield Figure(figsize=(width, height), layout="constrained")
+        yield
 
 
 @contextmanager
-def drawing(file: Path, width: float, height: float) -> Iterator["Figure"]:
-    """A figure of this many inches, which is saved when the block ends."""
+def blank_figure(width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches. Our style holds until the block ends."""
+    from .shown_figure import ShownFigure
+
+    with our_style():
+        yield ShownFigure(figsize=(width, height), layout="constrained")
+
+
+@contextmanager
+def drawing(file: Path | None, width: float, height: float) -> Iterator["Figure"]:
+    """A figure of this many inches, which is saved when the block ends if there is a file."""
     image = io.BytesIO()
     with blank_figure(width, height) as figure:
         yield figure
+        if file is None:
+            return
         figure.savefig(image, format=file.suffix[1:].lower(), dpi=130, metadata={"Date": None})
     write_bytes(file, image.getvalue())

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.ticker import MaxNLocator
 
@@ -20,8 +21,12 @@ _START: Style = MARK | {"marker": "o", "markersize": 5, "color": "white", "label
 
 
 def plot_fire(
-    file: Path, problem: WildfireProblem, record: Record, result: SimulationResult, title: Sequence[str]
-) -> None:
+    file: Path | None,
+    problem: WildfireProblem,
+    record: Record,
+    result: SimulationResult,
+    title: Sequence[str],
+) -> Figure:
     scene = Scene(problem, record, result.unfought_minutes)
     with drawing(file, WIDTH, scene.height) as figure:
         axes = figure.subplots()
@@ -30,6 +35,7 @@ def plot_fire(
         key: list[Artist] = [*axes.plot(*scene.places([fire.cell for fire in problem.ignitions]), **IGNITION)]
         key += [*scene.draw_line(axes)[1], *_draw_team(axes, scene), *scene.draw_unfought(axes), *ground]
         scene.finish(figure, result.name, title, key)
+    return figure
 
 
 def _draw_arrival(axes: Axes, scene: Scene) -> None:

@@ -31,7 +31,7 @@ _COLOURS = (BLUE, "#1c2430", "#a0308a", "#008b8b", ORANGE)
 _DASHES = ("-", "--", "-.", ":")
 
 
-def plot_paths(file: Path, problem: RescueProblem, result: Result) -> None:
+def plot_paths(file: Path | None, problem: RescueProblem, result: Result) -> Figure:
     """The start, with each truck's path and the turn of each pickup."""
     film = rescue.film(problem, result)
     width, height = fitted(film, 9, 7)
@@ -57,9 +57,10 @@ def plot_paths(file: Path, problem: RescueProblem, result: Result) -> None:
         key = [*stage.key, *(paths if len(paths) <= _MOST_PATHS_NAMED else ())]
         figure.legend(handles=key, loc="outside lower center", ncols=5 if len(key) <= 5 else 3)
         _entitle(figure, result)
+    return figure
 
 
-def plot_boards(file: Path, problem: ConvoyProblem, result: Result) -> None:
+def plot_boards(file: Path | None, problem: ConvoyProblem, result: Result) -> Figure:
     """Every frame side by side or, of a long plan, some that are evenly spread."""
     film = convoy.film(problem, result)
     frames = _spread(len(film.captions), _MOST_BOARDS)
@@ -78,9 +79,10 @@ def plot_boards(file: Path, problem: ConvoyProblem, result: Result) -> None:
                         *cell[::-1], "s", markersize=21, fillstyle="none", color=ORANGE, markeredgewidth=2
                     )
         _entitle(figure, result, "A frame marks the truck that has just moved." * (len(frames) > 1))
+    return figure
 
 
-def plot_lot(file: Path, problem: ParkingProblem, result: Result) -> None:
+def plot_lot(file: Path | None, problem: ParkingProblem, result: Result) -> Figure:
     """Where the CCVs stand. A huge lot shows a sample of its rows."""
     size, rows = problem.size, _spread(len(result.plan or ()), _MOST_DOTS)
     lot = Film(rows=size, columns=size, frame_name="", captions=(), actors=())
@@ -99,6 +101,7 @@ def plot_lot(file: Path, problem: ParkingProblem, result: Result) -> None:
         axes.ticklabel_format(style="plain")
         axes.locator_params(nbins=12 if size < 1000 else 5)
         _entitle(figure, result, f"{len(rows):,} of the {size:,} CCVs are shown." * (0 < len(rows) < size))
+    return figure
 
 
 def animate(file: Path, film: Film, result: Result) -> None:

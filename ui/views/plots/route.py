@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from ....core.results import Result
@@ -23,7 +24,7 @@ _START: dict[str, Any] = _MARK | {"marker": "o", "markersize": 9, "color": "whit
 _GOAL: dict[str, Any] = _MARK | {"marker": "*", "markersize": 15, "color": BLUE, "label": "goal"}
 
 
-def plot_route(file: Path, problem: RouteProblem, result: Result) -> None:
+def plot_route(file: Path | None, problem: RouteProblem, result: Result) -> Figure:
     """With no route, it draws all the terrain, which shows what is in the way."""
     terrain, figures = problem.terrain, [*figure_facts(result)]
     cells = [terrain.from_raster(cell) for cell in result.plan or ()]
@@ -46,6 +47,7 @@ def plot_route(file: Path, problem: RouteProblem, result: Result) -> None:
         ]
         lines += textwrap.wrap(result.reason or "", _LETTERS_ACROSS)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
+    return figure
 
 
 def _profile(axes: Axes, problem: RouteProblem, plan: Plan) -> None:

@@ -14,6 +14,7 @@ from .figures import BLUE, GREY, ORANGE, caption, drawing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _MOST_IN_DETAIL = 4
 _MOST_DRAWN = 36
@@ -24,7 +25,7 @@ _LOST: dict[str, Any] = {"color": "#9f1239", "marker": "s", "markersize": 4, "li
 _NO_PLAN: dict[str, Any] = {"facecolor": "#eeeeee", "edgecolor": "#bbbbbb", "hatch": "///", "linewidth": 0}
 
 
-def plot_sweeps(file: Path, sweeps: Sequence[Sweep]) -> None:
+def plot_sweeps(file: Path | None, sweeps: Sequence[Sweep]) -> "Figure":
     shown = sweeps[:_MOST_DRAWN]
     in_detail = len(shown) <= _MOST_IN_DETAIL
     rows, columns = (len(shown), 3) if in_detail else (math.ceil(len(shown) / _COLUMNS), _COLUMNS)
@@ -49,6 +50,7 @@ def plot_sweeps(file: Path, sweeps: Sequence[Sweep]) -> None:
             figure.legend(key.values(), key, loc="outside lower center", ncols=len(key))
         if len(shown) < len(sweeps):
             figure.suptitle(f"The first {len(shown)} of {len(sweeps):,} scenarios")
+    return figure
 
 
 def _say_why_empty(axes: "Axes", sweep: Sweep) -> None:
