@@ -6,7 +6,7 @@ Later dives free a few trucks of the last answer, and keep the others' routes. N
 import random
 from collections import Counter
 from collections.abc import Sequence
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,14 @@ from .windows import Windows
 
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
 _FEWEST_FREED, _MOST_FREED = 3, 8
-_SURE_SHARE = 0.7  # routes with more than this never clash, and are given at once
+_CANDIDATES = 4
+_SMALL_RISE = 0.03  # of a route's mean cost
+
+
+class _Step(NamedTuple):
+    value: float
+    routes: list[Column]  # that are given
+    rest: Relaxation
 
 
 class Diver(Generic[Plan]):
@@ -76,23 +83,22 @@ class Diver(Generic[Plan]):
         return routes
 
     def _completed(self, routes: list[Column], to_beat: float) -> list[Column]:
-        relaxation = self._root
-        while any(fleet := self._idle(routes)):
-            relaxation = self._for_the_rest(fleet, _people_of(routes), relaxation)
-            if relaxation.bound / UNITS + sum(map(self._objective.of_column, routes)) >= to_beat:
-                return []
-            assert relaxation.solution
-            shares = relaxation.solution.shares
-            real = [
-                route
-                for route in relaxation.solution.routes
-                if 0 < len(dict(route.stops)) == len(route.stops)
-            ]
-            if not real:
-                break
-            first, *others = sorted(real, key=lambda route: -shares[route])
-            routes = [*routes, first, *(route for route in others if shares[route] > _SURE_SHARE)]
-        return routes if self._value(routes) < to_beat else []
+        """Where the likeliest route raises the value much, the next ones are tried too."""
+        step = self._after(routes, self._root)
+        while step.value < to_beat and (candidates := _likeliest_routes(step.rest)):
+            tries = []
+            for route in candidates[:_CANDIDATES]:
+                tries.append(self._after([*step.routes, route], step.rest))
+                if tries[-1].value - step.value < _SMALL_RISE * self._root.bound / UNITS / sum(self._problem.fleet):
+                    break
+            step = min(tries, key=lambda one: one.value)
+        return step.routes if self._value(step.routes) < to_beat else []
+
+    def _after(self, routes: list[Column], start: Relaxation) -> _Step:
+        if not any(fleet := self._idle(routes)):
+            return _Step(self._value(routes), routes, Relaxation(start.duals, []))
+        rest = self._for_the_rest(fleet, _people_of(routes), start)
+        return _Step(rest.bound / UNITS + sum(map(self._objective.of_column, routes)), routes, rest)
 
     def _for_the_rest(self, fleet: Sequence[int], served: list[int], start: Relaxation) -> Relaxation:
         """Those who are served count as left behind, free of charge."""
@@ -123,3 +129,9 @@ class Diver(Generic[Plan]):
 
 def _people_of(routes: Sequence[Column]) -> list[int]:
     return [person for route in routes for person, _ in route.stops]
+
+
+def _likeliest_routes(relaxation: Relaxation) -> list[Column]:
+    shares = relaxation.solution.shares if relaxation.solution else {}
+    real = (one for one in shares if one.truck != NO_TRUCK and 0 < len(dict(one.stops)) == len(one.stops))
+    return sorted(real, key=lambda route: -shares[route])

@@ -93,7 +93,8 @@ class TripAnnealer:
             ruin_and_recreate.sized(rounds * steps_per_round, budget)(
                 travel.legs.row_of, travel.legs.rows, self._trucks, travel.sizes, self._weights, self._latest,
                 self._reachable, self._nearest_first, charges, charge / _ROUNDS_TO_DOUBLE, thrift,
-                temperature, slice_rounds, self._random, tours, self._best, self._best_turns, self._best_score,
+                temperature, slice_rounds, self._random, tours, self._best, self._best_turns,
+                self._best_score,
             )  # fmt: skip
             done += slice_rounds
             cooled = max(done / rounds, (budget.elapsed - started) / seconds)
