@@ -20,7 +20,7 @@ from .problem import Plan, Problem
 from .windows import Windows
 
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
-_FEWEST_FREED, _MOST_FREED = 3, 8
+_FEWEST_FREED, _MOST_FREED = 3, 9
 _CANDIDATES = 4
 _SMALL_RISE = 0.03  # of a route's mean cost
 
@@ -89,7 +89,9 @@ class Diver(Generic[Plan]):
             tries = []
             for route in candidates[:_CANDIDATES]:
                 tries.append(self._after([*step.routes, route], step.rest))
-                if tries[-1].value - step.value < _SMALL_RISE * self._root.bound / UNITS / sum(self._problem.fleet):
+                if tries[-1].value - step.value < _SMALL_RISE * self._root.bound / UNITS / sum(
+                    self._problem.fleet
+                ):
                     break
             step = min(tries, key=lambda one: one.value)
         return step.routes if self._value(step.routes) < to_beat else []

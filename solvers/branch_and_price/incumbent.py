@@ -38,7 +38,10 @@ class Incumbent(Generic[Plan]):
             self.run_heuristic()
         # Ever more patience, and most while somebody who can be reached is left behind.
         while self._failed_dives < self._patience() * math.log2(1 + self._hints):
+            before = self.score
             self.dive()
+            if before and self.score and self.score.lost < before.lost:  # the tree has a new question
+                break
 
     def dive(self) -> None:
         assert self.diver

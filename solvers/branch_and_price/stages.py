@@ -97,6 +97,8 @@ class LeastCost(Generic[Plan]):
         return self._cost
 
     def ceiling(self, windows: Windows) -> int:
+        if self._best.score and self._best.score.lost < self.lost:  # overtaken, so nothing here matters
+            return -1
         return min(self.objective.most(windows), self.cost)
 
 
