@@ -2,9 +2,14 @@
 
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from .display import Shown
+from .lazy import Lazy
 from .results import Result, Status, Verdict, number_and_fraction
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +41,7 @@ class HorizonPoint:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sweep:
+class Sweep(Shown):
     """One scenario at many horizons. What the solvers did not both prove is None."""
 
     name: str
@@ -49,6 +54,15 @@ class Sweep:
     proof_horizon: int | None = None
     points: tuple[HorizonPoint, ...] = ()  # by rising horizon
     unlimited: HorizonPoint | None = None  # with no horizon; None if no solver ran
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The rows of `horizon --csv`, ready for `pandas.DataFrame`."""
+        return list(Lazy("ui.views.sweeps:records")(self))
+
+    def plot(self) -> "Figure":
+        """The picture that `horizon --plot` saves, as a Matplotlib figure."""
+        figure: Figure = Lazy("ui.views.plots.sweeps:plot_sweeps")(None, [self])
+        return figure
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `horizon --json` prints, ready for `json.dumps`."""
@@ -66,7 +80,7 @@ class Sweep:
         }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class ComparedResult(Result):
     """One run of a comparison."""
 
@@ -78,6 +92,19 @@ class ComparedResult(Result):
         """The object that `compare --json` prints, ready for `json.dumps`."""
         conflict = {"conflict": self.conflict} if self.conflict else {}
         return {**super().to_dict(), "heuristic": self.heuristic, **conflict}
+
+
+class Comparison(list[ComparedResult], Shown):
+    """The list that `compare` returns."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The rows of `compare --csv`, ready for `pandas.DataFrame`."""
+        return list(Lazy("ui.views.comparisons:records")(self))
+
+    def plot(self) -> "Figure":
+        """The picture that `compare --plot` saves, as a Matplotlib figure."""
+        figure: Figure = Lazy("ui.views.plots.comparisons:plot_comparisons")(None, [self])
+        return figure
 
 
 @dataclass(frozen=True, kw_only=True)

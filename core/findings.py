@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from .display import Shown
 from .results import number_and_fraction
 
 
@@ -32,7 +33,7 @@ class Inconsistency:
 
 
 @dataclass(frozen=True, kw_only=True)
-class AuditResult:
+class AuditResult(Shown):
     """One heuristic on one scenario. The examples are the smallest that were found."""
 
     name: str

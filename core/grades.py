@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from .display import Shown
 from .results import number_and_fraction
 
 Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class VerifyResult:
+class VerifyResult(Shown):
     """One plan file, graded. `cost` and `length` are the referee's; the rest needs a proved optimum."""
 
     path: str
@@ -52,6 +53,14 @@ class VerifyResult:
             "lost": self.lost,
             "best_lost": self.best_lost,
         }
+
+
+class VerifyResults(list[VerifyResult], Shown):
+    """The list that `verify` returns."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The rows of `verify --csv`, ready for `pandas.DataFrame`."""
+        return [grade.to_dict() for grade in self]
 
 
 # Spreadsheets turn a fraction such as 8/3 into a date, so the decimal columns stand beside the exact ones.

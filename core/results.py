@@ -1,12 +1,13 @@
 """Refereed answers, as users and their scripts see them."""
 
 from collections.abc import Iterable
-from dataclasses import InitVar, asdict, dataclass, field
+from dataclasses import InitVar, asdict, dataclass, field, fields
 from enum import StrEnum, auto
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from .claims import ModelSize, Score
+from .display import Shown
 from .lazy import Lazy
 from .scenario import Scenario
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 JSON_FORMAT = 1
+_LONGEST_PLAN_IN_REPR = 1000
 
 
 class Status(StrEnum):
@@ -55,7 +57,7 @@ class RouteFigures(TypedDict):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Shown):
     """One solver's answer. `plan` is always legal, and `cost` and `length` are the referee's."""
 
     name: str
@@ -93,6 +95,11 @@ class Result:
 
     def __post_init__(self, scenario: Scenario | None) -> None:
         object.__setattr__(self, "scenario", scenario)
+
+    def __repr__(self) -> str:
+        """A notebook stores this beside the HTML, so a plan of millions is only counted."""
+        texts = (f"{one.name}={_brief(getattr(self, one.name))}" for one in fields(self) if one.repr)
+        return f"{type(self).__name__}({', '.join(texts)})"
 
     def plot(self) -> "Figure":
         """The picture that `solve --plot` saves, as a Matplotlib figure."""
@@ -134,7 +141,7 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CheckResult:
+class CheckResult(Shown):
     """The cross-check of one scenario."""
 
     name: str
@@ -174,6 +181,12 @@ def number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | s
     if value is None:
         return {key: None, f"{key}_exact": None}
     return {key: float(value), f"{key}_exact": str(value)}
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, tuple | list) and len(value) > _LONGEST_PLAN_IN_REPR:
+        return f"<{len(value):,} items>"
+    return repr(value)
 
 
 def _as_lists(plan: object) -> object:

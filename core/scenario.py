@@ -4,16 +4,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .display import Shown
+
 MAX_HORIZON = 100_000
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scenario:
+class Scenario(Shown):
     """What `load` returns, and what `solve` and `check` accept in place of a path."""
 
     name: str
     kind: str
-    path: str  # as the user gave it: a file, a bundled name, or - for standard input
+    path: str  # as the user gave it: a file, a bundled name, - for standard input, or <mapping>
     horizon: int | None = None
     problem: Any = field(repr=False)  # the kind's own type, which is not public
     # Not public either: the hash of its own file, and the files that it names.

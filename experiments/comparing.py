@@ -9,7 +9,7 @@ from ..checking.refereeing import Attempt, attempt, require_fitting_horizon
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 from ..checking.verdicts import give_verdict
 from ..core.errors import ScenarioError
-from ..core.experiments import ComparedResult
+from ..core.experiments import ComparedResult, Comparison
 from ..core.results import PROVED_BEST, Result, Status, Verdict, best_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS, Planning
@@ -29,7 +29,7 @@ def compare(
     tries: int | None = None,
     restarts: int | None = None,
     start: str | None = None,
-) -> list[ComparedResult]:
+) -> Comparison:
     """Run every method, or those named, with each of its heuristics. The time limit holds for each run.
 
     Your own `heuristics` are added to the built-in ones; naming built-in ones leaves the rest out.
@@ -47,7 +47,7 @@ def compare(
         start=start,
     )
     chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics]
-    return compare_scenario(as_scenario(scenario), settings, chosen, Watcher())
+    return Comparison(compare_scenario(as_scenario(scenario), settings, chosen, Watcher()))
 
 
 def compare_scenario(

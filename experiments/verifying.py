@@ -1,6 +1,5 @@
 """Grades people's plans: the scenario is solved once, and the referee replays each plan."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -15,47 +14,56 @@ from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..checking.solving import solve_for_proof
 from ..core.claims import Score
 from ..core.errors import IllegalPlanError, ScenarioError, SolverError
-from ..core.grades import COLUMNS, VerifyResult
+from ..core.grades import COLUMNS, VerifyResult, VerifyResults
 from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, score_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS
+from .held_plans import Held, PlanLike, as_json, listed
 from .result_claims import contradictions
 from .subjects import subject_of
 
 if TYPE_CHECKING:
     from ..domains.answers.submissions import Submission
 
-PathLike = str | os.PathLike[str]
-
 
 def verify(
     scenario: ScenarioLike,
-    plans: PathLike | Iterable[PathLike],
+    plans: PlanLike | Iterable[PlanLike],
     *,
     origin: int | None = None,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
-) -> list[VerifyResult]:
-    """Grade plan files, or folders of them, with a result for each file.
+) -> VerifyResults:
+    """Grade plan files, folders of them, results, or mappings such as {"plan": plan}. Returns a list.
 
     `origin` says whether coordinates count from 0 or 1; by default each plan's starts decide.
     Raises ScenarioError for a bad scenario or option. A bad plan file only costs its own result.
     """
     loaded = as_scenario(scenario)
-    given = [plans] if isinstance(plans, str | os.PathLike) else plans
-    paths = gather_plans(loaded, [os.fspath(path) for path in given])
+    given = listed(loaded, plans)
+    gather_plans(loaded, [item for item in given if isinstance(item, str)])  # refuses before the solve
     grader = Grader(loaded, Settings(horizon=horizon, time_limit=time_limit), Watcher(), origin)
-    return [grader.grade(path) for path in paths]
+    grades = VerifyResults()
+    for index, item in enumerate(given):
+        if isinstance(item, str):
+            grades += map(grader.grade, _plans_at(loaded, [item]))
+        else:
+            grades.append(grader.grade(f"<plans[{index}]>", item))
+    return grades
 
 
 def gather_plans(scenario: Scenario, paths: list[str]) -> list[str]:
     if [scenario.path, *paths].count(STDIN) > 1:
         raise ScenarioError("standard input (-) can be read only once")
-    found = plan_paths(paths, scenario_path=scenario.path)
-    plans = [path for path in found if not is_table(path, COLUMNS)]
-    if found and not plans:
-        raise ScenarioError(f"{found[0]}: this is a table of grades, and there is no plan beside it")
+    plans = _plans_at(scenario, paths)
+    if paths and not plans:
+        table = plan_paths(paths, scenario_path=scenario.path)[0]
+        raise ScenarioError(f"{table}: this is a table of grades, and there is no plan beside it")
     return plans
+
+
+def _plans_at(scenario: Scenario, paths: list[str]) -> list[str]:
+    return [path for path in plan_paths(paths, scenario_path=scenario.path) if not is_table(path, COLUMNS)]
 
 
 class Grader:
@@ -73,7 +81,7 @@ class Grader:
         self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
 
-    def grade(self, path: str) -> VerifyResult:
+    def grade(self, path: str, held: Held | None = None) -> VerifyResult:
         row = VerifyResult(path=path, verdict="illegal")
         if self._proved:
             row = replace(
@@ -81,7 +89,7 @@ class Grader:
             )
             row = replace(row, optimal_cost=False, optimal_length=False)
         try:
-            answer = self._read(read_plan_text(path))
+            answer = self._read(read_plan_text(path) if held is None else as_json(held))
             score = None
             if answer.plan is not None:
                 score = self._planning.referee(self._problem, answer.plan, self.best.horizon)

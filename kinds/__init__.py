@@ -10,6 +10,7 @@ __all__ = ["CPSAT", "KINDS", "Kind", "Method", "Planning", "Views"]
 
 _RESCUE = Kind(
     schema=Lazy("domains.rescue.schema:RescueSchema"),
+    outline=Lazy("ui.views.outlines:rescue"),
     generator=Lazy("domains.rescue.generating:GENERATOR"),
     spell_out=Lazy("domains.rescue.writing:spelled_out"),
     planning=Planning(
@@ -60,6 +61,7 @@ _RESCUE = Kind(
 
 _EVACUATION = Kind(
     schema=Lazy("domains.evacuation.schema:EvacuationSchema"),
+    outline=Lazy("ui.views.outlines:evacuation"),
     spell_out=Lazy("domains.evacuation.writing:spelled_out"),
     generator=Lazy("domains.evacuation.generating:GENERATOR"),
     planning=Planning(
@@ -107,6 +109,7 @@ _EVACUATION = Kind(
 
 _CONVOY = Kind(
     schema=Lazy("domains.convoy.schema:ConvoySchema"),
+    outline=Lazy("ui.views.outlines:convoy"),
     generator=Lazy("domains.convoy.generating:GENERATOR"),
     spell_out=Lazy("domains.convoy.schema:spelled_out"),
     planning=Planning(
@@ -142,6 +145,7 @@ _CONVOY = Kind(
 
 _PARKING = Kind(
     schema=Lazy("domains.parking.schema:ParkingSchema"),
+    outline=Lazy("ui.views.outlines:parking"),
     generator=Lazy("domains.parking.generating:GENERATOR"),
     spell_out=Lazy("domains.parking.schema:spelled_out"),
     planning=Planning(
@@ -176,6 +180,7 @@ _ROUTE_METHODS = (
 )
 _ROUTE = Kind(
     schema=Lazy("domains.route.schema:RouteSchema"),
+    outline=Lazy("ui.views.outlines:route"),
     generator=Lazy("domains.route.generating:GENERATOR"),
     planning=Planning(
         methods=_ROUTE_METHODS,
@@ -207,6 +212,7 @@ def _simulate_wildfire(problem: Any, seed: int, budget: Budget) -> Any:
 
 _WILDFIRE = Kind(
     schema=Lazy("domains.wildfire.schema:WildfireSchema"),
+    outline=Lazy("ui.views.outlines:wildfire"),
     simulate=_simulate_wildfire,
     warm_ups=(Lazy("domains.wildfire.simulation:warm_up"),),
 )

@@ -97,6 +97,7 @@ class Kind:
     planning: Planning | None = None  # None: the kind has no optimum
     views: Views | None = None
     simulate: "Callable[[Any, int, Budget], Record] | None" = None  # runs a problem with a seed
+    outline: Callable[[Any], Any] | None = None  # a problem's Outline, for a notebook
     generator: Lazy | None = None  # a Generator
     spell_out: Callable[[Any], dict[str, Any]] | None = None  # a problem's keys, with all that was derived
     warm_ups: tuple[Callable[[], object], ...] = ()  # they run each of the kind's kernels on a tiny input

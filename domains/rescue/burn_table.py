@@ -38,7 +38,7 @@ def burn_lines(table: BurnTable) -> list[str]:
 
 def _words(line: object) -> list[str]:
     if isinstance(line, list):
-        return [EMPTY if word is None else str(word) for word in line]
+        return [EMPTY if word in (None, "inf") else str(word) for word in line]  # an array has no None
     return re.findall(r"[^\s,;]+", unicodedata.normalize("NFKC", "" if line is None else str(line)))
 
 

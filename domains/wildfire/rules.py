@@ -18,6 +18,7 @@ ROUTERS = ("astar", "greedy", "annealing")
 MAX_CELLS = 4_000_000
 MAX_WORKERS = 64
 MAX_IGNITIONS = 100
+MAX_PLACES = 1000
 MAX_WINDS = 1000
 MAX_MINUTES = 10_080
 
@@ -104,6 +105,7 @@ class WildfireProblem:
     ignitions: tuple[Ignition, ...]
     team: Team | None  # None leaves the fire alone
     minutes: int = 480  # the longest run
+    places: tuple[tuple[str, Cell], ...] = ()  # by name; they only watch for the fire
 
     @cached_property
     def cell_width(self) -> float:

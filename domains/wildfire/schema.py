@@ -1,24 +1,25 @@
 """The keys of a wildfire scenario."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ...adapters.terrain.files import blaming
 from ...adapters.terrain.grids import Frame, Mask
 from ...adapters.terrain.ground import Ground
 from ...core.errors import FieldError, ScenarioError
 from ...core.terrain import Cell
-from ..ground.points import Coordinates, locate, require_open
+from ..ground.points import Coordinates, Point, locate, require_open
 from ..ground.schema import GroundSchema
 from .fuel_schema import fuel_files, read_fuel, read_table
 from .ignition_schema import Ignitions
-from .rules import MAX_CELLS, MAX_MINUTES, NO_FUEL, Ignition, Moisture, WildfireProblem
+from .rules import MAX_CELLS, MAX_MINUTES, MAX_PLACES, NO_FUEL, Ignition, Moisture, WildfireProblem
 from .team_schema import TeamKeys
 from .weather_schema import MoistureKeys, read_winds, weather_on
 
@@ -32,6 +33,18 @@ class WildfireSchema(GroundSchema):
     ignitions: Ignitions
     team: TeamKeys | None = None
     minutes: int = Field(default=WildfireProblem.minutes, ge=1, le=MAX_MINUTES)
+    places: dict[str, Point] | None = Field(
+        default=None, description="A point for each name. The result says when the fire gets there"
+    )
+
+    @field_validator("places", mode="before", json_schema_input_type=dict[str, Point] | None)
+    @classmethod
+    def _are_named_and_few(cls, value: object) -> object:
+        if not isinstance(value, dict | None):
+            raise ValueError("give each a name and a point, as in {school: [12, 40]}")
+        if len(value or ()) > MAX_PLACES:
+            raise ValueError(f"there are more than the limit of {MAX_PLACES:,}")
+        return value
 
     def build(self, folder: Path) -> WildfireProblem:
         if self.horizon is not None:
@@ -66,6 +79,7 @@ class WildfireSchema(GroundSchema):
             ignitions=ignitions,
             team=team,
             minutes=self.minutes,
+            places=tuple(self._places(ground, off_map)),
         )
 
     def named_files(self, folder: Path) -> tuple[Path, ...]:
@@ -82,6 +96,12 @@ class WildfireSchema(GroundSchema):
                 ("terrain",),
             )
         return spans
+
+    def _places(self, ground: Ground, off_map: dict[str, Mask]) -> Iterator[tuple[str, Cell]]:
+        for name, point in (self.places or {}).items():
+            with blaming("places", name):
+                cell = _outside(off_map, point, ground)
+            yield name, cell
 
     def _ignitions(
         self, ground: Ground, off_map: dict[str, Mask], barren: Mask, folder: Path

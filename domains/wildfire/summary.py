@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...core.terrain import Terrain
-from .outcome import AgentReport, MessageReport, SimulationResult
-from .record import AgentRecord, Message, Record
-from .rules import WildfireProblem
+from ...core.terrain import Cell, Terrain
+from .outcome import AgentReport, MessageReport, PlaceReport, Run, SimulationResult
+from .record import AgentRecord, Message, Minutes, Record
+from .rules import NO_FUEL, WildfireProblem
 
 _PLACES = 3
 
@@ -37,6 +37,8 @@ def summarise(
         line=[_in_raster(terrain, cell) for cell in line.tolist()],
         agents=[_agent(terrain, agent) for agent in record.agents],
         messages=[_message(terrain, message) for message in record.messages],
+        places=[_place(problem, record, compared_at, *place) for place in problem.places],
+        run=Run(problem, record),
     )
 
 
@@ -45,6 +47,25 @@ def _minute_of_comparison(problem: WildfireProblem, record: Record) -> float:
     is_burning = (record.arrival <= record.minutes) & (record.burned_out > record.minutes)
     is_over = record.contained or not (record.stopped_early or is_burning.any())
     return problem.minutes if is_over else record.minutes
+
+
+def _place(problem: WildfireProblem, record: Record, compared_at: float, name: str, cell: Cell) -> PlaceReport:
+    """A house on bare ground never ignites, and would pass for safe with the fire all around it."""
+    has_fuel = bool(problem.fuel[cell] != NO_FUEL)
+    reach = 0 if has_fuel else 1
+    around = tuple(slice(max(at - reach, 0), at + reach + 1) for at in cell)
+
+    def first(arrival: Minutes, until: float) -> float | None:
+        minute = arrival[around].min()
+        return _rounded(minute) if minute <= until else None
+
+    return PlaceReport(
+        name=name,
+        cell=_in_raster(problem.terrain, cell),
+        has_fuel=has_fuel,
+        arrival=first(record.arrival, record.minutes),
+        unfought_arrival=first(record.unfought_arrival, compared_at),
+    )
 
 
 def _agent(terrain: Terrain, agent: AgentRecord) -> AgentReport:

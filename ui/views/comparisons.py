@@ -60,6 +60,11 @@ def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
             yield [values.get(column) for column in CSV_HEADER]
 
 
+def records(runs: Sequence[ComparedResult]) -> Iterator[dict[str, object]]:
+    alone = ((run.scenario.path if run.scenario else "", [run]) for run in runs)
+    return (dict(zip(CSV_HEADER, row, strict=True)) for row in csv_rows(alone))
+
+
 def _cells(run: ComparedResult) -> list[str]:
     effort = run.expanded if run.steps is None else run.steps
     return [

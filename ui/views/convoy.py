@@ -11,9 +11,13 @@ from .text import printable, table
 from .view import View
 
 
-def plan_lines(problem: ConvoyProblem, plan: Plan) -> Iterator[str]:
+def start_and_goal(problem: ConvoyProblem) -> Iterator[str]:
     start, goal = _drawing(problem, problem.start), _drawing(problem, problem.goal)
-    yield from table([("Start", "Goal"), *zip(start, goal, strict=True)])
+    return table([("Start", "Goal"), *zip(start, goal, strict=True)])
+
+
+def plan_lines(problem: ConvoyProblem, plan: Plan) -> Iterator[str]:
+    yield from start_and_goal(problem)
     yield ""
     if plan:
         _, *frames = replay(problem, plan)

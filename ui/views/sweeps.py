@@ -54,6 +54,10 @@ def csv_rows(sweeps: Iterable[Sweep]) -> Iterator[list[object]]:
             yield [values.get(column) for column in CSV_HEADER]
 
 
+def records(sweep: Sweep) -> Iterator[dict[str, object]]:
+    return (dict(zip(CSV_HEADER, row, strict=True)) for row in csv_rows([sweep]))
+
+
 def _cells(point: HorizonPoint) -> list[str]:
     native, cpsat, *_ = point.results
     size = cpsat.model_size

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from ...domains.wildfire.outcome import AgentReport, SimulationResult
 from .plots.figures import check_plot_suffix
-from .text import counted, facts, table
+from .text import counted, facts, printable, table
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from ...domains.wildfire.record import Record
     from ...domains.wildfire.rules import WildfireProblem
 
@@ -25,6 +27,7 @@ def result_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterat
         rows = [["agent", "router", "arrived, min", "health", "notes"], *map(_agent_row, result.agents)]
         yield from table(rows, right={0, 2, 3})
         yield ""
+    yield from _place_lines(result)
     pairs = [("Scenario", f"{result.name}, seed {result.seed}"), ("Outcome", _outcome(result))]
     pairs += [("Burned", _area(result))]
     if problem.team:
@@ -82,10 +85,20 @@ def plotter(file: Path, problem: "WildfireProblem") -> Writer:
         from .plots.fire_map import plot_fire
 
         draw = animate_fire if file.suffix.lower() == ".gif" else plot_fire
-        team = [f"{_team(result)}; casualties: {result.casualties}"] if result.agents else []
-        draw(file, problem, record, result, [_outcome(result), f"burned {_area(result)}", *team, CAUTION])
+        draw(file, problem, record, result, _title(result))
 
     return plot
+
+
+def figure_of(result: SimulationResult) -> "Figure":
+    from .plots.fire_map import plot_fire
+
+    return plot_fire(None, *result.require_run(), result, _title(result))
+
+
+def _title(result: SimulationResult) -> list[str]:
+    team = [f"{_team(result)}; casualties: {result.casualties}"] if result.agents else []
+    return [_outcome(result), f"burned {_area(result)}", *team, CAUTION]
 
 
 def exporter(file: Path, problem: "WildfireProblem") -> Writer:
@@ -93,6 +106,23 @@ def exporter(file: Path, problem: "WildfireProblem") -> Writer:
 
     require_exportable(file, problem.terrain)
     return lambda result, record: write_arrival(file, problem.terrain, record)
+
+
+def _place_lines(result: SimulationResult) -> Iterator[str]:
+    def when(minute: float | None, end: float) -> str:
+        return f"not by {end:g}" if minute is None else _minute(minute)
+
+    rows = [["place", "cell", "fire arrives, min", "if left alone", ""]]
+    for place in result.places:
+        fought = when(place["arrival"], result.minutes)
+        unfought = when(place["unfought_arrival"], result.unfought_minutes)
+        note = "" if place["has_fuel"] else "no fuel here, so this is for the cells beside it"
+        rows.append([printable(place["name"]), _cell(place["cell"]), fought, unfought, note])
+    if result.tactic is None:
+        rows = [[*row[:3], "", row[4]] for row in rows]
+    if result.places:
+        yield from table(rows, right={2, 3})
+        yield ""
 
 
 def _event_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterator[str]:

@@ -14,10 +14,13 @@ from matplotlib.ticker import MaxNLocator
 from ....domains.wildfire.outcome import SimulationResult
 from ....domains.wildfire.record import Record
 from ....domains.wildfire.rules import WildfireProblem
-from .figures import drawing
+from .figures import caption, drawing
 from .fire_scene import CASUALTY, HALO, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
 
 _START: Style = MARK | {"marker": "o", "markersize": 5, "color": "white", "label": "start"}
+_PLACE: Style = MARK | {"marker": "^", "markersize": 7, "color": "white", "label": "place"}
+_LABEL_BOX = {"facecolor": "white", "linewidth": 0, "pad": 0.8, "alpha": 0.85}
+_MOST_PLACES_NAMED = 20
 
 
 def plot_fire(
@@ -34,6 +37,7 @@ def plot_fire(
         _draw_arrival(axes, scene)
         key: list[Artist] = [*axes.plot(*scene.places([fire.cell for fire in problem.ignitions]), **IGNITION)]
         key += [*scene.draw_line(axes)[1], *_draw_team(axes, scene), *scene.draw_unfought(axes), *ground]
+        key += _draw_places(axes, scene)
         scene.finish(figure, result.name, title, key)
     return figure
 
@@ -51,6 +55,17 @@ def _draw_arrival(axes: Axes, scene: Scene) -> None:
     axes.figure.colorbar(bands, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="fire arrives, minute")
     for level in (*levels[1:-1], np.inf):
         scene.outline(axes, minutes < level, colors="#401010", linewidths=0.4)
+
+
+def _draw_places(axes: Axes, scene: Scene) -> list[Artist]:
+    rows, columns = (range(size)[part] for size, part in zip(scene.burned.shape, scene.part, strict=True))
+    seen = {name: cell for name, cell in scene.problem.places if cell[0] in rows and cell[1] in columns}
+    spots = scene.places([*seen.values()])
+    if len(seen) <= _MOST_PLACES_NAMED:
+        for name, spot in zip(seen, spots.T, strict=True):
+            style: Style = {"textcoords": "offset points", "ha": "center", "bbox": _LABEL_BOX, "zorder": 7}
+            axes.annotate(caption(name, 20), tuple(spot), (0, 7), in_layout=False, **style)
+    return [*axes.plot(*spots, **_PLACE)] if seen else []
 
 
 def _draw_team(axes: Axes, scene: Scene) -> list[Artist]:
