@@ -163,6 +163,11 @@ class CheckResult(Shown):
         }
 
 
+def scenario_behind(result: Result) -> Scenario | None:
+    """None for a result that was restored from a log, or sent by a campaign's worker."""
+    return vars(result).get("scenario")
+
+
 def score_of(result: Result) -> Score | None:
     """What the referee made of its plan, to rank it by."""
     return None if result.cost is None else Score(result.cost, result.length or 0, result.lost or 0)

@@ -21,7 +21,7 @@ NASTY = "<script>$a$\x1b"
 LINE = {"kind": "rescue", "map": ["P.T.P"]}
 FIRE = {
     "kind": "wildfire",
-    "terrain": [[0] * 9] * 9,
+    "terrain": [[0] * 9 for _ in range(9)],
     "cell_size": 10,
     "fuel": 1,
     "ignitions": [[4, 4]],
@@ -131,7 +131,12 @@ def test_plans_in_memory_are_refereed_in_order_among_files(tmp_path):
     result = emberplan.solve(LINE)
     plans = [replace(result, cost=result.cost - 1), file, {"plan": np.array(["LLL"])}, {}, "missing"]
     grades = emberplan.verify(LINE, plans)
-    assert [row["verdict"] for row in grades.rows()] == ["misstated", "optimal", "illegal", *["unreadable"] * 2]
+    assert [row["verdict"] for row in grades.rows()] == [
+        "misstated",
+        "optimal",
+        "illegal",
+        *["unreadable"] * 2,
+    ]
     assert [grade.verdict for grade in emberplan.verify(LINE, result)] == ["optimal"]
     assert emberplan.verify(LINE, "missing")[0].reason == "no such file"
     assert_escaped(emberplan.verify(LINE, [NASTY]))

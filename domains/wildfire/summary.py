@@ -49,7 +49,9 @@ def _minute_of_comparison(problem: WildfireProblem, record: Record) -> float:
     return problem.minutes if is_over else record.minutes
 
 
-def _place(problem: WildfireProblem, record: Record, compared_at: float, name: str, cell: Cell) -> PlaceReport:
+def _place(
+    problem: WildfireProblem, record: Record, compared_at: float, name: str, cell: Cell
+) -> PlaceReport:
     """A house on bare ground never ignites, and would pass for safe with the fire all around it."""
     has_fuel = bool(problem.fuel[cell] != NO_FUEL)
     reach = 0 if has_fuel else 1

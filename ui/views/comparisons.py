@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.experiments import ComparedResult
+from ...core.results import scenario_behind
 from .text import counted, decimal, facts, method_title, table
 from .view import view_of
 
@@ -61,7 +62,7 @@ def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
 
 
 def records(runs: Sequence[ComparedResult]) -> Iterator[dict[str, object]]:
-    alone = ((run.scenario.path if run.scenario else "", [run]) for run in runs)
+    alone = ((scenario.path if (scenario := scenario_behind(run)) else "", [run]) for run in runs)
     return (dict(zip(CSV_HEADER, row, strict=True)) for row in csv_rows(alone))
 
 

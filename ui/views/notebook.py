@@ -10,7 +10,7 @@ from typing import Any
 from ...core.experiments import Comparison, Sweep
 from ...core.findings import AuditResult
 from ...core.grades import VerifyResult, VerifyResults
-from ...core.results import CheckResult, Result, Status
+from ...core.results import CheckResult, Result, Status, scenario_behind
 from ...core.scenario import Scenario
 from ...domains.wildfire.outcome import SimulationResult
 from ...kinds import KINDS
@@ -48,8 +48,8 @@ def _scenario(scenario: Scenario) -> str:
 @html_of.register
 def _result(result: Result) -> str:
     plan: Iterable[str] = ()
-    if result.scenario and result.plan is not None:
-        plan = view_of(result.kind).plan_lines(result.scenario.problem, result.plan)
+    if (scenario := scenario_behind(result)) and result.plan is not None:
+        plan = view_of(result.kind).plan_lines(scenario.problem, result.plan)
     warnings = [("Warning", warning) for warning in result.warnings or ()]
     return _block(_facts(summary(result) + warnings), _pre(plan))
 

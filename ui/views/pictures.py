@@ -5,7 +5,7 @@ from typing import Any
 
 from ...adapters.result_files import write_text
 from ...core.errors import ScenarioError
-from ...core.results import Result
+from ...core.results import Result, scenario_behind
 from ...core.scenario import Scenario
 from .pace import current_pace
 from .plots.figures import check_plot_suffix
@@ -26,9 +26,9 @@ def check_picture(file: Path, scenario: Scenario) -> None:
 
 
 def figure_of(result: Result) -> Any:
-    if result.scenario is None:
+    if (scenario := scenario_behind(result)) is None:
         raise ScenarioError(f"{result.name}: this result has no scenario to be drawn on; solve it again")
-    return views_of(result.kind).plot(None, result.scenario.problem, result)
+    return views_of(result.kind).plot(None, scenario.problem, result)
 
 
 def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
