@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .experiments.comparing import compare
     from .experiments.exporting import export_model
     from .experiments.generating import generate
+    from .experiments.modelling import OpenModel, build_model
     from .experiments.simulating import simulate
     from .experiments.spelling_out import compile_scenario, json_schema
     from .experiments.sweeping import sweep_horizon
@@ -43,6 +44,7 @@ _HOMES = {
     "ComparedResult": ".core.experiments",
     "ExportedModel": ".core.experiments",
     "HorizonPoint": ".core.experiments",
+    "OpenModel": ".experiments.modelling",
     "Result": ".core.results",
     "Scenario": ".core.scenario",
     "ScenarioError": ".core.errors",
@@ -53,6 +55,7 @@ _HOMES = {
     "Verdict": ".core.results",
     "VerifyResult": ".core.grades",
     "audit": ".experiments.auditing",
+    "build_model": ".experiments.modelling",
     "check": ".checking.checking",
     "compare": ".experiments.comparing",
     "compile_scenario": ".experiments.spelling_out",
@@ -72,6 +75,7 @@ __all__ = [
     "ComparedResult",
     "ExportedModel",
     "HorizonPoint",
+    "OpenModel",
     "Result",
     "Scenario",
     "ScenarioError",
@@ -82,6 +86,7 @@ __all__ = [
     "Verdict",
     "VerifyResult",
     "audit",
+    "build_model",
     "check",
     "compare",
     "compile_scenario",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.budget import Budget, Progress
-from ..core.claims import Claim, Outcome, Score
+from ..core.claims import ADDED_CONSTRAINTS, Claim, Outcome, Score
 from ..core.errors import IllegalPlanError, ScenarioError
 from ..core.lazy import loaded
 from ..core.results import Result, Status, best_of, is_proved
@@ -96,6 +96,7 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         columns=claim.columns,
         steps=claim.steps,
         model_size=claim.model_size,
+        changes=claim.changes,
     )
     score = None
     if claim.plan is not None:
@@ -107,7 +108,7 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan)
         result = replace(result, lost=score.lost, cost=score.cost, length=length)
     unproved = result
-    is_settled = claim.outcome in _STATUS_WITHIN_HORIZON
+    is_settled = claim.outcome in _STATUS_WITHIN_HORIZON and not claim.changes
     result = replace(
         result,
         status=_status(claim.outcome, result.horizon),
@@ -123,7 +124,8 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
     if fault := _contradiction(claim, score, result):
         return _rejected(planning.add_figures(scenario.problem, unproved) if score else unproved, fault)
     if claim.outcome is Outcome.INFEASIBLE:
-        explanation = planning.explain_no_plan(scenario.problem, result.horizon)
+        is_users_doing = ADDED_CONSTRAINTS in claim.changes  # or may be
+        explanation = None if is_users_doing else planning.explain_no_plan(scenario.problem, result.horizon)
         result = replace(result, reason=explanation or claim.reason or _no_fit(result.horizon))
     return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
 

@@ -9,6 +9,8 @@ from typing import Any, Generic, TypeVar
 
 PlanT = TypeVar("PlanT", covariant=True)
 
+ADDED_CONSTRAINTS, OWN_OBJECTIVE = "constraints", "objective"  # what a user can change in a model
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -76,3 +78,4 @@ class Claim(Generic[PlanT]):
     best_on_trust: bool = False  # the plan is optimal if the user's heuristic is admissible
     steps: int | None = None  # the repairs of a local search
     gave_up: bool = False  # a search that can prove nothing used all of its tries
+    changes: tuple[str, ...] = ()  # a user's, to the model: the outcome then speaks of that model alone

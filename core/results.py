@@ -86,6 +86,7 @@ class Result(Shown):
     trucks: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
     shelters: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
     warnings: tuple[str, ...] | None = None  # about the scenario; None for a kind that gives none
+    changes: tuple[str, ...] = ()  # to the model of `build_model`; the status speaks of the changed model
     rejected_plan: Any = None  # a plan that failed its replay, kept as evidence by `check`
     trace: Any = field(
         default=None, repr=False, compare=False
@@ -136,6 +137,7 @@ class Result(Shown):
             **({} if self.trucks is None else {"trucks": [dict(one) for one in self.trucks]}),
             **({} if self.shelters is None else {"shelters": [dict(one) for one in self.shelters]}),
             **({} if self.warnings is None else {"warnings": list(self.warnings)}),
+            **({"changes": list(self.changes)} if self.changes else {}),
             **({} if self.rejected_plan is None else {"rejected_plan": _as_lists(self.rejected_plan)}),
         }
 

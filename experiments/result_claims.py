@@ -39,7 +39,7 @@ def _false_bounds(claims: Mapping[str, Any], status: str, score: Score, best: Re
     elif status == Status.OPTIMAL_WITHIN_HORIZON and best.horizon is None:
         known = score  # it does not say which plans it is the best of
     known = min(known, score)
-    if status in PROVED_BEST and known < score:
+    if status in PROVED_BEST and known < score and not claims.get("changes"):  # else best of another model
         yield f"its status is {status}, but there is a plan of {score_in_full(known, best)}"
     least = min(known.cost, score.cost)
     for bound in _figures(claims, "lower_bound"):

@@ -46,6 +46,7 @@ _RESCUE = Kind(
         plan_reader=Lazy("domains.rescue.plan_text:READER"),
         auditor=Lazy("astar.rescue.audited:auditor"),
         plain_model=Lazy("solvers.cpsat.rescue.export:plain_model"),
+        open_model=Lazy("solvers.cpsat.rescue.open_model:Handles"),
     ),
     views=Views(
         text=Lazy("ui.views.rescue:VIEW"),

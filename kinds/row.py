@@ -67,6 +67,7 @@ class Planning:
     model_writers: Mapping[str, Callable[[Subject], ModelText]] = field(default_factory=dict)
     # From the text of another solver's file, a Submission; None if the file is not of that solver.
     solution_readers: tuple[Callable[[str, Callable[[], Subject]], Any], ...] = ()
+    open_model: Callable[[Any, int], Any] | None = None  # likewise: the handles for `build_model`
     # At a horizon. If so, `check` can reach no verdict, and does not wait long for the native solver.
     too_large_for_cpsat: Callable[[Any, int | None], bool] = lambda problem, horizon: False
 

@@ -18,7 +18,7 @@ def with_people(problem: RescueProblem, result: Result) -> Result:
     for person, ((row, column), priority, deadline) in enumerate(problem.needs):
         truck, turn = pickups.get(person, (None, None))
         people.append(
-            {"row": row, "col": column, "priority": priority, "deadline": deadline}
+            {"person": person + 1, "row": row, "col": column, "priority": priority, "deadline": deadline}
             | {"last_turn": rules.last_turn(person), "pickup_turn": turn, "truck": truck}
             | number_and_fraction("distress", None if turn is None else rules.distress(person, turn))
             | ({"reason": reasons[person]} if turn is None else {})

@@ -1,5 +1,6 @@
 """The length of a plan: no less than the turn of its last exit."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -38,3 +39,11 @@ class Length:
         for (place, turn), occupied in traffic.occupied.items():
             if (out := min(turn + turns_to_exit[place], self._most)) > self._least:
                 self._model.add_implication(occupied, self._lasts[out])
+
+    def ends_with_the_last_exit(self, traffic: Traffic) -> None:
+        """Without this the length may be overstated, as no optimum does."""
+        on_the_map = defaultdict(list)  # by turn
+        for (_, turn), occupied in traffic.occupied.items():
+            on_the_map[turn].append(occupied)
+        for turn, lasts in self._lasts.items():
+            self._model.add_bool_or([~lasts, *on_the_map[turn - 1]])

@@ -1,27 +1,17 @@
 """The time-expanded layer: one flow of interchangeable trucks over places and turns, under every rule."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from ...domains.pickups import NEVER
 from ...domains.rescue.task import Paths, RescueTask
 from .checkpoints import Checkpoint, checked
+from .names import NUMBERED, Names
 from .pickups import Pickups
 
 Node = tuple[int, int]  # a place at the end of a turn
-
-
-class Names(NamedTuple):
-    """How variables' names speak of a place, and of a move from one place to another."""
-
-    place: Callable[[int], str] = "at{}".format
-    move: Callable[[int, int], str] = "at{}_to{}".format
-
-
-NUMBERED = Names()
 
 
 class Traffic:

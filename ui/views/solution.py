@@ -49,9 +49,14 @@ def lost_prefix(result: Result) -> str:
 def headline(result: Result) -> str:
     """The answer in a few words, for a picture."""
     view, words = view_of(result.kind), f"{result.status}, by {method_title(result.method)}"
+    words += _changed(result)
     if result.cost is not None:
         words += f"; {lost_prefix(result)}{view.cost_name} {view.cost_text(result, result.cost)}"
     return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
+
+
+def _changed(result: Result) -> str:
+    return f", with your {' and '.join(result.changes)}" if result.changes else ""
 
 
 def _left_behind(result: Result) -> list[tuple[str, str]]:
@@ -71,7 +76,7 @@ def _loss(result: Result) -> Iterator[tuple[str, str]]:
 def _answer(result: Result, may_lose: bool) -> Iterator[tuple[str, str]]:
     view = view_of(result.kind)
     yield "Scenario", result.name
-    yield "Status", f"{result.status} ({_MEANING[result.status]})"
+    yield "Status", f"{result.status} ({_MEANING[result.status]}{_changed(result)})"
     if result.reason:
         yield "Reason", result.reason
     if may_lose or result.lost or result.lost_bound:

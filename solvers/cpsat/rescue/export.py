@@ -4,30 +4,35 @@ from fractions import Fraction
 
 from ortools.sat.python.cp_model import CpModel
 
-from ....core.budget import Budget
 from ....domains.rescue.compiler import CompiledRescue
 from ....domains.rescue.rules import MOVES
 from ....domains.rescue.task import RescueTask
-from ....models.rescue.traffic import Names
-from .distances import DistanceTable
-from .time_expanded import TimeExpandedModel, require_room_for_traffic
+from ....models.rescue.names import Names
+from .every_plan import EveryPlan
 
 _LETTERS = {step: letter for letter, step in MOVES.items()}
 
 
 def plain_model(compiled: CompiledRescue, horizon: int | None) -> CpModel:
-    """Every plan within `horizon`, minimising lost, distress and then length. Raises TooLargeError.
-
-    The model's name gives its objective, and says so if the weights had to be rounded to fit.
-    """
+    """Every plan within `horizon`, minimising lost, distress and then length. Raises TooLargeError."""
     if horizon is None:
         raise ValueError("a cell-by-turn model needs a horizon")
-    task, budget = compiled.task, Budget()
-    table = DistanceTable(task, horizon, budget)
-    require_room_for_traffic(table, horizon)
-    whole = TimeExpandedModel(table, horizon, budget)
-    whole.add_traffic(_cell_names(compiled)).the_first_visit_is_the_pickup()
+    whole = EveryPlan(compiled.task, horizon, cell_names(compiled))
+    set_objective(whole)
+    # Users' scripts rely on the names that count people from 0, so the output's numbers stand beside them.
+    for person, turn in enumerate(whole.pickups.turn):
+        twin = whole.cp_model.new_int_var_from_domain(turn.domain, as_in_the_output("pickup_turn", person))
+        whole.cp_model.add(twin == turn)
+    return whole.cp_model
 
+
+def as_in_the_output(what: str, person: int) -> str:
+    return f"person{person + 1}_{what}"
+
+
+def set_objective(whole: EveryPlan) -> None:
+    """The model's name gives its objective, and says so if the weights had to be rounded to fit."""
+    task, horizon = whole.task, whole.horizon
     model, rest = whole.cp_model, whole.pickups.cost.then(whole.length.objective)
     objective = whole.pickups.lost.then(rest)
     offset = _offset(task)
@@ -37,7 +42,6 @@ def plain_model(compiled: CompiledRescue, horizon: int | None) -> CpModel:
     model.name = f"rescue: minimise {lost}{(horizon + 1) * task.scale} * {distress} + length"
     if objective.excess_bits:
         model.name += f", inexactly: each weight is divided by 2^{objective.excess_bits} and rounded down"
-    return model
 
 
 def _offset(task: RescueTask) -> int:
@@ -47,7 +51,7 @@ def _offset(task: RescueTask) -> int:
     return sum(person.cost.slopes[0] - person.cost(1) for person in task.people)
 
 
-def _cell_names(compiled: CompiledRescue) -> Names:
+def cell_names(compiled: CompiledRescue) -> Names:
     def place(number: int) -> str:
         return "r{}_c{}".format(*compiled.cell(number))
 

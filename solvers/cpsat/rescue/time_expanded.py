@@ -6,9 +6,10 @@ from ortools.sat.python.cp_model import CpModel
 from ....core.budget import Budget
 from ....models.rescue.aftermath import Aftermath
 from ....models.rescue.length import Length
+from ....models.rescue.names import NUMBERED, Names
 from ....models.rescue.pickups import Pickups
 from ....models.rescue.routes import Leg, Routes
-from ....models.rescue.traffic import NUMBERED, Names, Traffic
+from ....models.rescue.traffic import Traffic
 from ..engine import require_room
 from .distances import DistanceTable
 from .regions import regions_on
@@ -28,8 +29,10 @@ class TimeExpandedModel:
     pickups and the length, and takes the layers that are asked for.
     """
 
-    def __init__(self, table: DistanceTable, horizon: int, budget: Budget) -> None:
-        self._table, self.horizon, self._budget = table, horizon, budget
+    def __init__(
+        self, table: DistanceTable, horizon: int, budget: Budget, *, names: Names = NUMBERED, never: int = 0
+    ) -> None:
+        self._table, self.horizon, self._budget, self._names = table, horizon, budget, names
         self.routes: Routes | None = None
         self.traffic: Traffic | None = None
 
@@ -37,7 +40,7 @@ class TimeExpandedModel:
         require_room("its pickups and turns", max(pickups, horizon) * VARIABLES_PER_NODE)
         self.cp_model = CpModel()
         windows = [[*self._turns_in_time(person), *self._late_turn(person)] for person in table.people]
-        self.pickups = Pickups(self.cp_model, table.task, windows, horizon)
+        self.pickups = Pickups(self.cp_model, table.task, windows, horizon, names=names, never=never)
         most = min(horizon + 1, table.most_turns)
         self.length = Length(self.cp_model, min(table.least_length(()), most), most)
 
@@ -49,7 +52,7 @@ class TimeExpandedModel:
         turn = max(self._table.first_pickup[person], self.horizon + 1)
         return [turn] if turn <= self._table.last_pickup[person] else []
 
-    def add_traffic(self, names: Names = NUMBERED) -> Traffic:
+    def add_traffic(self) -> Traffic:
         table, horizon = self._table, self.horizon
         require_room_for_traffic(table, horizon)
         spans = enumerate(
@@ -61,7 +64,7 @@ class TimeExpandedModel:
             self.pickups,
             [(place, turn) for place, (start, end) in spans for turn in range(start, end + 1)],
             followed_until=horizon,
-            names=names,
+            names=self._names,
             checkpoint=self._budget.check,
         )
         self.length.lasts_until_every_exit(self.traffic, table.to_exit.tolist())
@@ -72,16 +75,20 @@ class TimeExpandedModel:
 
     def add_routes(self, *, may_wait: bool) -> None:
         """Beside the traffic they must be free to wait, and then add only their linear relaxation."""
+        legs = self.legs(self._budget)
+        self.routes = Routes(
+            self.cp_model, self.pickups, legs, may_wait=may_wait, checkpoint=self._budget.check
+        )
+        self.length.leaves_time_after_each_pickup(self.pickups, self._table.out_by)
+
+    def legs(self, budget: Budget) -> list[Leg]:
         table, in_time = self._table, self.pickups.in_time
         departures = [(truck, 0) for truck in table.trucks]
         departures += [(person, turn) for person, on in enumerate(in_time) for turn in on]
         legs: list[Leg] = []
         for stop, turn in departures:
-            self._budget.check()
+            budget.check()
             arrivals = enumerate((turn + table.between(turn)[stop]).tolist())
             legs += (Leg(stop, turn, *end) for end in arrivals if end[1] < self._turns_in_time(end[0]).stop)
             require_room("its routes", len(legs))
-        self.routes = Routes(
-            self.cp_model, self.pickups, legs, may_wait=may_wait, checkpoint=self._budget.check
-        )
-        self.length.leaves_time_after_each_pickup(self.pickups, table.out_by)
+        return legs

@@ -1,0 +1,87 @@
+"""Opens a scenario's whole CP-SAT model to a user's constraints and objective."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ..checking.compiling import compiled_of
+from ..checking.loading import ScenarioLike, as_scenario
+from ..checking.refereeing import attempt
+from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from ..core.budget import TooLargeError
+from ..core.errors import ScenarioError, SolverError
+from ..core.results import Result
+from ..core.scenario import Scenario
+from ..kinds import CPSAT, KINDS, Method, Planning
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT
+
+
+class OpenModel:
+    """Every plan within a horizon. Add constraints or an objective to `cp_model`, then call `solve`.
+
+    pickup_turn[i]: the turn on which `result.people[i]` is picked up; horizon + 1 if they are left behind.
+    left_behind[i]: whether they are.
+    occupied[(row, col), turn]: whether a truck stands there when that turn is over. Turn 0 is the start.
+    length: the turn on which the last truck exits.
+    """
+
+    def __init__(self, scenario: Scenario, planning: Planning, horizon: int, handles: Any) -> None:
+        self._scenario, self._planning, self._horizon, self._handles = scenario, planning, horizon, handles
+        self.pickup_turn: tuple[IntVar, ...] = handles.pickup_turn
+        self.left_behind: tuple[IntVar, ...] = handles.left_behind
+        self.occupied: Mapping[tuple[tuple[int, int], int], IntVar] = handles.occupied
+        self.length: IntVar = handles.length
+
+    @property
+    def cp_model(self) -> "CpModel":
+        model: CpModel = self._handles.cp_model
+        return model
+
+    @property
+    def horizon(self) -> int:
+        return self._horizon
+
+    def solve(self, *, time_limit: float | None = DEFAULT_TIME_LIMIT, seed: int = 0) -> Result:
+        """The best plan of the model as it now stands, replayed by the referee. The model is left as it is.
+
+        The status speaks of this model, and `changes` says how that differs from the scenario's own.
+        """
+        settings = Settings(horizon=self._horizon, time_limit=time_limit, seed=seed)
+        method = Method(name="whole-model", solver=CPSAT, solve=self._handles.solve)
+        run = attempt(self._scenario, self._planning, (method,), settings, Watcher())
+        if run.fault or run.crash:
+            raise SolverError(run.result.reason) from run.crash
+        return run.result
+
+    def value(self, expression: "LinearExprT") -> int:
+        """What a variable or a linear expression comes to in the plan that `solve` last returned."""
+        if self._handles.solver is None:
+            raise ScenarioError("there are no values until solve() has returned a plan")
+        return int(self._handles.solver.value(expression))
+
+    def __repr__(self) -> str:
+        proto = self.cp_model.proto
+        size = f"{len(proto.variables):,} variables, {len(proto.constraints):,} constraints"
+        return f"<OpenModel of {self._scenario.name!r} at the horizon {self._horizon}: {size}>"
+
+
+def build_model(scenario: ScenarioLike, horizon: int | None = None) -> OpenModel:
+    """The CP-SAT model of every rescue plan of at most `horizon` turns, which defaults to the scenario's.
+
+    Raises ScenarioError on bad input, for another kind, with no horizon, and if the model is too large.
+    """
+    settings = Settings(horizon=horizon)
+    loaded = as_scenario(scenario)
+    planning = KINDS[loaded.kind].planning
+    if planning is None or planning.open_model is None:
+        hint = "; export_model writes this one's to a file" if planning and planning.plain_model else ""
+        raise ScenarioError(f"{loaded.path}: build_model takes a rescue scenario, not {loaded.kind}{hint}")
+    horizon = settings.options_for(loaded).horizon
+    if horizon is None:
+        raise ScenarioError(f"{loaded.path}: the model needs a horizon, the most turns that a plan may take")
+    try:
+        handles = planning.open_model(compiled_of(planning, loaded.problem), horizon)
+    except TooLargeError as error:
+        raise ScenarioError(f"{loaded.path}: at the horizon {horizon}, {error}") from None
+    return OpenModel(loaded, planning, horizon, handles)
