@@ -32,6 +32,7 @@ class OpenModel:
         self.left_behind: tuple[IntVar, ...] = handles.left_behind
         self.occupied: Mapping[tuple[tuple[int, int], int], IntVar] = handles.occupied
         self.length: IntVar = handles.length
+        self._variables_solved = 0
 
     @property
     def cp_model(self) -> "CpModel":
@@ -49,6 +50,7 @@ class OpenModel:
         """
         settings = Settings(horizon=self._horizon, time_limit=time_limit, seed=seed)
         method = Method(name="whole-model", solver=CPSAT, solve=self._handles.solve)
+        self._variables_solved = len(self.cp_model.proto.variables)
         run = attempt(self._scenario, self._planning, (method,), settings, Watcher())
         if run.fault or run.crash:
             raise SolverError(run.result.reason) from run.crash
@@ -58,6 +60,8 @@ class OpenModel:
         """What a variable or a linear expression comes to in the plan that `solve` last returned."""
         if self._handles.solver is None:
             raise ScenarioError("there are no values until solve() has returned a plan")
+        if len(self.cp_model.proto.variables) != self._variables_solved:
+            raise ScenarioError("variables were added after the last solve(), so solve again")
         return int(self._handles.solver.value(expression))
 
     def __repr__(self) -> str:

@@ -90,6 +90,8 @@ class Grader:
             row = replace(row, optimal_cost=False, optimal_length=False)
         try:
             answer = self._read(read_plan_text(path) if held is None else as_json(held))
+            if answer.plan is None and answer.claims.get("changes"):
+                raise ScenarioError("it has no plan, and speaks of a changed model, not of the scenario")
             score = None
             if answer.plan is not None:
                 score = self._planning.referee(self._problem, answer.plan, self.best.horizon)

@@ -1,5 +1,6 @@
 """The open model against a list of all plans, made by trying moves on the referee."""
 
+import json
 import random
 from contextlib import suppress
 from functools import cache
@@ -16,7 +17,7 @@ from emberplan.core.errors import IllegalPlanError
 from emberplan.core.results import score_of
 from emberplan.domains.rescue import referee
 from emberplan.ui.views.films.rescue import film
-from emberplan.ui.views.solution import headline, solution_lines
+from emberplan.ui.views.solution import headline, solution_lines, summary
 
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1), "W": (0, 0)}
 TINY = {  # the keys, and a horizon
@@ -208,7 +209,7 @@ def test_a_changed_model_claims_nothing_of_the_scenario(change, changes):
     assert result.to_dict()["changes"] == changes
     assert changes[0] in result.proof
     assert f"with your {changes[0]}" in headline(result)
-    assert f"with your {changes[0]}" in "".join(solution_lines(scenario, result))
+    assert f"with your {changes[0]}" in dict(summary(result))["Status"]
 
 
 def test_fractional_weights_and_a_spent_clock_prove_nothing():
@@ -220,6 +221,17 @@ def test_fractional_weights_and_a_spent_clock_prove_nothing():
     assert model.solve(time_limit=1e-9).status is Status.UNKNOWN
     with pytest.raises(ScenarioError, match="no values"):
         model.value(model.length)
+
+
+def test_a_users_variable_has_a_value_once_it_has_been_solved_for():
+    model = build_model(rescue("P.T.P"), horizon=12)
+    model.solve()
+    latest = model.cp_model.new_int_var(0, 12, "latest")
+    model.cp_model.add_max_equality(latest, model.pickup_turn)
+    with pytest.raises(ScenarioError, match="solve again"):
+        model.value(latest)
+    model.solve()
+    assert model.value(latest) == 6
 
 
 def test_people_have_one_number_everywhere():
@@ -263,3 +275,14 @@ def test_a_model_that_cp_sat_refuses_is_bad_input():
     model.cp_model.new_int_var(3, 1, "empty")
     with pytest.raises(ScenarioError, match="CP-SAT refuses the model"):
         model.solve()
+
+
+def test_verify_does_not_hold_a_changed_models_status_against_the_scenario(tmp_path):
+    model, files = build_model(rescue("T.P"), horizon=6), []
+    for turn in (3, 4):
+        model.cp_model.add(model.pickup_turn[0] >= turn)
+        files.append(tmp_path / f"{turn}.json")
+        files[-1].write_text(json.dumps(model.solve().to_dict()))
+    late, impossible = emberplan.verify(rescue("T.P"), files)
+    assert (late.verdict, late.gap) == ("legal", 1)
+    assert "changed model" in impossible.reason

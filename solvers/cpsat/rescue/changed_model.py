@@ -15,7 +15,7 @@ from ....models.rescue.routes import Routes
 from ....models.weighted_sum import WeightedSum
 from ..engine import Engine, Minimum
 from .every_plan import EveryPlan
-from .tuning import traffic_tuning
+from .tuning import OWN_OBJECTIVE_TUNING, traffic_tuning
 
 _ROUNDED = "CP-SAT rounds an objective with fractional weights, so only whole weights can give a proof"
 
@@ -53,7 +53,7 @@ class ChangedModel:
 
     def _follow_own_objective(self) -> bool:
         model = self._model
-        is_finished = self._keep(self._engine.satisfy(model, self._read, self._tuning))
+        is_finished = self._keep(self._engine.satisfy(model, self._read, OWN_OBJECTIVE_TUNING))
         if self.best is None:
             return is_finished
         if self.best.solver.response_proto.status != OPTIMAL:
