@@ -24,5 +24,9 @@ def test_the_tour(tmp_path, monkeypatch):
     assert "166/15" in best[-1].data["text/html"]
     assert "optimal_within_horizon: distress 58/5, against 166/15" in printed(ordered)
     assert "The last pickup is on turn 7." in printed(fairest)
-    assert [line.split()[-1] for line in printed(points).splitlines()] == ["None", *["58/5"] * 3, *["166/15"] * 2]
+    assert [line.split()[-1] for line in printed(points).splitlines()] == [
+        "None",
+        *["58/5"] * 3,
+        *["166/15"] * 2,
+    ]
     assert all("image/png" in outputs[-1].data for outputs in (ordered, sweep))

@@ -249,7 +249,8 @@ def test_people_have_one_number_everywhere():
 
 
 @pytest.mark.parametrize(
-    ("key", "words"), [(((0, 3), 1), "off the map"), (((0, 0), -1), "no turn -1"), ((0, 0, 1), "write occupied")]
+    ("key", "words"),
+    [(((0, 3), 1), "off the map"), (((0, 0), -1), "no turn -1"), ((0, 0, 1), "write occupied")],
 )
 def test_a_mistaken_key_is_named(key, words):
     with pytest.raises(KeyError, match=words):

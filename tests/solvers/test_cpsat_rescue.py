@@ -163,7 +163,10 @@ def solve_plainly(compiled, horizon):
     turns = [(person, values[f"pickup_turn_p{number}"]) for number, person in enumerate(task.people)]
     distress = Fraction(sum(person.cost(turn) for person, turn in turns if turn <= horizon), task.scale)
     offset = sum(map(Fraction, re.findall(r"distress \+ ([\d/]+)", model.name)))
-    parts = {"distress": distress + offset, "lost": sum(person.weight for person, turn in turns if turn > horizon)}
+    parts = {
+        "distress": distress + offset,
+        "lost": sum(person.weight for person, turn in turns if turn > horizon),
+    }
     named = sum(int(factor) * parts[part] for factor, part in re.findall(r"(\d+) \* \(?(\w+)", model.name))
     assert round(solver.objective_value) == named + values["length"]
     return Score(distress, values["length"], parts["lost"])

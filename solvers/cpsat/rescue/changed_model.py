@@ -117,7 +117,9 @@ class ChangedModel:
             reason = f"no plan within the horizon of {horizon} meets the added constraints"
             claim = replace(claim, reason=reason if is_constrained else None)
             return replace(claim, outcome=Outcome.INFEASIBLE, proof=f"{model} has no solution.")
-        by = " by the given objective, nor an equal one with a better score" * (OWN_OBJECTIVE in self._changes)
+        by = " by the given objective, nor an equal one with a better score" * (
+            OWN_OBJECTIVE in self._changes
+        )
         return replace(claim, outcome=Outcome.OPTIMAL, proof=f"{model} has no better solution{by}.")
 
 
