@@ -7,9 +7,10 @@ from pathlib import Path
 from ..core.errors import ScenarioError
 from .output_kinds import RESULT
 from .result_files import is_same_file
+from .solution_files import SOLUTION
 from .sources import MAX_MEGABYTES, STDIN, read_source
 
-_MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan that `solve --out` writes
+_MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan, or the solution of a large model
 
 
 def plan_paths(paths: Iterable[str], *, scenario_path: str) -> list[str]:
@@ -27,7 +28,8 @@ def read_plan_text(path: str) -> str:
         raise ScenarioError("no such file")
     if path != STDIN and os.path.isdir(path):
         raise ScenarioError("this folder holds no plan, or cannot be read")
-    is_result = os.path.isfile(path) and os.access(path, os.R_OK) and RESULT.recognises(Path(path))
+    is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    is_result = is_readable and any(kind.recognises(Path(path)) for kind in (RESULT, SOLUTION))
     text = read_source(path, _MEGABYTES_OF_A_RESULT if is_result else MAX_MEGABYTES).text
     if "\0" in text or text.startswith((r"{\rtf", "%PDF")):
         raise ScenarioError("this is not plain text; save the plan as a .txt file")

@@ -70,10 +70,12 @@ def prepare_export(
     horizon = settings.options_for(scenario).horizon
     require_fitting_horizon(scenario, planning, settings)
     must_choose = horizon is None and planning.plans_have_length
-    if must_choose:
-        horizon = _optimal_length(scenario, settings)
     build = _cpsat_model if file.suffix.lower() in _CPSAT_SUFFIXES else _model_for_others
     try:
+        if must_choose:
+            if file.suffix.lower() in (".mps", ".lp"):
+                planning.require_linear_room(compiled_of(planning, scenario.problem))
+            horizon = _optimal_length(scenario, settings)
         figures, write = build(scenario, planning, horizon, file)
     except TooLargeError as error:
         at = "" if horizon is None else f"at the horizon {horizon}, "

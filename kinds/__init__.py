@@ -47,6 +47,12 @@ _RESCUE = Kind(
         auditor=Lazy("astar.rescue.audited:auditor"),
         plain_model=Lazy("solvers.cpsat.rescue.export:plain_model"),
         open_model=Lazy("solvers.cpsat.rescue.open_model:Handles"),
+        model_writers={
+            ".mps": Lazy("solvers.cpsat.rescue.linear_export:mps"),
+            ".lp": Lazy("solvers.cpsat.rescue.linear_export:lp"),
+        },
+        solution_readers=(Lazy("domains.rescue.linear_solution:read"),),
+        require_linear_room=Lazy("solvers.cpsat.rescue.linear_export:require_room_at_any_horizon"),
     ),
     views=Views(
         text=Lazy("ui.views.rescue:VIEW"),
@@ -91,6 +97,11 @@ _EVACUATION = Kind(
         ),
         referee=Lazy("domains.evacuation.referee:score"),
         plain_model=Lazy("solvers.cpsat.evacuation.export:plain_model"),
+        model_writers={
+            ".mps": Lazy("solvers.cpsat.evacuation.linear_export:mps"),
+            ".lp": Lazy("solvers.cpsat.evacuation.linear_export:lp"),
+        },
+        solution_readers=(Lazy("domains.evacuation.linear_solution:read"),),
         task_fault=Lazy("domains.evacuation.task_check:task_fault"),
         explain_no_plan=Lazy("domains.evacuation.obstacles:explain_no_plan"),
         add_figures=Lazy("domains.evacuation.figures:with_people"),

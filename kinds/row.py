@@ -65,6 +65,8 @@ class Planning:
     plain_model: "Callable[[Any, int | None], CpModel] | None" = None
     # For other solvers, by suffix. A writer raises TooLargeError before it builds much.
     model_writers: Mapping[str, Callable[[Subject], ModelText]] = field(default_factory=dict)
+    # Refuses MPS and LP for what was compiled, before a horizon is sought.
+    require_linear_room: Callable[[Any], None] = lambda compiled: None
     # From the text of another solver's file, a Submission; None if the file is not of that solver.
     solution_readers: tuple[Callable[[str, Callable[[], Subject]], Any], ...] = ()
     open_model: Callable[[Any, int], Any] | None = None  # likewise: the handles for `build_model`
