@@ -29,8 +29,15 @@ def highs(path: str, seconds: float) -> Answer:
     return solve(emberplan.load(path).problem, seconds)
 
 
+def highs_mps(path: str, seconds: float) -> Answer:
+    from rescue_baselines.highs_export import solve
+
+    return solve(emberplan.load(path), seconds)
+
+
 CONTESTANTS = OURS | {
     "textbook": Contestant("textbook", textbook),
     "plain-cpsat": Contestant("plain-cpsat", plain_cpsat),
     "highs": Contestant("highs", highs),
+    "highs-mps": Contestant("highs-mps", highs_mps),
 }

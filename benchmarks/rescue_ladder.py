@@ -1,4 +1,4 @@
-"""Run rescue maps for our methods and three baselines. Exits 1 on a fault or a missed target of ours."""
+"""Run rescue maps for our methods and several baselines. Exits 1 on a fault or a missed target of ours."""
 
 import csv
 import sys
@@ -73,8 +73,9 @@ def failures(records: list[Record], maps: str) -> list[str]:
 def summarise(records: list[Record], time_limit: float) -> str:
     contested = [scenario.path for scenario in load_ladder() if scenario.rung in RATIO_RUNGS]
     ratio = report.time_ratio(records, "astar", "highs", contested)
-    peers = ["highspy"] if any(record.contestant == "highs" for record in records) else []
-    more = [f"Total time over r08 to r10, astar to highs: {ratio}."] * bool(peers)
+    contestants = {record.contestant for record in records}
+    peers = ["highspy"] if contestants & {"highs", "highs-mps"} else []
+    more = [f"Total time over r08 to r10, astar to highs: {ratio}."] * ("highs" in contestants)
     return ladder_command.summary(records, time_limit, peers, more)
 
 

@@ -15,9 +15,7 @@ from emberplan.adapters.cores import usable_cores
 from emberplan.domains.rescue import referee
 from emberplan.domains.rescue.rules import Cell, RescueProblem, spell_moves
 
-from .ground import Ground
-
-_SLACK_OVER_GREEDY = 1.25
+from .ground import SLACK_OVER_GREEDY, Ground
 
 Track = list[dict[Cell | None, cp_model.IntVar]]  # a truck's places by turn; None is off the map
 
@@ -25,10 +23,9 @@ Track = list[dict[Cell | None, cp_model.IntVar]]  # a truck's places by turn; No
 def solve(problem: RescueProblem, seconds: float) -> Answer:
     deadline = time.monotonic() + seconds
     ground = Ground(problem)
-    greedy = max((turn + ground.turns_to_exit[cell] for turn, cell in ground.greedy_ends()), default=0)
-    horizon = math.ceil(_SLACK_OVER_GREEDY * greedy)
+    horizon = ground.guessed_horizon()
     while (answer := _solve_within(ground, horizon, deadline)) is None:
-        horizon = math.ceil(_SLACK_OVER_GREEDY * horizon)
+        horizon = math.ceil(SLACK_OVER_GREEDY * horizon)
     return answer
 
 

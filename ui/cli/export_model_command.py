@@ -35,7 +35,7 @@ def export_model(
     \b
     Examples:
       emberplan export-model assignment --out model.pbtxt
-      emberplan export-model assignment --horizon 14 --out model.pb
+      emberplan export-model assignment --horizon 14 --out model.mps
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     files = OutputFiles(*model_outputs(scenario, out), scenarios=[scenario])
