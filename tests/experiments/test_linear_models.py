@@ -38,7 +38,7 @@ for model in sys.argv[1:]:
     scip.writeBestSol(f"{model}.scip")
 """
 STYLES = ("raw", "pretty", "sparse")
-CORRIDOR = {"map": ["T.P.P"]}
+CORRIDOR = {"kind": "rescue", "map": ["T.P.P"]}
 
 
 def run(solver, *models):
@@ -105,7 +105,7 @@ def solved(tmp_path_factory):
 @pytest.mark.parametrize(
     ("scenario", "model", "horizon", "cause"),
     [
-        ({"map": ["T.PP."]}, "fits.mps", None, "another scenario"),
+        (CORRIDOR | {"map": ["T.PP."]}, "fits.mps", None, "another scenario"),
         (CORRIDOR | {"following": False}, "fits.mps", None, "under other rules"),
         ("ridge", "fits.mps", None, "another scenario"),
         (CORRIDOR, "fits.mps", 11, "another horizon, 12 and not 11"),
@@ -141,7 +141,7 @@ def test_a_damaged_solution_names_its_fault(solved, tmp_path, file, pattern, rep
 
 
 def test_a_file_says_when_its_weights_are_rounded(tmp_path):
-    keys = {"map": ["TP" + ".P" * 20 + "F"]}
+    keys = CORRIDOR | {"map": ["TP" + ".P" * 20 + "F"]}
     exported = emberplan.export_model(keys, tmp_path / "a.lp", horizon=84)
     assert not exported.exact
     assert "It is not exact" in (tmp_path / "a.lp").read_text()
@@ -149,7 +149,8 @@ def test_a_file_says_when_its_weights_are_rounded(tmp_path):
 
 @pytest.mark.parametrize("horizon", [(), ("--horizon", 1000)])
 def test_a_model_that_is_too_large_is_refused(cli, horizon):
-    Path("wide.json").write_text(json.dumps({"map": ["T" + "." * 99] + ["." * 100] * 98 + ["." * 99 + "P"]}))
+    rows = ["T" + "." * 99] + ["." * 100] * 98 + ["." * 99 + "P"]
+    Path("wide.json").write_text(json.dumps(CORRIDOR | {"map": rows}))
     finished = cli("export-model", "wide.json", "--out", "a.mps", *horizon)
     assert (finished.code, "the model would not fit" in finished.err) == (2, True)
     assert not Path("a.mps").exists()
