@@ -13,7 +13,7 @@ class Subject:
     """What a model is written for, or a solution is read against."""
 
     compiled: Any  # the problem itself, for a kind with no compiler
-    horizon: int | None  # a writer always has one; a reader has the one that `verify` was given, if any
+    horizon: int | None  # a reader has the one that `verify` was given, if any
     fingerprint: str  # eight hexadecimal digits, which change with the map and its rules
 
     def require_same(self, fingerprint: str, horizon: int | None) -> None:

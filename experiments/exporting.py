@@ -69,7 +69,8 @@ def prepare_export(
     planning = _planning_of(scenario)
     horizon = settings.options_for(scenario).horizon
     require_fitting_horizon(scenario, planning, settings)
-    must_choose = horizon is None and planning.plans_have_length
+    needs_horizon = planning.plans_have_length and file.suffix.lower() not in planning.models_without_horizon
+    must_choose = horizon is None and needs_horizon
     build = _cpsat_model if file.suffix.lower() in _CPSAT_SUFFIXES else _model_for_others
     try:
         if must_choose:

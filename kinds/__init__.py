@@ -50,8 +50,14 @@ _RESCUE = Kind(
         model_writers={
             ".mps": Lazy("solvers.cpsat.rescue.linear_export:mps"),
             ".lp": Lazy("solvers.cpsat.rescue.linear_export:lp"),
+            ".mzn": Lazy("domains.rescue.languages.minizinc:write_model"),
+            ".pddl": Lazy("domains.rescue.languages.pddl:write_model"),
         },
-        solution_readers=(Lazy("domains.rescue.linear_solution:read"),),
+        solution_readers=(
+            Lazy("domains.rescue.linear_solution:read"),
+            Lazy("domains.rescue.languages.minizinc_output:read_output"),
+            Lazy("domains.rescue.languages.pddl:read_plan"),
+        ),
         require_linear_room=Lazy("solvers.cpsat.rescue.linear_export:require_room_at_any_horizon"),
     ),
     views=Views(
@@ -146,6 +152,9 @@ _CONVOY = Kind(
         plan_reader=Lazy("domains.convoy.plan_text:READER"),
         auditor=Lazy("astar.convoy.audited:auditor"),
         plain_model=Lazy("solvers.cpsat.convoy:plain_model"),
+        model_writers={".pddl": Lazy("domains.convoy.pddl:write_model")},
+        models_without_horizon=(".pddl",),
+        solution_readers=(Lazy("domains.convoy.pddl:read_plan"),),
     ),
     views=Views(
         text=Lazy("ui.views.convoy:VIEW"),

@@ -67,9 +67,10 @@ class Planning:
     model_writers: Mapping[str, Callable[[Subject], ModelText]] = field(default_factory=dict)
     # Refuses MPS and LP for what was compiled, before a horizon is sought.
     require_linear_room: Callable[[Any], None] = lambda compiled: None
+    models_without_horizon: tuple[str, ...] = ()  # the suffixes whose writers can do without one
     # From the text of another solver's file, a Submission; None if the file is not of that solver.
     solution_readers: tuple[Callable[[str, Callable[[], Subject]], Any], ...] = ()
-    open_model: Callable[[Any, int], Any] | None = None  # likewise: the handles for `build_model`
+    open_model: Callable[[Any, int], Any] | None = None  # the handles of `build_model`, at a horizon
     # At a horizon. If so, `check` can reach no verdict, and does not wait long for the native solver.
     too_large_for_cpsat: Callable[[Any, int | None], bool] = lambda problem, horizon: False
 

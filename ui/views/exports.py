@@ -16,4 +16,6 @@ def export_lines(exported: ExportedModel) -> Iterator[str]:
         )
         pairs.append(("Horizon", f"{counted(exported.horizon, view_of(exported.kind).length_unit)}, {why}"))
     size = f"{counted(exported.variables, 'variable')}, {counted(exported.constraints, 'constraint')}"
+    if exported.domain_file:
+        size = f"{counted(exported.variables, 'position atom')}, {counted(exported.constraints, 'action')}"
     return facts([*pairs, ("Model", size), ("Objective", exported.objective)])

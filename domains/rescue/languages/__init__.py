@@ -1,0 +1,1 @@
+"""The rescue task in modelling languages, and the way back from their solvers."""
