@@ -1,4 +1,4 @@
-"""Run rescue maps for our methods and several baselines. Exits 1 on a fault or a missed target of ours."""
+"""Run rescue maps for our methods and the baselines. Exits 1 on a fault or a missed target of ours."""
 
 import csv
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 import ladder_command
 import report
 from climb import Record, Scenario
+from outside_solvers import missing
 from rescue_contestants import CONTESTANTS
 
 LADDER = Path(__file__).parent / "ladder"
@@ -86,6 +87,8 @@ def main(arguments: list[str] | None = None) -> int:
     options.solvers = options.solvers or list(
         CONTESTANTS if options.maps == "ladder" else TARGETS[options.maps]
     )
+    for reason in filter(None, map(missing, options.solvers)):
+        parser.error(f"{reason}; or leave it out of --solvers")
     options.out.mkdir(parents=True, exist_ok=True)
     loaders = {"ladder": load_ladder, "rules": lambda: load_with_rules(options.out), "hard": load_hard}
     scenarios = ladder_command.chosen(loaders[options.maps](), options.rungs, parser)

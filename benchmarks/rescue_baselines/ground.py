@@ -1,14 +1,13 @@
 """Distances, integer rates and a greedy plan, for the baselines. They assume that a plan exists."""
 
-import math
 from collections import deque
-from collections.abc import Iterable
-from math import lcm
+from collections.abc import Iterable, Iterator
+from math import ceil, lcm
 
 from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import Cell, RescueProblem
 
-SLACK_OVER_GREEDY = 1.25
+_SLACK_OVER_GREEDY = 1.25
 
 
 class Ground:
@@ -33,9 +32,11 @@ class Ground:
                     queue.append(near)
         return steps
 
-    def guessed_horizon(self) -> int:
-        greedy = max((turn + self.turns_to_exit[cell] for turn, cell in self.greedy_ends()), default=0)
-        return math.ceil(SLACK_OVER_GREEDY * greedy)
+    def guessed_horizons(self) -> Iterator[int]:
+        """A little more than a greedy plan's length, and then ever longer ones."""
+        horizon = max((turn + self.turns_to_exit[cell] for turn, cell in self.greedy_ends()), default=0)
+        while True:
+            yield (horizon := ceil(_SLACK_OVER_GREEDY * horizon))
 
     def greedy_ends(self) -> list[tuple[int, Cell]]:
         """Each truck's last (turn, cell) if the earliest possible pickup is always next. No collisions."""

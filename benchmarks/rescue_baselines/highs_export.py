@@ -3,7 +3,6 @@
 Its optimum holds within that horizon only. The export runs in another process, as it loads OR-Tools.
 """
 
-import math
 import subprocess
 import sys
 import time
@@ -17,18 +16,17 @@ from emberplan import Scenario
 from emberplan.domains.rescue import linear_solution, referee
 from emberplan.experiments.subjects import subject_of
 
-from .ground import SLACK_OVER_GREEDY, Ground
+from .ground import Ground
 
 _PROVED = "distress and length within a guessed horizon, in floating point"
 
 
 def solve(scenario: Scenario, seconds: float) -> Answer:
     deadline = time.monotonic() + seconds
-    horizon = Ground(scenario.problem).guessed_horizon()
+    horizons = Ground(scenario.problem).guessed_horizons()
     with TemporaryDirectory() as folder:
-        while (answer := _solve_within(scenario, horizon, Path(folder), deadline)) is None:
-            horizon = math.ceil(SLACK_OVER_GREEDY * horizon)
-    return answer
+        answers = (_solve_within(scenario, horizon, Path(folder), deadline) for horizon in horizons)
+        return next(filter(None, answers))
 
 
 def _solve_within(scenario: Scenario, horizon: int, folder: Path, deadline: float) -> Answer | None:

@@ -15,7 +15,7 @@ from emberplan.adapters.cores import usable_cores
 from emberplan.domains.rescue import referee
 from emberplan.domains.rescue.rules import Cell, RescueProblem, spell_moves
 
-from .ground import SLACK_OVER_GREEDY, Ground
+from .ground import Ground
 
 Track = list[dict[Cell | None, cp_model.IntVar]]  # a truck's places by turn; None is off the map
 
@@ -23,10 +23,8 @@ Track = list[dict[Cell | None, cp_model.IntVar]]  # a truck's places by turn; No
 def solve(problem: RescueProblem, seconds: float) -> Answer:
     deadline = time.monotonic() + seconds
     ground = Ground(problem)
-    horizon = ground.guessed_horizon()
-    while (answer := _solve_within(ground, horizon, deadline)) is None:
-        horizon = math.ceil(SLACK_OVER_GREEDY * horizon)
-    return answer
+    answers = (_solve_within(ground, horizon, deadline) for horizon in ground.guessed_horizons())
+    return next(filter(None, answers))
 
 
 def _solve_within(ground: Ground, horizon: int, deadline: float) -> Answer | None:

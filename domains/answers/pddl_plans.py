@@ -21,7 +21,9 @@ class Action:
     arguments: tuple[str, ...]
 
     def unknown(self) -> ScenarioError:
-        return ScenarioError(f"line {self.line}: the exported model has no such action, or none at this point")
+        return ScenarioError(
+            f"line {self.line}: the exported model has no such action, or none at this point"
+        )
 
 
 def read_actions(text: str, subject: Callable[[], Subject]) -> list[Action] | None:

@@ -25,7 +25,9 @@ class Objective:
     def words(self) -> str:
         lost = f"{self.lost_weight} * lost + " if self.lost_weight else ""
         length = " + length" if self.length_weight else ""
-        return f"rescue: minimise {lost}{self.distress_weight * self.units} * distress{length}{self.shortfall}"
+        return (
+            f"rescue: minimise {lost}{self.distress_weight * self.units} * distress{length}{self.shortfall}"
+        )
 
     @property
     def exactness(self) -> str:

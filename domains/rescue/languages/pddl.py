@@ -172,9 +172,9 @@ def read_plan(text: str, subject_of: Callable[[], Subject]) -> Submission[Plan] 
         match action.name, *action.arguments:
             case "drive", truck, origin, end, _, turn, _:
                 pass
-            case ("wait" | "drive-out"), truck, origin, _, turn, _:
+            case (("wait" | "drive-out"), truck, origin, _, turn, _):
                 end = origin
-            case ("begin-turn" | "stay-out" | "pick-up" | "leave-behind"), *_:
+            case (("begin-turn" | "stay-out" | "pick-up" | "leave-behind"), *_):
                 continue
             case _:
                 raise action.unknown()
