@@ -53,7 +53,9 @@ def _entries(text: str) -> Iterator[_Entry] | None:
         if re.match(opening, start):
             return read([line.strip() for line in text.splitlines()])
     if re.match(_OTHER_STYLES, start):
-        raise ScenarioError("this style of solution is not read; set HiGHS's write_solution_style to 0, 1 or 4")
+        raise ScenarioError(
+            "this style of solution is not read; set HiGHS's write_solution_style to 0, 1 or 4"
+        )
     if re.match(rf"[*\\] {SIGNATURE}", start):
         raise ScenarioError("this is the model itself; give the solution file that a solver writes for it")
     return None
@@ -86,7 +88,9 @@ def _highs_pretty(lines: list[str]) -> Iterator[_Entry]:
 
 
 def _scip(lines: list[str]) -> Iterator[_Entry]:
-    status = next((line.partition(":")[2].strip() for line in lines if line.startswith("solution status:")), "")
+    status = next(
+        (line.partition(":")[2].strip() for line in lines if line.startswith("solution status:")), ""
+    )
     first = next((at for at, line in enumerate(lines, 1) if line.startswith("objective value:")), None)
     if first is None:
         raise _no_solution("SCIP", status)
@@ -115,4 +119,6 @@ def _no_solution(solver: str, status: str) -> ScenarioError:
         return ScenarioError(
             f"this holds no plan: {solver} found its model infeasible, so none fits that model's horizon"
         )
-    return ScenarioError(f"this holds no plan: {solver} found no solution" + f" ({status:.60})" * bool(status))
+    return ScenarioError(
+        f"this holds no plan: {solver} found no solution" + f" ({status:.60})" * bool(status)
+    )

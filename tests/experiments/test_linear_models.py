@@ -62,7 +62,9 @@ def objective_at(words, lost, distress, length):
 @needs_highs
 def test_highs_gets_the_known_optimum_back(tmp_path):
     cases = reference_cases()
-    assert {"exits", "fire", "people", "leave_behind", "following", "roads"} <= {k for s, _ in cases for k in s}
+    assert {"exits", "fire", "people", "leave_behind", "following", "roads"} <= {
+        k for s, _ in cases for k in s
+    }
     models = [tmp_path / f"{at}.{'lp' if at % 2 else 'mps'}" for at in range(len(cases))]
     exports = [
         emberplan.export_model(keys, model, horizon=keys.get("horizon", best[2] + 2))
