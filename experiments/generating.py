@@ -16,7 +16,12 @@ from .distinct_draws import distinct_draws
 
 MAX_COUNT = 99_999  # five digits, so that the names sort
 # Any other option is a whole number.
-_TYPES = {"family": (str, "a name"), "rules": (str, "names between commas"), "fire": (Real, "a number")}
+_TYPES = {
+    "start": (str, "a name"),
+    "family": (str, "a name"),
+    "rules": (str, "names between commas"),
+    "fire": (Real, "a number"),
+}
 
 
 def generate(

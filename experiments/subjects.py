@@ -12,7 +12,8 @@ from ..kinds import KINDS
 def subject_of(scenario: Scenario, horizon: int | None) -> Subject:
     """The fingerprint is of the problem alone, so the file's name, layout and horizon do not change it."""
     kind = KINDS[scenario.kind]
-    assert kind.planning is not None and kind.spell_out is not None
+    assert kind.planning is not None
+    assert kind.spell_out is not None
     spelled = json.dumps(kind.spell_out(scenario.problem), sort_keys=True, default=str)
     fingerprint = hashlib.sha256(spelled.encode()).hexdigest()[:8]
     return Subject(compiled_of(kind.planning, scenario.problem), horizon, fingerprint)

@@ -11,6 +11,7 @@ Plan = tuple[int, ...]  # the column of each row's CCV
 @dataclass(frozen=True)
 class ParkingProblem:
     size: int
+    start: Plan | None = None  # where min-conflicts begins; it binds no plan
 
 
 def explain_no_plan(problem: ParkingProblem, horizon: int | None = None) -> str | None:

@@ -1,24 +1,36 @@
 """The keys of a parking scenario."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
-from ...core.errors import FieldError
+from ...core.errors import FieldError, ScenarioError
 from ..schema import Schema
 from .rules import MAX_SIZE, ParkingProblem
+from .start_board import start_board
 
 
 class ParkingSchema(Schema):
     has_horizon = False
 
-    size: int = Field(ge=1, le=MAX_SIZE)
+    size: int | None = Field(default=None, ge=1, le=MAX_SIZE)
+    start: Any = None  # a list or a drawing, whose faults start_board can name better than pydantic
 
     def build(self, folder: Path) -> ParkingProblem:
         if self.horizon is not None:
             raise FieldError("a parking scenario has no horizon, as its plans have no length", ("horizon",))
+        if self.start is not None:
+            try:
+                start = start_board(self.start, self.size)
+            except ScenarioError as error:
+                raise FieldError(f"'start': {error}", ("start",)) from None
+            return ParkingProblem(len(start), start)
+        if self.size is None:
+            is_given = "size" in self.model_fields_set
+            raise FieldError("'size' has no value" if is_given else "the key 'size' is missing", ("size",))
         return ParkingProblem(self.size)
 
 
-def spelled_out(problem: ParkingProblem) -> dict[str, int]:
-    return {"size": problem.size}
+def spelled_out(problem: ParkingProblem) -> dict[str, Any]:
+    return {"size": problem.size} | ({} if problem.start is None else {"start": list(problem.start)})

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from .rules import Plan
 
 LARGEST_DRAWN = 30  # a larger board does not fit a screen, so its rows are not kept
+LARGEST_PLAYED = 1_000
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -74,7 +74,7 @@ def linear_text(model: CpModel, subject: Subject, legend: str, spell: Spelling) 
 
 def _exactness(exact: bool, largest_weight: int) -> str:
     if not exact:
-        return "It is not exact: the true weights pass double precision, so its optimum may not be the best plan."
+        return "It is not exact: the true weights pass double precision, so its optimum may not be the best."
     note = (
         "It is exact within the horizon: all numbers are whole and fit double precision, and the weights "
         "put each aim before the next. A longer plan may be better."

@@ -1,5 +1,6 @@
 """The editor and the HTML player, used as a person would in Chromium."""
 
+import re
 import threading
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from emberplan.core.budget import Progress
 from emberplan.core.claims import Claim, Outcome
 
 expect.set_options(timeout=30_000)
+
+REPAIRS = emberplan.solve("parking-4").steps
 
 
 def point(page, row, column):
@@ -181,9 +184,9 @@ def test_parking_with_a_seed(editor):
     fill(page, "N", 10)
     fill(page, "Seed", 4)
     press(page, "Min-conflicts")
-    expect(page.locator("output")).to_have_text("CCV 10 of 10")
-    column = emberplan.solve(downloaded(page), seed=4).plan[9]
-    expect(page.locator(".caption")).to_contain_text(f"(9, {column})")
+    repairs = emberplan.solve(downloaded(page), seed=4).steps
+    expect(page.locator("output")).to_have_text(f"Step 0 of {repairs}")
+    expect(page.locator(".conflicts")).to_have_attribute("d", re.compile("^M"))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +194,7 @@ def test_parking_with_a_seed(editor):
     [
         ("assignment", "Turn 17 of 17"),
         ("sort-easy", "Move 4 of 4"),
-        ("parking-4", "CCV 4 of 4"),
+        ("parking-4", f"Step {REPAIRS} of {REPAIRS}"),
         ("hill", "Step 6 of 6"),
     ],
 )

@@ -10,7 +10,7 @@ from PIL import Image
 import emberplan
 from emberplan.ui.views.view import views_of
 
-LENGTHS = {"assignment": 17, "sort-easy": 4, "parking-4": 4, "hill": 6}
+LENGTHS = {"assignment": 17, "sort-easy": 4, "parking-4": emberplan.solve("parking-4").steps, "hill": 6}
 
 
 def metered(film):

@@ -57,6 +57,9 @@ def generate(
     scramble: Annotated[
         int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
     ] = None,
+    start: Annotated[
+        str | None, Option(metavar="random", help="Parking: give each lot a starting board of its own.")
+    ] = None,
 ) -> None:
     """Make seeded scenarios, solvable unless asked otherwise.
 
@@ -92,6 +95,7 @@ def generate(
         fire=fire,
         rules=rules,
         scramble=scramble,
+        start=start,
     )
     if out is None:
         print_lines(generating.writer_of(kind, format)(scenarios[0].problem).splitlines())

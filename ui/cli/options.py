@@ -47,7 +47,11 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     "seed": (int, "N", "Seeds the solvers' random choices."),
     "tries": (int | None, "N", "Min-conflicts: the most repairs after one start. By default 100 + 2 x size."),
     "restarts": (int | None, "N", "Min-conflicts: how often it may start again. By default 50."),
-    "start": (str | None, "NAME", "Min-conflicts: random (the default up to size 100,000) or greedy."),
+    "start": (
+        str | None,
+        "NAME",
+        "Min-conflicts: random (the default up to size 100,000) or greedy, in place of a scenario's board.",
+    ),
 }
 ALL_SETTINGS = tuple(_SETTINGS)
 

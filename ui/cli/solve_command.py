@@ -19,7 +19,7 @@ from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
 from ..views.pace import SkippedError
-from ..views.pictures import check_picture, write_picture
+from ..views.pictures import check_picture, needs_trace, write_picture
 from ..views.solution import solution_lines, trace_lines
 from ..views.view import views_of
 from . import exit_codes, options
@@ -86,7 +86,9 @@ def solve(
         time_limit=settings.time_limit,
     )
     with watching(scenario.name) as watcher:
-        result = solve_scenario(scenario, solver, replace(settings, trace=trace), watcher)
+        result = solve_scenario(
+            scenario, solver, replace(settings, trace=trace or needs_trace(plot, scenario)), watcher
+        )
 
     result_json = cache(lambda: result_as_json(result))
     files.write(

@@ -11,6 +11,7 @@ from ...checking.loading import kind_of, scenario_of
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ...domains.convoy.board_text import board_lines, usual_goal
+from ...domains.parking.schema import spelled_out as parking_keys
 from ...domains.rescue.writing import declared_keys
 from ...experiments.generating import writer_of
 from ..views.view import view_of
@@ -26,15 +27,11 @@ def _convoy_keys(problem: Any) -> Draft:
     return {"start": problem.rows_of(problem.start), "goal": problem.rows_of(problem.goal)}
 
 
-def _parking_keys(problem: Any) -> Draft:
-    return {"size": problem.size}
-
-
 # These kinds name no files, so nothing that the page sends can make the server read one.
 EDITABLE: dict[str, Callable[[Any], Draft]] = {
     "rescue": _rescue_keys,
     "convoy": _convoy_keys,
-    "parking": _parking_keys,
+    "parking": parking_keys,
 }
 
 

@@ -78,6 +78,7 @@ class Work:
     """One task. Its answers arrive one by one."""
 
     def __init__(self, task: Task, scenario: Scenario, settings: Settings) -> None:
+        settings = replace(settings, trace=view_of(scenario.kind).film_needs_trace)
         self._watcher = Watcher(on_progress=self._hear)
         self._answers: list[Answer] = []
         self._progress = "starting"

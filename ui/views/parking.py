@@ -5,11 +5,10 @@ from collections.abc import Iterator, Sequence
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...domains.parking.rules import ParkingProblem, Plan
-from ...domains.parking.trace import LARGEST_DRAWN, Repair, Start
+from ...domains.parking.trace import LARGEST_DRAWN, LARGEST_PLAYED, Repair, Start
 from .text import counted
 from .view import View
 
-_LARGEST_PLAYED = 1_000
 _LARGEST_LISTED = 200
 _SHOWN_AT_EACH_END = 4
 _LEGEND = (
@@ -39,24 +38,32 @@ def trace_lines(problem: ParkingProblem, result: Result) -> Iterator[str]:
     drawn = problem.size <= LARGEST_DRAWN
     yield from _LEGEND if drawn else [f"Boards larger than {LARGEST_DRAWN} x {LARGEST_DRAWN} are not drawn."]
     board: list[int] = []
-    starts = repairs = 0
-    for event in result.trace.events:
+    events = result.trace.events
+    for event, words in zip(events, event_words(events), strict=True):
         if drawn or isinstance(event, Start):
             yield ""
+        yield words
+        if drawn and isinstance(event, Start):
+            board = list(event.board or ())
+            yield from _drawing(_cells(board))
+        elif drawn:
+            board[event.row] = event.new_column
+            yield from _drawing(_cells_at_repair(board, event))
+    if hidden := (result.steps or 0) - sum(isinstance(event, Repair) for event in events):
+        yield from ("", f"The trace stops here, and leaves out {counted(hidden, 'more repair')}.")
+    yield ""
+
+
+def event_words(events: Sequence[Start | Repair]) -> Iterator[str]:
+    starts = repairs = 0
+    for event in events:
         if isinstance(event, Start):
             title = f"Out of tries. Restart {starts}" if starts else "Start"
+            starts += 1
             yield f"{title} ({event.method}): {counted(event.conflicts, 'conflict')}"
-            starts, board = starts + 1, list(event.board or ())
-            yield from _drawing(_cells(board)) if drawn else ()
         else:
             repairs += 1
             yield f"Repair {repairs}: {_move(event)}; {counted(event.conflicts, 'conflict')} left"
-            if drawn:
-                board[event.row] = event.new_column
-                yield from _drawing(_cells_at_repair(board, event))
-    if hidden := (result.steps or 0) - repairs:
-        yield from ("", f"The trace stops here, and leaves out {counted(hidden, 'more repair')}.")
-    yield ""
 
 
 def _move(repair: Repair) -> str:
@@ -96,14 +103,15 @@ def _listed(columns: Sequence[int]) -> str:
 
 
 def _require_playable(problem: ParkingProblem) -> None:
-    if problem.size > _LARGEST_PLAYED:
+    if problem.size > LARGEST_PLAYED:
         raise ScenarioError(
-            f"parking of size {problem.size:,} is too large to play; the limit is {_LARGEST_PLAYED:,}"
+            f"parking of size {problem.size:,} is too large to play; the limit is {LARGEST_PLAYED:,}"
         )
 
 
 VIEW = View(
     require_playable=_require_playable,
+    film_needs_trace=True,
     cost_name="conflicts",
     length_unit="repair",
     plan_lines=plan_lines,

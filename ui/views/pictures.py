@@ -25,6 +25,10 @@ def check_picture(file: Path, scenario: Scenario) -> None:
         view_of(scenario.kind).require_playable(scenario.problem)
 
 
+def needs_trace(file: Path | None, scenario: Scenario) -> bool:
+    return file is not None and file.suffix.lower() in _PLAYED and view_of(scenario.kind).film_needs_trace
+
+
 def figure_of(result: Result) -> Any:
     if (scenario := scenario_behind(result)) is None:
         raise ScenarioError(f"{result.name}: this result has no scenario to be drawn on; solve it again")

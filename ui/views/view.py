@@ -23,6 +23,7 @@ class View:
     person_title: Callable[[int, Mapping[str, Any]], str] = lambda index, person: f"Person {index + 1}"
     head_count: Callable[[Sequence[Mapping[str, Any]]], str] = lambda people: counted_people(len(people))
     require_playable: Callable[[Any], None] = lambda problem: None  # refuses one too large for a film
+    film_needs_trace: bool = False  # it shows the solver's run, and not only the plan
 
     def cost_text(self, result: Result, cost: Fraction, *, in_full: bool = False) -> str:
         """A cost, bound or gap in the scenario that this result answers."""

@@ -8,7 +8,7 @@ from ....adapters.kernel import SmallInts
 from ....core.budget import Budget, OutOfBudgetError, Progress
 from ....core.claims import Claim, Options, Outcome, Score
 from ....domains.parking.rules import ParkingProblem, Plan
-from ....domains.parking.trace import LARGEST_DRAWN, Repair, Start, Trace
+from ....domains.parking.trace import LARGEST_DRAWN, LARGEST_PLAYED, Repair, Start, Trace
 from .lot import CONFLICTS, MOVED_ROW, OLD_COLUMN, PARKED, REPAIRS, Lot, advance
 
 LARGEST_RANDOM_START = 100_000
@@ -29,8 +29,9 @@ def solve(problem: ParkingProblem, options: Options, budget: Budget) -> Claim[Pl
     run = _Run(problem.size, options, budget)
     restarts = DEFAULT_RESTARTS if options.restarts is None else options.restarts
     try:
-        for _ in range(1 + restarts):
-            if (columns := run.from_a_fresh_start()) is not None:
+        for restart in range(1 + restarts):
+            given = None if restart or options.start else problem.start
+            if (columns := run.from_a_start(given)) is not None:
                 return Claim(
                     Outcome.OPTIMAL,
                     tuple(columns.tolist()),
@@ -59,13 +60,13 @@ class _Run:
         if options.trace:
             self.trace = Trace(_TRACED_EVENTS if size <= _TRACED_EVENTS else _TRACED_EVENTS_IF_HUGE)
 
-    def from_a_fresh_start(self) -> SmallInts | None:
+    def from_a_start(self, given: Plan | None) -> SmallInts | None:
         """The column of each row, or None if the tries run out."""
-        lot = Lot.empty(self._size)
+        lot, method = Lot.empty(self._size, given), "given" if given else self._method
         while lot.tally[PARKED] < self._size:
-            self._advance(lot, 0, f"making a {self._method} start")
+            self._advance(lot, 0, f"making a {method} start")
         if self.trace and self.trace.has_room:
-            self.trace.events.append(_start_of(lot, self._method))
+            self.trace.events.append(_start_of(lot, method))
         while lot.tally[CONFLICTS] and lot.tally[REPAIRS] < self.tries:
             if self.trace and self.trace.has_room:
                 self._advance(lot, int(lot.tally[REPAIRS]) + 1, "repairing")
@@ -84,7 +85,7 @@ class _Run:
 
 
 def _start_of(lot: Lot, method: str) -> Start:
-    board = tuple(lot.column_of.tolist()) if len(lot.column_of) <= LARGEST_DRAWN else None
+    board = tuple(lot.column_of.tolist()) if len(lot.column_of) <= LARGEST_PLAYED else None
     return Start(method=method, conflicts=int(lot.tally[CONFLICTS]), board=board)
 
 

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
 
 # The places in `Lot.tally`. The last two describe the latest repair.
-PARKED, EMPTY_COLUMNS, SUSPECTS, CONFLICTS, REPAIRS, WORK, MOVED_ROW, OLD_COLUMN = range(8)
+IS_GIVEN, PARKED, EMPTY_COLUMNS, SUSPECTS, CONFLICTS, REPAIRS, WORK, MOVED_ROW, OLD_COLUMN = range(9)
 
 
 class Lot(NamedTuple):
     column_of: SmallInts  # by row
-    crowd: NDArray[np.int8]  # by line: how many CCVs stand on it, rarely over 10; bytes stay in the cache
+    crowd: NDArray[np.int8 | np.int32]  # by line: how many CCVs stand on it
     rows_xor: SmallInts  # by line: the XOR of their rows, which names a CCV that is alone there
     columns: SmallInts  # all of them, the empty ones first
     place_of: SmallInts  # by column: its place in `columns`
@@ -25,12 +25,14 @@ class Lot(NamedTuple):
     tally: Ints
 
     @classmethod
-    def empty(cls, size: int) -> Self:
-        tally = np.zeros(8, np.int64)
-        tally[EMPTY_COLUMNS] = size
+    def empty(cls, size: int, given: tuple[int, ...] | None = None) -> Self:
+        """`given` holds the columns where the CCVs are to start."""
+        tally = np.zeros(9, np.int64)
+        tally[EMPTY_COLUMNS], tally[IS_GIVEN] = size, given is not None
         return cls(
-            column_of=np.zeros(size, np.int32),
-            crowd=np.zeros(5 * size, np.int8),
+            column_of=np.zeros(size, np.int32) if given is None else np.array(given, np.int32),
+            # Bytes stay in the cache. Chance rarely puts over 10 CCVs on a line, but a user may put all.
+            crowd=np.zeros(5 * size, np.int8 if given is None else np.int32),
             rows_xor=np.zeros(5 * size, np.int32),
             columns=np.arange(size, dtype=np.int32),
             place_of=np.arange(size, dtype=np.int32),
@@ -140,4 +142,8 @@ def advance(lot: Lot, chance: np.random.Generator, greedy: bool, repairs: int, w
             tally[REPAIRS] += 1
         else:
             break
-        park(row, below(size) if starting and not greedy else least_conflicted_column(row))
+        if starting and tally[IS_GIVEN]:
+            column = int(column_of[row])
+        else:
+            column = below(size) if starting and not greedy else least_conflicted_column(row)
+        park(row, column)

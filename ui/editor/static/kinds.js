@@ -87,8 +87,8 @@ const parking = {
   example: "parking-8",
   solver: "Min-conflicts",
   size: ({ size }) => [size, size],
-  film: () => ({ actors: [] }),
-  describe: () => "empty; a solver parks the CCVs",
+  film: ({ start = [] }) => ({ actors: start.map((column, row) => ({ shape: "ccv", label: "", cells: [[row, column]] })) }),
+  describe: ({ start }) => (start ? "on the starting board" : "empty; a solver parks the CCVs"),
 };
 
 export const KINDS = { rescue, convoy, parking };

@@ -47,6 +47,7 @@ class Film:
     later_fires: tuple[tuple[int, int, int], ...] = ()  # row, column, and the frame from which it burns
     walls: tuple[Cell, ...] = ()
     exits: tuple[tuple[str, int | None], ...] = ()  # a side, and its one row or column, or None for all
+    conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()  # for each frame, pairs of actors
     opens_at_end: bool = False  # where the last frame is the answer, and the first is blank
     meters_title: str = ""
     meters: tuple[Meter, ...] = ()

@@ -66,12 +66,13 @@ class Stage {
     // On a large map, things are drawn larger than their cells, so that their shapes still show.
     this.zoom = film.backdrop ? Math.max(width, height) / 2500 : Math.max(1, Math.max(width, height) / (film.exits?.length ? 4500 : 15000));
     this.trail = svgElement("polyline", { class: "trail" });
+    this.conflicts = svgElement("path", { class: "conflicts" });
     this.marks = svgElement("g");
     this.actors = film.actors.map(actorElement);
     const ground = film.backdrop
       ? [svgElement("image", { href: film.backdrop, width, height, preserveAspectRatio: "none" })]
       : this.grid(width, height, margin);
-    this.svg.replaceChildren(...ground, this.trail, ...this.actors, this.marks);
+    this.svg.replaceChildren(...ground, this.trail, this.conflicts, ...this.actors, this.marks);
     this.show(0);
   }
 
@@ -115,6 +116,8 @@ class Stage {
     const { fires = [], later_fires = [] } = this.film, caught = later_fires.filter(([, , turn]) => turn <= frame);
     if (caught.length !== this.firesShown) this.fires?.setAttribute("d", squares(fires) + squares(caught));
     this.firesShown = caught.length;
+    const place = (actor) => this.centre(this.film.actors[actor].cells[frame]);
+    this.conflicts.setAttribute("d", (this.film.conflicts?.[frame] ?? []).map((pair) => `M${pair.map(place).join("L")}`).join(""));
     this.film.actors.forEach(({ shape, cells, first = 0, last = null, leaves_by = [0, 0] }, number) => {
       const isGone = last !== null && frame > last;
       const steps = Math.max(0, Math.min(frame - first, cells.length - 1));

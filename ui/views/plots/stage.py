@@ -52,6 +52,7 @@ class Stage:
         self._lines: list[Artist] = []  # which lie over the ground
         self._draw_ground(is_numbered)
         self._trail = axes.plot([], [], color=ORANGE, linewidth=2)[0]
+        self._conflicts = axes.plot([], [], color="#be123c", linewidth=1.5, label="conflict")[0]
         self._shapes = ["left" if actor.is_left_behind else actor.shape for actor in film.actors]
         shapes = dict.fromkeys(self._shapes)
         self._marks = {shape: self._mark(shape, size * (0.8 if shape == "ccv" else 1)) for shape in shapes}
@@ -67,12 +68,14 @@ class Stage:
         )
         self._labels += [(actor, axes.text(0, 0, actor.note, **above)) for actor in noted]
         self.moving: list[Artist] = [self._trail, *self._marks.values(), *(text for _, text in self._labels)]
+        self.moving.insert(0, self._conflicts)
         if film.later_fires:
             self.moving = [self._ground, *self._lines, self._flames, *self._burn_turns, *self.moving]
         self.key: list[Artist] = [Line2D([], [], linestyle="", **_MARKERS[shape]) for shape in shapes]
         self.key += [Line2D([], [], linestyle="", **_MARKERS["fire"])] * bool(film.fires or film.later_fires)
         later = "burns from the turn shown" if self._burn_turns else "burns later (paler: later)"
         self.key += [Patch(color=_LATER, label=later)] * bool(film.later_fires)
+        self.key += [self._conflicts] * bool(film.conflicts)
         self.key += [Patch(color=_WALL, label="wall")] * bool(film.walls)
         self.key += [Line2D([], [], color=_GREEN, linewidth=4, label="exit")] * bool(film.exits)
         self.key += [Patch(color="none", label=_NOTES)] * bool(noted)
@@ -88,6 +91,10 @@ class Stage:
             text.set(visible=cell is not None, position=(cell or (0, 0))[::-1])
         for crew in (actor for actor in actors if actor.shape == "crew"):
             self._trail.set_data(*np.array(crew.cells[: frame + 1]).T[::-1])
+        if self._film.conflicts:
+            pairs, gap = self._film.conflicts[frame], (np.nan, np.nan)
+            ends = [(actors[one].cells[frame], actors[other].cells[frame], gap) for one, other in pairs]
+            self._conflicts.set_data(*np.reshape(ends, (-1, 2)).T[::-1])
         if self._film.later_fires:
             self._burn(frame)
 
