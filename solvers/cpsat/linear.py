@@ -120,8 +120,8 @@ def _counting(literals: Iterable[int], least: int, most: int) -> _Range:
 def _rows(wanted: _Range, columns: Sequence[Column]) -> Iterator[Row]:
     """A limit that the columns' bounds already keep needs no row."""
     terms = wanted.terms or {len(columns) - 1: 0}
-    lowest = sum(factor * columns[at][1 if factor > 0 else 2] for at, factor in terms.items())
-    highest = sum(factor * columns[at][2 if factor > 0 else 1] for at, factor in terms.items())
+    ends = [(factor * columns[at].least, factor * columns[at].most) for at, factor in terms.items()]
+    lowest, highest = sum(map(min, ends)), sum(map(max, ends))
     if wanted.least == wanted.most and not wanted.conditions:
         yield Row(terms, "=", wanted.least)
         return
