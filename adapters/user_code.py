@@ -1,4 +1,4 @@
-"""A heuristic of the user's own. This is the only place that runs users' code, and no scenario leads here."""
+"""A heuristic of the user's own. Users' code and programs run only from here, and no scenario leads here."""
 
 import hashlib
 import math
@@ -6,6 +6,7 @@ import sys
 import traceback
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -16,9 +17,11 @@ from ..core.budget import Budget, OutOfBudgetError
 from ..core.errors import ScenarioError
 from .background import Returned
 from .supervision import supervised
+from .user_program import UserProgram
 
 Function = Callable[[Any], object]
 
+_COMMAND = "cmd:"
 _LEAST_SECONDS_TO_LOAD = 2.0  # a short time limit is meant for the search, not for a file's imports
 
 
@@ -27,7 +30,7 @@ class UserHeuristic:
     """It holds the file's text rather than its path, so that a worker needs no shared disk."""
 
     label: str
-    definition: bytes | Function
+    definition: bytes | UserProgram | Function
 
     @staticmethod
     def is_meant_by(text: str) -> bool:
@@ -35,9 +38,13 @@ class UserHeuristic:
 
     @staticmethod
     def from_flag(text: str, time_limit: float | None = None) -> "UserHeuristic":
+        if text.startswith(_COMMAND):
+            return UserHeuristic(text, UserProgram.from_command(text, text.removeprefix(_COMMAND)))
         file, _, name = text.rpartition(":")
         if not file or not name.isidentifier():
-            raise ScenarioError(f"write a heuristic of your own as FILE.py:FUNCTION, not {text!r}")
+            raise ScenarioError(
+                f"write a heuristic of your own as FILE.py:FUNCTION or cmd:COMMAND, not {text!r}"
+            )
         try:
             heuristic = UserHeuristic(text, Path(file).read_bytes())
         except OSError as error:
@@ -54,14 +61,25 @@ class UserHeuristic:
         return UserHeuristic(getattr(function, "__name__", type(function).__name__), function)
 
     @property
+    def files(self) -> list[str]:
+        if isinstance(self.definition, UserProgram):
+            return self.definition.files
+        return [self.label.rpartition(":")[0]] if isinstance(self.definition, bytes) else []
+
+    @property
     def fingerprint(self) -> str:
-        """The label, and what changes when the file does."""
-        if not isinstance(self.definition, bytes):
-            return self.label
-        return f"{self.label} sha256:{hashlib.sha256(self.definition).hexdigest()}"
+        """The label, and what changes when its files do."""
+        digests = [hashlib.sha256(self.definition)] if isinstance(self.definition, bytes) else []
+        if isinstance(self.definition, UserProgram):
+            for name in self.files:
+                with suppress(OSError), open(name, "rb") as file:
+                    digests.append(hashlib.file_digest(file, "sha256"))
+        return " ".join([self.label, *(f"sha256:{digest.hexdigest()}" for digest in digests)])
 
     def supervise(self, work: Callable[[], Returned], budget: Budget) -> Returned:
         """Do work that calls this heuristic. Raises OutOfBudgetError if a call outlasts the budget."""
+        if isinstance(self.definition, UserProgram):
+            return self.definition.run_during(work, budget)
         return supervised(work, budget, _blamed_on.__code__, f"your heuristic {self.label} had not returned")
 
     def __call__(self, state: object) -> Any:
@@ -69,6 +87,8 @@ class UserHeuristic:
 
         Whatever goes wrong in the user's code is a ScenarioError.
         """
+        if isinstance(self.definition, UserProgram):
+            return self.definition(state)
         value = _blamed_on(self.label, self._function(), state)
         try:
             if isinstance(value, tuple) and len(value) == 3:

@@ -29,24 +29,25 @@ def solve_compiled(
     planning: Planning, solve: Solve, problem: Any, options: Options, budget: Budget
 ) -> Claim[Any]:
     """The solver sees the task alone. Its plan, and the states for a user's heuristic, are translated."""
-    if planning.compile is None:
-        return solve(problem, options, budget)
     compiled = compiled_of(planning, problem)
-    if (own := options.user_heuristic) and planning.state_viewer:
-        view = planning.state_viewer(compiled)
+    task = compiled.task if planning.compile else problem
+    if own := options.user_heuristic:
+        view = planning.state_viewer(compiled) if planning.state_viewer else lambda state: state
 
         def estimate(state: Any) -> Any:
             budget.check()  # a search looks at the clock too seldom for a slow function
             return own(view(state))
 
-        search = partial(solve, compiled.task, replace(options, user_heuristic=estimate), budget)
+        search = partial(solve, task, replace(options, user_heuristic=estimate), budget)
         try:
             claim = own.supervise(search, budget) if isinstance(own, UserHeuristic) else search()
         except OutOfBudgetError as stop:
             return Claim(Outcome.UNKNOWN, reason=str(stop))
     else:
-        claim = solve(compiled.task, options, budget)
-    return claim if claim.plan is None else replace(claim, plan=compiled.plan_of(claim.plan))
+        claim = solve(task, options, budget)
+    if claim.plan is None or planning.compile is None:
+        return claim
+    return replace(claim, plan=compiled.plan_of(claim.plan))
 
 
 @lru_cache(maxsize=1)

@@ -19,7 +19,7 @@ ALL_METHODS = "all"
 STARTS = ("random", "greedy")
 OWN_OPTIONS = ("tries", "restarts", "start")  # only some solvers take these
 
-HeuristicLike = str | Callable[[Any], object]  # a built-in's name, FILE.py:FUNCTION, or a function
+HeuristicLike = str | Callable[[Any], object]  # a name, FILE.py:FUNCTION, cmd:COMMAND or a function
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +101,9 @@ def _resolve(heuristic: object, time_limit: float | None) -> str | UserHeuristic
         return heuristic
     if callable(heuristic):
         return UserHeuristic.from_function(heuristic)
-    raise ScenarioError(f"a heuristic is a name, FILE.py:FUNCTION or a function, not {heuristic!r}")
+    raise ScenarioError(
+        f"a heuristic is a name, FILE.py:FUNCTION, cmd:COMMAND or a function, not {heuristic!r}"
+    )
 
 
 def require_whole_number(name: str, value: object, limit: int) -> None:

@@ -29,7 +29,7 @@ def audit(
     seed: int = 0,
     tolerance: float = DEFAULT_TOLERANCE,
 ) -> AuditResult:
-    """Hold a function, or "FILE.py:FUNCTION", against the true remaining costs of a scenario's states.
+    """Hold a function, "FILE.py:FUNCTION" or "cmd:COMMAND" against the true costs of a scenario's states.
 
     An estimate may exceed a cost c by `tolerance` * (1 + c). `seed` picks the sample of a large scenario.
     Raises ScenarioError on bad input, and when the heuristic raises, returns no number or never returns.
@@ -41,7 +41,7 @@ def audit(
 def audit_scenario(scenario: Scenario, settings: Settings, tolerance: float, watcher: Watcher) -> AuditResult:
     heuristic = settings.user_heuristic
     if heuristic is None:
-        raise ScenarioError("an audit needs a heuristic of your own, as FILE.py:FUNCTION")
+        raise ScenarioError("an audit needs a heuristic of your own, as FILE.py:FUNCTION or cmd:COMMAND")
     if not (isinstance(tolerance, Real) and 0 <= tolerance < 1):
         raise ScenarioError(f"the tolerance must be at least 0 and below 1, not {tolerance!r}")
     budget = _budget(settings, watcher)

@@ -31,6 +31,7 @@ class RescueState:
     width: int = field(repr=False)
     charge_pickup_turn: bool = field(repr=False)
     distance: Callable[[Cell, Cell], float] = field(repr=False, compare=False)
+    exit_distance: Callable[[Cell], float] = field(repr=False, compare=False)
     turn: int = field(repr=False)
     to_move: tuple[Cell, ...] = field(repr=False)
     moved: tuple[Cell, ...] = field(repr=False)
@@ -44,13 +45,20 @@ class RescueState:
     leave_behind: bool = field(repr=False)
     following: bool = field(repr=False)
 
+    def tables(self) -> dict[str, object]:
+        """For a program, which cannot call `distance`."""
+        return {
+            "distances": [[self.distance(truck, person) for truck in self.trucks] for person in self.people],
+            "exit_distances": [self.exit_distance(truck) for truck in self.trucks],
+        }
+
 
 def viewer(compiled: CompiledRescue) -> Callable[[State], RescueState]:
     problem, rules = compiled.problem, rulebook_of(compiled.problem)
     cells = [(row, column) for row, column in compiled.cells.tolist()]
     walls = frozenset(problem.cells_with(WALL))
     exits = frozenset(cells[place] for place in compiled.exit_letters)
-    distance = _distance_between(cells, compiled.task.predecessors)
+    distance, exit_distance = _distances(cells, compiled.task.predecessors, tuple(compiled.exit_letters))
 
     @lru_cache(_FIRE_MAPS_KEPT)
     def fires_on(turn: int) -> frozenset[Cell]:
@@ -75,6 +83,7 @@ def viewer(compiled: CompiledRescue) -> Callable[[State], RescueState]:
             width=problem.width,
             charge_pickup_turn=problem.charge_pickup_turn,
             distance=distance,
+            exit_distance=exit_distance,
             turn=state.turn,
             to_move=to_move,
             moved=moved,
@@ -92,13 +101,16 @@ def viewer(compiled: CompiledRescue) -> Callable[[State], RescueState]:
     return view
 
 
-def _distance_between(cells: list[Cell], predecessors: SmallInts) -> Callable[[Cell, Cell], float]:
+def _distances(
+    cells: list[Cell], predecessors: SmallInts, exits: tuple[int, ...]
+) -> tuple[Callable[[Cell, Cell], float], Callable[[Cell], float]]:
+    """Between two cells, and from one to the nearest exit."""
     place_at = {cell: place for place, cell in enumerate(cells)}
 
     @lru_cache(_DISTANCE_MAPS_KEPT)
-    def turns_to(place: int) -> SmallInts:
+    def turns_to(*places: int) -> SmallInts:
         """Breadth-first search, a whole front at a time; -1 where it does not get."""
-        turns, front, turn = np.full(len(cells), -1, np.int32), np.array([place]), 0
+        turns, front, turn = np.full(len(cells), -1, np.int32), np.array(places, np.int32), 0
         while len(front):
             turns[front], turn = turn, turn + 1
             beside = predecessors[front]
@@ -110,4 +122,9 @@ def _distance_between(cells: list[Cell], predecessors: SmallInts) -> Callable[[C
         turns = -1 if origin is None or target is None else turns_to(target).item(origin)
         return math.inf if turns < 0 else turns
 
-    return distance
+    def exit_distance(start: Cell) -> float:
+        origin = place_at.get((start[0], start[1]))
+        turns = -1 if origin is None else turns_to(*exits).item(origin)
+        return math.inf if turns < 0 else turns
+
+    return distance, exit_distance

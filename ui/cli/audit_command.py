@@ -31,7 +31,10 @@ def audit(
     paths: options.Paths,
     heuristic: Annotated[
         list[str] | None,
-        Option(metavar="FILE.py:FUNCTION", help="From a state to the cost that remains. May be repeated."),
+        Option(
+            metavar="FILE.py:FUNCTION",
+            help="From a state to the cost that remains. Or a program, as cmd:COMMAND. May be repeated.",
+        ),
     ] = None,
     export: Annotated[
         Path | None, Option(metavar="FILE.csv", help="Write the states and their true costs instead.")
@@ -52,6 +55,7 @@ def audit(
     Examples:
       emberplan audit tie queue --export states.csv
       emberplan audit assignment --heuristic mine.py:estimate
+      emberplan audit assignment --heuristic "cmd:java Nearest.java"
     """
     if bool(heuristic) == bool(export):
         raise ScenarioError("give either --heuristic FILE.py:FUNCTION or --export FILE.csv")

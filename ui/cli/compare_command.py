@@ -28,7 +28,8 @@ def compare(
         list[str] | None,
         Option(
             metavar="NAME",
-            help="FILE.py:FUNCTION adds your own. Naming built-in ones leaves the rest out. May be repeated.",
+            help="FILE.py:FUNCTION or cmd:COMMAND adds your own. Naming built-in ones leaves the rest out. "
+            "May be repeated.",
         ),
     ] = None,
     *,

@@ -34,7 +34,8 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     "heuristic": (
         str | None,
         "NAME",
-        "A*'s heuristic, or FILE.py:FUNCTION. Rescue: tours (the default), nearest or zero; prices selects "
+        "A*'s heuristic, or your own as FILE.py:FUNCTION or cmd:COMMAND. "
+        "Rescue: tours (the default), nearest or zero; prices selects "
         "branch-and-price. Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero. "
         "Route: terrain (the default) or zero.",
     ),

@@ -35,7 +35,7 @@ class OutputFiles:
         inputs: Iterable[str | Path] = (),
         time_limit: float | None = None,
     ) -> None:
-        own = [each.user_heuristic.label.rpartition(":")[0] for each in settings if each.user_heuristic]
+        own = [file for each in settings if each.user_heuristic for file in each.user_heuristic.files]
         check_outputs([(file, kind) for file, kind in outputs if file], scenarios, [*inputs, *own])
         seconds = time_limit * _SHARE_OF_LIMIT + _SPARE_SECONDS if time_limit else math.inf
         self._deadline = time.monotonic() + seconds
