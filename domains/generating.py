@@ -25,10 +25,22 @@ class Order:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Effort:
+    """How a kind's difficulty is measured and reached. An option that the user gives is never changed."""
+
+    heuristic: str
+    presets: Mapping[str, Mapping[str, int]]  # by difficulty, the options to begin with
+    dial: str  # the one of them that goes up after a draw that is too easy, and down after one too hard
+    dial_values: range
+    levers: str  # in words, the options that make a scenario harder
+
+
+@dataclass(frozen=True, kw_only=True)
 class Generator:
     defaults: Mapping[str, object]  # the options that it takes; None leaves the choice to `make`
     make: Callable[[Order], Any]  # gives the kind's problem, or raises ScenarioError
     writers: Mapping[str, Callable[[Any], str]]  # a problem as a file's text, by suffix; "yaml" is required
+    effort: Effort | None = None  # None: it takes no difficulty
 
 
 def require_range(name: str, value: float, least: float, most: float) -> None:

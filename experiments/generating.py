@@ -12,6 +12,7 @@ from ..core.errors import ScenarioError
 from ..core.scenario import Scenario
 from ..domains.generating import Generator, Order
 from ..kinds import KINDS
+from .difficulty import BANDS, BandedDraws
 from .distinct_draws import distinct_draws
 
 MAX_COUNT = 99_999  # five digits, so that the names sort
@@ -30,6 +31,7 @@ def generate(
     count: int = 1,
     seed: int = 0,
     solvable: bool = True,
+    difficulty: str | None = None,
     out: str | os.PathLike[str] | None = None,
     format: str = "yaml",
     force: bool = False,
@@ -40,14 +42,17 @@ def generate(
     `options` are the kind's own, such as `family`, `rows` and `trucks`. A scenario depends on them, on the
     seed and on its number, never on `count`, and no two are alike. Raises ScenarioError on a bad option,
     if there are too few distinct scenarios, and rather than replace a file without `force`.
+    `difficulty` is "easy", "medium" or "hard": a band of nodes that A* expands with the plain heuristic.
     """
     generator = _generator_of(kind)
     write = writer_of(kind, format)
     chosen = _with_defaults(kind, generator, options)
     folder = Path() if out is None else Path(out)
     scenarios = []
-    for number, problem in enumerate(_problems(generator, count, seed, solvable, chosen), start=1):
-        name = f"{chosen.get('family', kind)}{'' if solvable else '-unsolvable'}-{seed}-{number:05}"
+    banded = None if difficulty is None else _banded_draws(kind, difficulty, solvable, options)
+    variety = f"-{difficulty}" if banded else "" if solvable else "-unsolvable"
+    for number, problem in enumerate(_problems(generator, count, seed, solvable, chosen, banded), start=1):
+        name = f"{chosen.get('family', kind)}{variety}-{seed}-{number:05}"
         path = name if out is None else str(folder / f"{name}.{format}")
         scenarios.append(Scenario(name=name, kind=kind, path=path, problem=problem))
     if out is not None:
@@ -82,14 +87,34 @@ def _with_defaults(kind: str, generator: Generator, options: Mapping[str, object
     return {**generator.defaults, **given}
 
 
+def _banded_draws(kind: str, difficulty: str, solvable: bool, options: Mapping[str, object]) -> BandedDraws:
+    planning, effort = KINDS[kind].planning, _generator_of(kind).effort
+    if not isinstance(difficulty, str) or difficulty not in BANDS:
+        raise ScenarioError(f"unknown difficulty {difficulty!r}; the difficulties are: {', '.join(BANDS)}")
+    if planning is None or effort is None:
+        raise ScenarioError(f"{kind} takes no difficulty; only rescue and convoy do")
+    if not solvable:
+        raise ScenarioError("an unsolvable scenario has no difficulty; ask for one or the other")
+    return BandedDraws(planning, effort, difficulty, [name for name in options if options[name] is not None])
+
+
 def _problems(
-    generator: Generator, count: int, seed: int, solvable: bool, options: Mapping[str, object]
+    generator: Generator,
+    count: int,
+    seed: int,
+    solvable: bool,
+    options: Mapping[str, object],
+    banded: BandedDraws | None,
 ) -> list[Any]:
     require_whole_number("count", count, MAX_COUNT)
     require_whole_number("seed", seed, MAX_SEED)
 
-    def draw(number: int, attempt: int) -> Any:
+    def draw(number: int, attempt: int, changes: Mapping[str, object] | None = None) -> Any:
         own_seed = (attempt * (MAX_SEED + 1) + int(seed)) * (MAX_COUNT + 1) + number  # no two draws share one
-        return generator.make(Order(seed=own_seed, number=number, solvable=solvable, options=options))
+        return generator.make(
+            Order(seed=own_seed, number=number, solvable=solvable, options={**options, **(changes or {})})
+        )
 
+    if banded:
+        return list(banded.problems(draw, generator.writers["yaml"], count))
     return list(distinct_draws(draw, generator.writers["yaml"], count))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ...core.errors import ScenarioError
 from ..dice import Dice
-from ..generating import Generator, Order, require_range
+from ..generating import Effort, Generator, Order, require_range
 from .board_text import board_lines, usual_goal
 from .parity import explain_no_plan
 from .rules import MAX_SIDE, SPACE, Board, ConvoyProblem
@@ -64,4 +64,11 @@ GENERATOR = Generator(
     defaults={"size": 3, "rows": None, "cols": None, "scramble": None},
     make=_make,
     writers={"yaml": _as_yaml},
+    effort=Effort(
+        heuristic="manhattan",
+        presets={"easy": {"scramble": 14}, "medium": {"scramble": 23}, "hard": {"scramble": 35}},
+        dial="scramble",
+        dial_values=range(5, 201, 3),  # an odd step, so that the space can end on any cell
+        levers="the size or the scramble",
+    ),
 )

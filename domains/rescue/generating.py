@@ -2,7 +2,7 @@
 
 from ...adapters.yaml_text import yaml_text
 from ...core.errors import ScenarioError
-from ..generating import Generator, Order
+from ..generating import Effort, Generator, Order
 from .generator import FAMILIES, generate
 from .generator.declaring import with_rules
 from .rules import EMPTY, MAX_SIDE, RescueProblem
@@ -55,4 +55,15 @@ GENERATOR = Generator(
     },
     make=_make,
     writers={"yaml": _as_yaml, "txt": _as_framed_map},
+    effort=Effort(
+        heuristic="nearest",
+        presets={
+            "easy": {"size": 5, "people": 2},
+            "medium": {"size": 6, "people": 3},
+            "hard": {"size": 8, "people": 4},
+        },
+        dial="people",
+        dial_values=range(1, 11),
+        levers="the size, the trucks or the people",
+    ),
 )

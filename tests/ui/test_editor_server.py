@@ -43,6 +43,14 @@ def test_only_its_own_page_is_answered(client_for, headers, status):
     assert Path("mine.yaml").exists() == (status == 200)
 
 
+def test_no_request_chooses_a_heuristic(client_for, monkeypatch):
+    begun = []
+    monkeypatch.setattr(Desk, "begin", lambda desk, task, scenario, settings: begun.append(settings) or 1)
+    request = {"task": "check", "draft": DRAFT, "time_limit": 1, "seed": 0, "heuristic": "cmd:true"}
+    assert client_for().post("/api/work", json=request).status_code == 200
+    assert [settings.heuristic for settings in begun] == [None]
+
+
 def test_no_request_reaches_a_file_that_was_not_named(client_for):
     client = client_for()
     Path("private.txt").write_text("T.P")

@@ -19,6 +19,14 @@ def generate(
     format: Annotated[str, Option(metavar="NAME", help="yaml, or txt for a framed rescue map.")] = "yaml",
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
     unsolvable: Annotated[bool, Option("--unsolvable", help="Make scenarios that have no plan.")] = False,
+    difficulty: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Rescue and convoy: easy (10 to 99), medium (100 to 999) or hard (1,000 to 9,999), in nodes "
+            "that A* expands with nearest or manhattan. It also chooses the sizes that you leave out.",
+        ),
+    ] = None,
     family: Annotated[
         str | None,
         Option(
@@ -69,6 +77,7 @@ def generate(
     Examples:
       emberplan generate rescue --seed 7 --format txt > start.txt
       emberplan generate rescue --family gate --rows 8 --cols 12 --count 30 --out maps
+      emberplan generate convoy --difficulty medium --count 30 --out boards
       emberplan generate rescue --rules walls,spread,leave-behind
       emberplan generate evacuation --size 10 --trucks 3 --people 20 > town.yaml
       emberplan generate parking --size 1000
@@ -81,6 +90,7 @@ def generate(
         count=count,
         seed=seed,
         solvable=not unsolvable,
+        difficulty=difficulty,
         out=out,
         format=format,
         force=force,
