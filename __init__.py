@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from .core.grades import VerifyResult
     from .core.results import CheckResult, Result, Status, Verdict
     from .core.scenario import Scenario
+    from .core.searches import SearchRecord
     from .domains.wildfire.outcome import SimulationResult
     from .experiments.auditing import audit
     from .experiments.comparing import compare
     from .experiments.exporting import export_model
     from .experiments.generating import generate
     from .experiments.modelling import OpenModel, build_model
+    from .experiments.recording import record_search
     from .experiments.simulating import simulate
     from .experiments.spelling_out import compile_scenario, json_schema
     from .experiments.sweeping import sweep_horizon
@@ -48,6 +50,7 @@ _HOMES = {
     "Result": ".core.results",
     "Scenario": ".core.scenario",
     "ScenarioError": ".core.errors",
+    "SearchRecord": ".core.searches",
     "SimulationResult": ".domains.wildfire.outcome",
     "SolverError": ".core.errors",
     "Status": ".core.results",
@@ -63,6 +66,7 @@ _HOMES = {
     "export_model": ".experiments.exporting",
     "generate": ".experiments.generating",
     "load": ".checking.loading",
+    "record_search": ".experiments.recording",
     "simulate": ".experiments.simulating",
     "solve": ".checking.solving",
     "sweep_horizon": ".experiments.sweeping",
@@ -79,6 +83,7 @@ __all__ = [
     "Result",
     "Scenario",
     "ScenarioError",
+    "SearchRecord",
     "SimulationResult",
     "SolverError",
     "Status",
@@ -94,6 +99,7 @@ __all__ = [
     "generate",
     "json_schema",
     "load",
+    "record_search",
     "simulate",
     "solve",
     "sweep_horizon",

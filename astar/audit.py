@@ -57,7 +57,9 @@ class AuditedSpace(Protocol[State]):
 
 
 class Auditor(Generic[State]):
-    def __init__(self, space: AuditedSpace[State], budget: Budget) -> None:
+    def __init__(self, space: AuditedSpace[State], budget: Budget, rounding: float = 0.0) -> None:
+        """`rounding` is the greatest share of a cost that the rules' own rounding can take off it."""
+        self._rounding = rounding
         self._space = space
         self._budget = budget
 
@@ -74,7 +76,7 @@ class Auditor(Generic[State]):
         estimate = cache(lambda state: space.estimated(heuristic, state))
 
         def exceeds(value: float, limit: float) -> bool:
-            return value > limit + tolerance * (1 + abs(limit))
+            return value > limit + (tolerance + self._rounding) * (1 + abs(limit))
 
         too_high: list[tuple[State, Fraction]] = []
         too_steep: list[tuple[State, State, int]] = []

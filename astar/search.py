@@ -6,6 +6,7 @@ from itertools import count
 from typing import Generic, Protocol, TypeVar
 
 from ..core.budget import Budget, OutOfBudgetError
+from .recording import Recorder
 
 State = TypeVar("State", bound=Hashable)
 
@@ -39,7 +40,9 @@ class AStar(Generic[State]):
         budget: Budget,
         most_states: int | None = None,
         is_too_dear: Callable[[int, int], bool] = lambda g, f: False,
+        recorder: Recorder | None = None,
     ) -> None:
+        self._recorder = recorder
         self._is_too_dear = is_too_dear
         self._most_states = most_states or MAX_STATES
         self._space = space
@@ -50,15 +53,19 @@ class AStar(Generic[State]):
 
     def run(self) -> list[State] | None:
         """The states on a cheapest path to a goal, or None if there is no path."""
-        space, reached, arrival = self._space, self._reached, count()
+        space, reached, arrival, recorder = self._space, self._reached, count(), self._recorder
         # Among equal f, the greater g goes first: it is nearer to a goal.
         frontier = [(space.estimate(space.start), 0, next(arrival), space.start)]
+        if recorder:
+            recorder.pushed(frontier[0], self._is_too_dear(0, frontier[0][0]))
         while frontier:
             f, negative_g, _, state = heapq.heappop(frontier)
             g = -negative_g
             if g > reached[state][0] or self._is_too_dear(g, f):
                 continue
             self.bound = max(self.bound, f)
+            if recorder:
+                recorder.popped(state, frontier, space.is_goal(state))
             if space.is_goal(state):
                 return self._path_to(state)
             self.expanded += 1
@@ -69,6 +76,8 @@ class AStar(Generic[State]):
                     reached[successor] = (g + step, state)
                     entry = (g + step + space.estimate(successor), -g - step, next(arrival), successor)
                     heapq.heappush(frontier, entry)
+                    if recorder:
+                        recorder.pushed(entry, self._is_too_dear(g + step, entry[0]))
         return None
 
     def _check_limits(self) -> None:

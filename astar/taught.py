@@ -1,5 +1,6 @@
 """Textbook A* as a solver, with a built-in heuristic or a user's own."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, Generic, Protocol
@@ -7,6 +8,8 @@ from typing import Any, Generic, Protocol
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.claims import Claim, Outcome, PlanT, Score
 from ..core.errors import ScenarioError
+from ..core.searches import SearchLog, Worth
+from .recording import Recorder
 from .search import AStar, Space, State
 
 # A cost is grains * STEPS + steps, so that one integer orders by cost and then by length.
@@ -62,6 +65,11 @@ def whole_grains(estimate: float | Fraction, grains: int) -> int:
     return -(-numerator * grains // denominator)
 
 
+def in_units(count: int, per_unit: int) -> float:
+    """A whole number stays one, and so is written without a point."""
+    return count / per_unit if count % per_unit else count // per_unit
+
+
 def prove(
     space: TaughtSpace[State, PlanT],
     user_heuristic: Callable[[Any], float] | None,
@@ -69,15 +77,21 @@ def prove(
     *,
     most_cost: int | None = None,
     most_states: int | None = None,
+    log: SearchLog | None = None,
 ) -> Claim[PlanT]:
     """Run A* with the space's own heuristic, or with the user's, whose bounds prove nothing."""
 
     def is_too_dear(g: int, f: int) -> bool:
         return most_cost is not None and (g if user_heuristic else f) // STEPS > most_cost * space.grains
 
-    search = AStar(
-        Guided(space, user_heuristic) if user_heuristic else space, budget, most_states, is_too_dear
-    )
+    def worth(g: int, f: int) -> Worth:
+        so_far, to_come, in_all = (in_units(cost // STEPS, space.grains) for cost in (g, f - g, f))
+        return (
+            Worth(so_far, math.inf, math.inf) if to_come > _HOPELESS / 2 else Worth(so_far, to_come, in_all)
+        )
+
+    guided = Guided(space, user_heuristic) if user_heuristic else space
+    search = AStar(guided, budget, most_states, is_too_dear, Recorder(log, worth) if log else None)
     try:
         states = search.run()
         plan = None if states is None else space.plan_along(states)

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from functools import total_ordering
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+if TYPE_CHECKING:
+    from .searches import SearchLog
 
 PlanT = TypeVar("PlanT", covariant=True)
 
@@ -23,6 +26,7 @@ class Options:
     cores: int | None = None  # None: all of them
     has_successor: bool = False  # another method takes over if this one stops, so it need not struggle on
     trace: bool = False  # keep what --trace shows of the search
+    search_log: "SearchLog | None" = None  # for A* to fill in
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
     # For local search. None leaves the choice to the solver.
     tries: int | None = None  # the most repairs after one start

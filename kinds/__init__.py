@@ -63,6 +63,7 @@ _RESCUE = Kind(
     views=Views(
         text=Lazy("ui.views.rescue:VIEW"),
         film=Lazy("ui.views.films.rescue:film"),
+        scenes=Lazy("ui.views.search.rescue:RescueScenes"),
         plot=Lazy("ui.views.plots.plans:plot_paths"),
     ),
     warm_ups=(
@@ -159,6 +160,7 @@ _CONVOY = Kind(
     views=Views(
         text=Lazy("ui.views.convoy:VIEW"),
         film=Lazy("ui.views.films.convoy:film"),
+        scenes=Lazy("ui.views.search.convoy:ConvoyScenes"),
         plot=Lazy("ui.views.plots.plans:plot_boards"),
     ),
     warm_ups=(Lazy("astar.convoy.deepening:warm_up"),),
@@ -194,7 +196,13 @@ _PARKING = Kind(
 )
 
 _ROUTE_METHODS = (
-    Method(name="a-star", solver="astar", solve=Lazy("astar.route:solve"), heuristics=("terrain", "zero")),
+    Method(
+        name="a-star",
+        solver="astar",
+        solve=Lazy("astar.route:solve"),
+        heuristics=("terrain", "zero"),
+        takes_user_heuristic=True,
+    ),
     Method(name="whole-model", solver=CPSAT, solve=Lazy("solvers.cpsat.route:solve")),
     Method(name="greedy", solver="greedy", solve=Lazy("solvers.local_search.route.greedy:solve")),
     Method(name="annealing", solver="annealing", solve=Lazy("solvers.local_search.route.annealing:solve")),
@@ -211,11 +219,13 @@ _ROUTE = Kind(
         costs_are_measured=True,
         add_figures=Lazy("domains.route.figures:with_figures"),
         plan_reader=Lazy("domains.route.plan_text:READER"),
+        auditor=Lazy("astar.route.audited:auditor"),
         plain_model=Lazy("solvers.cpsat.route:plain_model"),
     ),
     views=Views(
         text=Lazy("ui.views.route:VIEW"),
         film=Lazy("ui.views.films.route:film"),
+        scenes=Lazy("ui.views.search.route:RouteScenes"),
         plot=Lazy("ui.views.plots.route:plot_route"),
         exporter=Lazy("domains.route.exports:exporter"),
     ),

@@ -92,6 +92,8 @@ class Views:
     text: Lazy  # a View
     plot: Callable[[Path | None, Any, Result], Any]  # gives the figure, and saves it if there is a file
     film: Callable[[Any, Result], Any] | None = None  # None: it has no GIF and no page
+    # From what was compiled, the Scenes of its first method, an A*. None: its search cannot be recorded.
+    scenes: Callable[[Any], Any] | None = None
     exporter: Callable[[Path, Any], Callable[[Result], None]] | None = None  # refuses what it cannot serve
 
 

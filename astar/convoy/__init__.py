@@ -23,7 +23,14 @@ def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Pla
     name = options.heuristic if options.heuristic in HEURISTICS else "linear-conflict"
     space = Boards(problem, HEURISTICS[name](problem), budget)
     most_states = _STATES_BEFORE_TABLES if leaves_it_to_tables else None
-    claim = prove(space, options.user_heuristic, budget, most_cost=options.horizon, most_states=most_states)
+    claim = prove(
+        space,
+        options.user_heuristic,
+        budget,
+        most_cost=options.horizon,
+        most_states=most_states,
+        log=options.search_log,
+    )
 
     if claim.outcome is Outcome.UNKNOWN and options.user_heuristic is None and not options.has_successor:
         sorter = LineByLine(problem)

@@ -31,11 +31,11 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
         space = GuidedMoves(moves, options.user_heuristic or _HEURISTICS[options.heuristic or "tours"](moves))
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, expanded=0, reason=str(stop))
-    return _search(moves, space, is_on_trust=options.user_heuristic is not None)
+    return _search(moves, space, options)
 
 
-def _search(moves: Moves, space: GuidedMoves, is_on_trust: bool) -> Claim[Paths]:
-    search = space.search()
+def _search(moves: Moves, space: GuidedMoves, options: Options) -> Claim[Paths]:
+    search, is_on_trust = space.search(log=options.search_log), options.user_heuristic is not None
     try:
         states = search.run()
         paths = None if states is None else moves.paths_along(states, space.is_by_truck)

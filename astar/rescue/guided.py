@@ -7,9 +7,11 @@ from typing import Any
 
 from ...core.budget import Progress
 from ...core.errors import ScenarioError
+from ...core.searches import SearchLog, Worth
 from ...domains.rescue.state import State
+from ..recording import Recorder
 from ..search import MAX_STATES, AStar
-from ..taught import STEPS, one_number, whole_grains
+from ..taught import STEPS, in_units, one_number, whole_grains
 from .moves import Moves
 
 # It gives the distress to come if nobody more is lost, or else (lost, distress, turns).
@@ -32,9 +34,12 @@ class GuidedMoves:
         self._all_weight = sum(person.weight for person in moves.task.people)
         self._no_plan = (self._all_weight + 2) * self._costs.loss
 
-    def search(self, most_states: int = MAX_STATES) -> AStar[State]:
+    def search(self, most_states: int = MAX_STATES, log: SearchLog | None = None) -> AStar[State]:
         room = _MEMORY // (_BYTES_PER_STATE + _BYTES_PER_TRUCK * len(self.start.to_move))
-        return AStar(self, self._moves.budget, min(most_states, room), lambda g, f: f >= self._no_plan)
+        recorder = Recorder(log, self._worth) if log else None
+        return AStar(
+            self, self._moves.budget, min(most_states, room), lambda g, f: f >= self._no_plan, recorder
+        )
 
     def successors(self, state: State) -> Iterator[tuple[State, int]]:
         return ((following, cost) for _, following, cost in self._steps(state))
@@ -63,6 +68,18 @@ class GuidedMoves:
     def least_cost(self, bound: int) -> Fraction | None:
         """Of any plan. One that loses more than the bound does may well have less distress."""
         return None if self._moves.task.may_leave_behind else self._costs.score(bound).cost
+
+    def _worth(self, g: int, f: int) -> Worth:
+        costs, scale = self._costs, self._moves.task.scale
+        lost, so_far = divmod(g, costs.loss)
+        # The distress to come is negative where a refund is due, so the loss is the nearest whole one.
+        more_lost = (f - g + costs.loss // 2) // costs.loss
+        g_grains, h_grains = so_far // STEPS, (f - g - more_lost * costs.loss) // STEPS
+        to_come, in_all = in_units(h_grains, scale), in_units(g_grains + h_grains, scale)
+        if h_grains >= costs.most_grains:
+            to_come = in_all = math.inf
+        turns = in_units(f % STEPS, costs.ticks_per_turn)
+        return Worth(in_units(g_grains, scale), to_come, in_all, lost + more_lost, turns)
 
     def _distress(self, estimate: float | Fraction) -> int:
         """No distress, not even an infinite one, outweighs a loss."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -9,13 +10,46 @@ from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Options, Outcome, Score
 from ...core.terrain import Cell, Terrain
 from ...domains.route.rules import MICRO, Plan, RouteProblem
+from ..recording import MAX_NODES
+from ..taught import prove
+from .cells import Cells
 from .few_steps import FewSteps
 from .grid_search import GridSearch
-from .heuristic import HEURISTICS
+from .heuristic import HEURISTICS, Heuristic
 
 
 def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan]:
     heuristic = HEURISTICS[options.heuristic or "terrain"](problem)
+    if options.user_heuristic:
+        return _by_textbook(problem, heuristic, options, budget)
+    if options.search_log is None:
+        return _by_buckets(problem, heuristic, options, budget)
+    # Buckets keep no order of f, so a record needs the textbook's heap. Past its end only speed matters.
+    claim = _by_textbook(problem, heuristic, options, budget, most_states=MAX_NODES)
+    if claim.outcome is Outcome.UNKNOWN and not budget.stop_reason:
+        options.search_log.is_truncated = True
+        return _by_buckets(problem, heuristic, options, budget)
+    return claim
+
+
+def _by_textbook(
+    problem: RouteProblem,
+    heuristic: Heuristic,
+    options: Options,
+    budget: Budget,
+    most_states: int | None = None,
+) -> Claim[Plan]:
+    def search(horizon: int | None) -> Claim[Plan]:
+        space = Cells(problem, partial(heuristic.at, problem), horizon, budget)
+        return prove(space, options.user_heuristic, budget, most_states=most_states, log=options.search_log)
+
+    claim = search(None)
+    if claim.plan and options.horizon is not None and len(claim.plan) - 1 > options.horizon:
+        return search(options.horizon)
+    return claim
+
+
+def _by_buckets(problem: RouteProblem, heuristic: Heuristic, options: Options, budget: Budget) -> Claim[Plan]:
     search, bounded = GridSearch(problem, heuristic, budget), None
     try:
         while not search.is_over:

@@ -1,5 +1,6 @@
 """emberplan solve"""
 
+import json
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,8 +19,12 @@ from ...checking.solving import require_planning, solve_scenario
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
+from ...core.searches import SearchRecord
+from ...experiments.recording import record_scenario
 from ..views.pace import SkippedError
 from ..views.pictures import check_picture, needs_trace, write_picture
+from ..views.search.files import kind_of_search_file, write_search
+from ..views.search.table import search_facts
 from ..views.solution import solution_lines, trace_lines
 from ..views.view import views_of
 from . import exit_codes, options
@@ -59,6 +64,14 @@ def solve(
             help="Also write a route as .geojson or .gpx, or an evacuation as .geojson or a drivers' .csv.",
         ),
     ] = None,
+    search: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Solve by A*, and record its search as a .csv table or an .html page."),
+    ] = None,
+    versus: Annotated[
+        str | None,
+        Option(metavar="NAME", help="With --search: a second heuristic, to show beside the first."),
+    ] = None,
 ) -> None:
     """Find the best plan for one scenario, and prove it.
 
@@ -69,6 +82,7 @@ def solve(
       emberplan solve assignment --trace
       emberplan solve assignment --solver cpsat --horizon 14 --json
       emberplan solve parking-8 --seed 3 --trace
+      emberplan solve sort-easy --search search.html --heuristic manhattan --versus misplaced
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export drivers.csv
     """
@@ -77,30 +91,41 @@ def solve(
     write_export = _exporter(scenario, export) if export else lambda result: None
     if plot:
         check_picture(plot, scenario)
+    if versus is not None and not search:
+        raise ScenarioError("--versus needs --search FILE; compare puts heuristics in a table")
+    chosen = [replace(settings, trace=trace or needs_trace(plot, scenario))]
+    if versus is not None:
+        chosen.append(replace(settings, heuristic=versus))
     files = OutputFiles(
         (out, RESULT),
         (export, None),
         (plot, None),
+        (search, kind_of_search_file(search) if search else None),
         scenarios=[scenario],
-        settings=[settings],
-        time_limit=settings.time_limit,
+        settings=chosen,
+        time_limit=settings.time_limit and settings.time_limit * len(chosen),
     )
     with watching(scenario.name) as watcher:
-        result = solve_scenario(
-            scenario, solver, replace(settings, trace=trace or needs_trace(plot, scenario)), watcher
-        )
+        record = record_scenario(scenario, solver, chosen, watcher) if search else None
+        result = record.results[0] if record else solve_scenario(scenario, solver, chosen[0], watcher)
 
-    result_json = cache(lambda: result_as_json(result))
+    result_json = cache(lambda: _with_search(record) if record else result_as_json(result))
     files.write(
         (out, lambda path: write_text(path, result_json() + "\n")),
         (export, lambda path: write_export(result)),
         (plot, lambda path: write_picture(path, scenario, result)),
+        (search, lambda path: write_search(path, record) if record else None),
         interrupted=watcher.interrupt.is_set(),
     )
     if trace:
         print_lines(trace_lines(scenario, result), sys.stderr if as_json else sys.stdout)
-    print_lines([result_json()] if as_json else solution_lines(scenario, result))
+    more = search_facts(record) if record else ()
+    print_lines([result_json()] if as_json else solution_lines(scenario, result, more))
     raise Exit(files.exit_code(exit_codes.of_result(result)))
+
+
+def _with_search(record: SearchRecord) -> str:
+    return json.dumps(record.results[0].to_dict() | {"search": record.to_dict()})
 
 
 def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:

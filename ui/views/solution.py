@@ -1,6 +1,6 @@
 """What `solve` prints. The summary comes last, where a long plan leaves it on the screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...core.results import Result, Status
 from ...core.scenario import Scenario
@@ -23,7 +23,7 @@ def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
         yield from view_of(result.kind).trace_lines(scenario.problem, result)
 
 
-def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
+def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str, str]] = ()) -> Iterator[str]:
     if result.plan is not None:
         yield from view_of(result.kind).plan_lines(scenario.problem, result.plan)
     if reasons := _left_behind(result):
@@ -32,7 +32,7 @@ def solution_lines(scenario: Scenario, result: Result) -> Iterator[str]:
     may_lose = getattr(scenario.problem, "leave_behind", False)
     notes = [*view_of(result.kind).problem_facts(scenario.problem)]
     notes += [("Warning", warning) for warning in result.warnings or ()]
-    yield from facts([*_answer(result, may_lose), *_effort(result), *notes])
+    yield from facts([*_answer(result, may_lose), *_effort(result), *notes, *more])
 
 
 def summary(result: Result) -> list[tuple[str, str]]:

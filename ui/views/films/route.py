@@ -10,7 +10,7 @@ from ....core.results import Result
 from ....domains.route.figures import steps_of
 from ....domains.route.rules import RouteProblem
 from ..plots.relief import Relief
-from .film import Actor, Film
+from .film import Actor, Cell, Film
 
 _INCHES = 8
 
@@ -18,19 +18,26 @@ _INCHES = 8
 def film(problem: RouteProblem, result: Result) -> Film:
     terrain = problem.terrain
     cells = [problem.start] if result.plan is None else list(map(terrain.from_raster, result.plan))
+    runs = [step.run for step in steps_of(problem, result.plan)] if result.plan else []
+    captions = tuple(
+        f"At {terrain.to_raster(cell)}, {terrain.heights[cell]:,.0f} m high, after {metres:,.0f} m."
+        for cell, metres in zip(cells, accumulate(runs, initial=0.0), strict=True)
+    )
+    return film_through(problem, cells, captions)
+
+
+def film_through(problem: RouteProblem, cells: list[Cell], captions: tuple[str, ...]) -> Film:
+    """The crew on each of these cells of the terrain in turn."""
+    terrain = problem.terrain
     relief = Relief.around(terrain, [*cells, problem.goal])
     *track, goal = (
         (row - relief.rows.start, column - relief.columns.start) for row, column in (*cells, problem.goal)
     )
-    runs = [step.run for step in steps_of(problem, result.plan)] if result.plan else []
     return Film(
         rows=relief.shape[0],
         columns=relief.shape[1],
         frame_name="step",
-        captions=tuple(
-            f"At {terrain.to_raster(cell)}, {terrain.heights[cell]:,.0f} m high, after {metres:,.0f} m."
-            for cell, metres in zip(cells, accumulate(runs, initial=0.0), strict=True)
-        ),
+        captions=captions,
         actors=(Actor("goal", "", (goal,)), Actor("crew", "", tuple(track))),
         backdrop=_picture(relief, problem),
         cell_aspect=terrain.cell_height / relief.cell_width,

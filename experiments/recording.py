@@ -1,0 +1,85 @@
+"""Runs A* on a scenario with a record of its search, once for each heuristic."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..checking.compiling import task_of
+from ..checking.loading import ScenarioLike, as_scenario
+from ..checking.methods import chain_to_solve
+from ..checking.refereeing import attempt
+from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
+from ..core.budget import Budget
+from ..core.claims import Claim, Options
+from ..core.errors import ScenarioError, SolverError
+from ..core.lazy import loaded
+from ..core.scenario import Scenario
+from ..core.searches import SearchLog, SearchRecord, SearchRun
+from ..kinds import KINDS, Method, Planning
+
+_MOST_HEURISTICS = 2
+
+
+def record_search(
+    scenario: ScenarioLike,
+    *,
+    heuristics: Iterable[HeuristicLike] = (),
+    horizon: int | None = None,
+    time_limit: float | None = DEFAULT_TIME_LIMIT,
+) -> SearchRecord:
+    """Solve a rescue, convoy or route by A*, and keep each expansion. Two `heuristics` stand side by side.
+
+    The time limit holds for each search. Raises ScenarioError on bad input, and SolverError as `solve` does.
+    """
+    if isinstance(heuristics, str) or not isinstance(heuristics, Iterable):
+        raise ScenarioError("give the heuristics as a list, even if there is only one")
+    settings = Settings(horizon=horizon, time_limit=time_limit)
+    chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics] or [settings]
+    return record_scenario(as_scenario(scenario), None, chosen, Watcher())
+
+
+def record_scenario(
+    scenario: Scenario, solver: str | None, chosen: Sequence[Settings], watcher: Watcher
+) -> SearchRecord:
+    """`chosen` holds the settings of each search."""
+    if len(chosen) > _MOST_HEURISTICS:
+        raise ScenarioError(f"a record holds one heuristic or two, not {len(chosen)}; compare takes more")
+    planning, method = _recorded_method(scenario)
+    chains = [chain_to_solve(planning, solver, settings) for settings in chosen]
+    if others := [chain[0] for chain in chains if method not in chain]:
+        raise ScenarioError(f"only the search of {method.name} can be recorded, not that of {others[0].name}")
+    runs = tuple(_run(scenario, planning, method, settings, watcher) for settings in chosen)
+    if len(chains[0]) == 1:
+        return SearchRecord(scenario, runs)
+    successor = chains[0][1].name
+    fits = method.fits(task_of(planning, scenario.problem), runs[0].result.horizon)
+    usual = f"{successor} takes over a long search" if fits else f"a scenario this large goes to {successor}"
+    return SearchRecord(scenario, runs, f"A* alone ran, so as to be recorded; otherwise {usual}")
+
+
+def _recorded_method(scenario: Scenario) -> tuple[Planning, Method]:
+    kinds = {name: kind.planning for name, kind in KINDS.items() if kind.views and kind.views.scenes}
+    if (planning := kinds.get(scenario.kind)) is None:
+        raise ScenarioError(
+            f"{scenario.path}: no search can be recorded for {scenario.kind}, only for: {', '.join(kinds)}"
+        )
+    return planning, planning.methods[0]
+
+
+def _run(
+    scenario: Scenario, planning: Planning, method: Method, settings: Settings, watcher: Watcher
+) -> SearchRun:
+    log, solve = SearchLog(), loaded(method.solve)
+
+    def solve_with_log(task: Any, options: Options, budget: Budget) -> Claim[Any]:
+        claim: Claim[Any] = solve(task, replace(options, search_log=log), budget)
+        return claim
+
+    run = attempt(scenario, planning, (replace(method, solve=solve_with_log),), settings, watcher)
+    if run.fault or run.crash:
+        raise SolverError(run.result.reason) from run.crash
+    # `auto` chooses between methods, and leaves A* the heuristic that is listed next.
+    built_in = next(name for name in (settings.heuristic, *method.heuristics) if name not in (None, "auto"))
+    label = settings.user_heuristic.label if settings.user_heuristic else str(built_in)
+    # A search that was left behind in a user's function may wake, and write on.
+    return SearchRun(label, run.result, replace(log, expansions=log.expansions[:], nodes=log.nodes[:]))

@@ -1,0 +1,1 @@
+"""A recorded search as a table, a page, and a few lines for the terminal."""

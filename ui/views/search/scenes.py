@@ -1,0 +1,32 @@
+"""How the states of a kind's search are put into words, and onto the stage of its film."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from ....checking.compiling import compiled_of
+from ....checking.solving import require_planning
+from ....core.scenario import Scenario
+from ..films.film import Cell, Film
+from ..view import views_of
+
+
+class Pose(NamedTuple):
+    cells: Sequence[Cell | None]  # of each of the film's actors; None for one that is gone
+    turn: int = 0  # for the fires
+    outlined: Sequence[Cell] = ()
+
+
+class Scenes(Protocol):
+    is_a_map: bool  # a state is the cell of the last actor, so the whole search can be drawn on the film
+
+    def words(self, state: Any) -> str: ...
+
+    def film(self, states: Sequence[Any]) -> tuple[Film, list[Pose]]:
+        """A still with room for these states, and the pose of each."""
+
+
+def scenes_of(scenario: Scenario) -> Scenes:
+    make = views_of(scenario.kind).scenes
+    assert make is not None, "a kind without scenes is refused before it is searched"
+    scenes: Scenes = make(compiled_of(require_planning(scenario), scenario.problem))
+    return scenes
