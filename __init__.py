@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from .experiments.spelling_out import compile_scenario, json_schema
     from .experiments.sweeping import sweep_horizon
     from .experiments.verifying import verify
+    from .experiments.what_if import sweep
+    from .experiments.what_if_results import WhatIf, WhatIfPoint
 else:
 
     def __getattr__(name: str) -> object:
@@ -57,6 +59,8 @@ _HOMES = {
     "Sweep": ".core.experiments",
     "Verdict": ".core.results",
     "VerifyResult": ".core.grades",
+    "WhatIf": ".experiments.what_if_results",
+    "WhatIfPoint": ".experiments.what_if_results",
     "audit": ".experiments.auditing",
     "build_model": ".experiments.modelling",
     "check": ".checking.checking",
@@ -69,6 +73,7 @@ _HOMES = {
     "record_search": ".experiments.recording",
     "simulate": ".experiments.simulating",
     "solve": ".checking.solving",
+    "sweep": ".experiments.what_if",
     "sweep_horizon": ".experiments.sweeping",
     "verify": ".experiments.verifying",
 }
@@ -90,6 +95,8 @@ __all__ = [
     "Sweep",
     "Verdict",
     "VerifyResult",
+    "WhatIf",
+    "WhatIfPoint",
     "audit",
     "build_model",
     "check",
@@ -102,6 +109,7 @@ __all__ = [
     "record_search",
     "simulate",
     "solve",
+    "sweep",
     "sweep_horizon",
     "verify",
 ]

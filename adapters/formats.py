@@ -20,6 +20,7 @@ _BINARY = (
 )
 # These may hold the key `kind`, or a drawing of a map.
 _OUTPUTS = (
+    (r'\A\s*\{.*"log": *"emberplan sweep', "a sweep's log, not a scenario; it goes after 'sweep --out'"),
     (r'\A\s*\{.*"log": *"emberplan', "a campaign's log, not a scenario; it goes after 'check --out'"),
     (r'\A\s*[\[{](?=[\s\S]*"(solver|verdict)":)', f"a result, not a scenario; {_PLAN}"),
     (r"^Scenario: +.*\s+Status: +\w+ \(", f"a result, not a scenario; {_PLAN}"),

@@ -109,6 +109,8 @@ def scenario_of(
         problem=problem,
         source_sha256=source.sha256,
         named_files=values.named_files(source.file.parent),
+        written=document.values | relevant,
+        folder=source.file.parent,
     )
 
 

@@ -65,6 +65,11 @@ class Schema(BaseModel):
         return ()
 
     @classmethod
+    def long_form(cls, key: str, short: str) -> dict[str, object] | None:
+        """The keys that a word stands for, under this key or in its list. None if it stands for none."""
+        return None
+
+    @classmethod
     def read(cls, values: Mapping[str, object], *, is_planned: bool = True) -> Self:
         """Convert a document's values. Raise FieldError for the first fault."""
         offered = [key for key in cls.model_fields if key != "horizon" or (is_planned and cls.has_horizon)]

@@ -1,8 +1,6 @@
 """Cross-checks many scenarios, here or on workers, with only a few of them in memory at a time."""
 
-import pickle
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,13 +13,12 @@ from ..core.errors import ScenarioError
 from ..core.results import CheckResult, Result, Status, Verdict
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS
-from .resuming import Journal, solver_versions
+from .dispatching import Job, dispatch
+from .resuming import Journal
 from .trip_lengths import held_to_length
 
 if TYPE_CHECKING:
     from ..adapters.worker_processes import Workers
-
-_SECONDS_BETWEEN_POLLS = 0.5
 
 
 @dataclass(frozen=True)
@@ -61,18 +58,16 @@ class Campaign:
     def run_on(self, workers: "Workers") -> Iterator[Row]:
         """Rows in the order that they end. A worker is sent the loaded scenario, and reads no file."""
         settings = replace(self.settings, cores=workers.cores_each)
-        in_flight: dict[Future[bytes], _Task] = {}
-        for task in map(self._prepare, self.paths):
-            if isinstance(task, Row):
-                yield task
-            else:
-                call = partial(_check_on_worker, task.scenario, settings, solver_versions())
-                in_flight[workers.submit(pickle.dumps(call))] = task
-            yield from self._collect(in_flight, 0)
-            while len(in_flight) >= workers.capacity():
-                yield from self._collect(in_flight, _SECONDS_BETWEEN_POLLS)
-        while in_flight and workers.capacity():  # asking raises if the workers are out of reach
-            yield from self._collect(in_flight, _SECONDS_BETWEEN_POLLS)
+
+        def job(task: _Task) -> Job[Row]:
+            return Job(
+                call=partial(_check_on_worker, task.scenario, settings),
+                finish=lambda checked: self._finish(held_to_length(checked, task.trip), task.sha256),
+                lost=lambda how: self._finish(_crashed(task.scenario, how), task.sha256),
+            )
+
+        tasks = map(self._prepare, self.paths)
+        yield from dispatch((task if isinstance(task, Row) else job(task) for task in tasks), workers)
 
     def _prepare(self, given: str | Trip) -> _Task | Row:
         """The work for a path or a trip, or its row if there is none to do."""
@@ -87,14 +82,6 @@ class Campaign:
         earlier = self.journal.recall(path, scenario.name, sha256)
         return Row(earlier, reused=True) if earlier else _Task(scenario, sha256, trip)
 
-    def _collect(self, in_flight: dict[Future[bytes], _Task], seconds: float) -> list[Row]:
-        rows = []
-        for future in wait(in_flight, seconds, FIRST_COMPLETED).done:
-            task = in_flight.pop(future)
-            checked = held_to_length(_outcome(future, task.scenario), task.trip)
-            rows.append(self._finish(checked, task.sha256))
-        return rows
-
     def _finish(self, checked: CheckResult, sha256: str | None) -> Row:
         if self.journal:
             self.journal.write(checked, sha256)
@@ -108,15 +95,7 @@ def _check(scenario: Scenario, settings: Settings, watcher: Watcher) -> CheckRes
         return replace(bad_input(scenario.path, error), name=scenario.name)
 
 
-def _check_on_worker(
-    scenario: Scenario, settings: Settings, versions: dict[str, str]
-) -> CheckResult | ScenarioError:
-    if solver_versions() != versions:
-        theirs, ours = (
-            " and ".join(f"{package} {version}" for package, version in side.items())
-            for side in (solver_versions(), versions)
-        )
-        return ScenarioError(f"a worker has {theirs}, but this machine has {ours}; install the same on both")
+def _check_on_worker(scenario: Scenario, settings: Settings) -> CheckResult:
     checked = _check(scenario, settings, Watcher())
     # The scenario, which may hold a raster, need not travel back.
     return replace(
@@ -126,20 +105,8 @@ def _check_on_worker(
     )
 
 
-def _outcome(future: Future[bytes], scenario: Scenario) -> CheckResult:
-    from ..adapters.worker_processes import WorkerLostError
-
-    try:
-        outcome: CheckResult | ScenarioError = pickle.loads(future.result())
-    except WorkerLostError as lost:
-        return _crashed(scenario, f"{scenario.path}: the worker {lost}")
-    if isinstance(outcome, ScenarioError):
-        raise outcome
-    return outcome
-
-
-def _crashed(scenario: Scenario, reason: str) -> CheckResult:
-    planning = KINDS[scenario.kind].planning
+def _crashed(scenario: Scenario, how: str) -> CheckResult:
+    planning, reason = KINDS[scenario.kind].planning, f"{scenario.path}: {how}"
     results = tuple(
         Result(name=scenario.name, kind=scenario.kind, solver=solver, status=Status.UNKNOWN, reason=reason)
         for solver in ((planning.native, CPSAT) if planning else ())

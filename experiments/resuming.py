@@ -15,7 +15,7 @@ from ..checking.settings import OWN_OPTIONS, Settings
 from ..core.claims import ModelSize
 from ..core.results import CheckResult, Result, Status, Verdict
 
-_DAMAGE = (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError)  # from an edited record
+DAMAGE = (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError)  # from an edited record
 
 
 @cache
@@ -45,7 +45,7 @@ class Journal:
         self._standing: dict[tuple[str, str, str], int] = {}  # by path, name and hash
         self._errors: dict[str, tuple[str | None, str]] = {}  # the hash and reason, if a path's last word
         for offset, record in log.records():
-            with suppress(*_DAMAGE):
+            with suppress(*DAMAGE):
                 self._note(offset, record)
 
         # A record whose file is not in this run may stand for one file that has moved.
@@ -60,7 +60,7 @@ class Journal:
         if offset is None and (moved := self._moved.get((name, sha256))):
             offset = moved.pop()
         if offset is not None:
-            with suppress(*_DAMAGE):
+            with suppress(*DAMAGE):
                 return replace(_restore(self._log.record_at(offset)), path=path)
         return None
 
@@ -99,12 +99,12 @@ def _restore(record: Record) -> CheckResult:
         path=record["path"],
         verdict=Verdict(record["verdict"]),
         reason=record["reason"],
-        results=tuple(_restore_result(values, heuristic) for values in record["results"]),
-        without_presolve=again and _restore_result(again, heuristic),
+        results=tuple(restore_result(values, heuristic) for values in record["results"]),
+        without_presolve=again and restore_result(again, heuristic),
     )
 
 
-def _restore_result(values: Record, heuristic: str | None) -> Result:
+def restore_result(values: Record, heuristic: str | None) -> Result:
     if "method" not in values:
         values = values | _keys_since_methods(values, heuristic)
     known = {field.name: values[field.name] for field in fields(Result) if field.name in values}

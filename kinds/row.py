@@ -106,4 +106,6 @@ class Kind:
     outline: Callable[[Any], Any] | None = None  # a problem's Outline, for a notebook
     generator: Lazy | None = None  # a Generator
     spell_out: Callable[[Any], dict[str, Any]] | None = None  # a problem's keys, with all that was derived
+    # A problem with only so many of its `trucks`, for a sweep.
+    first_trucks: Callable[[Any, int], Any] | None = None
     warm_ups: tuple[Callable[[], object], ...] = ()  # they run each of the kind's kernels on a tiny input

@@ -127,3 +127,5 @@ class FireKeys(FileKeys):
     )
     band: int | None = Field(default=None, ge=1)
     nodata: float | None = None
+    speed: float = Field(default=1, ge=0.001, le=1000, description="2 halves every time of the fire")
+    wind: dict[str, Any] | None = Field(default=None, description="Replaces keys of a wildfire's wind")

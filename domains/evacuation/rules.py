@@ -1,6 +1,6 @@
 """An evacuation in its plain form, and the form of its plans."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -64,6 +64,10 @@ class EvacuationProblem:
     leave_behind: bool = True
     geography: Geography | None = None  # for showing only: no rule reads it
     warnings: tuple[str, ...] = ()
+
+    def with_first_trucks(self, count: int) -> "EvacuationProblem":
+        geography = self.geography and replace(self.geography, trucks=self.geography.trucks[:count])
+        return replace(self, trucks=self.trucks[:count], geography=geography)
 
     @cached_property
     def places(self) -> dict[str, int]:

@@ -43,6 +43,12 @@ class EvacuationSchema(Schema):
     margin: float = Field(default=0, ge=0, le=_MOST_MINUTES, allow_inf_nan=False)
     derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes nothing
 
+    @classmethod
+    def long_form(cls, key: str, short: str) -> dict[str, object] | None:
+        if key not in ("fire", "roads", "people", "trucks", "shelters"):
+            return None
+        return {"file" if key == "fire" or file_under(key, short) else "at": short}
+
     def named_files(self, folder: Path) -> tuple[Path, ...]:
         named = [file_under(key, getattr(self, key)) for key in ("roads", "people", "trucks", "shelters")]
         files = [part for one in named if one for part in with_parts(folder / one.file)]

@@ -1,7 +1,7 @@
 """A rescue scenario as it was declared, and the letters of maps and plans."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -68,6 +68,11 @@ class RescueProblem:
         """For each of `people`."""
         declared = {needs.cell: needs for needs in self.declared_needs}
         return tuple(declared.get(cell, Needs(cell)) for cell in self.people)
+
+    def with_first_trucks(self, count: int) -> "RescueProblem":
+        """The others, in reading order, are rubbed off the map."""
+        kept = "\n".join(self.rows)[::-1].replace(TRUCK, EMPTY, len(self.trucks) - count)[::-1]
+        return replace(self, rows=tuple(kept.split("\n")))
 
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width

@@ -78,6 +78,10 @@ class RescueSchema(Schema):
             return [_joined(row) for row in value]
         return value.splitlines() if isinstance(value, str) else value
 
+    @classmethod
+    def long_form(cls, key: str, short: str) -> dict[str, object] | None:
+        return {"side": short} if key == "exits" else None
+
     def build(self, folder: Path) -> RescueProblem:
         try:
             drawn = parse_map(self.map)

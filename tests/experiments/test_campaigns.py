@@ -218,7 +218,7 @@ def test_little_work_is_in_flight_and_workers_get_their_share_of_cores(stand_in)
 
 def test_a_worker_of_another_version_is_refused(monkeypatch):
     def submit(call):
-        monkeypatch.setattr("emberplan.experiments.campaigns.solver_versions", lambda: {"emberplan": "0"})
+        monkeypatch.setattr("emberplan.experiments.dispatching.solver_versions", lambda: {"emberplan": "0"})
         future = Future()
         future.set_result(pickle.dumps(pickle.loads(call)()))
         return future

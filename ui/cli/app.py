@@ -15,6 +15,7 @@ from .repeats import CommandWithoutDroppedValues
 COMMANDS = (
     "solve",
     "check",
+    "sweep",
     "horizon",
     "compare",
     "verify",

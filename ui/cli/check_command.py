@@ -15,13 +15,10 @@ from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
 from ...core.results import CheckResult
 from . import options
-from .output import print_message
 from .watching import StatusLine, stop_on_ctrl_c
 
 if TYPE_CHECKING:
     from ...experiments.campaigns import Campaign, Row
-
-MAX_JOBS = 1024
 
 
 @options.with_settings(*options.ALL_SETTINGS)
@@ -61,14 +58,12 @@ def check(
     """
     from ...adapters.results_log import open_log
     from ...experiments.campaigns import Campaign, Row
+    from ...experiments.dispatching import require_one_kind_of_worker
     from ...experiments.outside_answers import OutsideAnswers
     from ...experiments.resuming import Journal
     from .check_report import Report
 
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise ScenarioError(f"--jobs must be from 1 to the limit of {MAX_JOBS:,}, not {jobs}")
-    if jobs is not None and scheduler is not None:
-        raise ScenarioError("give --jobs or --scheduler, not both; a cluster's workers decide its size")
+    require_one_kind_of_worker(jobs, scheduler)
     work, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
     files = [each if isinstance(each, str) else each.path for each in work]
     answers = OutsideAnswers(against, files) if against else None
@@ -125,18 +120,10 @@ def _start(
     campaign: "Campaign", jobs: int | None, scheduler: str | None, status: StatusLine, stack: ExitStack
 ) -> "Iterator[Row]":
     """The campaign's rows, from workers that last as long as `stack`."""
-    if scheduler is not None:
-        from ...adapters.cluster import cluster_workers
+    from ...experiments.dispatching import workers_for
 
-        def tell(message: str) -> None:
-            with status.cleared():
-                print_message(message)
-
-        return campaign.run_on(stack.enter_context(cluster_workers(scheduler, tell)))
-    if jobs:
-        from ...adapters.worker_processes import local_workers
-
-        return campaign.run_on(stack.enter_context(local_workers(jobs)))
+    if workers := stack.enter_context(workers_for(jobs, scheduler, status.tell)):
+        return campaign.run_on(workers)
 
     watcher = Watcher(on_progress=status.update)
 

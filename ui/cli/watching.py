@@ -12,6 +12,7 @@ from ...checking.settings import Watcher
 from ...core.budget import Progress
 from ..views.progress import progress_line
 from ..views.text import printable
+from .output import print_message
 from .process import SECONDS_OF_ONE_PRESS, STOP_SIGNALS, note_signal
 
 _SECONDS_BEFORE_SHOWING = 0.4  # a quick solve neither flickers nor pays for importing Rich
@@ -81,6 +82,10 @@ class StatusLine:
         with self._drawing:
             self._erase()
             yield
+
+    def tell(self, message: str) -> None:
+        with self.cleared():
+            print_message(message)
 
     def _draw_until_finished(self) -> None:
         if self._finished.wait(_SECONDS_BEFORE_SHOWING):

@@ -13,6 +13,7 @@ from ...core.grades import VerifyResult, VerifyResults
 from ...core.results import CheckResult, Result, Status, scenario_behind
 from ...core.scenario import Scenario
 from ...domains.wildfire.outcome import SimulationResult
+from ...experiments.what_if_results import WhatIf
 from ...kinds import KINDS
 from . import wildfire
 from .audit import audit_lines
@@ -22,6 +23,7 @@ from .sweeps import sweep_lines
 from .text import printable
 from .verdicts import finding
 from .view import view_of, views_of
+from .what_if.words import what_if_lines
 
 _MOST_ROWS, _MOST_LINES, _MOST_LETTERS = 30, 60, 400
 _LEFT = ' style="text-align: left"'
@@ -67,6 +69,11 @@ def _check(checked: CheckResult) -> str:
 @html_of.register
 def _sweep(sweep: Sweep) -> str:
     return _pre(sweep_lines(sweep), keeps_end=True)
+
+
+@html_of.register
+def _what_if(found: WhatIf) -> str:
+    return _pre(what_if_lines(found), keeps_end=True)
 
 
 @html_of.register

@@ -46,7 +46,7 @@ def read_fire(file: Path, keys: FireKeys, plane: Plane, town: Shapes, clearance:
         _require_only(keys, "a raster", "unit", "band", "nodata")
         return _from_raster(file, keys, plane, area, reach)
     if suffix in _SCENARIO_SUFFIXES:
-        _require_only(keys, "a wildfire scenario")
+        _require_only(keys, "a wildfire scenario", "wind")
         return _from_wildfire(file, keys, plane, area, reach)
     raise wrong_format(file, f"a wildfire scenario (.yaml), a raster (.tif, .asc), {LAYER_FORMATS}")
 
@@ -59,7 +59,7 @@ def fire_files(file: Path) -> list[Path]:
 
 def _require_only(keys: FireKeys, source: str, *allowed: str) -> None:
     for key, value in keys:
-        if value is not None and key not in ("file", "crs", *allowed):
+        if value is not None and key not in ("file", "crs", "speed", *allowed):
             raise ScenarioError(f"'{key}' does not go with {source}")
 
 
@@ -85,7 +85,8 @@ def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach:
     shapes[is_invalid] = shapely.make_valid(shapes[is_invalid], method="structure")
     if layer.system is not None and layer.system.is_geographic:
         shapes = shapely.segmentize(shapes, _LONGEST_EDGE)
-    return TimedPolygons(plane, laid_on(plane, shapes, layer.system), times[burns] * MINUTES_IN[str(unit)])
+    minutes = times[burns] * MINUTES_IN[str(unit)] / keys.speed
+    return TimedPolygons(plane, laid_on(plane, shapes, layer.system), minutes)
 
 
 def _time(value: Any, feature: int, field: str) -> float:
@@ -150,7 +151,7 @@ def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: flo
     times = _as_typed(stored[burns])
     _require_no_filler(times, -1)
     arrival = np.full(stored.shape, np.inf)
-    arrival[burns] = (times * raster.scale + raster.offset) * MINUTES_IN[str(unit)]
+    arrival[burns] = (times * raster.scale + raster.offset) * MINUTES_IN[str(unit)] / keys.speed
     if not burns.any():
         raise ScenarioError(f"{_MISSES}: no cell within {in_words(reach)} of the roads ever burns")
     return ArrivalGrid(plane, arrival, part_of(transform, (rows.start, columns.start)), system)
@@ -180,11 +181,25 @@ def _wildfire_keys(document: Document) -> Schema:
     return WildfireSchema.read(document.values, is_planned=False)
 
 
+def _with_wind(document: Document, wind: dict[str, Any]) -> Document:
+    """These keys replace those of each of its winds, so that its lines no longer tell where a fault is."""
+
+    def changed(own: object) -> object:
+        return own | wind if isinstance(own, dict) else wind
+
+    own = document.values.get("wind")
+    winds = list(map(changed, own)) if isinstance(own, list) else changed(own)
+    lines = {place: line for place, line in document.lines.items() if place[0] != "wind"}
+    return replace(document, values=document.values | {"wind": winds}, lines=lines)
+
+
 def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Spread:
     from ...wildfire.simulation import run
 
     require("rasterio")
     document = parse_document(read_source(str(file)))
+    if keys.wind:
+        document = _with_wind(document, keys.wind)
     try:
         problem: Any = _wildfire_keys(document).build(file.parent)
     except FieldError as error:
@@ -199,6 +214,5 @@ def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: f
     frame = Frame(rows=terrain.rows, columns=terrain.columns, transform=transform, crs=place and place.crs)
     system = _system_of(frame, keys, plane, area, reach)
     record = run(replace(problem, team=None), {}, 0, Budget())
-    return ArrivalGrid(
-        plane, np.where(record.arrival <= record.minutes, record.arrival, np.inf), transform, system
-    )
+    arrival = np.where(record.arrival <= record.minutes, record.arrival, np.inf)
+    return ArrivalGrid(plane, arrival / keys.speed, transform, system)

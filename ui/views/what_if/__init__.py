@@ -1,0 +1,1 @@
+"""A sweep over a scenario's keys, in figures, tables and words."""
