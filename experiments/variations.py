@@ -8,6 +8,7 @@ import re
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, product
 from typing import Any
 
@@ -50,6 +51,9 @@ class Variations:
                 require_whole_number(SEED, typed(seed), MAX_SEED)
             except ScenarioError as error:
                 raise ScenarioError(f"{error}{_hint({SEED: seed})}") from None
+        for key, values in self.values.items():  # any other value has its key checked by the schema
+            if values == [None] and _edited(base, {key: None}) == base.written:
+                raise ScenarioError(f"{label_of(base.path)}: there is no key '{key}' to leave out")
         self._kept: dict[str, bytes] = {}
         self.named_files = set(base.named_files)
         room = _BYTES_KEPT
@@ -107,19 +111,27 @@ def _varied(base: Scenario, choice: Choice) -> Scenario:
     counts_trucks = kind.first_trucks is not None and type(count) is int
     if kind.first_trucks and TRUCKS in choice and not counts_trucks and TRUCKS not in base.written:
         raise ScenarioError(f"'{TRUCKS}' must be a whole number")
-    schema, written = kind.schema.load(), dict(base.written)
-    for key, value in sorted(choice.items()):  # a whole before its parts
-        if not (counts_trucks and key == TRUCKS):
-            path = key.split(".")
-            written = _with(written, path, 0, value, lambda short, top=path[0]: schema.long_form(top, short))  # type: ignore[misc]
+    written = _edited(
+        base, {key: value for key, value in choice.items() if key != TRUCKS or not counts_trucks}
+    )
     sha256 = hashlib.sha256(json.dumps([written, count]).encode()).hexdigest()
     scenario = scenario_of(Document(written), Source("", base.folder / "varied", sha256), base.path)
     problem = scenario.problem
     if kind.first_trucks and counts_trucks:
         if not 1 <= count <= len(problem.trucks):
-            raise ScenarioError(f"'{TRUCKS}' must be from 1 to the {len(problem.trucks)} that the scenario has")
+            raise ScenarioError(
+                f"'{TRUCKS}' must be from 1 to the {len(problem.trucks)} that the scenario has"
+            )
         problem = kind.first_trucks(problem, count)
     return replace(scenario, name=base.name, problem=problem, written={})
+
+
+def _edited(base: Scenario, choice: Choice) -> dict[str, object]:
+    schema, written = KINDS[base.kind].schema.load(), dict(base.written)
+    for key in sorted(choice):  # a whole before its parts
+        path = key.split(".")
+        written = _with(written, path, 0, choice[key], partial(schema.long_form, path[0]))
+    return written
 
 
 def _with(old: Any, path: list[str], depth: int, value: object, long_form: LongForm) -> Any:

@@ -14,13 +14,14 @@ from ..checking.methods import chain_to_solve
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 from ..checking.solving import solve_scenario
 from ..core.errors import ScenarioError, SolverError
-from ..core.results import Result
+from ..core.results import Result, is_proved
 from ..core.scenario import Scenario
 from ..domains.wildfire.outcome import SimulationResult
 from ..kinds import KINDS
 from .dispatching import Job, dispatch, require_one_kind_of_worker, workers_for
 from .simulating import simulate_scenario
 from .variations import SEED, Variations, label
+from .warming import run_warm
 from .what_if_journal import WhatIfJournal, identity_of
 from .what_if_results import WhatIf, WhatIfPoint
 
@@ -104,7 +105,7 @@ class Study:
         """Points in the order that they end. Each one that is run here is run inside `stoppable`."""
         with ExitStack() as stack:
             log = stack.enter_context(open_log(out, "sweep")) if out else None
-            journal = log and WhatIfJournal(log, self.settings.time_limit)
+            journal = WhatIfJournal(log, self.settings.time_limit) if log else None
             count = jobs and min(jobs, self.variations.count)
             if workers := stack.enter_context(workers_for(count, scheduler, tell)):
                 yield from dispatch(self._work(journal, workers.cores_each, None), workers)
@@ -155,10 +156,15 @@ def _run(
     scenario: Scenario, title: str, solver: str | None, settings: Settings, watcher: Watcher | None
 ) -> _Outcome | ScenarioError:
     """A result leaves its scenario and its grids behind, since thousands of them would fill the memory."""
+    watcher = watcher or Watcher()
     try:
-        if KINDS[scenario.kind].planning:
-            return replace(solve_scenario(scenario, solver, settings, watcher or Watcher()), scenario=None)
-        return replace(simulate_scenario(scenario, settings, watcher or Watcher())[0], run=None)
+        if KINDS[scenario.kind].planning is None:
+            return replace(simulate_scenario(scenario, settings, watcher)[0], run=None)
+        # A compile must not eat the first point's time limit. A proof needs no second run.
+        result = run_warm(
+            partial(solve_scenario, scenario, solver, settings), watcher, label=None, failed=is_proved
+        )
+        return replace(result, scenario=None)
     except SolverError as error:
         return str(error)
     except ScenarioError as error:

@@ -52,7 +52,7 @@ class WhatIfJournal:
                 if KINDS[scenario.kind].planning:
                     return replace(restore_result(values, None), name=scenario.name)
                 known = {field.name: values[field.name] for field in fields(SimulationResult)}
-                return SimulationResult(**known | {"name": scenario.name})
+                return replace(SimulationResult(**known), name=scenario.name)
         return None
 
     def write(self, identity: Record, point: WhatIfPoint) -> None:

@@ -21,6 +21,8 @@ from campaign_support import (
     write_maps,
 )
 
+import emberplan
+
 NO_DASK = "the extra 'cluster' is not installed"
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 
@@ -69,6 +71,12 @@ def test_a_campaign_outlives_a_worker_and_stops_cleanly(cluster):
     with start(*command, "own.py:dies_once") as process:
         out, _ = process.communicate(timeout=90)
     assert (process.returncode, out.splitlines()[-1]) == (1, "8 scenarios: 7 agree, 1 error")
+
+    found = emberplan.sweep("contained", {"seed": [1, 2], "minutes": 30}, scheduler=address)
+    assert [point.result for point in found.points] == [
+        point.result for point in emberplan.sweep("contained", {"seed": [1, 2], "minutes": 30}).points
+    ]
+    assert [point.result.seed for point in found.points] == [1, 2]
 
     for victim, number, code, message in [
         (None, signal.SIGINT, 130, "interrupted after 0 of 8"),

@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import shutil
 import statistics
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ import pytest
 import emberplan
 from emberplan.adapters.value_lists import typed, values_of
 from emberplan.core.results import Status
+from emberplan.experiments.variations import Variations
 
 YARD = {"kind": "rescue", "map": ["T..P.", ".....", "TP..F"]}
 LANE = {
@@ -25,7 +27,7 @@ FIRE = {
     "kind": "wildfire",
     "terrain": {"generate": "plains", "seed": 1, "size": 32},
     "cell_size": 10,
-    "fuel": {"mix": [1, 8], "seed": 1},
+    "fuel": {"mix": [1, 2], "seed": 1},
     "wind": {"speed": 1, "from": 270},
     "ignitions": [[16, 8]],
     "minutes": 20,
@@ -58,13 +60,17 @@ def test_lists_and_ranges(text, values):
 @pytest.mark.parametrize(
     ("base", "vary", "edit"),
     [
-        (YARD, {"fire.spreads_every": 5}, {"fire": {"spreads_every": 5}}),
+        (YARD, {"fire.spreads_every": 2}, {"fire": {"spreads_every": 2}}),
         (YARD | {"fire": {"spreads_every": 1}}, {"fire.spreads_every": None}, {"fire": None}),
         (YARD, {"trucks": 1}, {"map": ["T..P.", ".....", ".P..F"]}),
         (YARD | {"exits": "left"}, {"exits.0.row": 1}, {"exits": {"side": "left", "row": 1}}),
         (LANE, {"trucks": 1}, {"trucks": ["a"]}),
         (LANE, {"trucks.seats": 3, "trucks": 1}, {"trucks": [{"at": "a", "seats": 3}]}),
-        (LANE, {"people[1].priority": 9}, {"people": [LANE["people"][0], LANE["people"][1] | {"priority": 9}]}),
+        (
+            LANE,
+            {"people[1].priority": 9},
+            {"people": [LANE["people"][0], LANE["people"][1] | {"priority": 9}]},
+        ),
     ],
 )
 def test_a_point_is_the_scenario_edited_by_hand(base, vary, edit):
@@ -85,7 +91,7 @@ def test_mean_and_spread_over_seeds():
     found = emberplan.sweep(FIRE, {"wind.speed": [1, 3], "fuel.seed": range(3), "minutes": 20})
     for row in found.summary():
         wind = {"wind": {"speed": row["wind.speed"], "from": 270}}
-        fires = (FIRE | wind | {"fuel": {"mix": [1, 8], "seed": seed}} for seed in range(3))
+        fires = (FIRE | wind | {"fuel": {"mix": [1, 2], "seed": seed}} for seed in range(3))
         burned = [emberplan.simulate(fire).burned_hectares for fire in fires]
         assert row["burned_hectares_mean"] == pytest.approx(statistics.mean(burned))
         assert row["burned_hectares_sd"] == pytest.approx(statistics.stdev(burned))
@@ -99,16 +105,26 @@ def test_the_fire_of_an_evacuation_in_another_folder(cli):
     pytest.importorskip("pyogrio")
 
     def layer(name, shape, points, **fields):
-        feature = {"type": "Feature", "properties": fields, "geometry": {"type": shape, "coordinates": points}}
+        feature = {
+            "type": "Feature",
+            "properties": fields,
+            "geometry": {"type": shape, "coordinates": points},
+        }
         save({"type": "FeatureCollection", "features": [feature]}, f"town/{name}.geojson")
 
     Path("town").mkdir()
     layer("roads", "LineString", [[10, 50], [10.01, 50]])
     layer("fire", "Polygon", [[[10.009, 49.99], [10.02, 50], [10.009, 50.01], [10.009, 49.99]]], minutes=60)
     west, east = {"lon": 10, "lat": 50}, {"lon": 10.01, "lat": 50}
-    town = {"kind": "evacuation", "roads": "roads.geojson", "fire": {"file": "fire.geojson", "time": "minutes"}}
+    town = {
+        "kind": "evacuation",
+        "roads": "roads.geojson",
+        "fire": {"file": "fire.geojson", "time": "minutes"},
+    }
     file = save(town | {"people": [east], "trucks": [west], "shelters": [west]}, "town/s.yaml")
-    run = cli("sweep", file, "--vary", "fire.speed=1,2", "--vary", "start=0,10", "--solver", "cpsat", "--json")
+    run = cli(
+        "sweep", file, "--vary", "fire.speed=1,2", "--vary", "start=0,10", "--solver", "cpsat", "--json"
+    )
     assert [one["people"][0]["deadline"] for one in run.objects] == [60, 50, 30, 20]
 
 
@@ -124,6 +140,7 @@ def test_the_fire_of_an_evacuation_in_another_folder(cli):
         ("seed=0..99999999999", "limit of 10,000"),
         ("seed=", "at least one"),
         ("seed=[1", "no list of values"),
+        ("typo=null", "no key 'typo'"),
         ("seed", "KEY=VALUES"),
     ],
 )
@@ -156,6 +173,18 @@ def test_a_simulation_resumes_and_one_cut_short_is_run_again_with_more_time(tmp_
     short, whole, again = point(1e-9), point(60), point(60)
     assert (short.status, whole.reused, again.reused) == ("cut_short", False, True)
     assert again.result == emberplan.simulate(FIRE, seed=4)
+
+
+def test_the_wind_of_an_evacuation_is_that_of_its_wildfire(cli):
+    for module in ("shapely", "pyproj", "pyogrio", "rasterio"):
+        pytest.importorskip(module)
+    town = emberplan.load("town")
+    shutil.copytree(town.folder.parent, "copy")
+    fire = Path("copy/wildfire/town-fire.yaml")
+    fire.write_text(fire.read_text().replace("speed: 4.5", "speed: 6"))
+    [(_, windier)] = Variations(town, [("fire.wind.speed", "6")])
+    by_hand = emberplan.load("copy/evacuation/town.yaml")
+    assert windier.problem.groups == by_hand.problem.groups != town.problem.groups
 
 
 def test_a_crash_marks_its_point(cli, stand_in):

@@ -42,6 +42,8 @@ def plot_what_if(file: Path | None, found: WhatIf) -> "Figure":
         spread = "" if is_grid else ", with a bar of ± one standard deviation and a dot for each run"
         figure.suptitle(caption(found.name) + (f"\nThe mean over {runs:,} seeds{spread}" if runs > 1 else ""))
         panels = _grids(figure, layout, measures) if is_grid else _lines(figure, layout, measures)
+        if not keys_but_seeds(found):
+            _bands(panels, groups_by([], found)[0], measures)
         panels[-1].set_xlabel(caption(layout.key))
         _legend(figure, layout, found, is_grid=is_grid)
     return figure
@@ -86,6 +88,8 @@ def _lines(figure: "Figure", layout: _Layout, measures: dict[str, str]) -> list[
         _ticks(panels[-1].xaxis, layout.places)
     elif all(place.is_integer() for place in layout.places.values()):
         panels[-1].locator_params(axis="x", integer=True)
+    if not layout.is_numeric:
+        panels[-1].set_xlim(-0.5, len(layout.places) - 0.5)
     figure.align_ylabels(panels)
     return panels
 
@@ -114,6 +118,16 @@ def _line(axes: "Axes", layout: _Layout, groups: list[Group], measure: str, numb
         figures = [getattr(point.result, measure) for _, point in runs]
         heights = [math.nan if value is None else float(value) for value in figures]
         axes.scatter([layout.place(group) for group, _ in runs], heights, 7, colour, alpha=0.4, linewidths=0)
+
+
+def _bands(panels: list["Axes"], runs: Group, measures: dict[str, str]) -> None:
+    """Where the seeds themselves lie along the axis."""
+    for axes, measure in zip(panels, measures, strict=False):
+        if spread := runs.spread(measure):
+            axes.axhline(spread.mean, color=GREY, linewidth=1, linestyle="--")
+            if spread.sd and measure != "contained":
+                axes.axhspan(spread.mean - spread.sd, spread.mean + spread.sd, color=GREY, alpha=0.12, lw=0)
+    panels[0].set_title("Dashed: the mean over the seeds. Shaded: ± one standard deviation")
 
 
 def _measure_axis(axes: "Axes", measure: str, title: str) -> None:

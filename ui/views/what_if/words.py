@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from ....adapters.value_lists import spelled
 from ....core.results import Result
+from ....domains.wildfire.outcome import SimulationResult
 from ....experiments.variations import is_seed, label
 from ....experiments.what_if_results import WhatIf, WhatIfPoint
 from ..text import counted, decimal, facts, printable, table
@@ -26,8 +27,8 @@ def what_if_lines(found: WhatIf) -> Iterator[str]:
     notes += [("Warning", warning) for warning in warnings]
     if notes:
         yield ""
-        for note in notes[:_MOST_NOTES]:
-            yield from facts([note])
+        for pair in notes[:_MOST_NOTES]:
+            yield from facts([pair])
     if len(notes) > _MOST_NOTES:
         yield f"and {len(notes) - _MOST_NOTES:,} more, which --json gives"
 
@@ -82,6 +83,8 @@ def _rounded(figure: float) -> str:
 
 def _status(point: WhatIfPoint) -> str:
     result = point.result
+    if isinstance(result, SimulationResult) and point.is_settled:
+        return f"{point.status} ({result.ending})"
     if not isinstance(result, Result) or point.is_settled or result.cost is None:
         return point.status
     if result.lost and result.lost_bound != result.lost:
