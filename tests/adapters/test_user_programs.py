@@ -110,6 +110,13 @@ def test_a_program_hears_what_a_function_sees():
         assert line["rates"] == [float(rate) for rate in state.rates]
 
 
+def test_a_route_takes_a_program_as_it_does_a_function():
+    source = "import json\nfor line in sys.stdin: print(json.loads(line)['straight_line'] / 2, flush=True)"
+    outside = emberplan.solve("hill", heuristic=program(source))
+    inside = emberplan.solve("hill", heuristic=lambda state: state.straight_line / 2)
+    assert (outside.plan, outside.expanded) == (inside.plan, inside.expanded)
+
+
 def test_numbers_as_languages_print_them():
     lines = {"7": 7, "1.0E-4": 1e-4, "8/3": 8 / 3, ".5": 0.5, "3.": 3, "Infinity": inf, "+inf.0": inf}
     lines |= {"0 8/3 2": (0, Fraction(8, 3), 2), "[0, 1.5, 2]": (0, 1.5, 2)}
