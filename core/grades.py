@@ -1,4 +1,4 @@
-"""What `verify` finds of one answer, as users and their scripts see it."""
+"""What `verify` and `grade` find of each answer, as users and their scripts see it."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,7 +7,29 @@ from typing import Any, Literal
 from .display import Shown
 from .results import number_and_fraction
 
-Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided"]
+Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided", "missing"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """The first turn after which the least cost was out of reach."""
+
+    turn: int
+    better: Any  # a best plan that agrees with the one handed in before that turn
+    advice: str  # what it does differently on that turn
+    effect: Literal["costs", "loses", "dead-end", "illegal", "unknown"]
+    saves: Fraction | None = None  # against the best plan that the turn as played still allows
+    saves_lost: int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "turn": self.turn,
+            "better": list(self.better),
+            "advice": self.advice,
+            "effect": self.effect,
+            **number_and_fraction("saves", self.saves),
+            "saves_lost": self.saves_lost,
+        }
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +50,8 @@ class VerifyResult(Shown):
     stated_length: str | None = None
     lost: int | None = None
     best_lost: int | None = None
+    first_mistake: Mistake | None = None
+    mistake_unproved: str | None = None  # why there may be a first mistake that is not named
 
     @property
     def valid(self) -> bool | None:
@@ -52,7 +76,13 @@ class VerifyResult(Shown):
             "stated_length": self.stated_length,
             "lost": self.lost,
             "best_lost": self.best_lost,
+            "first_mistake": self.first_mistake and self.first_mistake.to_dict(),
+            "mistake_unproved": self.mistake_unproved,
         }
+
+    def to_row(self) -> dict[str, Any]:
+        """The same for a table, where the first mistake is its turn alone."""
+        return self.to_dict() | {"first_mistake": self.first_mistake and self.first_mistake.turn}
 
 
 class VerifyResults(list[VerifyResult], Shown):
@@ -60,7 +90,7 @@ class VerifyResults(list[VerifyResult], Shown):
 
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `verify --csv`, ready for `pandas.DataFrame`."""
-        return [grade.to_dict() for grade in self]
+        return [grade.to_row() for grade in self]
 
 
 # Spreadsheets turn a fraction such as 8/3 into a date, so the decimal columns stand beside the exact ones.

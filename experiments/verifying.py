@@ -1,9 +1,10 @@
 """Grades people's plans: the scenario is solved once, and the referee replays each plan."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..adapters.csv_files import is_table
 from ..adapters.plan_files import plan_paths, read_plan_text
@@ -12,18 +13,26 @@ from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..checking.solving import solve_for_proof
+from ..core.budget import Budget, OutOfBudgetError, Progress
 from ..core.claims import Score
 from ..core.errors import IllegalPlanError, ScenarioError, SolverError
-from ..core.grades import COLUMNS, VerifyResult, VerifyResults
+from ..core.grades import COLUMNS, Finding, VerifyResult, VerifyResults
+from ..core.lazy import Lazy
 from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, score_of
 from ..core.scenario import Scenario
-from ..kinds import KINDS
+from ..kinds import KINDS, Planning
 from .held_plans import Held, PlanLike, as_json, listed
+from .mistakes import MistakeFinder
 from .result_claims import contradictions
 from .subjects import subject_of
 
 if TYPE_CHECKING:
     from ..domains.answers.submissions import Submission
+
+
+class Answer(NamedTuple):
+    path: str
+    held: Held | None = None  # stands in for the file
 
 
 def verify(
@@ -43,13 +52,13 @@ def verify(
     given = listed(loaded, plans)
     gather_plans(loaded, [item for item in given if isinstance(item, str)])  # refuses before the solve
     grader = Grader(loaded, Settings(horizon=horizon, time_limit=time_limit), Watcher(), origin)
-    grades = VerifyResults()
+    answers: list[Answer] = []
     for index, item in enumerate(given):
         if isinstance(item, str):
-            grades += map(grader.grade, _plans_at(loaded, [item]))
+            answers += map(Answer, _plans_at(loaded, [item]))
         else:
-            grades.append(grader.grade(f"<plans[{index}]>", item))
-    return grades
+            answers.append(Answer(f"<plans[{index}]>", item))
+    return grader.grade_all(answers)
 
 
 def gather_plans(scenario: Scenario, paths: list[str]) -> list[str]:
@@ -66,54 +75,87 @@ def _plans_at(scenario: Scenario, paths: list[str]) -> list[str]:
     return [path for path in plan_paths(paths, scenario_path=scenario.path) if not is_table(path, COLUMNS)]
 
 
+def require_plan_reader(scenario: Scenario) -> tuple[Planning, Lazy]:
+    planning = KINDS[scenario.kind].planning
+    if planning is None or planning.plan_reader is None:
+        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no plans to verify")
+    return planning, planning.plan_reader
+
+
 class Grader:
-    """Solves the scenario when it is made."""
+    """Solves the scenario when it is made. The searches for first mistakes get what is left of the time."""
 
     def __init__(self, scenario: Scenario, settings: Settings, watcher: Watcher, origin: int | None) -> None:
-        planning = KINDS[scenario.kind].planning
-        if planning is None or planning.plan_reader is None:
-            raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no plans to verify")
+        planning, reader = require_plan_reader(scenario)
         if origin not in (None, 0, 1):
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
-        self._reader = planning.plan_reader.load()
+        self._reader = reader.load()
         self._subject = cache(lambda: subject_of(scenario, settings.options_for(scenario).horizon))
+        self._budget = Budget(
+            settings.time_limit,
+            interrupt=watcher.interrupt,
+            on_progress=partial(watcher.on_progress, "first mistakes"),
+        )
         self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
+        self._finder = cache(lambda: MistakeFinder(planning, scenario.problem, self.best))
 
-    def grade(self, path: str, held: Held | None = None) -> VerifyResult:
-        row = VerifyResult(path=path, verdict="illegal")
-        if self._proved:
-            row = replace(
-                row, best_lost=self.best.lost, best_cost=self.best.cost, best_length=self.best.length
-            )
-            row = replace(row, optimal_cost=False, optimal_length=False)
+    def grade_all(self, answers: Sequence[Answer]) -> VerifyResults:
+        grades = VerifyResults()
+        for done, answer in enumerate(answers):
+            self._budget.report(Progress("grading", share_done=done / len(answers)))
+            row, plan = self._grade(*answer)
+            if plan is not None and self._planning.openings and not row.optimal_cost:
+                # A hard plan gets more than an even share of the time, but leaves most to the others.
+                seconds = self._budget.remaining / math.sqrt(len(answers) - done)
+                row = self._with_mistake(row, plan, self._budget.share(seconds))
+            grades.append(row)
+        return grades
+
+    def ungraded(self, path: str, verdict: Finding, reason: str | None = None) -> VerifyResult:
+        row = VerifyResult(path=path, verdict=verdict, reason=reason)
+        if not self._proved:
+            return row
+        row = replace(row, best_lost=self.best.lost, best_cost=self.best.cost, best_length=self.best.length)
+        return replace(row, optimal_cost=False, optimal_length=False)
+
+    def _with_mistake(self, row: VerifyResult, plan: Any, budget: Budget) -> VerifyResult:
+        if not self._proved:
+            return replace(row, mistake_unproved="the best plan was not proved")
+        if self.best.plan is None:
+            return row
+        try:
+            return replace(row, first_mistake=self._finder().first_mistake(plan, budget))
+        except OutOfBudgetError as stop:
+            is_late = budget.stop_reason not in (None, "interrupted")
+            return replace(row, mistake_unproved="the search ran out of time" if is_late else str(stop))
+
+    def _grade(self, path: str, held: Held | None) -> tuple[VerifyResult, Any]:
+        """Also gives the plan, legal or not, if one could be read."""
+        row, plan = self.ungraded(path, "illegal"), None
         try:
             answer = self._read(read_plan_text(path) if held is None else as_json(held))
             if answer.plan is None and answer.claims.get("changes"):
                 raise ScenarioError("it has no plan, and speaks of a changed model, not of the scenario")
-            score = None
-            if answer.plan is not None:
-                score = self._planning.referee(self._problem, answer.plan, self.best.horizon)
+            plan = answer.plan
+            score = None if plan is None else self._planning.referee(self._problem, plan, self.best.horizon)
             ranked = score and (score if self._planning.plans_have_length else replace(score, length=0))
             slips = list(contradictions(answer.claims, ranked, self.best))
         except ScenarioError as error:
-            return replace(row, verdict="unreadable", reason=str(error))
+            return replace(row, verdict="unreadable", reason=str(error)), None
         except IllegalPlanError as broken:
-            return replace(row, reason=str(broken))
-        if score is None:
-            return (
-                replace(row, verdict="misstated", reason="; ".join(slips))
-                if slips
-                else self._grade_denial(row)
-            )
-        row = self._grade_score(row, score)
-        if answer.cost:
-            row = replace(row, stated_cost=answer.cost.text)
-        if answer.length and self._planning.plans_have_length:
-            row = replace(row, stated_length=answer.length.text)
-        slips = self._misstatements(answer, score) + slips
-        return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row
+            return replace(row, reason=str(broken)), plan
+        if score is not None:
+            row = self._grade_score(row, score)
+            if answer.cost:
+                row = replace(row, stated_cost=answer.cost.text)
+            if answer.length and self._planning.plans_have_length:
+                row = replace(row, stated_length=answer.length.text)
+            slips = self._misstatements(answer, score) + slips
+        elif not slips:
+            row = self._grade_denial(row)
+        return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row, plan
 
     def _read(self, text: str) -> "Submission[Any]":
         """Another solver's file, or else a plan as people and this program write it."""

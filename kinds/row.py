@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
     from ..astar.audit import Auditor
+    from ..domains.answers.openings import Openings, Resume
     from ..domains.wildfire.record import Record
 
     AnyAuditor = Auditor[Any]
@@ -43,6 +44,7 @@ class Method:
     own_options: tuple[str, ...] = ()  # those of `Settings.own_options` that it takes
     # Whether it can be expected to finish a task at a horizon. If not, the next method takes its place.
     fits: Callable[[Any, int | None], bool] = lambda task, horizon: True
+    resumer: "Callable[[Any, int | None], Resume] | None" = None  # for a task at a horizon
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +62,8 @@ class Planning:
     add_figures: Callable[[Any, Result], Result] = lambda problem, result: result  # of a legal plan
     warnings: Callable[[Any], tuple[str, ...] | None] = lambda problem: None  # for each of its results
     plan_reader: Lazy | None = None  # a PlanReader
+    # For first mistakes, with a `resumer` in each native method.
+    openings: "Callable[[Any, Any, int | None], Openings] | None" = None
     # These two take what was compiled, or else the problem, and a horizon.
     auditor: "Callable[[Any, int | None, Budget, Solve], AnyAuditor] | None" = None
     plain_model: "Callable[[Any, int | None], CpModel] | None" = None

@@ -71,10 +71,20 @@ class Moves:
             else:
                 yield first, after, cost
 
-    def paths_along(self, states: list[State], is_by_truck: bool) -> Paths:
+    def states_after(self, turn: int, waiting: int, trucks: tuple[int, ...]) -> list[State]:
+        """Where some plan stands after a turn: a state for each choice of the people to leave behind."""
+        if any(turn > self.safe_until[place] for place in trucks):
+            return []
+        turns_left, turn = None if self.horizon is None else self.horizon - turn, min(turn, self.last_turn)
+        losses = self._losses(waiting, trucks, turn)
+        return [State(turn, turns_left, waiting ^ lost, tuple(sorted(trucks))) for lost in losses]
+
+    def paths_along(
+        self, states: list[State], is_by_truck: bool, starts: tuple[int, ...] | None = None
+    ) -> Paths:
         """Give the interchangeable trucks their names back."""
         steps = self.of_one_truck if is_by_truck else self.of_all_trucks
-        paths = [[start] for start in self.task.starts]
+        paths = [[start] for start in (self.task.starts if starts is None else starts)]
         to_move: list[list[int]] = []
         for state, following in pairwise(states):
             if not state.moved:

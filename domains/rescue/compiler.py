@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -24,6 +25,10 @@ class CompiledRescue:
     task: RescueTask
     cells: Ints  # [place]: its row and column
     exit_letters: dict[int, str]  # by place
+
+    @cached_property
+    def place_at(self) -> dict[Cell, int]:
+        return {(row, column): place for place, (row, column) in enumerate(self.cells.tolist())}
 
     def cell(self, place: int) -> Cell:
         return self.cells.item(place, 0), self.cells.item(place, 1)

@@ -20,6 +20,12 @@ Paths = Annotated[
 ChargePickupTurn = Annotated[
     bool, Option("--charge-pickup-turn", help="Rescue: count distress on the turn of the pickup too.")
 ]
+Origin = Annotated[
+    int | None, Option(metavar="0|1", help="Where coordinates count from. By default the starts decide.")
+]
+RequireOptimal = Annotated[
+    bool, Option("--require-optimal", help="Exit with 1 unless every plan has the least cost.")
+]
 OutInstead = Annotated[Path | None, Option(metavar="FILE", help="Write it here instead of printing it.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, in place of text.")]
 

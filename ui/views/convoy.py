@@ -45,6 +45,10 @@ def trace_lines(problem: ConvoyProblem, result: Result) -> Iterator[str]:
         yield ""
 
 
+def state_lines(problem: ConvoyProblem, plan: Plan, move: int) -> list[str]:
+    return _drawing(problem, list(replay(problem, plan))[move].board)
+
+
 def event(problem: ConvoyProblem, frame: Frame) -> str:
     move = f"Move {frame.move}: truck {frame.truck} drives {frame.direction}." if frame.move else "Start."
     return f"{move} This is the goal." if frame.board == problem.goal else move
@@ -68,4 +72,5 @@ VIEW = View(
     length_unit="move",
     plan_lines=plan_lines,
     trace_lines=trace_lines,
+    state_lines=state_lines,
 )

@@ -2,16 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from ...core.grades import Finding, VerifyResult
 from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
+from .mistakes import mistake_lines
 from .solution import lost_prefix
 from .text import counted, printable, table
 from .view import view_of
 
 
-def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
+_MOST_MISTAKES_DRAWN = 3
+
+
+def grade_lines(problem: Any, best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
     cost_name = view_of(best.kind).cost_name
     heading = ["plan", "verdict", cost_name, "length", "gap", "finding"]
     rows = [heading, *(list(_row(grade, best)) for grade in grades)]
@@ -20,20 +24,39 @@ def grade_lines(best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
             row.insert(2, "-" if lost is None else str(lost))
     yield from table(rows, right={heading.index("length")})
     yield ""
-    yield _best_line(best)
+    mistakes = [(grade.path, grade.first_mistake) for grade in grades if grade.first_mistake]
+    if len(mistakes) > _MOST_MISTAKES_DRAWN:
+        yield "Verify a plan by itself to see its first mistake drawn, with a better move."
+    else:
+        for path, mistake in mistakes:
+            yield f"{path}:"
+            yield from (f"  {line}" for line in mistake_lines(problem, best, mistake))
+            yield ""
+    yield best_line(best)
+    yield f"{counted(len(grades), 'plan')}: {tally(grades)}"
+
+
+def tally(grades: Sequence[VerifyResult]) -> str:
     verdicts = Counter(grade.verdict for grade in grades)
-    tally = ", ".join(
-        f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Finding) if verdicts[verdict]
-    )
-    yield f"{counted(len(grades), 'plan')}: {tally or 'nothing was graded'}"
+    counts = (f"{verdicts[verdict]:,} {verdict}" for verdict in get_args(Finding) if verdicts[verdict])
+    return ", ".join(counts) or "nothing was graded"
+
+
+def finding(grade: VerifyResult, best: Result) -> str:
+    view = view_of(best.kind)
+    parts = [grade.reason or _remark(grade, view.cost_name)]
+    if grade.first_mistake:
+        parts.append(f"the first mistake is {view.length_unit} {grade.first_mistake.turn}")
+    elif grade.mistake_unproved:
+        parts.append(f"no first mistake is named, as {grade.mistake_unproved}")
+    return "; ".join(filter(None, parts))
 
 
 def _row(grade: VerifyResult, best: Result) -> tuple[str, ...]:
     view = view_of(best.kind)
     cost, gap = ("-" if value is None else view.cost_text(best, value) for value in (grade.cost, grade.gap))
     length = "-" if grade.length is None else str(grade.length)
-    finding = grade.reason or _remark(grade, view.cost_name)
-    return printable(grade.path), grade.verdict, cost, length, gap, finding
+    return printable(grade.path), grade.verdict, cost, length, gap, finding(grade, best)
 
 
 def _remark(grade: VerifyResult, cost_name: str) -> str:
@@ -48,7 +71,7 @@ def _remark(grade: VerifyResult, cost_name: str) -> str:
     return "; ".join(remarks)
 
 
-def _best_line(best: Result) -> str:
+def best_line(best: Result) -> str:
     view = view_of(best.kind)
     within = "" if best.horizon is None else f" within the horizon of {best.horizon}"
     if best.status in PROVED_IMPOSSIBLE:

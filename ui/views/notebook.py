@@ -27,7 +27,7 @@ from .what_if.words import what_if_lines
 
 _MOST_ROWS, _MOST_LINES, _MOST_LETTERS = 30, 60, 400
 _LEFT = ' style="text-align: left"'
-_GRADE_COLUMNS = ("path", "verdict", "lost", "cost", "length", "gap", "reason")
+_GRADE_COLUMNS = ("path", "verdict", "lost", "cost", "length", "gap", "first_mistake", "reason")
 
 
 @singledispatch

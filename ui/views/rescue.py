@@ -14,6 +14,7 @@ from .view import View
 
 _TRUCKS_PER_TABLE = 5
 _MOST_MOVES_LISTED = 20_000
+_LONGEST_SIDE_DRAWN = 64
 
 
 def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
@@ -91,6 +92,22 @@ def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
         yield from _changes(rules, played, frame.turn)
         yield from _drawing(rules, ground, frame)
         yield ""
+
+
+def state_lines(problem: RescueProblem, plan: Plan, turn: int) -> Iterator[str]:
+    played, rules = replay(problem, plan), rulebook_of(problem)
+    frame = Frame(turn, played.tracks.cells_after(turn))
+    if max(problem.height, problem.width) <= _LONGEST_SIDE_DRAWN:
+        ground = [row.replace(TRUCK, EMPTY) for row in problem.rows]
+        for person, pickup in played.pickups.items():
+            if pickup.turn <= turn:
+                _paint(ground, *problem.people[person], EMPTY)
+        for cell, burns_from in rules.burn_turns.items():
+            if burns_from <= turn:
+                _paint(ground, *cell, FIRE)
+        yield from _drawing(rules, ground, frame)
+    places = (f"is at {cell}" if cell else "has exited" for cell in frame.trucks)
+    yield ", ".join(f"truck {truck} {place}" for truck, place in enumerate(places, start=1))
 
 
 def running_distress(problem: RescueProblem, played: Replay) -> Iterator[Fraction]:
@@ -191,4 +208,5 @@ VIEW = View(
     length_unit="turn",
     plan_lines=plan_lines,
     trace_lines=trace_lines,
+    state_lines=state_lines,
 )

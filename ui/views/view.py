@@ -16,6 +16,8 @@ class View:
     length_unit: str
     plan_lines: Callable[[Any, Any], Iterator[str]]  # from the problem and a legal plan
     trace_lines: Callable[[Any, Result], Iterator[str]]  # the result has a plan, a trace or both
+    # From the problem and a legal plan, how things stand after a turn.
+    state_lines: Callable[[Any, Any, int], Iterable[str]] = lambda problem, plan, turn: ()
     cost_unit: Callable[[Result], str] | None = None  # for costs that are measurements, not fractions
     figure_facts: Callable[[Result], Iterable[tuple[str, str]]] = lambda result: ()
     problem_facts: Callable[[Any], Iterable[tuple[str, str]]] = lambda problem: ()
