@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .experiments.comparing import compare
     from .experiments.exporting import export_model
     from .experiments.generating import generate
+    from .experiments.grading import grade
     from .experiments.modelling import OpenModel, build_model
     from .experiments.recording import record_search
     from .experiments.simulating import simulate
@@ -69,6 +70,7 @@ _HOMES = {
     "json_schema": ".experiments.spelling_out",
     "export_model": ".experiments.exporting",
     "generate": ".experiments.generating",
+    "grade": ".experiments.grading",
     "load": ".checking.loading",
     "record_search": ".experiments.recording",
     "simulate": ".experiments.simulating",
@@ -104,6 +106,7 @@ __all__ = [
     "compile_scenario",
     "export_model",
     "generate",
+    "grade",
     "json_schema",
     "load",
     "record_search",

@@ -1,4 +1,4 @@
-"""Students' feedback files. Each ends in a checksum, so that one which a teacher has edited is never replaced."""
+"""Students' feedback files. Each ends in a checksum, so that an edited one is never replaced."""
 
 import os
 import zlib

@@ -10,6 +10,7 @@ from .result_files import is_same_file
 from .solution_files import SOLUTION
 from .sources import MAX_MEGABYTES, STDIN, read_source
 
+CLUTTER = (".", "__MACOSX")  # how the names begin of what nobody meant to hand in
 _MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan, or the solution of a large model
 
 
@@ -39,7 +40,7 @@ def read_plan_text(path: str) -> str:
 def _files_below(top: str) -> Iterator[str]:
     locked: list[OSError] = []
     for folder, subfolders, names in os.walk(top, onerror=locked.append):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__MACOSX"))]
+        subfolders[:] = [name for name in subfolders if not name.startswith(CLUTTER)]
         files = (os.path.join(folder, name) for name in names if not name.startswith("."))
         # Opening a pipe could wait for ever. A broken link gets its row.
         yield from (file for file in files if os.path.isfile(file) or not os.path.exists(file))

@@ -54,7 +54,8 @@ class Homework:
         self._ignored = [
             file
             for file in loose
-            if not is_table(file, COLUMNS) and not any(is_same_file(file, one.path) for one in self.maps.values())
+            if not is_table(file, COLUMNS)
+            and not any(is_same_file(file, one.path) for one in self.maps.values())
         ]
 
     def graded(self, settings: Settings, watcher: Watcher, origin: int | None) -> Gradebook:
@@ -99,10 +100,10 @@ def _load_maps(top: str, submissions: str, charge_pickup_turn: bool) -> list[Sce
 def _is_no_map(path: str, top: str, submissions: str) -> bool:
     """The class's folder and its feedback may lie among the maps."""
     inside = Path(path).relative_to(top)
-    folders = [Path(top, folder) for folder in inside.parents]
+    is_handed_in = any(is_same_file(Path(top, folder), submissions) for folder in inside.parents[1:])
     return (
-        any(part.startswith(CLUTTER) for part in inside.parts)
-        or any(is_same_file(folder, submissions) for folder in folders[: -1 if len(folders) == 1 else None][: len(folders)] if len(folders) > 1)
+        is_handed_in
+        or any(part.startswith(CLUTTER) for part in inside.parts)
         or (os.path.exists(path) and not os.path.isfile(path))
         or is_feedback(path)
     )

@@ -31,7 +31,8 @@ class MistakeFinder:
     def __init__(self, planning: Planning, problem: Any, best: Result) -> None:
         method = next(method for method in planning.methods if method.name == best.method)
         least = score_of(best)
-        assert least and planning.openings and method.resumer
+        if not (least and planning.openings and method.resumer):
+            raise SolverError(f"{best.method} cannot go on from the beginning of a plan")
         self._referee, self._problem, self._horizon = planning.referee, problem, best.horizon
         self._openings, self._compiled = planning.openings, compiled_of(planning, problem)
         self._resume = method.resumer(task_of(planning, problem), best.horizon)
@@ -39,7 +40,7 @@ class MistakeFinder:
         self._known: dict[Any, Mistake] = {}
 
     def first_mistake(self, plan: Any, budget: Budget) -> Mistake | None:
-        """Of a plan that is illegal or too dear. None if it is not for these trucks. Raises OutOfBudgetError."""
+        """Of an illegal or too dear plan; None if it is not for these trucks. Raises OutOfBudgetError."""
         if plan not in self._known:
             try:
                 openings = self._openings(self._compiled, plan, self._horizon)

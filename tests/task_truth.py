@@ -108,14 +108,15 @@ def _joint_moves(task, fleet, turn):
 
 
 @cache
-def best_score(task, horizon=None):
+def best_score(task, horizon=None, after=None):
     """The least (lost, cost, length) within the horizon, or None if there is no plan.
 
+    `after` is where to begin: the turn, the trucks, the people who wait, and the grains paid.
     Once nothing changes any more, a state that was met before matters only if it is now cheaper.
     """
     people = task.people
-    layer = {(tuple(sorted(task.starts)), frozenset(range(len(people)))): 0}
-    turn, best, cheapest = 0, None, {}
+    turn, fleet, waiting, grains = after or (0, task.starts, range(len(people)), 0)
+    layer, best, cheapest = {(tuple(sorted(fleet)), frozenset(waiting)): grains}, None, {}
     joint_moves = cache(lambda fleet, turn: _joint_moves(task, fleet, turn))
     while layer and (horizon is None or turn <= horizon):
         following = {}

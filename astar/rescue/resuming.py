@@ -1,7 +1,7 @@
 """A* from the states that people's plans reach. The searches of one map share all that they work out."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 from ...core.budget import Budget
@@ -58,12 +58,9 @@ class _Remembering:
         self.moves, self.start, self.is_goal = moves, moves.start, moves.is_goal
         self._best_step: dict[State, tuple[State, int]] = {}
         self._to_come: dict[State, int] = {}
-        self._steps = lru_cache(_STATES_REMEMBERED)(lambda state: list(self._guided.successors(state)))
-        self._estimate = lru_cache(_STATES_REMEMBERED)(lambda state: self._guided.estimate(state))
-
-    @cached_property
-    def _guided(self) -> GuidedMoves:
-        return GuidedMoves(self.moves, Tours(self.moves))
+        guided = GuidedMoves(moves, Tours(moves))
+        self._steps = lru_cache(_STATES_REMEMBERED)(lambda state: list(guided.successors(state)))
+        self._estimate = lru_cache(_STATES_REMEMBERED)(guided.estimate)
 
     def search(self, start: State, most: int) -> list[State] | None:
         self.start = start

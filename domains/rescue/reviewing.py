@@ -1,7 +1,7 @@
 """The beginnings of somebody's rescue plan, and how a better plan differs from it."""
 
 from bisect import bisect_left
-from os.path import commonprefix
+from itertools import takewhile, zip_longest
 
 from ...core.errors import IllegalPlanError
 from .compiler import CompiledRescue
@@ -34,15 +34,17 @@ class RescueOpenings:
         return tuple(own[:turn] + found[turn:] for own, found in pairs)
 
     def turns_shared_with(self, other: Plan) -> int:
-        parting = (len(commonprefix(pair)) for pair in zip(self._plan, other, strict=True) if len({*pair}) > 1)
-        return min([self.legal_turns, *parting])
+        turns = zip(zip_longest(*self._plan), zip_longest(*other), strict=False)
+        return min(self.legal_turns, sum(1 for _ in takewhile(lambda both: both[0] == both[1], turns)))
 
     def smaller_changes(self, turn: int, better: Plan) -> list[Plan]:
         trucks, own = self._differing(turn, better), [moves[:turn] for moves in self._plan]
         return [(*own[:at], better[at][:turn], *own[at + 1 :]) for at in trucks] if len(trucks) > 1 else []
 
     def advice(self, turn: int, better: Plan) -> str:
-        return "; ".join(self._advice_to(truck, turn, better[truck]) for truck in self._differing(turn, better))
+        return "; ".join(
+            self._advice_to(truck, turn, better[truck]) for truck in self._differing(turn, better)
+        )
 
     def _advice_to(self, truck: int, turn: int, moves: str) -> str:
         if len(moves) < turn:

@@ -19,6 +19,7 @@ COMMANDS = (
     "horizon",
     "compare",
     "verify",
+    "grade",
     "audit",
     "generate",
     "simulate",

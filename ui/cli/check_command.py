@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,6 +43,7 @@ def check(
         Path | None,
         Option(metavar="FILE", help="Also check your own solver's costs and lengths, in CSV or JSON Lines."),
     ] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Also write an answer key here, as CSV.")] = None,
 ) -> None:
     """Solve with both solvers, and compare their answers.
 
@@ -55,18 +57,28 @@ def check(
       emberplan check parking-8 parking-3
       emberplan check crossing queue --time-limit 10 --json
       emberplan check tie queue --jobs 2 --out results.jsonl
+      emberplan check tie queue --csv key.csv
     """
+    from ...adapters.csv_files import table_of, write_csv
     from ...adapters.results_log import open_log
     from ...experiments.campaigns import Campaign, Row
     from ...experiments.dispatching import require_one_kind_of_worker
     from ...experiments.outside_answers import OutsideAnswers
     from ...experiments.resuming import Journal
+    from ..views import answer_key
     from .check_report import Report
+    from .output_files import OutputFiles
 
     require_one_kind_of_worker(jobs, scheduler)
-    work, refused = _gather(paths, leaving_out=[file for file in (out, against) if file])
+    work, refused = _gather(paths, leaving_out=[file for file in (out, against, csv) if file])
     files = [each if isinstance(each, str) else each.path for each in work]
     answers = OutsideAnswers(against, files) if against else None
+    if csv and out and os.path.realpath(csv) == os.path.realpath(out):
+        raise ScenarioError(f"{csv}: two outputs need different names")
+    outputs = OutputFiles(
+        (csv, table_of(answer_key.COLUMNS)), inputs=[*files, *([against] if against else [])]
+    )
+    key = []
 
     status = StatusLine("")
     report = Report(
@@ -84,13 +96,16 @@ def check(
             rows = _start(campaign, jobs and min(jobs, len(files)), scheduler, status, stack)
             report.begin()
             stack.enter_context(status.shown())
-            for checked in refused:
-                report.add(Row(checked))
-            for row in rows:
+            for row in chain(map(Row, refused), rows):
                 report.add(row)
+                if csv:
+                    key.append(answer_key.key_row(row.checked))
     except KeyboardInterrupt:
+        if csv:
+            print_message(f"{csv} was not written, as the key is not whole")
         raise Exit(report.end(interrupted=True)) from None
-    raise Exit(report.end(interrupted=False))
+    outputs.write((csv, lambda path: write_csv(path, answer_key.COLUMNS, key)))
+    raise Exit(outputs.exit_code(report.end(interrupted=False)))
 
 
 def _gather(paths: list[str], leaving_out: list[Path]) -> tuple[list[str | Trip], list[CheckResult]]:

@@ -13,4 +13,11 @@ def key_row(checked: CheckResult) -> list[object]:
     answer = best_of(checked.results).to_dict() if checked.verdict is Verdict.AGREE else {}
     plan = None if answer.get("plan") is None else json.dumps(answer["plan"])
     figures = map(answer.get, _OF_THE_ANSWER)
-    return [checked.name, checked.path, checked.verdict.value, *figures, plan, checked.reason or answer.get("reason")]
+    return [
+        checked.name,
+        checked.path,
+        checked.verdict.value,
+        *figures,
+        plan,
+        checked.reason or answer.get("reason"),
+    ]

@@ -9,7 +9,6 @@ from ...core.grades import Finding
 from ...core.results import Result, scenario_behind
 from .grades import best_line, finding, tally
 from .mistakes import mistake_lines
-from .solution import lost_prefix
 from .text import counted, printable, table
 from .view import view_of
 

@@ -11,7 +11,6 @@ from .solution import lost_prefix
 from .text import counted, printable, table
 from .view import view_of
 
-
 _MOST_MISTAKES_DRAWN = 3
 
 
@@ -42,10 +41,10 @@ def tally(grades: Sequence[VerifyResult]) -> str:
     return ", ".join(counts) or "nothing was graded"
 
 
-def finding(grade: VerifyResult, best: Result) -> str:
+def finding(grade: VerifyResult, best: Result, *, names_turn: bool = True) -> str:
     view = view_of(best.kind)
     parts = [grade.reason or _remark(grade, view.cost_name)]
-    if grade.first_mistake:
+    if grade.first_mistake and names_turn:
         parts.append(f"the first mistake is {view.length_unit} {grade.first_mistake.turn}")
     elif grade.mistake_unproved:
         parts.append(f"no first mistake is named, as {grade.mistake_unproved}")

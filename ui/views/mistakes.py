@@ -23,17 +23,17 @@ def mistake_lines(problem: Any, best: Result, mistake: Mistake) -> Iterator[str]
 
 def _saving(best: Result, mistake: Mistake) -> str:
     view = view_of(best.kind)
-    unit = view.length_unit
+    as_played = f"after the {view.length_unit} as played"
     if mistake.saves is not None and best.cost is not None:
         figures = (mistake.saves, best.cost + mistake.saves, best.cost)
         saves, after, least = (view.cost_text(best, figure) for figure in figures)
-        return f"That saves {saves}: after the {unit} as played, the least {view.cost_name} is {after}, not {least}."
+        return f"That saves {saves}: {as_played}, the least {view.cost_name} is {after}, not {least}."
     if mistake.saves_lost:
         after_lost = (best.lost or 0) + mistake.saves_lost
-        return f"That saves people: after the {unit} as played, at least {after_lost} is lost, not {best.lost}."
+        return f"That saves people: {as_played}, the least weight lost is {after_lost}, not {best.lost}."
     if mistake.effect == "dead-end":
         within = "" if best.horizon is None else " within the horizon"
-        return f"After the {unit} as played, no legal plan is left{within}."
+        return f"{as_played.capitalize()}, no legal plan is left{within}."
     if mistake.effect == "illegal":
         return f"Until then the least {view.cost_name} was in reach."
     return "How much that saves was not proved in time."

@@ -27,7 +27,18 @@ from .what_if.words import what_if_lines
 
 _MOST_ROWS, _MOST_LINES, _MOST_LETTERS = 30, 60, 400
 _LEFT = ' style="text-align: left"'
-_GRADE_COLUMNS = ("path", "verdict", "lost", "cost", "length", "gap", "first_mistake", "reason")
+_GRADE_COLUMNS = (
+    "student",
+    "map",
+    "path",
+    "verdict",
+    "lost",
+    "cost",
+    "length",
+    "gap",
+    "first_mistake",
+    "reason",
+)
 
 
 @singledispatch
@@ -88,7 +99,8 @@ def _audit(found: AuditResult) -> str:
 
 @html_of.register
 def _grades(grades: VerifyResults) -> str:
-    return _table([{key: row[key] for key in _GRADE_COLUMNS} for row in grades.rows()]) or _pre(["no plans"])
+    rows = [{key: row[key] for key in _GRADE_COLUMNS if key in row} for row in grades.rows()]
+    return _table(rows) or _pre(["no plans"])
 
 
 @html_of.register

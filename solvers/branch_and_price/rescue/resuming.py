@@ -36,6 +36,8 @@ def _later(person: Person, played: int) -> Person:
     """With turns counted from the end of the opening. A pickup costs all that it would have."""
     cost = person.cost
     turns = (played + 1, *(turn for turn in cost.turns if turn > played + 1))
-    curve = CostCurve(tuple(turn - played for turn in turns), tuple(map(cost, turns)), cost.slopes[-len(turns) :])
+    curve = CostCurve(
+        tuple(turn - played for turn in turns), tuple(map(cost, turns)), cost.slopes[-len(turns) :]
+    )
     last_turn = person.last_turn - played if person.last_turn < NEVER else NEVER
     return replace(person, last_turn=last_turn, cost=curve)
