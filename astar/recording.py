@@ -9,13 +9,16 @@ from ..core.searches import Choice, Node, SearchLog, Worth
 MAX_EXPANSIONS = 20_000
 MAX_NODES = 100_000
 HEAD = 6
+_PARTS_OF_A_SMALL_STATE = 16
 
 Entry = tuple[int, int, int, Hashable]  # of A*'s heap: f, -g, the order of arrival, and the state
 
 
 class Recorder:
-    def __init__(self, log: SearchLog, worth: Callable[[int, int], Worth]) -> None:
-        """`worth` unpacks the search's g and f. The log starts afresh."""
+    def __init__(self, log: SearchLog, worth: Callable[[int, int], Worth], parts: int = 1) -> None:
+        """`worth` unpacks the search's g and f. States of many `parts` fill the log sooner."""
+        share = max(1, parts // _PARTS_OF_A_SMALL_STATE)
+        self._most_expansions, self._most_nodes = MAX_EXPANSIONS // share, MAX_NODES // share
         log.nodes, log.expansions, log.goal, log.is_truncated = [], [], None, False
         self._log, self._worth = log, worth
         self._open: dict[Hashable, tuple[int, Entry]] = {}  # the heap also holds entries that are out of date
@@ -23,7 +26,7 @@ class Recorder:
 
     def pushed(self, entry: Entry, is_dropped: bool) -> None:
         log, (f, negative_g, _, state) = self._log, entry
-        log.is_truncated |= len(log.nodes) >= MAX_NODES
+        log.is_truncated |= len(log.nodes) >= self._most_nodes
         if log.is_truncated or is_dropped:
             return
         replaced, _ = self._open.get(state, (None, None))
@@ -32,7 +35,7 @@ class Recorder:
 
     def popped(self, state: Hashable, heap: Sequence[Entry], is_goal: bool) -> None:
         log = self._log
-        log.is_truncated |= len(log.expansions) >= MAX_EXPANSIONS and not is_goal
+        log.is_truncated |= len(log.expansions) >= self._most_expansions and not is_goal
         if log.is_truncated:
             return
         self._expanding, _ = self._open.pop(state)

@@ -13,6 +13,7 @@ from ..core.budget import Budget
 from ..core.claims import Claim, Options
 from ..core.errors import ScenarioError, SolverError
 from ..core.lazy import loaded
+from ..core.results import Status
 from ..core.scenario import Scenario
 from ..core.searches import SearchLog, SearchRecord, SearchRun
 from ..kinds import KINDS, Method, Planning
@@ -48,13 +49,35 @@ def record_scenario(
     chains = [chain_to_solve(planning, solver, settings) for settings in chosen]
     if others := [chain[0] for chain in chains if method not in chain]:
         raise ScenarioError(f"only the search of {method.name} can be recorded, not that of {others[0].name}")
-    runs = tuple(_run(scenario, planning, method, settings, watcher) for settings in chosen)
-    if len(chains[0]) == 1:
-        return SearchRecord(scenario, runs)
-    successor = chains[0][1].name
-    fits = method.fits(task_of(planning, scenario.problem), runs[0].result.horizon)
-    usual = f"{successor} takes over a long search" if fits else f"a scenario this large goes to {successor}"
-    return SearchRecord(scenario, runs, f"A* alone ran, so as to be recorded; otherwise {usual}")
+    runs = [_run(scenario, planning, method, settings, watcher) for settings in chosen]
+    notes = []
+    if len(chains[0]) > 1:
+        other = chains[0][1].name
+        fits = method.fits(task_of(planning, scenario.problem), runs[0].result.horizon)
+        usual = f"{other} takes over a long search" if fits else f"a scenario this large goes to {other}"
+        notes.append(f"A* alone ran, so as to be recorded; otherwise {usual}")
+    if simpler := _with_simpler_heuristic(runs[0], method, chosen[0], watcher):
+        notes.append(f"{simpler.heuristic} stands in, as {runs[0].result.reason}")
+        runs[0] = _run(scenario, planning, method, simpler, watcher)
+    return SearchRecord(scenario, tuple(runs), "; ".join(notes) or None)
+
+
+def _with_simpler_heuristic(
+    run: SearchRun, method: Method, settings: Settings, watcher: Watcher
+) -> Settings | None:
+    """For the time that is left, if the default's tables were too large for the search even to begin."""
+    if (
+        settings.heuristic
+        or run.log.nodes
+        or run.result.status is not Status.UNKNOWN
+        or watcher.interrupt.is_set()
+    ):
+        return None
+    left = settings.time_limit - run.result.seconds if settings.time_limit else None
+    if left is not None and left < 0.1:
+        return None
+    simpler = method.heuristics[method.heuristics.index(run.heuristic) + 1]
+    return replace(settings, heuristic=simpler, time_limit=left and round(left, 1))
 
 
 def _recorded_method(scenario: Scenario) -> tuple[Planning, Method]:

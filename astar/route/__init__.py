@@ -10,12 +10,14 @@ from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Options, Outcome, Score
 from ...core.terrain import Cell, Terrain
 from ...domains.route.rules import MICRO, Plan, RouteProblem
-from ..recording import MAX_NODES
+from ..recording import MAX_EXPANSIONS
 from ..taught import prove
 from .cells import Cells
 from .few_steps import FewSteps
 from .grid_search import GridSearch
 from .heuristic import HEURISTICS, Heuristic
+
+_STATES_WORTH_RECORDING = 2 * MAX_EXPANSIONS  # the expanded cells, and the open ones around them
 
 
 def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan]:
@@ -25,7 +27,7 @@ def solve(problem: RouteProblem, options: Options, budget: Budget) -> Claim[Plan
     if options.search_log is None:
         return _by_buckets(problem, heuristic, options, budget)
     # Buckets keep no order of f, so a record needs the textbook's heap. Past its end only speed matters.
-    claim = _by_textbook(problem, heuristic, options, budget, most_states=MAX_NODES)
+    claim = _by_textbook(problem, heuristic, options, budget, most_states=_STATES_WORTH_RECORDING)
     if claim.outcome is Outcome.UNKNOWN and not budget.stop_reason:
         options.search_log.is_truncated = True
         return _by_buckets(problem, heuristic, options, budget)

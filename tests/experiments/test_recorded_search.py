@@ -93,10 +93,17 @@ def test_a_large_search_keeps_its_beginning_and_says_so(cli, monkeypatch, tmp_pa
 
 
 def test_the_compiled_search_finishes_a_large_route(monkeypatch):
-    monkeypatch.setattr("emberplan.astar.route.MAX_NODES", 20)
+    monkeypatch.setattr("emberplan.astar.route._STATES_WORTH_RECORDING", 20)
     record = emberplan.record_search("lake")
     assert record.results[0].cost == emberplan.solve("lake").cost
     assert record.to_dict()["truncated"]
+
+
+def test_a_map_too_large_for_tours_is_recorded_with_nearest(monkeypatch):
+    monkeypatch.setattr("emberplan.astar.rescue.tours._MOST_PEOPLE_SHARED", 0)
+    record = emberplan.record_search({"kind": "rescue", "map": ["T.", "TP", "T."]})
+    assert {row["heuristic"] for row in record.rows()} == {"nearest"}
+    assert "nearest stands in" in record.note
 
 
 def test_it_takes_a_star_and_says_so(cli):

@@ -23,6 +23,8 @@ def test_it_steps_through_the_rows_of_the_table(page, tmp_path):  # noqa: F811
         assert [board[down][across] for down, across in cells] == [str(n + 1) for n in range(len(cells))]
     page.keyboard.press("End")
     assert "a goal" in page.inner_text(".event")
+    page.locator(".tree text").first.click(position={"x": 1, "y": 5})
+    assert page.inner_text("output").startswith("Step 1 ")
 
 
 def test_two_searches_shade_their_own_cells_and_names_stay_text(page, tmp_path):  # noqa: F811
