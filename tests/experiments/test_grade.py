@@ -135,3 +135,14 @@ def test_the_answer_key(cli, stand_in):
     stand_in(cpsat=lambda *_: Claim(Outcome.UNKNOWN))
     cli("check", "maps/one.yaml", "--csv", "maps/key.csv")
     assert [(row["verdict"], row["cost"]) for row in rows_of("maps/key.csv")] == [("inconclusive", "")]
+
+
+@pytest.mark.parametrize("command", [("check", "maps"), ("grade", "maps", "class")])
+def test_ctrl_c_writes_no_part_of_a_table(cli, stand_in, command):
+    def press(*_):
+        raise KeyboardInterrupt
+
+    put({"maps/one.yaml": MAP, "class/a/one.txt": BEST})
+    stand_in(native=press)
+    finished = cli(*command, "--csv", "table.csv")
+    assert (finished.code, "written" in finished.err, Path("table.csv").exists()) == (130, True, False)

@@ -230,6 +230,10 @@ def test_help_has_examples_that_work(cli, command):
     Path("answer.txt").write_text("ULLDDLLLLL\nRRRRRRRRLLLLLLLLL")
     Path("handed-in").mkdir()
     Path("handed-in/one.txt").write_text("RLL")
+    if command == "grade":
+        for name, text in (("maps/one.txt", "TP"), ("class/student-01/one.txt", "RLL")):
+            Path(name).parent.mkdir(parents=True)
+            Path(name).write_text(text)
     assert [cli(*shlex.split(example)).code for example in examples] == [
         130 if command == "edit" else 0
     ] * len(examples)

@@ -16,6 +16,7 @@ from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
 from ...core.results import CheckResult
 from . import options
+from .output import print_message
 from .watching import StatusLine, stop_on_ctrl_c
 
 if TYPE_CHECKING:

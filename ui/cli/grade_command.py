@@ -43,7 +43,7 @@ def grade(
 
     \b
     Example:
-      emberplan grade maps handed-in --csv grades.csv --feedback feedback
+      emberplan grade maps class --csv grades.csv --feedback feedback
     """
     homework = Homework(maps, submissions, charge_pickup_turn=charge_pickup_turn, feedback=feedback)
     files = OutputFiles((csv, table_of(COLUMNS)), scenarios=homework.maps.values())
