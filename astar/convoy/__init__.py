@@ -14,6 +14,7 @@ from .line_by_line import LineByLine
 
 _MOST_CELLS_WITHOUT_TABLES = 9
 _STATES_BEFORE_TABLES = 2_000  # a nearly sorted compound should not wait for them
+_BOUND_ONLY = "only of the bound. The plan is not A*'s: it sorts one row or column at a time."
 
 
 def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Plan]:
@@ -37,7 +38,9 @@ def solve(problem: ConvoyProblem, options: Options, budget: Budget) -> Claim[Pla
         plan = sorter.plan()
         if options.horizon is None or len(plan) <= options.horizon:
             score, expanded = Score(Fraction(len(plan)), len(plan)), (claim.expanded or 0) + sorter.expanded
-            claim = replace(claim, outcome=Outcome.FEASIBLE, plan=plan, score=score, expanded=expanded)
+            claim = replace(
+                claim, proof=_BOUND_ONLY, outcome=Outcome.FEASIBLE, plan=plan, score=score, expanded=expanded
+            )
     if not options.trace or claim.plan is None:
         return claim
     boards = list(accumulate(claim.plan, moved, initial=problem.start))

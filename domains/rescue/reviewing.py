@@ -51,7 +51,10 @@ class RescueOpenings:
             return f"truck {truck + 1} has exited, and should make no more moves"
         should = f"exit ({moves[-1]})" if len(moves) == turn else _VERBS[moves[turn - 1]]
         own = self._plan[truck][turn - 1 : turn]
-        return f"truck {truck + 1} should {should}" + (f", not {_VERBS[own]}" if own in _VERBS else "")
+        played = _VERBS.get(own, "")
+        if should.startswith("go "):
+            played = played.removeprefix("go ")
+        return f"truck {truck + 1} should {should}" + f", not {played}" * bool(played)
 
     def _differing(self, turn: int, other: Plan) -> list[int]:
         return [truck for truck, moves in enumerate(self._plan) if moves[:turn] != other[truck][:turn]]

@@ -55,7 +55,8 @@ def audit(
     Examples:
       emberplan audit tie queue --export states.csv
       emberplan audit assignment --heuristic mine.py:estimate
-      emberplan audit assignment --heuristic "cmd:java Nearest.java"
+
+    For a heuristic in another language, give its command: --heuristic "cmd:java Nearest.java".
     """
     if bool(heuristic) == bool(export):
         raise ScenarioError("give either --heuristic FILE.py:FUNCTION or --export FILE.csv")
