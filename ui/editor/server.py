@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, abort, request, send_from_directory
+from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ...adapters.bundled import examples
@@ -70,9 +70,13 @@ def _serve_page(app: Flask) -> None:
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    @app.get("/player/<any('player.css', 'player.js', 'stage.js'):name>")
-    def player_asset(name: str) -> Response:
-        return send_from_directory(player.FOLDER, name)
+    @app.get("/player/player.js")
+    def player_scripts() -> Response:
+        return Response(player.joined(player.SCRIPTS), mimetype="text/javascript")
+
+    @app.get("/player/player.css")
+    def player_styles() -> Response:
+        return Response(player.joined(player.STYLES), mimetype="text/css")
 
 
 def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:

@@ -9,7 +9,7 @@ import { Solving } from "./solving.js";
 
 const start = await ask("start");
 const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)), name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
-const stage = new Stage(byId("stage"));
+const stage = new Stage(byId("stage"), { canDrag: () => player.isOpen });
 const history = new History(firstDraft, refresh);
 const player = new Player(stage, byId("controls"), byId("meters"));
 const board = new Board(stage, history, player, refresh);

@@ -1,12 +1,6 @@
 "use strict";
-// Plays a film on a Stage: play, pause, step and scrub, with a caption and the film's meters.
-
-// Text goes in as text, never as markup.
-function element(name, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
-}
+// Plays a film on a stage, which is anything with draw(film) and show(frame, glideSeconds):
+// play, pause, step and scrub, with a caption and the film's meters.
 
 function amountOn(frame, { rates, until }) {
   const end = Math.min(frame, until) + 1;
@@ -31,7 +25,7 @@ class Player {
   }
 
   load(film) {
-    this.film = film;
+    this.film = film = { meters: [], meters_title: "", ...film };
     this.last = film.captions.length - 1;
     this.scrubber.max = this.last;
     this.toggle.disabled = this.last === 0;

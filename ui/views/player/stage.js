@@ -1,13 +1,6 @@
 "use strict";
 // Draws one frame of a film (views/films/film.py) as SVG. A cell is 100 units wide.
 
-function svgElement(name, attributes = {}, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", name);
-  for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
-  made.append(...children);
-  return made;
-}
-
 // Every shape differs in outline as well as colour.
 const SHAPES = {
   truck: (label) => [
@@ -46,10 +39,12 @@ function actorElement({ shape, label, note, is_left_behind }) {
 }
 
 class Stage {
-  constructor(container) {
+  // `canDrag(event)` says whether a drag pans the map.
+  constructor(container, { canDrag } = {}) {
     this.svg = svgElement("svg", { "aria-hidden": "true" });
     container.classList.add("stage");
     container.append(this.svg);
+    this.view = new Zoom(this.svg, { canDrag });
   }
 
   draw(film) {
@@ -62,7 +57,7 @@ class Stage {
     // A small map is not blown up past the size of a map of five cells a side.
     const spareX = Math.max(0, 500 - width) / 2, spareY = Math.max(0, 300 - height) / 2;
     const box = [-left - spareX, -top - spareY, width + left + room("right", 0.25) + 2 * spareX, height + top + room("bottom", 0.25) + 2 * spareY];
-    this.svg.setAttribute("viewBox", box.join(" "));
+    this.view.fit(box);
     // On a large map, things are drawn larger than their cells, so that their shapes still show.
     this.zoom = film.backdrop ? Math.max(width, height) / 2500 : Math.max(1, Math.max(width, height) / (film.exits?.length ? 4500 : 15000));
     this.trail = svgElement("polyline", { class: "trail" });

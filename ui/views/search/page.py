@@ -15,9 +15,9 @@ from ..text import counted, printable
 from .scenes import scenes_of
 
 FOLDER = Path(__file__).parent / "static"
-STYLES = (player.FOLDER / "player.css", FOLDER / "search.css")
+STYLES = (*player.STYLES, FOLDER / "search.css")
 SCRIPTS = (
-    *(player.FOLDER / name for name in ("stage.js", "player.js")),
+    *player.SCRIPTS,
     *(FOLDER / name for name in ("run.js", "tree.js", "scene.js", "panel.js", "viewer.js")),
 )
 
@@ -26,8 +26,8 @@ def search_page(record: SearchRecord) -> str:
     return Template((FOLDER / "page.html").read_text(encoding="utf-8")).substitute(
         title=html.escape(printable(record.scenario.name)),
         search=json.dumps(search_data(record), separators=(",", ":")).replace("<", "\\u003c"),
-        style="".join(file.read_text(encoding="utf-8") for file in STYLES),
-        script="".join(file.read_text(encoding="utf-8") for file in SCRIPTS),
+        style=player.joined(STYLES),
+        script=player.joined(SCRIPTS),
     )
 
 
