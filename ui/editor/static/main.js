@@ -1,80 +1,53 @@
-// Puts the page together, and keeps its fields in step with the draft.
+// Puts the page together.
 
 import { Board } from "./board.js";
 import { connectFiles } from "./files.js";
 import { History } from "./history.js";
 import { KINDS } from "./kinds.js";
-import { ask, byId, chosen, clearNotices, numberIn, reportingTo } from "./page.js";
+import { ask, byId, clearNotices, reportingTo } from "./page.js";
+import { Setup } from "./setup.js";
 import { Solving } from "./solving.js";
 
 const start = await ask("start");
 const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)), name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
-const stage = new Stage(byId("stage"), { canDrag: () => player.isOpen });
-const history = new History(firstDraft, refresh);
-const player = new Player(stage, byId("controls"), byId("meters"));
-const board = new Board(stage, history, player, refresh);
-const solving = new Solving(stage, player, () => board.draw());
-const showStartBoard = () => (document.querySelector('input[name="board"][value="start"]').checked = true);
 
+const stage = new Stage(byId("stage"));
+const player = new Player(stage, byId("controls"), byId("meters"));
+
+const history = new History(firstDraft, refresh);
+
+const board = new Board(stage, history, player, leavePlan);
+const setup = new Setup(history, board);
+
+const solving = new Solving(stage, player, () => board.draw());
+
+// The draft has changed.
 function refresh() {
-  const { draft } = history, kind = KINDS[draft.kind];
   solving.forget();
   clearNotices();
-  document.title = `${draft.name} - emberplan`;
-  document.querySelector(`input[name="kind"][value="${draft.kind}"]`).checked = true;
-  for (const part of document.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(draft.kind);
-  [byId("rows").value, byId("columns").value] = kind.size(draft);
-  byId("rows").max = byId("columns").max = kind.mostSide ?? "";
-  byId("size").value = draft.size ?? "";
-  byId("horizon").value = draft.horizon ?? "";
-  byId("charge").checked = draft.charge_pickup_turn ?? false;
-  byId("rules").textContent = kind.rules?.(draft) ?? "";
-  byId("native").textContent = kind.solver;
-  byId("undo").disabled = !history.canUndo;
-  byId("redo").disabled = !history.canRedo;
+
+  setup.show();
   board.draw();
 }
 
-// `edit` gives the changed draft.
-function onEdit(id, eventName, edit, notice = "setup-notice") {
-  byId(id).addEventListener(eventName, reportingTo(notice, async () => history.change(await edit(history.draft, KINDS[history.draft.kind]))));
+// The draft is as it was, and is shown in place of the plan.
+function leavePlan() {
+  refresh();
 }
 
-for (const side of ["rows", "columns"]) onEdit(side, "change", (draft, kind) => kind.resized(draft, numberIn("rows"), numberIn("columns")));
-onEdit("size", "change", (draft) => ({ ...draft, size: numberIn("size") }));
-onEdit("horizon", "change", (draft) => ({ ...draft, horizon: numberIn("horizon") }));
-onEdit("charge", "change", (draft) => ({ ...draft, charge_pickup_turn: byId("charge").checked }));
-onEdit("clear", "click", (draft, kind) => kind.cleared(draft));
-onEdit("kinds", "change", () => history.latestOf(chosen("kind")) ?? ask(`examples/${KINDS[chosen("kind")].example}`), "file-notice");
-onEdit("random", "click", async (draft, kind) => {
-  const [rows, cols] = kind.size(draft), seed = Math.floor(Math.random() * 1e6);
-  const crowd = kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
-  return { ...(await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } })), name: draft.name };
-}, "random-notice");
-byId("boards").onchange = byId("seed").onchange = byId("leave-plan").onclick = refresh;
+const showStartBoard = () => (document.querySelector('input[name="board"][value="start"]').checked = true);
+byId("boards").onchange = byId("leave-plan").onclick = leavePlan;
+byId("seed").onchange = refresh;
 for (const id of ["random", "load-example", "open"]) byId(id).addEventListener("click", showStartBoard);
-byId("undo").onclick = () => history.undo();
-byId("redo").onclick = () => history.redo();
-
-addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
-  if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key)) return;
-  event.preventDefault();
-  if (key === "y" || event.shiftKey) history.redo();
-  else history.undo();
-});
 
 for (const button of document.querySelectorAll("[data-task]")) {
   button.onclick = reportingTo("solve-notice", () => {
-    // A field that was refused must not be solved as if it held its old value.
-    for (const input of byId("rows").closest(".card").querySelectorAll("label:not([hidden]) input[type=number]")) numberIn(input.id);
+    setup.requireAccepted();
     showStartBoard();
     return solving.start(button.dataset.task, history.draft);
   });
 }
-for (const brush of document.querySelectorAll("[data-shape]")) {
-  brush.firstChild.after(svgElement("svg", { viewBox: "-50 -50 100 100", "aria-hidden": "true" }, ...SHAPES[brush.dataset.shape]("")));
-}
 
 connectFiles(history, start.file, start.examples);
+
 refresh();
