@@ -12,9 +12,11 @@ from ...checking.settings import Settings
 from ...core.errors import FieldError, ScenarioError
 from ...experiments.generating import generate
 from ..views import player
+from ..views.search import page as search_page
 from . import drafts
 from .named_file import NamedFile
-from .work import TASKS, Desk
+from .tasks import TASKS, heuristics_of, searching_with
+from .work import Desk
 
 Reply = dict[str, Any]
 
@@ -124,12 +126,22 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
 
 
 def _serve_work(app: Flask, desk: Desk) -> None:
+    @app.get("/search/<name>")
+    def search_asset(name: str) -> Response:
+        return send_from_directory(search_page.FOLDER, name)
+
+    @app.get("/api/heuristics")
+    def heuristics() -> Reply:
+        return {kind: heuristics_of(kind) for kind in drafts.EDITABLE}
+
     @app.post("/api/work")
     def begin() -> Reply:
-        if (task := TASKS.get(_given("task", str))) is None:
+        if (name := _given("task", str)) not in (*TASKS, "search"):
             abort(400, "there is no such task")
         settings = Settings(time_limit=_given("time_limit", int | float), seed=_given("seed", int))
-        return {"number": desk.begin(task, drafts.from_draft(_given("draft", dict)), settings)}
+        scenario = drafts.from_draft(_given("draft", dict))
+        task = TASKS.get(name) or searching_with(_given("heuristics", list), scenario.kind)
+        return {"number": desk.begin(task, scenario, settings)}
 
     @app.get("/api/work/<int:number>")
     def state(number: int) -> Reply:

@@ -1,77 +1,18 @@
 """Solving for the page, in a thread that the page can watch and cancel."""
 
+import secrets
 import threading
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
-from ...checking.checking import check_scenario
 from ...checking.settings import Settings, Watcher
-from ...checking.solving import solve_scenario
 from ...core.budget import Progress
 from ...core.errors import ScenarioError
-from ...core.results import PROVED_BEST, Result, best_of
 from ...core.scenario import Scenario
 from ..views.progress import progress_line
-from ..views.solution import headline, summary
-from ..views.verdicts import finding
-from ..views.view import film_of, view_of
-
-Answer = dict[str, Any]
-Task = Callable[[Scenario, Settings, Watcher], Iterator[Answer]]
-
-
-def _answer(scenario: Scenario, result: Result) -> Answer:
-    view = view_of(scenario.kind)
-    return {
-        "status": result.status,
-        "reason": result.reason,
-        "lost": result.lost,
-        "cost": None if result.cost is None else float(result.cost),
-        "cost_text": None if result.cost is None else view.cost_text(result, result.cost),
-        "length": result.length,
-        "horizon": result.horizon,
-        "facts": [fact for fact in summary(result) if fact[0] not in ("Scenario", "Reason")],
-        "film": None if result.plan is None else asdict(film_of(scenario.problem, result)),
-    }
-
-
-def _solving_with(solver: str | None) -> Task:
-    def solve(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
-        yield _answer(scenario, solve_scenario(scenario, solver, settings, watcher))
-
-    return solve
-
-
-def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
-    checked = check_scenario(scenario, settings, watcher)
-    shown = best_of(checked.results)
-    answer = _answer(scenario, shown)
-    answer["facts"] += [
-        ("Other solver", f"{headline(other)}; {other.seconds:.2f} s")
-        for other in checked.results
-        if other is not shown
-    ]
-    yield answer | {"verdict": checked.verdict, "finding": finding(checked)}
-
-
-def _trade_off(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
-    """The best plan, then the best that is shorter, and so on, until there is none or no proof."""
-    while True:
-        result = solve_scenario(scenario, None, settings, watcher)
-        yield _answer(scenario, result)
-        if result.status not in PROVED_BEST or not result.length:
-            return
-        scenario = replace(scenario, horizon=result.length - 1)
-
-
-TASKS: dict[str, Task] = {
-    "native": _solving_with(None),
-    "cpsat": _solving_with("cpsat"),
-    "check": _cross_check,
-    "trade-off": _trade_off,
-}
+from ..views.view import view_of
+from .answers import Answer
+from .tasks import Task
 
 
 class Work:
@@ -120,7 +61,8 @@ class Desk:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._number = 0
+        # A page that outlives its server must not find the next one's work. JavaScript holds 53 bits.
+        self._first = self._number = secrets.randbits(52)
         self._work: Work | None = None
 
     def begin(self, task: Task, scenario: Scenario, settings: Settings) -> int:
@@ -132,6 +74,8 @@ class Desk:
 
     def find(self, number: int) -> Work:
         with self._lock:
+            if not self._first < number <= self._number:
+                raise ScenarioError("the editor's server was restarted, and this run was lost; solve again")
             if number != self._number or self._work is None:
                 raise ScenarioError("another page has taken over the solver")
             return self._work

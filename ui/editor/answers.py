@@ -1,0 +1,83 @@
+"""Results as the page shows them."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ...core.errors import ScenarioError
+from ...core.results import PROVED_IMPOSSIBLE, CheckResult, Result, Status, Verdict, best_of
+from ...core.scenario import Scenario
+from ..views.solution import lost_prefix, summary
+from ..views.text import counted, decimal, method_title
+from ..views.verdicts import finding
+from ..views.view import film_of, view_of
+
+Answer = dict[str, Any]
+
+
+def answer_of(scenario: Scenario, result: Result, *, is_disputed: bool = False) -> Answer:
+    view = view_of(scenario.kind)
+    facts = dict(summary(result))
+    if is_disputed:
+        facts["Status"] = f"{result.status}, by its own claim"
+    answer = {
+        "status": result.status,
+        "reason": result.reason,
+        "lost": result.lost,
+        "cost": None if result.cost is None else float(result.cost),
+        "cost_text": None if result.cost is None else view.cost_text(result, result.cost),
+        "length": result.length,
+        "horizon": result.horizon,
+        "method": method_title(result.method),
+        "outcome": _outcome(result),
+        "explanation": _explanation(result, is_disputed),
+        "facts": [fact for fact in facts.items() if fact[0] not in ("Scenario", "Reason")],
+        "film": None,
+        "cut_off": [],
+    }
+    try:
+        film = film_of(scenario.problem, result)
+    except ScenarioError as error:
+        return answer | {"explanation": f"{answer['explanation']} Not drawn: {error}.".strip()}
+    if result.plan is not None or len(film.captions) > 1:  # repairs that found no plan can be played too
+        return answer | {"film": asdict(film)}
+    return answer | {"cut_off": []}
+
+
+def checked_answer(scenario: Scenario, checked: CheckResult) -> Answer:
+    """The best of the answers, with the verdict, and the rest as `others`."""
+    is_disputed, best = checked.verdict is Verdict.DISAGREE, best_of(checked.results)
+    first, *others = (
+        answer_of(scenario, result, is_disputed=is_disputed)
+        for result in sorted(checked.results, key=lambda result: result is not best)
+    )
+    if checked.without_presolve:
+        again = answer_of(scenario, checked.without_presolve, is_disputed=True)
+        others.append(again | {"method": f"{again['method']} without presolve"})
+    return first | {"verdict": checked.verdict, "finding": finding(checked), "others": others}
+
+
+def _outcome(result: Result) -> str:
+    """In a few words, to tell it from the other answers."""
+    if result.cost is None:
+        return "no plan exists" if result.status in PROVED_IMPOSSIBLE else "found no plan"
+    view = view_of(result.kind)
+    if result.length is None:
+        return "a legal plan"
+    cost = f"{lost_prefix(result)}{view.cost_name} {decimal(result.cost)}"
+    return f"{cost} in {counted(result.length, view.length_unit)}"
+
+
+def _explanation(result: Result, is_disputed: bool) -> str:
+    """Why there is no plan, or no proof. Empty if there are both."""
+    if result.status in PROVED_IMPOSSIBLE:
+        opening = "Claims that there is no plan" if is_disputed else "Impossible"
+        if result.status is Status.INFEASIBLE_WITHIN_HORIZON:
+            opening += f" within {counted(result.horizon or 0, view_of(result.kind).length_unit)}"
+    elif result.status is Status.UNKNOWN:
+        opening = "Stopped with no plan"
+    elif result.status is Status.FEASIBLE:
+        opening = "Not proved best"
+    else:
+        return ""
+    reason = "cancelled" if result.reason == "interrupted" else result.reason
+    return f"{opening}: {reason}." if reason else f"{opening}."

@@ -1,0 +1,57 @@
+// One piece of work on the server: begins it, and follows it to its end through failed requests.
+
+import { ask } from "./page.js";
+
+const MILLISECONDS = { betweenLooks: 120, afterMisses: 1000, forAReply: 30_000 };
+const MISSES_UNSAID = 2;
+const GONE = "The editor's server does not answer. Is `emberplan edit` still running?";
+
+export class Work {
+  answers = [];
+  #number = null;
+  #isCancelled = false;
+  #isDropped = false;
+
+  // Resolves once the work has ended or is dropped. If it throws, the answers so far still stand.
+  async follow(request, onProgress) {
+    this.#number = (await ask("work", request)).number;
+    let misses = 0;
+    while (true) {
+      if (this.#isCancelled) this.cancel(); // again, as that request may be lost too
+      await new Promise((wake) => setTimeout(wake, misses > MISSES_UNSAID ? MILLISECONDS.afterMisses : MILLISECONDS.betweenLooks));
+      const state = this.#isDropped ? null : await this.#look();
+      if (this.#isDropped) return;
+      if (state) {
+        misses = 0;
+        this.answers.push(...(state.answers ?? []));
+        if (state.error) throw new Error(state.error);
+        if (!state.running) return;
+        onProgress(`${state.seconds.toFixed(0)} s. ${this.#isCancelled ? "Stopping…" : state.progress}`);
+      } else if (++misses > MISSES_UNSAID) {
+        if (this.#isCancelled) throw new Error(GONE);
+        onProgress(`${GONE} Still trying.`);
+      }
+    }
+  }
+
+  // The solver stops, and gives its best answer so far.
+  cancel() {
+    this.#isCancelled = true;
+    if (this.#number) navigator.sendBeacon(`/api/work/${this.#number}/cancel`);
+  }
+
+  drop() {
+    this.#isDropped = true;
+    this.cancel();
+  }
+
+  // The state or the server's refusal; null if it is worth asking again.
+  async #look() {
+    try {
+      const response = await fetch(`/api/work/${this.#number}?seen=${this.answers.length}`, { signal: AbortSignal.timeout(MILLISECONDS.forAReply) });
+      return response.status < 500 ? await response.json() : null;
+    } catch {
+      return null;
+    }
+  }
+}
