@@ -126,9 +126,15 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
 
 
 def _serve_work(app: Flask, desk: Desk) -> None:
-    @app.get("/search/<name>")
-    def search_asset(name: str) -> Response:
-        return send_from_directory(search_page.FOLDER, name)
+    @app.get("/search/search.js")
+    def search_scripts() -> Response:
+        own = (file for file in search_page.SCRIPTS if file not in player.SCRIPTS)
+        return Response(player.joined(own), mimetype="text/javascript")
+
+    @app.get("/search/search.css")
+    def search_styles() -> Response:
+        own = (file for file in search_page.STYLES if file not in player.STYLES)
+        return Response(player.joined(own), mimetype="text/css")
 
     @app.get("/api/heuristics")
     def heuristics() -> Reply:

@@ -1,72 +1,71 @@
-// Starts work on the server, follows it, and shows its answers.
+// Solves the draft, keeps each draft's outcome, and puts the chosen answer on the stage.
 
-import { ask, byId, notify, numberIn } from "./page.js";
-import { showTradeOff } from "./trade_off.js";
+import { byId, numberIn } from "./page.js";
+import { Results } from "./results.js";
+import { SearchDialog } from "./search.js";
+import { WorkStatus } from "./work_status.js";
 
-const MILLISECONDS_BETWEEN_LOOKS = 120;
+const MOST_OUTCOMES_KEPT = 12;
 
 export class Solving {
-  run = null; // the work in hand; once it is replaced, its answers are of no interest
+  #outcomes = new Map(); // by key, the oldest first
+  #key = null;
 
   constructor(stage, player, drawDraft) {
     Object.assign(this, { stage, player, drawDraft });
-    byId("cancel").onclick = () => this.cancel();
-    addEventListener("pagehide", () => this.cancel());
+    this.status = new WorkStatus(byId("working"), byId("progress"), byId("cancel"));
+    this.results = new Results(() => this.showAnswer());
+    this.search = new SearchDialog();
+    byId("show-plan").onclick = () => this.showAnswer();
+  }
+
+  // Leaves the plan for this draft, and shows its results if it has any. Work on another draft stops.
+  edit(draft) {
+    const key = JSON.stringify([draft, draft.kind === "parking" && byId("seed").value]);
+    if (key !== this.#key) {
+      this.#key = key;
+      this.status.drop();
+      this.results.show(this.#outcomes.get(key));
+    }
+    this.#showDraft();
   }
 
   async start(task, draft) {
     const request = { task, draft, time_limit: numberIn("time-limit"), seed: draft.kind === "parking" ? numberIn("seed") : 0 };
-    this.forget();
-    this.drawDraft();
-    const run = (this.run = {}), answers = [];
-    byId("progress").textContent = "";
-    byId("working").hidden = false;
-    try {
-      run.number = (await ask("work", request)).number;
-      if (run.isCancelled) this.cancel(run);
-      for (let state = { running: true }; state.running; ) {
-        await new Promise((wake) => setTimeout(wake, MILLISECONDS_BETWEEN_LOOKS));
-        if (run !== this.run) return;
-        state = await ask(`work/${run.number}?seen=${answers.length}`);
-        if (run !== this.run) return;
-        if (state.error) throw new Error(state.error);
-        answers.push(...state.answers);
-        byId("progress").textContent = `${state.seconds.toFixed(0)} s. ${state.progress}`;
-      }
-    } finally {
-      if (run === this.run) {
-        this.run = null;
-        byId("working").hidden = true;
-      }
+    if (task === "search") {
+      this.status.cancel(); // the server does one thing at a time
+      this.player.pause();
+      return this.search.open(request);
     }
-    this.show(answers[0]);
-    if (task === "trade-off") showTradeOff(answers, (answer) => this.show(answer));
+    this.edit(draft);
+    this.results.show(null);
+    this.#showDraft();
+    const { answers, error, isDropped } = await this.status.follow(request);
+    if (isDropped) return;
+    if (answers.length) this.#keep({ task, answers });
+    this.results.show(this.#outcomes.get(this.#key));
+    if (answers.length) this.showAnswer();
+    else this.#showDraft();
+    if (error) throw error;
   }
 
-  cancel(run = this.run) {
-    if (!run) return;
-    run.isCancelled = true;
-    if (run.number) navigator.sendBeacon(`/api/work/${run.number}/cancel`);
-  }
-
-  // The draft has changed, so no answer fits it any more.
-  forget() {
-    this.cancel();
-    this.run = null;
-    this.player.close();
-    for (const id of ["working", "result", "trade-off"]) byId(id).hidden = true;
-  }
-
-  show(answer) {
-    byId("result").hidden = false;
-    byId("verdict").textContent = answer.verdict ? `${answer.verdict === "agree" ? "✓" : "⚠"} Verdict: ${answer.verdict}; ${answer.finding}.` : "";
-    byId("facts").replaceChildren(...answer.facts.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]));
-    const reason = answer.reason === "interrupted" ? "cancelled" : (answer.reason ?? "");
-    notify("map-notice", reason && `${answer.film ? "Not proved best" : answer.status === "unknown" ? "Stopped with no plan" : "Impossible"}: ${reason}.`);
+  // With no plan to play, the map stays open to the edit that would make one possible.
+  showAnswer() {
+    const { film } = this.results.answer;
+    if (!film) return this.#showDraft();
     byId("cursor").textContent = "";
-    if (answer.film) return this.player.load(answer.film);
+    this.player.load(film);
+  }
+
+  #showDraft() {
     this.player.close();
     this.drawDraft();
-    this.stage.mark("fault", [...reason.matchAll(/\((\d+), (\d+)\)/g)].map((found) => [Number(found[1]), Number(found[2])]));
+    this.stage.mark("fault", this.results.answer?.cut_off ?? []);
+  }
+
+  #keep(outcome) {
+    this.#outcomes.delete(this.#key);
+    this.#outcomes.set(this.#key, outcome);
+    if (this.#outcomes.size > MOST_OUTCOMES_KEPT) this.#outcomes.delete(this.#outcomes.keys().next().value);
   }
 }

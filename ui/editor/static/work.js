@@ -9,7 +9,7 @@ const GONE = "The editor's server does not answer. Is `emberplan edit` still run
 export class Work {
   answers = [];
   #number = null;
-  #isCancelled = false;
+  isCancelled = false;
   #isDropped = false;
 
   // Resolves once the work has ended or is dropped. If it throws, the answers so far still stand.
@@ -17,7 +17,7 @@ export class Work {
     this.#number = (await ask("work", request)).number;
     let misses = 0;
     while (true) {
-      if (this.#isCancelled) this.cancel(); // again, as that request may be lost too
+      if (this.isCancelled) this.cancel(); // again, as that request may be lost too
       await new Promise((wake) => setTimeout(wake, misses > MISSES_UNSAID ? MILLISECONDS.afterMisses : MILLISECONDS.betweenLooks));
       const state = this.#isDropped ? null : await this.#look();
       if (this.#isDropped) return;
@@ -26,9 +26,9 @@ export class Work {
         this.answers.push(...(state.answers ?? []));
         if (state.error) throw new Error(state.error);
         if (!state.running) return;
-        onProgress(`${state.seconds.toFixed(0)} s. ${this.#isCancelled ? "Stopping…" : state.progress}`);
+        onProgress(`${state.seconds.toFixed(0)} s. ${this.isCancelled ? "Stopping…" : state.progress}`);
       } else if (++misses > MISSES_UNSAID) {
-        if (this.#isCancelled) throw new Error(GONE);
+        if (this.isCancelled) throw new Error(GONE);
         onProgress(`${GONE} Still trying.`);
       }
     }
@@ -36,7 +36,7 @@ export class Work {
 
   // The solver stops, and gives its best answer so far.
   cancel() {
-    this.#isCancelled = true;
+    this.isCancelled = true;
     if (this.#number) navigator.sendBeacon(`/api/work/${this.#number}/cancel`);
   }
 
