@@ -36,6 +36,7 @@ export class SearchDialog {
     }
     this.#request = request;
     byId("search").showModal();
+    byId("search").focus(); // and not a choice, which would keep the arrow keys
     await this.#record();
   }
 
