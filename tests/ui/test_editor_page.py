@@ -81,27 +81,27 @@ def test_solving_playing_stepping_and_scrubbing(editor):
     expect(amounts).to_have_text(["1.33", "1.20"])
     page.get_by_role("slider", name="Position in the plan").fill("8")
     expect(amounts).to_have_text(["2.67", "8.40"])
-    expect(page.locator(".caption")).to_contain_text("Truck 2 picks up person 2 at (3, 8)")
+    expect(page.locator("#controls .caption")).to_contain_text("Truck 2 picks up person 2 at (3, 8)")
     expect(page.locator(".actor.person").last).to_have_css("opacity", "0")
     press(page, "Play")
     press(page, "Pause")
-    page.get_by_label("Speed").select_option("50")
+    page.get_by_role("combobox", name="Speed").select_option("50")
     press(page, "Play")
-    expect(page.locator("output")).to_have_text("Turn 17 of 17")
+    expect(page.locator("#controls output")).to_have_text("Turn 17 of 17")
     click(page, 2, 2)
     expect(page.locator("#map-notice")).to_contain_text("A plan is showing")
     page.keyboard.press("ArrowLeft")
-    expect(page.locator("output")).to_have_text("Turn 16 of 17")
+    expect(page.locator("#controls output")).to_have_text("Turn 16 of 17")
     press(page, "Back to editing")
     expect(page.locator(".actor")).to_have_count(4)
     expect(page.locator("#controls")).to_be_hidden()
-    expect(page.locator("#result")).to_be_hidden()
+    expect(page.locator("#result")).to_be_visible()
 
 
 def test_the_horizon_slider_shows_the_trade(editor):
     page = editor("assignment")
     press(page, "Horizons")
-    for horizon, words in ((17, "166/15"), (16, "58/5 (11.6) in 14 turns"), (13, "no plan")):
+    for horizon, words in ((17, "11.0667"), (16, "11.6 in 14 turns"), (13, "no plan")):
         page.get_by_role("slider", name="Horizon").fill(str(horizon))
         expect(page.locator("#trade-off-text")).to_contain_text(words)
     expect(page.locator("#controls")).to_be_hidden()
@@ -126,7 +126,7 @@ def test_the_solver_really_stops(editor, stand_in, how):
     assert not stopped.is_set()
     if how == "cancel":
         press(page, "Cancel")
-        expect(page.locator("#map-notice")).to_have_text("Stopped with no plan: cancelled.")
+        expect(page.locator("#reason")).to_have_text("Stopped with no plan: cancelled.")
     else:
         click(page, 2, 2)
     assert stopped.wait(30)
@@ -138,7 +138,7 @@ def test_errors_stand_beside_their_cause(editor):
     press(page, "Load")
     expect(page.locator("#file-notice")).to_contain_text("No plan exists")
     press(page, "CP-SAT")
-    expect(page.locator("#map-notice")).to_contain_text("no truck can reach the person at (2, 5)")
+    expect(page.locator("#reason")).to_contain_text("no truck can reach the person at (2, 5)")
     expect(page.locator(".mark.fault")).to_have_count(2)
     fill(page, "Rows", 513)
     expect(page.locator("#setup-notice")).to_have_text("Rows: give a whole number from 1 to 512.")
@@ -170,12 +170,12 @@ def test_arranging_a_convoy(editor):
     for key in ("ArrowLeft", "Enter"):
         page.keyboard.press(key)
     press(page, "A*")
-    expect(page.locator("output")).to_have_text("Move 0 of 1")
+    expect(page.locator("#controls output")).to_have_text("Move 0 of 1")
     page.get_by_role("radio", name="Goal").check()
     click(page, 0, 0)
     click(page, 0, 1)
     press(page, "A*")
-    expect(page.locator("#map-notice")).to_contain_text("parity")
+    expect(page.locator("#reason")).to_contain_text("parity")
     assert downloaded(page).problem.goal == (2, 1, 3, 4, 5, 6, 7, 8, 0)
 
 
@@ -185,7 +185,7 @@ def test_parking_with_a_seed(editor):
     fill(page, "Seed", 4)
     press(page, "Min-conflicts")
     repairs = emberplan.solve(downloaded(page), seed=4).steps
-    expect(page.locator("output")).to_have_text(f"Step 0 of {repairs}")
+    expect(page.locator("#controls output")).to_have_text(f"Step 0 of {repairs}")
     expect(page.locator(".conflicts")).to_have_attribute("d", re.compile("^M"))
 
 
@@ -204,9 +204,9 @@ def test_a_mailed_plan_plays_by_itself(cli, page, name, end):
     assert cli("solve", "-", "--plot", "plan.html", stdin=text).code == 0
     page.goto(Path("plan.html").absolute().as_uri())
     expect(page.locator("h1")).to_have_text(hostile)
-    page.get_by_label("Speed").select_option("50")
+    page.get_by_role("combobox", name="Speed").select_option("50")
     press(page, "Play")
-    expect(page.locator("output")).to_have_text(end)
+    expect(page.locator("#controls output")).to_have_text(end)
 
 
 def test_declared_rules_are_drawn_solved_and_kept_through_edits(editor):

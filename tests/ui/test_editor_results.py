@@ -11,7 +11,7 @@ from emberplan.kinds import KINDS
 from emberplan.ui.editor.server import create_app
 from emberplan.ui.editor.work import Desk
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=6_000)
 
 POLLS = "**/api/work/*?seen=*"
 REQUEST = {"task": "native", "draft": {"kind": "rescue", "map": ["T.P"]}, "time_limit": 30, "seed": 0}

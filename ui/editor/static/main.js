@@ -23,11 +23,10 @@ const solving = new Solving(stage, player, () => board.draw());
 
 // The draft has changed.
 function refresh() {
-  solving.forget();
   clearNotices();
 
   setup.show();
-  board.draw();
+  solving.edit(history.draft);
 }
 
 // The draft is as it was, and is shown in place of the plan.
