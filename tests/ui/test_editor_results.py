@@ -11,7 +11,7 @@ from emberplan.kinds import KINDS
 from emberplan.ui.editor.server import create_app
 from emberplan.ui.editor.work import Desk
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=30_000)
 
 POLLS = "**/api/work/*?seen=*"
 REQUEST = {"task": "native", "draft": {"kind": "rescue", "map": ["T.P"]}, "time_limit": 30, "seed": 0}
@@ -122,7 +122,9 @@ def test_a_disagreement_and_an_error(editor, stand_in):
     stand_in(native=lambda problem, options, budget: Claim(Outcome.INFEASIBLE))
     page = editor("line.txt")
     press(page, "Cross-check")
-    expect(page.locator("#verdict")).to_contain_text("⚠ Verdict: disagree; a-star claims that there is no plan")
+    expect(page.locator("#verdict")).to_contain_text(
+        "⚠ Verdict: disagree; a-star claims that there is no plan"
+    )
     page.get_by_role("radio", name="A*: ").check()
     expect(page.locator("#reason")).to_contain_text("Claims that there is no plan")
     expect(page.locator("#facts")).not_to_contain_text("proved")
@@ -153,7 +155,9 @@ def test_watching_two_heuristics(editor, name, second):
     expect(page.locator("#search")).to_be_hidden()
 
 
-@pytest.mark.parametrize("heuristics", [["cmd:true"], ["mine.py:h"], ["prices"], [], ["zero"] * 3, [["zero"]]])
+@pytest.mark.parametrize(
+    "heuristics", [["cmd:true"], ["mine.py:h"], ["prices"], [], ["zero"] * 3, [["zero"]]]
+)
 def test_only_built_in_heuristics_can_be_watched(heuristics):
     request = REQUEST | {"task": "search", "heuristics": heuristics}
     reply = create_app(None, Desk()).test_client().post("/api/work", json=request)

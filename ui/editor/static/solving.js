@@ -17,6 +17,7 @@ export class Solving {
     this.results = new Results(() => this.showAnswer());
     this.search = new SearchDialog();
     byId("show-plan").onclick = () => this.showAnswer();
+    addEventListener("keydown", (event) => event.key === "Escape" && player.isOpen && byId("leave-plan").click());
   }
 
   // Leaves the plan for this draft, and shows its results if it has any. Work on another draft stops.
