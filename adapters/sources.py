@@ -55,7 +55,11 @@ def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
         raise ScenarioError("this is a folder; name one scenario in it") from None
     except OSError as error:
         raise ScenarioError(f"cannot be read: {error.strerror}") from None
-    if len(data) > most_bytes:
+    return source_of(data, file, megabytes)
+
+
+def source_of(data: bytes, file: Path, megabytes: int = MAX_MEGABYTES) -> Source:
+    if len(data) > megabytes * 2**20:
         _require_text(data)
         raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
     return Source(decode(data), file, hashlib.sha256(data).hexdigest())

@@ -23,6 +23,12 @@ def client_for(tmp_path, monkeypatch):
     return lambda file=None: create_app(file and NamedFile(file), Desk()).test_client()
 
 
+def save(client, draft, start=None, **request):
+    start = start or client.get("/api/start").json
+    body = {"draft": draft, "file": start["identity"], "version": start["version"]}
+    return client.post("/api/save", json=body, **request)
+
+
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
@@ -39,7 +45,7 @@ def client_for(tmp_path, monkeypatch):
 def test_only_its_own_page_is_answered(client_for, headers, status):
     client = client_for("mine.yaml")
     assert client.get("/api/start", headers=headers).status_code == status
-    assert client.post("/api/save", json={"draft": DRAFT}, headers=headers).status_code == status
+    assert save(client, DRAFT, headers=headers).status_code == status
     assert Path("mine.yaml").exists() == (status == 200)
 
 
@@ -76,7 +82,7 @@ def test_every_example_survives_a_save(client_for):
     for number, example in enumerate(client_for().get("/api/start").json["examples"]):
         client = client_for(f"{number}.yaml")
         draft = client.get(f"/api/examples/{example['name']}").json
-        assert client.post("/api/save", json={"draft": draft}).status_code == 200
+        assert save(client, draft).status_code == 200
         saved, original = emberplan.load(f"{number}.yaml"), emberplan.load(example["name"])
         assert (saved.name, saved.horizon, saved.problem) == (
             original.name,
@@ -101,7 +107,7 @@ def test_a_save_keeps_the_heading_and_the_settings(client_for, name, text, kept)
     before, client = emberplan.load(name), client_for(name)
     for _ in range(2):
         assert (
-            client.post("/api/save", json={"draft": client.get("/api/start").json["draft"]}).status_code
+            save(client, client.get("/api/start").json["draft"]).status_code
             == 200
         )
     assert emberplan.load(name) == before
@@ -111,13 +117,14 @@ def test_a_save_keeps_the_heading_and_the_settings(client_for, name, text, kept)
 def test_a_save_that_would_lose_something_is_refused(client_for):
     Path("a.txt").write_text("TP")
     client = client_for("a.txt")
-    assert "use YAML" in client.post("/api/save", json={"draft": DRAFT | {"horizon": 5}}).json["error"]
+    assert "use YAML" in save(client, DRAFT | {"horizon": 5}).json["error"]
     assert (
         "holds a rescue"
-        in client.post("/api/save", json={"draft": {"kind": "parking", "size": 4}}).json["error"]
+        in save(client, {"kind": "parking", "size": 4}).json["error"]
     )
+    start = client.get("/api/start").json
     Path("a.txt").write_text("T..P")
-    assert "another program" in client.post("/api/save", json={"draft": DRAFT}).json["error"]
+    assert "another program" in save(client, DRAFT, start).json["error"]
     assert Path("a.txt").read_text() == "T..P"
 
 
@@ -170,6 +177,7 @@ def test_a_first_row_of_wall_is_not_saved_again_as_a_comment(tmp_path):
     file = tmp_path / "walled.txt"
     file.write_text("#..\nT.P\n")
     named = NamedFile(str(file))
-    named.save(named.scenario)
+    version, _, scenario = named.contents()
+    named.save(scenario, named.identity, version)
     assert file.read_text().count("#") == 1
-    assert NamedFile(str(file)).scenario.problem.rows == ("#..", "T.P")
+    assert emberplan.load(file).problem.rows == ("#..", "T.P")

@@ -1,7 +1,8 @@
 """A draft is a scenario as the page holds it: the values of its YAML keys."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from ...experiments.generating import writer_of
 from ..views.view import view_of
 
 Draft = dict[str, Any]
+
+WHAT_OPENS = "the editor opens a scenario in YAML, or a map or a board as plain text"
 
 
 def _rescue_keys(problem: Any) -> Draft:
@@ -60,14 +63,28 @@ def text_of(scenario: Scenario, file_name: str) -> str:
     if "goal" in draft and scenario.problem.goal != usual_goal(len(scenario.problem.goal)):
         extras.append("goal: |2\n" + "".join(f"  {line}\n" for line in board_lines(draft["goal"])))
     if Path(file_name).suffix.lower() == ".txt":
-        if extras or scenario.kind != "rescue" or set(declared_keys(scenario.problem)) != {"map"}:
-            raise ScenarioError(
-                "a .txt file holds a rescue map alone, with no horizon or other rule; use YAML"
-            )
+        require_map_alone(scenario)
         return writer_of(scenario.kind, "txt")(scenario.problem)
     if scenario.name != Path(file_name).stem:
         extras.append(f"name: {json.dumps(scenario.name, ensure_ascii=False)}\n")
     return writer_of(scenario.kind, "yaml")(scenario.problem) + "".join(extras)
+
+
+def require_map_alone(scenario: Scenario) -> None:
+    is_map = scenario.kind == "rescue" and set(declared_keys(scenario.problem)) == {"map"}
+    if not is_map or scenario.horizon is not None:
+        raise ScenarioError("a .txt file holds a rescue map alone, with no horizon or other rule; use YAML")
+
+
+@contextmanager
+def advising() -> Iterator[None]:
+    """Where a reader only says what a file is instead, add what the editor would open."""
+    try:
+        yield
+    except ScenarioError as error:
+        if str(error).startswith("this is ") and ";" not in str(error):
+            raise ScenarioError(f"{error}; {WHAT_OPENS}") from None
+        raise
 
 
 def _editable(document: Document, source: Source) -> Scenario:

@@ -1,5 +1,6 @@
 """The editor's routes. They are for its own page alone, and are no public interface."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -7,14 +8,15 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from ...adapters.bundled import examples
-from ...adapters.sources import MAX_MEGABYTES, Source, decode, read_source
+from ...adapters.sources import MAX_MEGABYTES, Source, read_source, source_of
 from ...checking.settings import Settings
 from ...core.errors import FieldError, ScenarioError
+from ...core.scenario import Scenario
 from ...experiments.generating import generate
 from ..views import player
 from ..views.search import page as search_page
-from . import drafts
-from .named_file import NamedFile
+from . import drafts, rewriting
+from .named_file import ConflictError, NamedFile
 from .tasks import TASKS, heuristics_of, searching_with
 from .work import Desk
 
@@ -60,6 +62,10 @@ def _explain_errors(app: Flask) -> None:
         cause = error.__context__ if isinstance(error.__context__, FieldError) else error
         return {"error": str(error), "field": next(iter(getattr(cause, "place", ())), None)}, 422
 
+    @app.errorhandler(ConflictError)
+    def conflict(error: ConflictError) -> tuple[Reply, int]:
+        return {"error": str(error), "conflict": error.cause}, 409
+
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[Reply, int]:
         too_large = isinstance(error, RequestEntityTooLarge)
@@ -86,25 +92,35 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
 
     @app.get("/api/start")
     def start() -> Reply:
-        return {
-            "file": file.name if file and file.is_savable else None,
-            "draft": drafts.draft_of(file.scenario) if file and file.scenario else None,
-            "examples": [
-                {"name": name, "kind": it.kind, "summary": it.summary} for name, it in bundled.items()
-            ],
-        }
+        listed = [{"name": name, "kind": it.kind, "summary": it.summary} for name, it in bundled.items()]
+        reply: Reply = {"file": None, "draft": None, "examples": listed}
+        if file is None:
+            return reply
+        if file.is_savable:
+            reply |= {"file": file.name, "identity": file.identity}
+        try:
+            version, source, scenario = file.contents()
+        except ScenarioError as error:  # no file has this version, so that no save replaces it
+            return reply | {"version": "unreadable", "fault": str(error)}
+        return reply | {"version": version} | (_opened(source, scenario) if source and scenario else {})
+
+    def draft_in(source: Source) -> Reply:
+        opened = _opened(source, drafts.from_source(source))
+        return opened if "with_origin" in request.args else dict(opened["draft"])
 
     @app.get("/api/examples/<name>")
     def example(name: str) -> Reply:
         if name not in bundled:
             abort(404, "there is no such example")
-        return drafts.draft_of(drafts.from_source(read_source(str(bundled[name].file))))
+        return draft_in(read_source(str(bundled[name].file)))
 
     @app.post("/api/open")
     def open_upload() -> Reply:
         """The name gives only the format and the scenario's name. Nothing is read from the disk."""
-        data, name = request.get_data(), Path(request.args.get("name", "untitled")).name
-        return drafts.draft_of(drafts.from_source(Source(decode(data), Path(name))))
+        request.max_content_length = sys.maxsize  # a large image is better refused as an image
+        data, name = request.stream.read(MAX_MEGABYTES * 2**20 + 1), request.args.get("name", "untitled")
+        with drafts.advising():
+            return draft_in(source_of(data, Path(Path(name).name)))
 
     @app.post("/api/random")
     def random_scenario() -> Reply:
@@ -115,14 +131,33 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
 
     @app.post("/api/text")
     def text() -> Reply:
-        return {"text": drafts.text_of(drafts.from_draft(_given("draft", dict)), _given("name", str))}
+        scenario = drafts.from_draft(_given("draft", dict))
+        return {"text": rewriting.exported(scenario, _given("name", str), _origin())}
 
     @app.post("/api/save")
     def save() -> Reply:
+        draft = _given("draft", dict)
+        identity, version = request.get_json().get("file"), request.get_json().get("version")
         if file is None or not file.is_savable:
+            if identity:
+                raise ConflictError("other-file", "the editor was restarted with no file to save to")
             abort(403, "no file was named when the editor was started")
-        file.save(drafts.from_draft(_given("draft", dict)))
-        return {}
+        if not (isinstance(identity, str) and isinstance(version, str)):
+            why = "this page does not say which file and version it started from"
+            raise ConflictError("unnamed", f"{why}; download your version, or reload the page")
+        return {"version": file.save(drafts.from_draft(draft), identity, version, _origin())}
+
+
+def _opened(source: Source, scenario: Scenario) -> Reply:
+    """The page hands the origin back with a download, which then keeps its comments."""
+    return {"draft": drafts.draft_of(scenario), "origin": {"name": source.file.name, "text": source.text}}
+
+
+def _origin() -> Source | None:
+    match request.get_json().get("origin"):
+        case {"name": str(name), "text": str(text)}:
+            return Source(text, Path(Path(name).name))
+    return None
 
 
 def _serve_work(app: Flask, desk: Desk) -> None:

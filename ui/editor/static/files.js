@@ -1,28 +1,53 @@
 // Examples, opening, saving and downloading.
 
 import { ask, byId, notify, reportingTo } from "./page.js";
+import { Unsaved } from "./unsaved.js";
 
-export function connectFiles(history, fileName, examples) {
-  let kept = history.draft;
+const isText = (name) => /\.txt$/i.test(name);
+const stemOf = (name) => name.replace(/\.\w+$/, "");
+const fileOf = ({ file, identity, version }) => file && { name: file, identity, version };
+
+export function connectFiles(history, start) {
+  history.beginWith(start.origin, fileOf(start));
+  const unsaved = new Unsaved(history);
   const on = (id, eventName, action) => byId(id).addEventListener(eventName, reportingTo("file-notice", action));
-  const adopt = (draft) => history.change((kept = draft));
+  const tell = (text) => notify("file-notice", text, false);
+  const textName = () => (isText(history.origin?.name ?? "") ? history.origin.name : "start.txt");
 
-  const groups = Map.groupBy(examples, (example) => example.kind);
+  function label() {
+    byId("save").hidden = !history.file;
+    byId("save").textContent = `Save to ${history.file?.name}`;
+    byId("download-txt").textContent = `Download ${textName()}`;
+  }
+  history.listeners.push(label);
+  label();
+  if (start.fault) queueMicrotask(() => notify("file-notice", start.fault));
+
+  function adopt({ draft, origin }, news, file) {
+    const isWorkLeft = unsaved.drafts.includes(history.draft);
+    history.open(draft, origin, file);
+    tell(isWorkLeft ? `${news} Undo brings back your unsaved work.` : news);
+  }
+  function adoptCopy(opened, news) {
+    adopt(opened, news);
+    unsaved.existsElsewhere(opened.draft);
+  }
+
+  const groups = Map.groupBy(start.examples, (example) => example.kind);
   byId("examples").append(
     ...[...groups].map(([label, members]) => element("optgroup", { label }, ...members.map(({ name, summary }) => element("option", { title: summary }, name)))),
   );
   byId("examples").value = "assignment";
   on("load-example", "click", async () => {
-    const example = examples.find(({ name }) => name === byId("examples").value);
-    adopt(await ask(`examples/${example.name}`));
-    notify("file-notice", example.summary, false);
+    const example = start.examples.find(({ name }) => name === byId("examples").value);
+    adoptCopy(await ask(`examples/${example.name}?with_origin`), example.summary);
   });
 
   byId("open").onclick = () => byId("upload").click();
   on("upload", "change", async ({ target }) => {
     const [file] = target.files;
     try {
-      adopt(await ask(`open?name=${encodeURIComponent(file.name)}`, file));
+      adoptCopy(await ask(`open?with_origin&name=${encodeURIComponent(file.name)}`, file), `Opened ${file.name}.`);
     } catch (error) {
       throw new Error(`Cannot open ${file.name}: ${error.message}`);
     } finally {
@@ -30,22 +55,54 @@ export function connectFiles(history, fileName, examples) {
     }
   });
 
-  byId("save").hidden = !fileName;
-  byId("save").textContent = `Save to ${fileName}`;
-  on("save", "click", async () => {
-    const { draft } = history;
-    await ask("save", { draft });
-    kept = draft;
-    notify("file-notice", `Saved ${fileName}.`, false);
-  });
-
   async function download(name) {
-    const { draft } = history, { text } = await ask("text", { draft, name });
+    const { draft, origin } = history, { text } = await ask("text", { draft, name, origin });
     element("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
-    kept = draft;
+    unsaved.existsElsewhere(draft);
   }
-  on("download-yaml", "click", () => download(`${history.draft.name}.yaml`));
-  on("download-txt", "click", () => download("start.txt"));
+  // A browser would replace these characters, and the file's name may be all that names the scenario.
+  const yamlName = ({ draft, origin } = history) =>
+    /\.ya?ml$/i.test(origin?.name ?? "") ? origin.name : `${draft.name.replace(/[\\/:*?"<>|\p{Cc}]|^\./gu, "_")}.yaml`;
+  on("download-yaml", "click", () => download(yamlName()));
+  on("download-txt", "click", () => download(textName()));
 
-  addEventListener("beforeunload", (event) => history.draft === kept || event.preventDefault());
+  async function save() {
+    const { draft, origin, file } = history;
+    try {
+      ({ version: file.version } = await ask("save", { draft, origin, file: file.identity, version: file.version }));
+    } catch (error) {
+      if (!error.conflict) throw error;
+      unsaved.fileHolds(null);
+      notify("file-notice", error.message);
+      byId("conflict-cause").textContent = byId("file-notice").textContent + ".";
+      byId("conflict-reload").hidden = byId("conflict-hint").hidden = error.conflict === "deleted";
+      byId("conflict-restore").hidden = error.conflict !== "deleted";
+      return byId("conflict").showModal();
+    }
+    unsaved.fileHolds(draft);
+    tell(`Saved ${file.name}.`);
+  }
+  // One at a time, or the second of a double click would conflict with the first.
+  let saving = Promise.resolve();
+  on("save", "click", () => (saving = saving.then(save, save)));
+
+  byId("conflict").addEventListener("keydown", (event) => event.stopPropagation());
+  byId("conflict").addEventListener("click", ({ target }) => target.matches("button") && byId("conflict").close());
+  on("conflict-copy", "click", async () => {
+    const stem = `${stemOf(history.file.name)}-copy`;
+    let name = stem + (isText(history.file.name) ? ".txt" : ".yaml");
+    await download(name).catch(() => download((name = `${stem}.yaml`))); // a .txt holds no rules
+    tell(`Downloaded your version as ${name}.`);
+  });
+  on("conflict-reload", "click", async () => {
+    const now = await ask("start");
+    if (now.fault) throw new Error(`Cannot reload ${now.fault}`);
+    const opened = now.draft ? now : { draft: history.draft, origin: history.origin };
+    adopt(opened, now.draft ? `Reloaded ${now.origin.name}.` : "There is no scenario to reload, so yours stays.", fileOf(now));
+    unsaved.fileHolds(now.draft);
+  });
+  on("conflict-restore", "click", () => {
+    history.file.version = "absent";
+    return save();
+  });
 }

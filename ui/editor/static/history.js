@@ -1,40 +1,62 @@
-// The draft in hand, with undo and redo.
+// The draft in hand, with undo and redo. Each step also remembers where its draft came from.
 
 export class History {
   #past = [];
   #future = [];
+  #now;
 
   constructor(draft, onChange) {
-    this.draft = draft;
-    this.onChange = onChange;
+    // `origins` holds the text that each kind was opened from, and `file` is the one that Save writes.
+    this.#now = { draft, origins: {}, file: null };
+    this.listeners = [onChange];
   }
 
+  get draft() { return this.#now.draft; }
+  get origin() { return this.#now.origins[this.draft.kind]; }
+  get file() { return this.#now.file; }
   get canUndo() { return this.#past.length > 0; }
   get canRedo() { return this.#future.length > 0; }
 
+  // Where each line of work stands: the draft in hand, and those left by opening another or changing the kind.
+  get latestDrafts() {
+    const steps = [...this.#past, this.#now];
+    return [...new Map(steps.map(({ draft, origins }) => [origins[draft.kind] ?? draft.kind, draft])).values()];
+  }
+
+  beginWith(origin, file) {
+    Object.assign(this.#now, { origins: { [this.draft.kind]: origin }, file });
+  }
+
   // With `continues`, the change joins the one before it, as the cells of one stroke do.
   change(draft, continues = false) {
-    if (draft === this.draft) return;
-    if (!continues) this.#past.push(this.draft);
-    this.#future = [];
-    this.#become(draft);
+    if (draft !== this.draft) this.#advance({ ...this.#now, draft }, continues);
+  }
+
+  open(draft, origin, file = this.file) {
+    this.#advance({ draft, origins: { ...this.#now.origins, [draft.kind]: origin }, file });
   }
 
   undo() { this.#step(this.#past, this.#future); }
   redo() { this.#step(this.#future, this.#past); }
 
   latestOf(kind) {
-    return this.#past.findLast((draft) => draft.kind === kind);
+    return this.#past.findLast(({ draft }) => draft.kind === kind)?.draft;
+  }
+
+  #advance(step, continues = false) {
+    if (!continues) this.#past.push(this.#now);
+    this.#future = [];
+    this.#become(step);
   }
 
   #step(from, to) {
     if (from.length === 0) return;
-    to.push(this.draft);
+    to.push(this.#now);
     this.#become(from.pop());
   }
 
-  #become(draft) {
-    this.draft = draft;
-    this.onChange();
+  #become(step) {
+    this.#now = step;
+    for (const listener of this.listeners) listener();
   }
 }

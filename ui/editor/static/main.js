@@ -47,6 +47,6 @@ for (const button of document.querySelectorAll("[data-task]")) {
   });
 }
 
-connectFiles(history, start.file, start.examples);
+connectFiles(history, start);
 
 refresh();

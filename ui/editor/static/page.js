@@ -31,7 +31,7 @@ export async function ask(path, body) {
   });
   const reply = await response.json();
   if (response.ok) return reply;
-  throw Object.assign(new Error(reply.error), { notice: reply.field === "map" && !isFile ? "map-notice" : undefined });
+  throw Object.assign(new Error(reply.error), { conflict: reply.conflict, notice: reply.field === "map" && !isFile ? "map-notice" : undefined });
 }
 
 // An event handler whose errors appear in words: beside their cause if they know it, or else in this notice.
