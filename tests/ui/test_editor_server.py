@@ -106,10 +106,7 @@ def test_a_save_keeps_the_heading_and_the_settings(client_for, name, text, kept)
     Path(name).write_text(text, encoding="utf-8")
     before, client = emberplan.load(name), client_for(name)
     for _ in range(2):
-        assert (
-            save(client, client.get("/api/start").json["draft"]).status_code
-            == 200
-        )
+        assert save(client, client.get("/api/start").json["draft"]).status_code == 200
     assert emberplan.load(name) == before
     assert Path(name).read_text(encoding="utf-8").startswith(kept + "\n")
 
@@ -118,10 +115,7 @@ def test_a_save_that_would_lose_something_is_refused(client_for):
     Path("a.txt").write_text("TP")
     client = client_for("a.txt")
     assert "use YAML" in save(client, DRAFT | {"horizon": 5}).json["error"]
-    assert (
-        "holds a rescue"
-        in save(client, {"kind": "parking", "size": 4}).json["error"]
-    )
+    assert "holds a rescue" in save(client, {"kind": "parking", "size": 4}).json["error"]
     start = client.get("/api/start").json
     Path("a.txt").write_text("T..P")
     assert "another program" in save(client, DRAFT, start).json["error"]

@@ -50,7 +50,9 @@ def _edits(source: Source, scenario: Scenario) -> Iterator[str]:
         yield source.text
     if is_yaml(source):
         for values in (respelled(before, scenario), plainly_edited(before, scenario)):
-            if (text := yaml_edits.edited(source.text, values, item_names=("row", "col", "side"))) is not None:
+            if (
+                text := yaml_edits.edited(source.text, values, item_names=("row", "col", "side"))
+            ) is not None:
                 yield text
     elif scenario.kind == "rescue":
         drafts.require_map_alone(scenario)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode
 
 from .drawings import newline_of
@@ -107,4 +108,3 @@ class SplicedText:
         while line and not self._text[line : start_of(item)].lstrip(" ").startswith("-"):
             line = self._line_start(line - 1)
         return self._text.index("-", line)
-

@@ -18,7 +18,6 @@ from .yaml_values import entry_lines, inline, item_lines, says, scalar_like, val
 _COMMA = re.compile(r"(?:\s|#.*)*(,(?: +(?=[^ #]))?)")
 
 
-
 def edited(text: str, values: Mapping[str, Any], item_names: Sequence[str]) -> str | None:
     """A mapping in a list is known by its values for `item_names`. None if the text cannot be followed."""
     if (root := compose(text)) is None:
@@ -61,7 +60,9 @@ class _Editor(SplicedText):
     def _change_block(self, node: Any, value: str) -> None:
         start, end = self._next_line(start_of(node)), self.end(node)
         old, raw = node.value.rstrip("\n").split("\n"), self._text[start:end].splitlines()
-        margin = next(line[: len(line) - len(row)] for line, row in zip(raw, old, strict=False) if row.strip())
+        margin = next(
+            line[: len(line) - len(row)] for line, row in zip(raw, old, strict=False) if row.strip()
+        )
         new = value.rstrip("\n").split("\n")
         if not re.match(r"\|[-+]?\d", self._text[start_of(node) : start]):  # the first line sets the margin
             new[0] = new[0].lstrip()
@@ -106,15 +107,15 @@ class _Editor(SplicedText):
         if not any(isinstance(item, dict) for item in old):
             yield 0, len(old), new
             return
-        names = [
-            [str([str(it.get(key)) for key in self._item_names] if isinstance(it, dict) else it) for it in items]
-            for items in (old, new)
-        ]
-        for action, at, end, first, last in SequenceMatcher(None, *names, autojunk=False).get_opcodes():
+        was, now = ([self._name_of(item) for item in items] for items in (old, new))
+        for action, at, end, first, last in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
             if action == "replace":  # one person's comment must not pass to another
                 yield from ((at, end, []), (end, end, new[first:last]))
             else:
                 yield at, end, new[first:last]
+
+    def _name_of(self, item: Any) -> str:
+        return str([str(item.get(key)) for key in self._item_names] if isinstance(item, dict) else item)
 
     def _rewrite(self, member: Member, lines: list[str]) -> None:
         end, first_end = self.end(member.node), self.line_end(member.start)

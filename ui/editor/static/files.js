@@ -79,7 +79,7 @@ export function connectFiles(history, start) {
       byId("conflict-restore").hidden = error.conflict !== "deleted";
       return byId("conflict").showModal();
     }
-    unsaved.fileHolds(draft);
+    unsaved.saved(draft);
     tell(`Saved ${file.name}.`);
   }
   // One at a time, or the second of a double click would conflict with the first.

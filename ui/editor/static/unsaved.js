@@ -31,6 +31,12 @@ export class Unsaved {
   // It was downloaded, or is an example or an opened file.
   existsElsewhere(draft) { this.#elsewhere.add(fingerprint(draft)); }
 
+  saved(draft) {
+    // What the file held is no unsaved work, if another scenario was opened and saved in its place.
+    if (this.#history.latestDrafts.some((left) => fingerprint(left) === this.#onDisk)) this.#elsewhere.add(this.#onDisk);
+    this.fileHolds(draft);
+  }
+
   // The named file holds this draft, or none that the page knows.
   fileHolds(draft) { this.#onDisk = draft && fingerprint(draft); }
 }
