@@ -2,9 +2,10 @@
 
 from ....core.results import Result
 from ....domains.convoy.referee import Frame, replay
-from ....domains.convoy.rules import ConvoyProblem
+from ....domains.convoy.rules import SPACE, ConvoyProblem
 from ..convoy import event
 from .film import Actor, Film
+from .no_plan import no_plan_words
 
 
 def film(problem: ConvoyProblem, result: Result) -> Film:
@@ -22,4 +23,11 @@ def film(problem: ConvoyProblem, result: Result) -> Film:
             )
             for truck in range(1, len(problem.start))
         ),
+        rules=("A move drives one truck into the open space beside it.",),
+        goal=tuple(
+            tuple("" if truck == SPACE else str(truck) for truck in row)
+            for row in problem.rows_of(problem.goal)
+        ),
+        outlines_moves=len(frames) > 1,
+        no_plan=no_plan_words(result),
     )

@@ -18,6 +18,7 @@ class Actor:
     leaves_by: Cell = (0, 0)  # the step that takes it off the map after frame `last`
     note: str = ""  # a few letters, shown above it
     is_left_behind: bool = False
+    why_left: str = ""
 
     def cell_on(self, frame: int) -> Cell | None:
         if frame < self.first or (self.last is not None and frame > self.last):
@@ -48,6 +49,12 @@ class Film:
     walls: tuple[Cell, ...] = ()
     exits: tuple[tuple[str, int | None], ...] = ()  # a side, and its one row or column, or None for all
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()  # for each frame, pairs of actors
+    rules: tuple[str, ...] = ()  # a sentence each
+    goal: tuple[tuple[str, ...], ...] = ()  # by row and column, the label of the actor that belongs there
+    has_paths: bool = False  # the trucks' are drawn
+    outlines_moves: bool = False  # one actor moves on a frame, and is outlined
+    no_plan: str = ""  # a heading, and on the next line the reason
+    faults: tuple[Cell, ...] = ()  # those that the reason is about
     opens_at_end: bool = False  # where the last frame is the answer, and the first is blank
     meters_title: str = ""
     meters: tuple[Meter, ...] = ()

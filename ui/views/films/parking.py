@@ -1,6 +1,7 @@
 """Parking as a film: the repairs of min-conflicts or, where there were none, the CCVs one row at a time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ....core.results import Result
 from ....domains.parking.rules import ParkingProblem, Plan
@@ -8,11 +9,18 @@ from ....domains.parking.trace import Start
 from ..parking import event_words
 from ..text import counted
 from .film import Actor, Film
+from .no_plan import no_plan_words
+
+_RULE = "No two CCVs share a row, a column or a diagonal."
 
 
 def film(problem: ParkingProblem, result: Result) -> Film:
-    if result.trace is None or not result.trace.events:
-        return _row_by_row(problem.size, result.plan or ())
+    has_repairs = result.trace is not None and result.trace.events
+    shown = _repairing(problem, result) if has_repairs else _row_by_row(problem.size, result.plan or ())
+    return replace(shown, rules=(_RULE,), no_plan=no_plan_words(result))
+
+
+def _repairing(problem: ParkingProblem, result: Result) -> Film:
     boards, captions = zip(*_repairs(result), strict=True)
     return Film(
         rows=problem.size,
@@ -23,6 +31,7 @@ def film(problem: ParkingProblem, result: Result) -> Film:
             Actor("ccv", "", tuple((row, board[row]) for board in boards)) for row in range(problem.size)
         ),
         conflicts=tuple(map(neighbours_in_line, boards)),
+        outlines_moves=True,
     )
 
 

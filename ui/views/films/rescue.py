@@ -3,13 +3,15 @@
 from fractions import Fraction
 
 from ....core.errors import ScenarioError
-from ....core.results import Result
+from ....core.results import PROVED_IMPOSSIBLE, Result
+from ....domains.rescue.cut_off import cells_at_fault
 from ....domains.rescue.referee import Frame, Pickup, replay
 from ....domains.rescue.rulebook import Rulebook, rulebook_of
 from ....domains.rescue.rules import MOVES, WALL, Needs, RescueProblem
-from ..rescue import events, running_distress
-from ..text import brief
+from ..rescue import events, rules_in_force, running_distress
+from ..text import decimal
 from .film import Actor, Film, Meter
+from .no_plan import no_plan_words
 
 _MOST_MOVES = 300_000
 
@@ -24,6 +26,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
     frames = list(played.frames()) if played else [Frame(0, problem.trucks)]
     pickups = played.pickups if played else {}
     rules = rulebook_of(problem)
+    reasons = {person: entry.get("reason") or "" for person, entry in enumerate(result.people or ())}
     people = [
         Actor(
             "person",
@@ -32,6 +35,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
             last=pickups[person].turn - 1 if person in pickups else None,
             note=_note(needs),
             is_left_behind=played is not None and person not in pickups,
+            why_left=reasons.get(person, ""),
         )
         for person, needs in enumerate(problem.needs)
     ]
@@ -45,7 +49,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
         columns=problem.width,
         frame_name="turn",
         captions=tuple(
-            " ".join([f"Distress so far: {brief(distress)}.", *events(plan, frame)])
+            " ".join([f"Distress so far: {decimal(distress)}.", *events(plan, frame)])
             for frame, distress in zip(
                 frames, running_distress(problem, played) if played else [Fraction(0)], strict=True
             )
@@ -55,9 +59,21 @@ def film(problem: RescueProblem, result: Result) -> Film:
         later_fires=tuple((*cell, turn) for cell, turn in rules.burn_turns.items() if turn),
         walls=problem.cells_with(WALL),
         exits=problem.exits,
+        rules=_rules(problem),
+        has_paths=bool(plan),
+        no_plan=no_plan_words(result),
+        faults=cells_at_fault(problem, result.horizon) if result.status in PROVED_IMPOSSIBLE else (),
         meters_title="Distress",
         meters=tuple(_meter(rules, person, pickups.get(person)) for person in range(len(people)) if played),
     )
+
+
+def _rules(problem: RescueProblem) -> tuple[str, ...]:
+    rules = ["each turn of waiting adds 1 + 1/d to a person's distress, at d cells from the nearest fire"]
+    rules += rules_in_force(problem)
+    if problem.charge_pickup_turn:
+        rules.append("the turn of each pickup is charged too")
+    return tuple(f"{rule[0].upper()}{rule[1:]}." for rule in rules)
 
 
 def _note(needs: Needs) -> str:

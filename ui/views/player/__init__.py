@@ -12,8 +12,11 @@ from ..films.film import Film
 from ..text import printable
 
 FOLDER = Path(__file__).parent
-SCRIPTS = tuple(FOLDER / name for name in ("dom.js", "zoom.js", "stage.js", "player.js"))
-STYLES = (FOLDER / "player.css",)
+SCRIPTS = tuple(
+    FOLDER / f"{name}.js"
+    for name in ("dom", "zoom", "shapes", "grid", "paths", "stage", "legend", "notes", "player")
+)
+STYLES = tuple(FOLDER / f"{name}.css" for name in ("player", "stage", "notes"))
 
 
 def joined(files: Iterable[Path]) -> str:

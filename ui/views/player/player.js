@@ -1,11 +1,8 @@
 "use strict";
 // Plays a film on a stage, which is anything with draw(film) and show(frame, glideSeconds):
-// play, pause, step and scrub, with a caption and the film's meters.
+// play, pause, step and scrub, with a caption and the film's notes.
 
-function amountOn(frame, { rates, until }) {
-  const end = Math.min(frame, until) + 1;
-  return rates.reduce((sum, [from, rate], at) => sum + rate * Math.max(0, Math.min(end, rates[at + 1]?.[0] ?? end) - from), 0);
-}
+const PLAYER_KEYS = "Space plays. ← → step, Page Up and Page Down step by ten, Home and End jump. + − 0 zoom, and Shift with an arrow pans.";
 
 class Player {
   constructor(stage, controls, meters) {
@@ -20,25 +17,43 @@ class Player {
     const speeds = [1, 3, 10, 50].map((rate) => element("option", { value: rate, selected: rate === 3 }, `${rate} a second`));
     this.speed = element("select", { ariaLabel: "Speed" }, ...speeds);
     this.caption = element("p", { className: "caption" });
+    this.notice = element("p", { className: "no-plan" });
+    this.row = element("div", { className: "row" }, this.back, this.toggle, this.forward, this.scrubber, this.position, this.speed);
+    this.toggle.title = PLAYER_KEYS;
     controls.classList.add("controls");
-    controls.append(element("div", { className: "row" }, this.back, this.toggle, this.forward, this.scrubber, this.position, this.speed), this.caption);
+    controls.append(this.notice, this.row, this.caption);
+    addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button, select")), true);
+    this.speed.onchange = () => this.clicked === this.speed && this.speed.blur(); // a focused list would keep the keys
+    addEventListener("keydown", (event) => this.onKey(event));
   }
 
   load(film) {
-    this.film = film = { meters: [], meters_title: "", ...film };
+    this.film = film = { meters: [], ...film };
     this.last = film.captions.length - 1;
     this.scrubber.max = this.last;
-    this.toggle.disabled = this.last === 0;
-    const max = Math.max(1, ...film.meters.map((meter) => amountOn(meter.until, meter)));
-    const rows = film.meters.map((meter) =>
-      element("div", { className: "meter" }, element("span", {}, meter.label), element("progress", { max, ariaLabel: meter.label }),
-        element("span", { className: "amount" }), element("span")));
-    this.meters.replaceChildren(element("h2", {}, film.meters_title), ...rows);
-    this.meters.hidden = rows.length === 0;
+    this.notice.textContent = film.no_plan ?? "";
+    this.notice.hidden = !film.no_plan;
+    this.row.hidden = this.controls.classList.toggle("still", this.last === 0);
+    this.caption.hidden = this.row.hidden && !this.notice.hidden;
     this.controls.hidden = false;
+    this.notes = new FilmNotes(this.meters, film, this.stage);
     this.stage.draw(film);
     this.pause();
     this.show(film.opens_at_end ? this.last : 0, 0);
+  }
+
+  onKey(event) {
+    const { key, target } = event, { frame, last } = this;
+    if (key === "Tab") this.clicked = null;
+    if (!this.film || !this.isOpen || !isOnShow(this.row) || !isShortcut(event) || event.shiftKey) return;
+    const wanted = { ArrowLeft: frame - 1, ArrowRight: frame + 1, PageUp: frame - 10, PageDown: frame + 10, Home: 0, End: last }[key];
+    // A control keeps its own keys. A button that the pointer left focused does not, or Space would press it again.
+    const takesSpace = target.matches("button, summary, [type=checkbox]") && target !== this.clicked;
+    const takesSteps = target.matches("[type=range], [type=radio]") && target !== this.scrubber;
+    if (wanted !== undefined && !takesSteps) this.stepTo(clamped(wanted, 0, last));
+    else if (key !== " " || takesSpace) return;
+    else if (!event.repeat) this.toggle.click();
+    event.preventDefault();
   }
 
   get isOpen() {
@@ -81,11 +96,6 @@ class Player {
     this.position.value = `${film.frame_name[0].toUpperCase()}${film.frame_name.slice(1)} ${frame} of ${this.last}`;
     this.caption.textContent = film.captions[frame];
     this.stage.show(frame, glideSeconds);
-    this.meters.querySelectorAll(".meter").forEach((row, number) => {
-      const { ends_on, ending } = film.meters[number], [, bar, amount, state] = row.children;
-      bar.value = amountOn(frame, film.meters[number]);
-      amount.textContent = bar.value.toFixed(2);
-      state.textContent = row.classList.toggle("ended", frame >= ends_on) ? ending : "waiting";
-    });
+    this.notes.show(frame);
   }
 }
