@@ -17,9 +17,10 @@ def explain_no_plan(problem: RescueProblem, horizon: int | None = None) -> str |
     obstacles = Obstacles(problem, horizon)
     needed = range(0 if problem.leave_behind else len(problem.people))
     findings = []
-    if stranded := [problem.people[person] for person in needed if obstacles.is_cut_off(person)]:
+    stranded, trapped = _walled_off(problem, obstacles)
+    if stranded:
         findings.append(f"no truck can reach {_name(stranded, 'person', 'people')}")
-    if trapped := [truck for truck in problem.trucks if obstacles.is_shut_in(truck)]:
+    if trapped:
         way_out = "column 0 to exit" if problem.exits == (Exit("left"),) else "an exit"
         findings.append(f"{_name(trapped, 'truck', 'trucks')} cannot reach {way_out}")
     if findings or _is_plain(problem):
@@ -30,6 +31,24 @@ def explain_no_plan(problem: RescueProblem, horizon: int | None = None) -> str |
         findings[_MOST_FINDINGS:] = [f"and {len(findings) - _MOST_FINDINGS} more cannot make it either"]
     rivalries = (obstacles.against_both(*pair) for pair in combinations(needed, 2))
     return "; ".join(findings) or next(filter(None, rivalries), None) or _together(bool(needed), horizon)
+
+
+def cells_at_fault(problem: RescueProblem, horizon: int | None = None) -> tuple[Cell, ...]:
+    """Of a map with no plan: all who are cut off or, if nobody is, all who could not make it even alone."""
+    obstacles = Obstacles(problem, horizon)
+    stranded, trapped = _walled_off(problem, obstacles)
+    if stranded or trapped:
+        return (*stranded, *trapped)
+    needed = () if problem.leave_behind else problem.people
+    late_people = (cell for person, cell in enumerate(needed) if obstacles.against_person(person))
+    return tuple(filter(obstacles.against_truck, problem.trucks)) or tuple(late_people)
+
+
+def _walled_off(problem: RescueProblem, obstacles: Obstacles) -> tuple[list[Cell], list[Cell]]:
+    """The people that must be saved and cannot be reached, and the trucks that are shut in."""
+    needed = () if problem.leave_behind else problem.people
+    stranded = [cell for person, cell in enumerate(needed) if obstacles.is_cut_off(person)]
+    return stranded, list(filter(obstacles.is_shut_in, problem.trucks))
 
 
 def _is_plain(problem: RescueProblem) -> bool:

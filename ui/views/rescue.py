@@ -19,7 +19,7 @@ _LONGEST_SIDE_DRAWN = 64
 
 def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
     played = replay(problem, plan)
-    if declared := list(_rules_in_force(problem)):
+    if declared := list(rules_in_force(problem)):
         yield from (f"Rule: {rule}." for rule in declared)
         yield ""
     yield from _outline(plan) if sum(map(len, plan)) > _MOST_MOVES_LISTED else _moves_tables(plan, played)
@@ -30,7 +30,7 @@ def plan_lines(problem: RescueProblem, plan: Plan) -> Iterator[str]:
         yield ""
 
 
-def _rules_in_force(problem: RescueProblem) -> Iterator[str]:
+def rules_in_force(problem: RescueProblem) -> Iterator[str]:
     """Those that a plain map does not have."""
     if any(WALL in row for row in problem.rows):
         yield "no truck enters a wall"

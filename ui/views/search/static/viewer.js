@@ -25,4 +25,12 @@ class SearchViewer {
   show(step) {
     for (const panel of this.panels) panel.show(step);
   }
+
+  // For a host that keeps key presses from the rest of its page.
+  onKey(event) {
+    this.player.onKey(event);
+    const views = (this.panels ?? []).flatMap(({ scene, tree }) => [scene.stage.view, tree.view]);
+    if (!views.includes(Zoom.latest)) Zoom.latest = views[0];
+    Zoom.latest?.onKey(event);
+  }
 }
