@@ -6,7 +6,6 @@ from typing import Any
 from ...core.errors import ScenarioError
 from ...core.results import PROVED_IMPOSSIBLE, CheckResult, Result, Status, Verdict, best_of
 from ...core.scenario import Scenario
-from ...domains.rescue.obstacles import Obstacles
 from ..views.solution import lost_prefix, summary
 from ..views.text import counted, decimal, method_title
 from ..views.verdicts import finding
@@ -41,16 +40,7 @@ def answer_of(scenario: Scenario, result: Result, *, is_disputed: bool = False) 
         return answer | {"explanation": f"{answer['explanation']} Not drawn: {error}.".strip()}
     if result.plan is not None or len(film.captions) > 1:  # repairs that found no plan can be played too
         return answer | {"film": asdict(film)}
-    return answer | {"cut_off": _cut_off(scenario, result)}
-
-
-def _cut_off(scenario: Scenario, result: Result) -> list[tuple[int, int]]:
-    if scenario.kind != "rescue" or result.status not in PROVED_IMPOSSIBLE:
-        return []
-    problem, obstacles = scenario.problem, Obstacles(scenario.problem, result.horizon)
-    needed = () if problem.leave_behind else problem.people
-    stranded = [cell for person, cell in enumerate(needed) if obstacles.is_cut_off(person)]
-    return [*stranded, *filter(obstacles.is_shut_in, problem.trucks)]
+    return answer | {"cut_off": film.faults}
 
 
 def checked_answer(scenario: Scenario, checked: CheckResult) -> Answer:
