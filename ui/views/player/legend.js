@@ -14,7 +14,7 @@ function filmLegend(film) {
     [film.exits?.length, "exit", () => [svgElement("g", { class: "exit" }, bar())]],
     [film.faults?.length, "the cause", () => [square("mark fault")]],
     [has("ccv"), "CCV", SHAPES.ccv],
-    [film.conflicts?.length, "in conflict", () => [svgElement("path", { class: "conflicts", d: "M-50 50L50-50" }), svgElement("g", { class: "conflicted" }, ...SHAPES.ccv())]],
+    [film.conflicts?.length, "in conflict", () => [svgElement("path", { class: "conflict", d: "M-50 50L50-50" }), svgElement("g", { class: "conflicted" }, ...SHAPES.ccv())]],
     [film.outlines_moves, "has just moved", () => [square("mark moved")]],
   ];
   const items = entries.filter(([isShown]) => isShown).map(([, words, shapes]) =>
