@@ -54,8 +54,8 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
     call, moved = entry.call, round(entry.position.moved_metres) if entry.position else 0
     cells = (
         str(call.ends),
-        _clock(call.arrives * problem.turn_seconds, with_seconds=problem.turn_seconds % 60 > 0),
-        _clock(call.ends * problem.turn_seconds, with_seconds=problem.turn_seconds % 60 > 0),
+        clock_of(problem, call.arrives),
+        clock_of(problem, call.ends),
         f"{entry.noun} {entry.number}",
         f"{-entry.people if call.group is None else entry.people:+}" if entry.people else "0",
         str(call.load),
@@ -108,6 +108,10 @@ def _farthest_move(problem: EvacuationProblem) -> Iterator[tuple[str, str]]:
         metres, noun, number = max(moves, default=(0.0, "", 0))
         if round(metres):
             yield "Moved to roads", f"by at most {metres:,.0f} m, for {noun} {number}"
+
+
+def clock_of(problem: EvacuationProblem, turn: int) -> str:
+    return _clock(turn * problem.turn_seconds, with_seconds=problem.turn_seconds % 60 > 0)
 
 
 def _clock(seconds: int, with_seconds: bool = True) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -23,13 +22,13 @@ from .evacuation_timeline import GROUP, LEFT, NUMBER, RED, SHELTER, draw_chances
 from .figures import GREY, caption, drawing
 from .schematic import schematic
 from .town import HALO, Town, front_minutes
+from .town_frame import points_to_frame
 
 _WIDTH, _MAP_WIDTH, _SCHEMATIC_WIDTH, _ROW_HEIGHT = 9.0, 7.6, 5.0, 0.3  # inches
 _LETTERS_ACROSS = 120
 _MOST_NUMBERED = 80  # groups
 _MOST_NAMED = 12  # groups left behind
 _MOST_NESTED = 5  # trucks, whose lines differ in width so that all show on a shared road
-_FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map's sides
 _APART = 12  # points between marks at one place
 _START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
 
@@ -42,7 +41,7 @@ class _Mark(NamedTuple):
 def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Result) -> Figure:
     days = () if result.plan is None else timetable(problem, result.plan)
     geography = problem.geography or schematic(problem)
-    town = geography and Town(problem, geography, _framed(geography, days, problem.geography is None))
+    town = geography and Town(problem, geography, points_to_frame(geography, days, problem.geography is None))
     across = _MAP_WIDTH if problem.geography else _SCHEMATIC_WIDTH
     heights = [across * town.height_over_width] if town else []
     heights.append(0.3 + _ROW_HEIGHT * len(days) if days else min(0.8 + 0.07 * len(problem.groups), 5))
@@ -55,10 +54,10 @@ def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Resul
         else:
             draw_chances(below, problem, result)
         if town:
-            close_up = _close_up(problem, town)
+            close_up = town.close_up()
             key += _draw_map(above[0], town, problem, result, days, is_numbered=close_up is None)
             if close_up:
-                inset = town.inset(above[0], close_up, _framed(town.geography, days, is_whole=False))
+                inset = town.inset(above[0], close_up, points_to_frame(town.geography, days, is_whole=False))
                 _draw_map(inset, close_up, problem, result, days, is_numbered=True)
         key += below.get_legend_handles_labels()[0]
         figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
@@ -75,20 +74,6 @@ def _title_lines(result: Result) -> list[str]:
         lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
     lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
     return [part for line in lines for part in textwrap.wrap(line, _LETTERS_ACROSS)]
-
-
-def _framed(geography: Geography, days: Sequence[Day], is_whole: bool) -> Any:
-    points = [position.point for position in (*geography.groups, *geography.trucks, *geography.shelters)]
-    lines = geography.lines if is_whole else [line_of(geography, day) for day in days if day]
-    return np.vstack([points, *lines])
-
-
-def _close_up(problem: EvacuationProblem, town: Town) -> Town | None:
-    """Of the groups, where far shelters leave them crowded."""
-    if problem.geography is None or len(problem.groups) < _FEWEST_CROWDED:
-        return None
-    near = Town(problem, town.geography, np.array([group.point for group in town.geography.groups]))
-    return near if (near.size < _CROWDED_SHARE * town.size).all() else None
 
 
 def _draw_map(

@@ -1,4 +1,4 @@
-"""Lays out a few roads that have no coordinates, so that distances on the page follow driving times."""
+"""Lays out roads that have no coordinates, so that distances on the page follow driving times."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ....adapters.kernel import Floats
 from ....domains.evacuation.geography import Geography, Position
-from ....domains.evacuation.rules import EvacuationProblem
+from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 
 _MOST_PLACES, _MOST_ROADS = 40, 80
 _ROUNDS = 300
@@ -17,10 +17,18 @@ def schematic(problem: EvacuationProblem) -> Geography | None:
     """None if there is too much to read."""
     if len(problem.places) > _MOST_PLACES or not 0 < len(problem.roads) <= _MOST_ROADS:
         return None
-    points = _stress_majorization(_distances(problem))
+    return laid_out(problem, _stress_majorization(_distances(problem)))
+
+
+def road_label(road: Road) -> str:
+    return _minutes(road.milliseconds) + ("" if road.closes is None else f", closes at {_minutes(road.closes)}")
+
+
+def laid_out(problem: EvacuationProblem, points: Floats, points_per_road: int = 13) -> Geography:
+    """With a point for each place."""
     places = {name: (float(x), float(y)) for name, (x, y) in zip(problem.places, points, strict=True)}
     lines, drawn = [], Counter[frozenset[str]]()
-    along = np.linspace(0, 1, 13)[:, None]
+    along = np.linspace(0, 1, points_per_road)[:, None]
     for road in problem.roads:
         start, end, ends = np.array(places[road.start]), np.array(places[road.end]), frozenset(road[:2])
         side = (end - start)[::-1] * (1, -1) * (1 if road.start < road.end else -1)
@@ -35,6 +43,10 @@ def schematic(problem: EvacuationProblem) -> Geography | None:
         trucks=[Position(places[truck.at]) for truck in problem.trucks],
         shelters=[Position(places[shelter.at]) for shelter in problem.shelters],
     )
+
+
+def _minutes(milliseconds: int) -> str:
+    return f"{round(milliseconds / 60 / MILLISECONDS, 1):g}"
 
 
 def _distances(problem: EvacuationProblem) -> Floats:

@@ -15,44 +15,24 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from ....adapters.kernel import Floats
-from ....domains.evacuation.geography import Geography
-from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
+from ....domains.evacuation.rules import MILLISECONDS
 from .figures import caption
+from .schematic import road_label
+from .town_frame import TownFrame
 
 HALO = [withStroke(linewidth=2.5, foreground="white")]
 
-_METRES_IN_A_DEGREE = 111_195
 _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from the earliest
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
 _PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
 _INSET = 0.46  # of the map's sides
-_MARGIN = 0.09
-_FLATTEST, _TALLEST = 0.5, 1.0  # height over width
 
 
-class Town:
-    """Draws in metres east and north of the first truck, in a frame that holds the given points."""
-
-    def __init__(self, problem: EvacuationProblem, geography: Geography, framed: Floats) -> None:
-        self._problem, self.geography = problem, geography
-        self._origin = np.array(geography.trucks[0].point)
-        points = self.on_page(framed)
-        self._centre = (points.min(axis=0) + points.max(axis=0)) / 2
-        width, height = np.ptp(points, axis=0) if np.ptp(points, axis=0).any() else (500, 500)
-        width, height = np.array([width, height]) + 2 * _MARGIN * max(width, height)
-        self.size = np.array([max(width, height / _TALLEST), max(height, width * _FLATTEST)])
-        self.height_over_width = float(self.size[1] / self.size[0])
-
-    def on_page(self, points: Any) -> Floats:
-        """Equirectangular, which is true enough across a town."""
-        offsets: Floats = np.asarray(points, float) - self._origin
-        if self.geography.crs:
-            offsets[..., 0] = ((offsets[..., 0] + 180) % 360 - 180) * math.cos(math.radians(self._origin[1]))
-            offsets *= _METRES_IN_A_DEGREE
-        return offsets
+class Town(TownFrame):
+    """Draws in its frame's metres."""
 
     def frame(self, axes: Axes) -> None:
-        low, high = self._centre - self.size / 2, self._centre + self.size / 2
+        low, high = self.centre - self.size / 2, self.centre + self.size / 2
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[], aspect="equal")
         axes.spines[:].set(visible=True, color=_OPEN)
 
@@ -60,7 +40,7 @@ class Town:
         """In the corner that hides the fewest of these points, and then the fewest roads that close."""
         roads = zip(self._problem.roads, self.geography.lines, strict=True)
         closing = np.array([line[0] for road, line in roads if road.closes is not None]).reshape(-1, 2)
-        shares = [(self.on_page(points) - self._centre) / self.size for points in (kept_clear, closing)]
+        shares = [(self.on_page(points) - self.centre) / self.size for points in (kept_clear, closing)]
 
         def hidden(corner: tuple[int, int]) -> list[int]:
             return [int((points * corner > 0.5 - _INSET).all(axis=1).sum()) for points in shares]
@@ -70,7 +50,7 @@ class Town:
             ((east > 0) * (1 - _INSET), (north > 0) * (1 - _INSET), _INSET, _INSET), zorder=10
         )
         inset.set_anchor((float(east > 0), float(north > 0)))
-        x, y = close_up._centre - close_up.size / 2
+        x, y = close_up.centre - close_up.size / 2
         axes.add_artist(Rectangle((x, y), *close_up.size, fill=False, linewidth=0.8, zorder=5))
         return inset
 
@@ -134,8 +114,7 @@ class Town:
             axes.annotate(caption(name, 20), (x, y), (0, 10), textcoords="offset points", fontsize=8, **look)
         taken: list[Floats] = []
         for road, points in zip(self._problem.roads, self.geography.lines, strict=True):
-            line, label = self.on_page(points), _minutes(road.milliseconds)
-            label += "" if road.closes is None else f", closes at {_minutes(road.closes)}"
+            line, label = self.on_page(points), road_label(road)
             if road.start != road.end:
                 # Roads may cross at their middles.
                 spots = line[len(line) // 2], line[len(line) // 3]
@@ -160,7 +139,3 @@ def front_minutes(last_minute: float) -> list[float]:
     """Round times from the start, of which the last is not before this one."""
     locator = MaxNLocator(len(_FIRE_TINTS) - 1, steps=[1, 1.5, 2, 3, 4, 5, 6, 10], integer=True)
     return [float(minute) for minute in locator.tick_values(0, max(last_minute, 1))][: len(_FIRE_TINTS)]
-
-
-def _minutes(milliseconds: int) -> str:
-    return f"{round(milliseconds / 60 / MILLISECONDS, 1):g}"

@@ -1,0 +1,53 @@
+"""The part of the ground that an evacuation's picture or page shows."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from ....adapters.kernel import Floats
+from ....domains.evacuation.geography import Geography
+from ....domains.evacuation.rules import EvacuationProblem
+from ....domains.evacuation.timetable import Day, line_of
+
+_METRES_IN_A_DEGREE = 111_195
+_MARGIN = 0.09
+_FLATTEST, _TALLEST = 0.5, 1.0  # height over width
+_FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map's sides
+
+
+class TownFrame:
+    """Holds the given points, and measures in metres east and north of the first truck."""
+
+    def __init__(self, problem: EvacuationProblem, geography: Geography, framed: Floats) -> None:
+        self._problem, self.geography = problem, geography
+        self._origin = np.array(geography.trucks[0].point)
+        points = self.on_page(framed)
+        self.centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        width, height = np.ptp(points, axis=0) if np.ptp(points, axis=0).any() else (500, 500)
+        width, height = np.array([width, height]) + 2 * _MARGIN * max(width, height)
+        self.size = np.array([max(width, height / _TALLEST), max(height, width * _FLATTEST)])
+        self.height_over_width = float(self.size[1] / self.size[0])
+
+    def on_page(self, points: Any) -> Floats:
+        """Equirectangular, which is true enough across a town."""
+        offsets: Floats = np.asarray(points, float) - self._origin
+        if self.geography.crs:
+            offsets[..., 0] = ((offsets[..., 0] + 180) % 360 - 180) * math.cos(math.radians(self._origin[1]))
+            offsets *= _METRES_IN_A_DEGREE
+        return offsets
+
+    def close_up(self) -> Self | None:
+        """Of the groups, where far shelters leave them crowded."""
+        if self._problem.geography is None or len(self._problem.groups) < _FEWEST_CROWDED:
+            return None
+        near = type(self)(self._problem, self.geography, np.array([one.point for one in self.geography.groups]))
+        return near if (near.size < _CROWDED_SHARE * self.size).all() else None
+
+
+def points_to_frame(geography: Geography, days: Sequence[Day], is_whole: bool) -> Floats:
+    """Every group, truck and shelter, with all the roads or only those driven."""
+    points = [position.point for position in (*geography.groups, *geography.trucks, *geography.shelters)]
+    lines = geography.lines if is_whole else [line_of(geography, day) for day in days if day]
+    return np.vstack([points, *lines])
