@@ -123,6 +123,7 @@ _EVACUATION = Kind(
     views=Views(
         text=Lazy("ui.views.evacuation:VIEW"),
         plot=Lazy("ui.views.plots.evacuation:plot_evacuation"),
+        page=Lazy("ui.views.evacuation_page:page"),
         exporter=Lazy("domains.evacuation.exports:exporter"),
     ),
     warm_ups=(

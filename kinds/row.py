@@ -95,7 +95,8 @@ class Views:
 
     text: Lazy  # a View
     plot: Callable[[Path | None, Any, Result], Any]  # gives the figure, and saves it if there is a file
-    film: Callable[[Any, Result], Any] | None = None  # None: it has no GIF and no page
+    film: Callable[[Any, Result], Any] | None = None  # None: it has no GIF, and needs a `page`
+    page: Callable[[Any, Result], str] | None = None  # its own HTML, in place of the film's
     # From what was compiled, the Scenes of its first method, an A*. None: its search cannot be recorded.
     scenes: Callable[[Any], Any] | None = None
     exporter: Callable[[Path, Any], Callable[[Result], None]] | None = None  # refuses what it cannot serve

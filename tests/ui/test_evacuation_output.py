@@ -126,8 +126,7 @@ def test_the_schematic(cli, village, horizon, code, label):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["solve", "--plot", "a.html"], "use .png or .svg"),
-        (["solve", "--plot", "a.gif"], "use .png or .svg"),
+        (["solve", "--plot", "a.gif"], "use .html, .png or .svg"),
         (["solve", "--export", "a.gpx"], ".geojson or .csv"),
         (["solve", "--export", "a.geojson"], "needs longitudes and latitudes"),
         (["solve", "--export", "people.csv"], "people.csv"),

@@ -17,10 +17,10 @@ _PLAYED = (".gif", ".html")
 
 def check_picture(file: Path, scenario: Scenario) -> None:
     """Refuse now what could not be drawn after a long solve."""
-    played = _PLAYED if views_of(scenario.kind).film else ()
-    if file.suffix.lower() in _PLAYED and not played:
-        raise ScenarioError(f"{file}: {scenario.kind} plans are drawn only as stills; use .png or .svg")
-    check_plot_suffix(file, played)
+    views = views_of(scenario.kind)
+    if file.suffix.lower() == ".gif" and not views.film:
+        raise ScenarioError(f"{file}: {scenario.kind} plans have no GIF; use .html, .png or .svg")
+    check_plot_suffix(file, _PLAYED if views.film else (".html",))
     if file.suffix.lower() in _PLAYED:
         view_of(scenario.kind).require_playable(scenario.problem)
 
@@ -37,7 +37,9 @@ def figure_of(result: Result) -> Any:
 
 def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
     view, suffix = views_of(scenario.kind), file.suffix.lower()
-    if suffix == ".html":
+    if suffix == ".html" and view.page:
+        write_text(file, view.page(scenario.problem, result))
+    elif suffix == ".html":
         from .player import player_page
 
         write_text(file, player_page(result.name, film_of(scenario.problem, result), summary(result)[1:]))

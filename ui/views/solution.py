@@ -35,10 +35,10 @@ def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str,
     yield from facts([*_answer(result, may_lose), *_effort(result), *notes, *more])
 
 
-def summary(result: Result) -> list[tuple[str, str]]:
-    """For a page, which has no other place for the reasons."""
+def summary(result: Result, with_reasons: bool = True) -> list[tuple[str, str]]:
+    """For a page, which may have no other place for the reasons."""
     reasons = [(who, f"left behind: {why}") for who, why in _left_behind(result)[:_MOST_REASONS_SUMMARISED]]
-    return [*_answer(result, may_lose=False), *reasons, *_effort(result)]
+    return [*_answer(result, may_lose=False), *(reasons if with_reasons else ()), *_effort(result)]
 
 
 def lost_prefix(result: Result) -> str:

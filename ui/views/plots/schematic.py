@@ -6,7 +6,7 @@ import numpy as np
 
 from ....adapters.kernel import Floats
 from ....domains.evacuation.geography import Geography, Position
-from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
+from ....domains.evacuation.rules import EvacuationProblem
 
 _MOST_PLACES, _MOST_ROADS = 40, 80
 _ROUNDS = 300
@@ -18,10 +18,6 @@ def schematic(problem: EvacuationProblem) -> Geography | None:
     if len(problem.places) > _MOST_PLACES or not 0 < len(problem.roads) <= _MOST_ROADS:
         return None
     return laid_out(problem, _stress_majorization(_distances(problem)))
-
-
-def road_label(road: Road) -> str:
-    return _minutes(road.milliseconds) + ("" if road.closes is None else f", closes at {_minutes(road.closes)}")
 
 
 def laid_out(problem: EvacuationProblem, points: Floats, points_per_road: int = 13) -> Geography:
@@ -43,10 +39,6 @@ def laid_out(problem: EvacuationProblem, points: Floats, points_per_road: int = 
         trucks=[Position(places[truck.at]) for truck in problem.trucks],
         shelters=[Position(places[shelter.at]) for shelter in problem.shelters],
     )
-
-
-def _minutes(milliseconds: int) -> str:
-    return f"{round(milliseconds / 60 / MILLISECONDS, 1):g}"
 
 
 def _distances(problem: EvacuationProblem) -> Floats:

@@ -17,7 +17,6 @@ from matplotlib.ticker import MaxNLocator
 from ....adapters.kernel import Floats
 from ....domains.evacuation.rules import MILLISECONDS
 from .figures import caption
-from .schematic import road_label
 from .town_frame import TownFrame
 
 HALO = [withStroke(linewidth=2.5, foreground="white")]
@@ -112,17 +111,9 @@ class Town(TownFrame):
             x, y = self.on_page(point)
             axes.plot(x, y, "o", color="#777777", markersize=4, zorder=4)
             axes.annotate(caption(name, 20), (x, y), (0, 10), textcoords="offset points", fontsize=8, **look)
-        taken: list[Floats] = []
-        for road, points in zip(self._problem.roads, self.geography.lines, strict=True):
-            line, label = self.on_page(points), road_label(road)
-            if road.start != road.end:
-                # Roads may cross at their middles.
-                spots = line[len(line) // 2], line[len(line) // 3]
-                is_taken = any(math.dist(spots[0], other) < self.size[0] / 20 for other in taken)
-                taken.append(spots[is_taken])
-                x, y = taken[-1]
-                axes.text(x, y, label, ha="center", va="center", fontsize=7, bbox=_PLATE, zorder=5)
-            if road.one_way and road.start != road.end:
+        for road, line, (x, y), label in self.road_labels():
+            axes.text(x, y, label, ha="center", va="center", fontsize=7, bbox=_PLATE, zorder=5)
+            if road.one_way:
                 arrow = {"arrowstyle": "-|>", "color": "#444444", "shrinkA": 0, "shrinkB": 0}
                 axes.annotate("", tuple(line[-3]), tuple(line[-4]), arrowprops=arrow, zorder=5)
 

@@ -1,14 +1,14 @@
 """The part of the ground that an evacuation's picture or page shows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from ....adapters.kernel import Floats
 from ....domains.evacuation.geography import Geography
-from ....domains.evacuation.rules import EvacuationProblem
+from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.timetable import Day, line_of
 
 _METRES_IN_A_DEGREE = 111_195
@@ -38,11 +38,25 @@ class TownFrame:
             offsets *= _METRES_IN_A_DEGREE
         return offsets
 
+    def road_labels(self) -> Iterator[tuple[Road, Floats, Floats, str]]:
+        """For a schematic: each road but the loops, its line, and where its label stands and what it says."""
+        taken: list[Floats] = []
+        for road, points in zip(self._problem.roads, self.geography.lines, strict=True):
+            if road.start != road.end:
+                line = self.on_page(points)
+                spots = line[len(line) // 2], line[len(line) // 3]  # roads may cross at their middles
+                is_taken = any(math.dist(spots[0], other) < self.size[0] / 20 for other in taken)
+                taken.append(spots[is_taken])
+                closes = "" if road.closes is None else f", closes at {_minutes(road.closes)}"
+                yield road, line, taken[-1], _minutes(road.milliseconds) + closes
+
     def close_up(self) -> Self | None:
         """Of the groups, where far shelters leave them crowded."""
         if self._problem.geography is None or len(self._problem.groups) < _FEWEST_CROWDED:
             return None
-        near = type(self)(self._problem, self.geography, np.array([one.point for one in self.geography.groups]))
+        near = type(self)(
+            self._problem, self.geography, np.array([one.point for one in self.geography.groups])
+        )
         return near if (near.size < _CROWDED_SHARE * self.size).all() else None
 
 
@@ -51,3 +65,7 @@ def points_to_frame(geography: Geography, days: Sequence[Day], is_whole: bool) -
     points = [position.point for position in (*geography.groups, *geography.trucks, *geography.shelters)]
     lines = geography.lines if is_whole else [line_of(geography, day) for day in days if day]
     return np.vstack([points, *lines])
+
+
+def _minutes(milliseconds: int) -> str:
+    return f"{round(milliseconds / 60 / MILLISECONDS, 1):g}"

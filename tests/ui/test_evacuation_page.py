@@ -1,0 +1,120 @@
+"""The evacuation's page in a browser, against times and places worked out by hand."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from evacuation_scenarios import scenario_of
+
+import emberplan
+from emberplan.domains.evacuation.geography import Geography, Position
+from emberplan.ui.views import evacuation_page
+from emberplan.ui.views.evacuation_page.sketch import sketch
+
+NAME = "</script><b>$x"
+VILLAGE = {
+    "kind": "evacuation",
+    "roads": [
+        {"from": "mill", "to": "depot", "seconds": 240, "closes": 600, "name": "Mill Lane"},
+        {"from": "mill", "to": "school", "seconds": 480},
+    ],
+    "people": [
+        {"at": "mill", "count": 3, "deadline": 7, "name": NAME},
+        {"at": "school", "count": 2, "deadline": 3, "name": "Lookout"},
+    ],
+    "trucks": [{"at": "depot", "seats": 4}],
+    "shelters": ["school"],
+}
+PLACES = {"depot": (0, 0), "mill": (3000, 1000), "school": (3000, 2000)}
+
+
+@pytest.fixture
+def opened(cli, page):
+    def solve_and_open(town, *options):
+        Path("town.yaml").write_text(json.dumps(town))
+        cli("solve", "town.yaml", "--plot", "town.html", *options)
+        page.goto(Path("town.html").resolve().as_uri())
+        return page
+
+    return solve_and_open
+
+
+def words(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
+
+
+def test_the_timeline_follows_the_player_and_leads_it(opened):
+    page = opened(VILLAGE)
+    assert words(page, ".lane.group output") == ["2 left behind", "3 waiting"]
+    assert "Lookout), 2 people: its earliest pickup is on turn 13, after" in words(page, "#left-behind")[0]
+    page.locator(".lane.group .pickup").click()
+    assert words(page, ".caption") == [f"0:05 — Truck 0 picks up group 0 ({NAME}), 3 people."]
+    assert words(page, ".lane output") == ["3/4 aboard", "2 left behind", "3 aboard"]
+    page.locator(".town .group[data-state=aboard]").click()
+    story = "3 people, picked up by truck 0 at 0:05, deadline 0:07, in a shelter at 0:14"
+    assert words(page, ".story") == [f"Group 0 ({NAME}): {story}"]
+    for turn, closed in ((10, 0), (11, 1)):
+        page.locator(".scrubber").fill(str(turn))
+        assert page.locator(".road.closed").count() == closed
+    assert words(page, ".caption") == ["0:11 — Mill Lane has closed."]
+    page.locator(".lane.truck .unloading").click()
+    assert words(page, ".tally") == ["0:14 0 waiting 0 aboard 3 sheltered 2 left behind"]
+
+
+def test_a_truck_keeps_to_its_road_and_the_fire_comes_on_time(page, tmp_path):
+    scenario = scenario_of(VILLAGE)
+    burnt = np.array([(0, 1000), (1000, 1000), (1000, 2000), (0, 2000)])
+    geography = Geography(
+        crs=None,
+        places=PLACES,
+        lines=[np.array([PLACES["mill"], (3000, 0), (0, 0)]), np.array([PLACES["mill"], PLACES["school"]])],
+        groups=[Position(PLACES["mill"]), Position(PLACES["school"])],
+        trucks=[Position(PLACES["depot"])],
+        shelters=[Position(PLACES["school"])],
+        fire=SimpleNamespace(burnt_by=lambda minute: [[burnt]] if minute >= 103 else []),
+        start=100,
+    )
+    html = evacuation_page.page(replace(scenario.problem, geography=geography), emberplan.solve(scenario))
+    (tmp_path / "town.html").write_text(html, encoding="utf-8")
+    page.goto((tmp_path / "town.html").as_uri())
+    spots, fires = [], []
+    for turn in (0, 2, 3, 5, 9):
+        page.evaluate(f"player.show({turn}, 0)")
+        spots.append(page.locator(".lorry").evaluate("it => [it.getCTM().e, -it.getCTM().f]"))
+        fires.append(bool(page.locator(".fire:not(.coming)").get_attribute("d")))
+    moved = np.array(spots) - spots[0]
+    metres = np.array([(0, 0), (2000, 0), (3000, 0), (3000, 1000), (3000, 1500)])
+    assert moved * 3000 / moved[2, 0] == pytest.approx(metres, abs=5)
+    assert fires == [False, False, True, True, True]
+
+
+def test_no_plan_says_why(opened):
+    page = opened(VILLAGE | {"leave_behind": False})
+    assert "No plan group 1 (Lookout) cannot be saved: its earliest pickup" in words(page, "#no-plan")[0]
+    assert words(page, ".tally") == ["0:00 3 waiting 2 cannot be saved"]
+
+
+def test_a_very_long_plan_is_shown_at_spread_turns(opened):
+    road = {"from": "depot", "to": "school", "seconds": 100_000}
+    page = opened(VILLAGE | {"roads": [road], "people": [{"at": "depot"}], "turn_seconds": 10})
+    page.locator(".lane.truck .unloading").click()
+    assert words(page, ".caption") == ["27:47:00 — Truck 0 unloads 1 person at shelter 0."]
+    assert int(page.locator(".scrubber").get_attribute("max")) <= 2_000
+
+
+def test_a_grid_of_streets_with_no_coordinates_is_laid_out_as_a_grid():
+    cells = [(row, column) for row in range(12) for column in range(12)]
+    roads = [
+        {"from": f"{row} {column}", "to": f"{row + down} {column + 1 - down}", "seconds": 60}
+        for row, column in cells
+        for down in (0, 1)
+        if (row + down, column + 1 - down) in cells
+    ]
+    ends = {"people": [{"at": "5 5"}], "trucks": [{"at": "0 0"}], "shelters": ["0 0"]}
+    places = sketch(scenario_of(VILLAGE | ends | {"roads": roads}).problem).places
+    drawn, true = np.array([places[f"{row} {column}"] for row, column in cells]), np.array(cells)
+    apart = [np.linalg.norm(points[:, None] - points, axis=2).ravel() for points in (drawn, true)]
+    assert np.corrcoef(apart)[0, 1] > 0.98

@@ -1,0 +1,120 @@
+"""What happens when, to each truck and group. Times are turns, and words are the timetable's."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ....core.results import Result
+from ....domains.evacuation.obstacles import Obstacles
+from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
+from ....domains.evacuation.timetable import Day, Entry
+from ....domains.evacuation.titles import title
+from ..evacuation import clock_of
+from ..text import counted, counted_people, printable
+
+_MOST_FRAMES = 2_000
+_MOST_EVENTS_TOLD = 3  # in one caption
+
+
+def name_of(noun: str, number: int, name: str | None) -> str:
+    return printable(title(noun, number, name))
+
+
+def closing_turn(problem: EvacuationProblem, closes: int) -> int:
+    """The first on which nobody can finish the road any more."""
+    return max(0, closes // (problem.turn_seconds * MILLISECONDS) + 1)
+
+
+def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str, Any]]:
+    return [
+        {
+            "title": name_of("Truck", number, truck.name),
+            "seats": truck.seats,
+            "stops": [_stop(entry) for entry in days[number]] if days else [],
+        }
+        for number, truck in enumerate(problem.trucks)
+    ]
+
+
+def _stop(entry: Entry) -> dict[str, Any]:
+    call = entry.call
+    return {
+        "noun": entry.noun,
+        "number": entry.number,
+        "title": name_of(entry.noun, entry.number, entry.name),
+        "arrives": call.arrives,
+        "ends": call.ends,
+        "load": call.load,
+    }
+
+
+def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = [
+        {
+            "title": name_of("Group", number, group.name),
+            "people": group.size,
+            "priority": group.priority,
+            "deadline": group.deadline,
+        }
+        for number, group in enumerate(problem.groups)
+    ]
+    if result.plan is None:
+        obstacles = Obstacles(problem, result.horizon)
+        for number, row in enumerate(rows):
+            row.update(earliest=obstacles.earliest_pickup(number), reason=obstacles.against_group(number))
+    for row, group in zip(rows, result.people or (), strict=False):
+        row["reason"] = group.get("reason")
+    for truck, day in enumerate(days):
+        trip_ends = {entry.trip: entry.call.ends for entry in day}
+        for entry in day:
+            if entry.call.group is not None:
+                rows[entry.number].update(truck=truck, pickup=entry.call.ends, safe=trip_ends[entry.trip])
+    return rows
+
+
+def frame_turns(result: Result, groups: Sequence[dict[str, Any]]) -> list[int]:
+    """Every turn, or evenly spread ones. With no plan, they run until the deadlines have passed."""
+    last = result.length or 0
+    if not last:
+        turns = [group.get(key) or 0 for group in groups for key in ("deadline", "earliest")]
+        last = max([0, *(turn + 1 for turn in turns if turn > 0)])
+    return [*range(0, last, -(-last // _MOST_FRAMES) or 1), last]
+
+
+def captions(problem: EvacuationProblem, days: Sequence[Day], turns: Sequence[int]) -> list[str]:
+    stride, told = turns[1] if len(turns) > 1 else 1, defaultdict(list)
+    for turn, event in _events(problem, days):
+        if turn <= turns[-1]:
+            told[-(-turn // stride)].append(event)
+    lines = []
+    for frame, turn in enumerate(turns):
+        events, more = told[frame][:_MOST_EVENTS_TOLD], len(told[frame]) - _MOST_EVENTS_TOLD
+        events += [f"And {counted(more, 'more event')}."] * (more > 0)
+        lines.append(" ".join([clock_of(problem, turn), *("—" if events else ""), *events]))
+    return lines
+
+
+def _events(problem: EvacuationProblem, days: Sequence[Day]) -> Iterator[tuple[int, str]]:
+    fetched = {entry.call.group for day in days for entry in day}
+    for number, group in enumerate(problem.groups):
+        if number not in fetched and group.deadline is not None:
+            yield (
+                max(0, group.deadline + 1),
+                f"The deadline of {name_of('group', number, group.name)} has passed.",
+            )
+    for truck, day in enumerate(days):
+        for entry in day:
+            where, people = name_of(entry.noun, entry.number, entry.name), counted_people(entry.people)
+            deed = f"picks up {where}, {people}"
+            if entry.call.group is None:
+                deed = f"unloads {people} at {where}" if entry.people else f"ends at {where}"
+            yield entry.call.ends, f"{name_of('Truck', truck, problem.trucks[truck].name)} {deed}."
+    closing = defaultdict(list)
+    for road in problem.roads:
+        if road.closes is not None:
+            closing[closing_turn(problem, road.closes)].append(road)
+    for turn, (first, *others) in closing.items():
+        name = printable(first.name or f"The road from {first.start} to {first.end}")
+        if others or (problem.geography and not first.name):
+            name = counted(1 + len(others), "road")
+        yield turn, f"{name} {'have' if others else 'has'} closed."

@@ -1,0 +1,102 @@
+"use strict";
+// A row for each truck and each group along one time axis. A click on a row's bar goes to that time.
+
+const MOST_TRUCKS_UNFOLDED = 12;
+
+class TownTimeline {
+  constructor(container, film, { choose, goTo }) {
+    Object.assign(this, { film, choose, goTo, last: Math.max(1, film.turns.at(-1)) });
+    const due = ({ pickup, deadline, reason }) => (reason ? -1 : (pickup ?? deadline ?? this.last));
+    this.rows = {
+      truck: film.trucks.map((truck, number) => this.row("truck", number, truck.title, number, this.truckBar(truck))),
+      group: film.groups.map((group, number) => this.row("group", number, group.title, group.truck, this.groupBar(group))),
+    };
+    this.tally = element("p", { className: "tally" });
+    const part = (words, key, open, rows) => element("details", { open }, element("summary", {}, words, element("span", {}, key)), ...rows);
+    const inOrder = [...film.groups.keys()].sort((one, two) => due(film.groups[one]) - due(film.groups[two]));
+    this.cursor = element("div", { className: "cursor" });
+    this.axis = element("div", { className: "lane axis" }, element("span"), this.bar(this.ticks()), element("span"));
+    this.list = element("div", { className: "lanes" }, this.axis, element("div", { className: "under-cursor" },
+      film.why_no_plan ? "" : part("Trucks", "● pickup  □ shelter  ▄ load", film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
+      part("Groups", film.why_no_plan ? "● earliest pickup  ┃ deadline" : "● pickup  ━ ride  ┃ deadline  › later", true, inOrder.map((at) => this.rows.group[at])),
+      element("div", { className: "lane overlay" }, element("span"), element("div", {}, this.cursor))));
+    container.replaceChildren(this.tally, this.list);
+  }
+
+  share(turn) {
+    return `${(100 * clamped(turn, 0, this.last)) / this.last}%`;
+  }
+
+  sign(className, turn, title) {
+    const made = element("i", { className, title: `${title} at ${clockOf(this.film, Math.max(turn, 0))}`, style: `left: ${this.share(turn)}` });
+    made.dataset.turn = turn;
+    return made;
+  }
+
+  span(className, from, to, style = "") {
+    return element("b", { className, style: `left: ${this.share(from)}; width: ${this.share(Math.min(to, this.last) - from)}; ${style}` });
+  }
+
+  ticks() {
+    const minutes = [1, 2, 5, 10, 15, 30, 60, 120].find((step) => 60 * step * 5 >= this.last * this.film.turn_seconds);
+    const step = Math.ceil(minutes ? (60 * minutes) / this.film.turn_seconds : this.last / 3);
+    return Array.from({ length: Math.floor(this.last / step) + 1 }, (_, at) =>
+      element("time", { style: `left: ${this.share(at * step)}` }, clockOf(this.film, at * step)));
+  }
+
+  truckBar({ stops, seats }) {
+    const most = Math.max(seats ?? 1, ...stops.map((stop) => stop.load));
+    const loads = stops.slice(1).map((stop, at) => this.span("load", stops[at].ends, stop.ends, `height: ${(90 * stops[at].load) / most}%`));
+    const signs = stops.map((stop) => this.sign(stop.noun === "group" ? "pickup" : "unloading", stop.ends, stop.title));
+    return [this.span("wait", 0, stops.at(-1)?.ends ?? 0), ...loads, ...signs];
+  }
+
+  groupBar({ pickup, earliest, safe, deadline }) {
+    const parts = [this.span("wait", 0, pickup ?? deadline ?? this.last)];
+    if (safe) parts.push(this.span("ride", pickup, safe));
+    if (deadline !== null) parts.push(this.sign(deadline > this.last ? "later" : "deadline", deadline, "deadline"));
+    if (pickup ?? earliest) parts.push(this.sign("pickup", pickup ?? earliest, pickup ? "pickup" : "earliest pickup"));
+    return parts;
+  }
+
+  bar(parts) {
+    const bar = element("div", { className: "bar" }, ...parts);
+    bar.onclick = ({ target, clientX }) => {
+      const { left, width } = bar.getBoundingClientRect();
+      this.goTo(Number(target.dataset.turn ?? Math.round((this.last * (clientX - left)) / width)));
+    };
+    return bar;
+  }
+
+  row(noun, number, title, truck, parts) {
+    const name = element("button", { type: "button", title, ariaPressed: false, onclick: () => this.choose(noun, number) }, title);
+    const row = element("div", { className: `lane ${noun}`, style: `--own: ${colourOfTruck(truck)}` }, name, this.bar(parts), element("output", { ariaLive: "off" }));
+    row.dataset.number = number;
+    return row;
+  }
+
+  show(turn) {
+    const { groups, trucks, why_no_plan } = this.film, people = { waiting: 0, aboard: 0, safe: 0, left: 0 };
+    const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: why_no_plan ? "cannot be saved" : "left behind" };
+    const say = ({ lastChild }, text) => lastChild.value !== text && (lastChild.value = text);
+    this.cursor.style.left = this.share(turn);
+    trucks.forEach((truck, number) => say(this.rows.truck[number], `${truckState(truck, turn).load} aboard`));
+    groups.forEach((group, number) => {
+      const row = this.rows.group[number], state = groupState(group, turn);
+      if (row.dataset.state !== state) row.dataset.state = state;
+      people[state] += group.people;
+      say(row, `${group.people} ${state === "left" && why_no_plan ? "stranded" : words[state]}`);
+    });
+    const counts = Object.keys(people).filter((state) => people[state] || (state !== "left" && !why_no_plan));
+    this.tally.replaceChildren(element("time", {}, clockOf(this.film, turn)),
+      ...counts.map((state) => element("span", { className: state }, element("strong", {}, people[state]), ` ${words[state]}`)));
+  }
+
+  highlight(chosenNoun, number) {
+    for (const [noun, rows] of Object.entries(this.rows)) rows.forEach((row, at) => (row.firstChild.ariaPressed = noun === chosenNoun && at === number));
+    if (!chosenNoun) return;
+    this.rows[chosenNoun][number].parentElement.open = true;
+    const row = this.rows[chosenNoun][number].getBoundingClientRect(), list = this.list.getBoundingClientRect();
+    if (row.top < list.top + row.height || row.bottom > list.bottom) this.list.scrollTop += row.top - list.top - list.height / 2;
+  }
+}

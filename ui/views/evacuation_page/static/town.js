@@ -1,0 +1,81 @@
+"use strict";
+// The evacuation's stage: it keeps the map, the timeline and the chosen truck or group on the player's turn.
+
+class TownStage {
+  choice = [];
+  turn = 0;
+
+  constructor(container) {
+    this.container = container;
+  }
+
+  draw(film) {
+    this.film = film;
+    const choose = (noun, number) => this.choose(noun, number);
+    const goTo = (turn) => player.stepTo(Math.max(0, film.turns.findLastIndex((its) => its <= turn)));
+    this.timeline = new TownTimeline(document.getElementById("timeline"), film, { choose, goTo });
+    this.story = element("p", { className: "story", hidden: true });
+    this.explain(choose);
+    if (film.ground) this.drawMap(choose);
+    else this.container.append(element("p", {}, "These roads have no coordinates, and are too many to lay out."), this.story);
+    document.body.classList.toggle("mapless", !film.ground);
+  }
+
+  explain(choose) {
+    const { groups, why_no_plan } = this.film, noPlan = document.getElementById("no-plan"), left = document.getElementById("left-behind");
+    noPlan.hidden = !why_no_plan;
+    noPlan.lastChild.textContent = why_no_plan;
+    const item = ({ title, people, reason }, number) =>
+      element("li", {}, element("button", { type: "button", onclick: () => choose("group", number) }, title), `, ${headCount(people)}: ${reason}.`);
+    left.firstChild.textContent = why_no_plan ? "Cannot be saved" : "Left behind";
+    left.lastChild.append(...groups.flatMap((group, number) => (group.reason ? item(group, number) : [])));
+    left.hidden = !left.lastChild.children.length;
+  }
+
+  drawMap(choose) {
+    const { size, close_up } = this.film.ground, terrain = new TownTerrain(this.film), marks = new TownMarks(this.film, choose);
+    const svg = svgElement("svg", { "aria-hidden": "true" }, terrain.layer, marks.layer);
+    this.container.classList.add("stage", "town");
+    this.container.append(svg, terrain.scaleBar, this.story);
+    this.container.after(terrain.key());
+    const zoom = new Zoom(svg, { onChange: ({ scale, factor }) => [terrain, marks].forEach((part) => part.rescale(scale, factor)) });
+    zoom.fit([0, 0, ...size]);
+    Object.assign(this, { terrain, marks, zoom });
+    if (close_up) zoom.buttons.at(-1).after(element("button", { type: "button", title: "Zoom to the groups", onclick: () => this.closeIn(close_up) }, "Groups"));
+  }
+
+  closeIn([x, y, width, height]) {
+    const { zoom } = this, [, , across, down] = zoom.visible;
+    zoom.zoomBy(Math.min(across / width, down / height));
+    zoom.panBy((zoom.centre[0] - x - width / 2) * zoom.scale, (zoom.centre[1] - y - height / 2) * zoom.scale);
+  }
+
+  choose(...choice) {
+    this.choice = String(choice) === String(this.choice) ? [] : choice;
+    for (const part of [this.marks, this.timeline]) part?.highlight(...this.choice);
+    if (this.choice[0] === "group") this.zoom?.reveal(...this.film.ground.groups[choice[1]]);
+    this.tell();
+  }
+
+  tell() {
+    const { film, turn } = this, [noun, number] = this.choice;
+    this.story.hidden = !noun;
+    if (noun) this.story.textContent = noun === "group" ? groupStory(film, film.groups[number]) : truckStory(film.trucks[number], turn);
+    if (noun === "truck") this.zoom?.reveal(...spotOnTrack(film.ground.tracks[number], turn));
+  }
+
+  show(frame, glideSeconds = 0) {
+    const from = this.turn, turn = (this.turn = this.film.turns[frame]), began = performance.now();
+    for (const part of [this.timeline, this.terrain, this.marks]) part?.show(turn);
+    this.tell();
+    // A CSS transition would cut the corners, so trucks are moved along their roads here.
+    const glides = glideSeconds > 0 && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const move = () => {
+      const share = glides ? Math.min(1, (performance.now() - began) / 1000 / glideSeconds) : 1;
+      this.marks?.drive(from + share * (turn - from));
+      if (share < 1) this.moving = requestAnimationFrame(move);
+    };
+    cancelAnimationFrame(this.moving);
+    move();
+  }
+}
