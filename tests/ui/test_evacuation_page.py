@@ -93,7 +93,7 @@ def test_a_truck_keeps_to_its_road_and_the_fire_comes_on_time(page, tmp_path):
 
 def test_no_plan_says_why(opened):
     page = opened(VILLAGE | {"leave_behind": False})
-    assert "No plan group 1 (Lookout) cannot be saved: its earliest pickup" in words(page, "#no-plan")[0]
+    assert "No plan exists Group 1 (Lookout) cannot be saved: its earliest" in words(page, ".no-plan")[0]
     assert words(page, ".tally") == ["0:00 3 waiting 2 cannot be saved"]
 
 

@@ -55,7 +55,7 @@ def solve(
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
     plot: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Also draw it, as .png or .svg, or for most kinds .gif or .html."),
+        Option(metavar="FILE", help="Also draw it, as .png, .svg or .html, or for most kinds .gif."),
     ] = None,
     export: Annotated[
         Path | None,

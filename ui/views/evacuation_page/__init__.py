@@ -5,6 +5,7 @@ from pathlib import Path
 from ....core.results import Result
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import timetable
+from ..films.no_plan import no_plan_words
 from ..player import joined, player_page
 from ..solution import summary
 from .ground import ground
@@ -24,7 +25,7 @@ def page(problem: EvacuationProblem, result: Result) -> str:
         "captions": captions(problem, days, turns),
         "turns": turns,
         "turn_seconds": problem.turn_seconds,
-        "why_no_plan": None if days else result.reason or dict(facts)["Status"],
+        "no_plan": no_plan_words(result),
         "trucks": truck_rows(problem, days),
         "groups": groups,
         "ground": ground(problem, days, turns[-1]),

@@ -34,7 +34,7 @@ function groupStory(film, group) {
     at(`picked up by truck ${group.truck} at`, group.pickup),
     at("deadline", group.deadline),
     at("in a shelter at", group.safe),
-    group.reason && `${film.why_no_plan ? "cannot be saved" : "left behind"}: ${group.reason}`,
+    group.reason && `${film.no_plan ? "cannot be saved" : "left behind"}: ${group.reason}`,
   ];
   return `${group.title}: ${parts.filter(Boolean).join(", ")}`;
 }

@@ -14,12 +14,12 @@ class TownTerrain {
   }
 
   key() {
-    const { ground, groups, why_no_plan } = this.film, closes = ground.roads.some(([turn]) => turn !== null);
+    const { ground, groups, no_plan } = this.film, closes = ground.roads.some(([turn]) => turn !== null);
     const entry = (look, words) => element("span", {}, element("i", { className: look }), words);
     const entries = [
       entry("group", "waiting"),
-      !why_no_plan && entry("fetched", "fetched"),
-      groups.some((group) => group.reason) && entry("left", why_no_plan ? "cannot be saved" : "left behind"),
+      !no_plan && entry("fetched", "fetched"),
+      groups.some((group) => group.reason) && entry("left", no_plan ? "cannot be saved" : "left behind"),
       entry("shelter", "shelter"),
       closes && entry("closing", "closes within 10 min"),
       closes && entry("closed", "closed"),

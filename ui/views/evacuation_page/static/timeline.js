@@ -17,8 +17,8 @@ class TownTimeline {
     this.cursor = element("div", { className: "cursor" });
     this.axis = element("div", { className: "lane axis" }, element("span"), this.bar(this.ticks()), element("span"));
     this.list = element("div", { className: "lanes" }, this.axis, element("div", { className: "under-cursor" },
-      film.why_no_plan ? "" : part("Trucks", "● pickup  □ shelter  ▄ load", film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
-      part("Groups", film.why_no_plan ? "● earliest pickup  ┃ deadline" : "● pickup  ━ ride  ┃ deadline  › later", true, inOrder.map((at) => this.rows.group[at])),
+      film.no_plan ? "" : part("Trucks", "● pickup  □ shelter  ▄ load", film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
+      part("Groups", film.no_plan ? "● earliest pickup  ┃ deadline" : "● pickup  ━ ride  ┃ deadline  › later", true, inOrder.map((at) => this.rows.group[at])),
       element("div", { className: "lane overlay" }, element("span"), element("div", {}, this.cursor))));
     container.replaceChildren(this.tally, this.list);
   }
@@ -76,8 +76,8 @@ class TownTimeline {
   }
 
   show(turn) {
-    const { groups, trucks, why_no_plan } = this.film, people = { waiting: 0, aboard: 0, safe: 0, left: 0 };
-    const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: why_no_plan ? "cannot be saved" : "left behind" };
+    const { groups, trucks, no_plan } = this.film, people = { waiting: 0, aboard: 0, safe: 0, left: 0 };
+    const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: no_plan ? "cannot be saved" : "left behind" };
     const say = ({ lastChild }, text) => lastChild.value !== text && (lastChild.value = text);
     this.cursor.style.left = this.share(turn);
     trucks.forEach((truck, number) => say(this.rows.truck[number], `${truckState(truck, turn).load} aboard`));
@@ -85,9 +85,9 @@ class TownTimeline {
       const row = this.rows.group[number], state = groupState(group, turn);
       if (row.dataset.state !== state) row.dataset.state = state;
       people[state] += group.people;
-      say(row, `${group.people} ${state === "left" && why_no_plan ? "stranded" : words[state]}`);
+      say(row, `${group.people} ${state === "left" && no_plan ? "stranded" : words[state]}`);
     });
-    const counts = Object.keys(people).filter((state) => people[state] || (state !== "left" && !why_no_plan));
+    const counts = Object.keys(people).filter((state) => people[state] || (state !== "left" && !no_plan));
     this.tally.replaceChildren(element("time", {}, clockOf(this.film, turn)),
       ...counts.map((state) => element("span", { className: state }, element("strong", {}, people[state]), ` ${words[state]}`)));
   }

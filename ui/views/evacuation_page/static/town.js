@@ -15,19 +15,17 @@ class TownStage {
     const goTo = (turn) => player.stepTo(Math.max(0, film.turns.findLastIndex((its) => its <= turn)));
     this.timeline = new TownTimeline(document.getElementById("timeline"), film, { choose, goTo });
     this.story = element("p", { className: "story", hidden: true });
-    this.explain(choose);
+    this.listThoseLeft(choose);
     if (film.ground) this.drawMap(choose);
     else this.container.append(element("p", {}, "These roads have no coordinates, and are too many to lay out."), this.story);
     document.body.classList.toggle("mapless", !film.ground);
   }
 
-  explain(choose) {
-    const { groups, why_no_plan } = this.film, noPlan = document.getElementById("no-plan"), left = document.getElementById("left-behind");
-    noPlan.hidden = !why_no_plan;
-    noPlan.lastChild.textContent = why_no_plan;
+  listThoseLeft(choose) {
+    const { groups, no_plan } = this.film, left = document.getElementById("left-behind");
     const item = ({ title, people, reason }, number) =>
       element("li", {}, element("button", { type: "button", onclick: () => choose("group", number) }, title), `, ${headCount(people)}: ${reason}.`);
-    left.firstChild.textContent = why_no_plan ? "Cannot be saved" : "Left behind";
+    left.firstChild.textContent = no_plan ? "Cannot be saved" : "Left behind";
     left.lastChild.append(...groups.flatMap((group, number) => (group.reason ? item(group, number) : [])));
     left.hidden = !left.lastChild.children.length;
   }
