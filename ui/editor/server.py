@@ -17,6 +17,7 @@ from ..views import player
 from ..views.search import page as search_page
 from . import drafts, rewriting
 from .named_file import ConflictError, NamedFile
+from .previews import preview_of
 from .tasks import TASKS, heuristics_of, searching_with
 from .work import Desk
 
@@ -128,6 +129,10 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
             abort(400, "the editor has no such kind")
         sizes = {key: value for key, value in _given("sizes", dict).items() if key in _SIZE_OPTIONS}
         return drafts.draft_of(generate(kind, seed=_given("seed", int), **sizes)[0])
+
+    @app.post("/api/preview")
+    def preview() -> Reply:
+        return preview_of(drafts.from_draft(_given("draft", dict)))
 
     @app.post("/api/text")
     def text() -> Reply:

@@ -7,11 +7,12 @@ import { KINDS } from "./kinds.js";
 import { ask, byId, clearNotices, reportingTo } from "./page.js";
 import { Setup } from "./setup.js";
 import { Solving } from "./solving.js";
+import { SteadyStage } from "./steady_stage.js";
 
 const start = await ask("start");
 const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)), name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
 
-const stage = new Stage(byId("stage"));
+const stage = new SteadyStage(byId("stage"), { canDrag: () => !board.dragPaints });
 const player = new Player(stage, byId("controls"), byId("meters"));
 
 const history = new History(firstDraft, refresh);

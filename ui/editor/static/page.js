@@ -8,9 +8,35 @@ export function notify(id, text, isFault = true) {
   byId(id).classList.toggle("fault", isFault);
 }
 
+export const noticeBeside = (control) => control.closest(".card").querySelector(".notice").id;
+
+const refusals = new Map(); // by field
+
+function showRefusals() {
+  for (const [input, why] of refusals) {
+    input.setAttribute("aria-invalid", "true");
+    notify(noticeBeside(input), why);
+  }
+}
+
+// Keeps the reason why a field was refused beside it, whatever else happens, until it is called with null.
+export function hold(input, why) {
+  if (why) refusals.set(input, why);
+  else if (refusals.delete(input)) {
+    input.removeAttribute("aria-invalid");
+    notify(noticeBeside(input), "");
+  }
+  showRefusals();
+}
+
+export function requireNoneHeld() {
+  for (const input of refusals.keys()) throw new Error(`Correct “${input.labels[0].textContent.trim()}” first, or press Escape in it.`);
+}
+
 export function clearNotices() {
   for (const notice of document.querySelectorAll(".notice")) notice.textContent = "";
   for (const input of document.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
+  showRefusals();
 }
 
 // The number in a field, or null if an optional one is empty. A bad one is marked, and throws.
@@ -20,7 +46,7 @@ export function numberIn(id) {
   input.setAttribute("aria-invalid", "true");
   const range = input.max ? `from ${input.min} to ${Number(input.max).toLocaleString("en")}` : `of ${input.min} or more`;
   const error = new Error(`${input.labels[0].textContent.trim()}: give a ${input.step ? "" : "whole "}number ${range}.`);
-  throw Object.assign(error, { notice: input.closest(".card").querySelector(".notice").id });
+  throw Object.assign(error, { notice: noticeBeside(input) });
 }
 
 export async function ask(path, body) {

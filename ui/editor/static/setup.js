@@ -1,57 +1,128 @@
-// The fields that set up a scenario, kept in step with the draft.
+// The fields and buttons that set up a scenario, kept in step with the draft.
 
+import { withKeys } from "./cells.js";
+import { SIDES, exitsOf, withSide } from "./exits.js";
+import { Field } from "./fields.js";
 import { KINDS } from "./kinds.js";
-import { ask, byId, chosen, numberIn, reportingTo } from "./page.js";
+import { ask, byId, chosen, noticeBeside, numberIn, reportingTo, requireNoneHeld } from "./page.js";
+import { needsAt, withNeeds } from "./rescue.js";
 
 export class Setup {
-  constructor(history) {
-    this.history = history;
-    const onEdit = (id, eventName, edit, notice = "setup-notice") =>
-      byId(id).addEventListener(eventName, reportingTo(notice, async () => history.change(await edit(history.draft, KINDS[history.draft.kind]))));
-    for (const side of ["rows", "columns"]) onEdit(side, "change", (draft, kind) => kind.resized(draft, numberIn("rows"), numberIn("columns")));
-    onEdit("size", "change", (draft) => ({ ...draft, size: numberIn("size") }));
-    onEdit("horizon", "change", (draft) => ({ ...draft, horizon: numberIn("horizon") }));
-    onEdit("charge", "change", (draft) => ({ ...draft, charge_pickup_turn: byId("charge").checked }));
-    onEdit("clear", "click", (draft, kind) => kind.cleared(draft));
-    onEdit("kinds", "change", () => history.latestOf(chosen("kind")) ?? ask(`examples/${KINDS[chosen("kind")].example}`), "file-notice");
-    onEdit("random", "click", async (draft, kind) => {
-      const [rows, cols] = kind.size(draft), seed = Math.floor(Math.random() * 1e6);
-      const crowd = kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
-      return { ...(await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } })), name: draft.name };
-    }, "random-notice");
+  fields = [];
+
+  constructor(history, board) {
+    Object.assign(this, { history, board });
+    this.connectSizes();
+    this.connectRules();
+    this.connectPerson();
+    this.connectButtons();
+    this.connectUndo();
+    board.onMove = () => this.showFields();
+    for (const brush of document.querySelectorAll("[data-shape]")) {
+      brush.querySelector(".swatch").append(svgElement("svg", { viewBox: "-50 -50 100 100" }, ...SHAPES[brush.dataset.shape]("")));
+    }
+  }
+
+  get kind() {
+    return KINDS[this.history.draft.kind];
+  }
+
+  field(id, read, edit, part = () => "") {
+    const { history } = this;
+    this.fields.push(new Field(id, {
+      read: () => read(history.draft) ?? null,
+      write: (value) => this.board.apply(edit(history.draft, value), noticeBeside(byId(id))),
+      subject: () => [history.draft.kind, history.draft.name, part()],
+    }));
+  }
+
+  connectSizes() {
+    ["rows", "columns"].forEach((id, axis) =>
+      this.field(id, (draft) => this.kind.size(draft)[axis], (draft, side) => this.kind.resized(draft, ...this.kind.size(draft).with(axis, side))));
+    this.field("size", ({ size }) => size, (draft, size) => this.kind.resized(draft, size));
+    this.field("horizon", ({ horizon }) => horizon, (draft, horizon) => ({ draft: { ...draft, horizon } }));
+  }
+
+  connectRules() {
+    for (const [id, key, usual] of [["charge", "charge_pickup_turn", false], ["leave-behind", "leave_behind", false], ["following", "following", true]]) {
+      this.field(id, (draft) => draft[key] ?? usual, (draft, value) => ({ draft: withKeys(draft, { [key]: value === usual ? undefined : value }) }));
+    }
+    this.field("spread", ({ fire }) => fire?.spreads_every, (draft, turns) => ({
+      draft: withKeys(draft, { fire: turns === null ? undefined : { spreads_every: turns } }),
+      remark: draft.fire?.burns && "This replaces the burn table. Undo brings it back.",
+    }));
+    for (const side of SIDES) {
+      const isOpen = (draft) => {
+        const places = exitsOf(draft).filter(([its]) => its === side).map(([, at]) => at);
+        return places.includes(null) || (places.length ? null : false);
+      };
+      this.field(`exit-${side}`, isOpen, (draft, value) => ({ draft: withSide(draft, side, null, value) }));
+    }
+  }
+
+  connectPerson() {
+    const { board } = this;
+    for (const key of ["priority", "deadline"]) {
+      const edit = (draft, value) => ({ draft: withNeeds(draft, board.person, { [key]: value ?? (key === "priority" ? 1 : undefined) }) });
+      this.field(key, (draft) => board.person && needsAt(draft, board.person)[key], edit, () => board.person);
+    }
+  }
+
+  connectButtons() {
+    const { history } = this;
+    const on = (id, eventName, edit, notice = noticeBeside(byId(id))) =>
+      byId(id).addEventListener(eventName, reportingTo(notice, async () => this.board.apply(await edit(history.draft), notice)));
+    on("clear", "click", (draft) => this.kind.cleared(draft));
+    on("clear-start", "click", (draft) => this.kind.cleared(draft));
+    on("random-start", "click", (draft) => this.kind.scattered(draft));
+    on("kinds", "change", async () => ({ draft: history.latestOf(chosen("kind")) ?? (await ask(`examples/${KINDS[chosen("kind")].example}`)) }), "file-notice");
+    on("random", "click", async (draft) => {
+      this.requireAccepted();
+      const [rows, cols] = this.kind.size(draft), seed = Math.floor(Math.random() * 1e6);
+      const crowd = this.kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
+      const made = await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } });
+      if (history.draft !== draft) throw new Error("The scenario changed meanwhile, so it was kept.");
+      return this.kind.withRandom(draft, made);
+    });
+  }
+
+  connectUndo() {
+    const { history } = this;
     byId("undo").onclick = () => history.undo();
     byId("redo").onclick = () => history.redo();
-
     addEventListener("keydown", (event) => {
-      const key = event.key.toLowerCase();
-      if (!(event.ctrlKey || event.metaKey) || !"zy".includes(key)) return;
+      const key = event.key.toLowerCase(), isTyping = event.target.matches("textarea, input[type=number], input[type=text]");
+      if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || document.querySelector("dialog[open]")) return;
       event.preventDefault();
       if (key === "y" || event.shiftKey) history.redo();
       else history.undo();
     });
-    for (const brush of document.querySelectorAll("[data-shape]")) {
-      brush.firstChild.after(svgElement("svg", { viewBox: "-50 -50 100 100", "aria-hidden": "true" }, ...SHAPES[brush.dataset.shape]("")));
-    }
   }
 
   show() {
-    const { history } = this, { draft } = history, kind = KINDS[draft.kind];
+    const { history, kind } = this, { draft } = history;
     document.title = `${draft.name} - emberplan`;
     document.querySelector(`input[name="kind"][value="${draft.kind}"]`).checked = true;
     for (const part of document.querySelectorAll("[data-for]")) part.hidden = !part.dataset.for.includes(draft.kind);
-    [byId("rows").value, byId("columns").value] = kind.size(draft);
     byId("rows").max = byId("columns").max = kind.mostSide ?? "";
-    byId("size").value = draft.size ?? "";
-    byId("horizon").value = draft.horizon ?? "";
-    byId("charge").checked = draft.charge_pickup_turn ?? false;
-    byId("rules").textContent = kind.rules?.(draft) ?? "";
+    byId("spread").placeholder = draft.fire?.burns ? "table" : "never";
     byId("native").textContent = kind.solver;
     byId("undo").disabled = !history.canUndo;
     byId("redo").disabled = !history.canRedo;
+    byId("clear-start").disabled = !draft.start;
+    this.showFields();
   }
 
-  // A field that was refused must not be solved as if it held its old value.
+  showFields() {
+    const { person } = this.board;
+    byId("person-title").textContent = person ? `Person at (${person.join(", ")})` : "Person";
+    byId("person-hint").textContent = person ? "A priority multiplies their distress." : "Select a person on the map first.";
+    byId("priority").disabled = byId("deadline").disabled = !person;
+    for (const field of this.fields) field.show();
+  }
+
+  // A field that was refused must not be used as if it held its old value.
   requireAccepted() {
-    for (const input of byId("rows").closest(".card").querySelectorAll("label:not([hidden]) input[type=number]")) numberIn(input.id);
+    requireNoneHeld();
   }
 }

@@ -1,0 +1,49 @@
+// A field that shows one value of the draft, and changes it.
+
+import { byId, hold, notify, noticeBeside, numberIn } from "./page.js";
+
+export class Field {
+  // `read()` gives the value, or null for none, and `write(value)` makes the change or throws.
+  // `subject()` names what the value belongs to: what was typed for one subject is not kept for the next.
+  constructor(id, { read, write, subject }) {
+    Object.assign(this, { input: byId(id), read, write, subject });
+    this.input.addEventListener("change", () => this.commit());
+    if (this.input.type !== "number") return;
+    this.input.addEventListener("blur", () => this.input.validity.badInput && this.commit()); // which fires no change in an empty field
+    this.input.addEventListener("keydown", ({ key }) => key === "Escape" && this.reset());
+  }
+
+  commit() {
+    const { input } = this, isTick = input.type === "checkbox";
+    hold(input, null);
+    try {
+      const value = isTick ? input.checked : numberIn(input.id);
+      if (value !== this.read()) this.write(value);
+      this.reset();
+    } catch (error) {
+      if (!isTick) return hold(input, error.message);
+      this.reset();
+      notify(noticeBeside(input), error.message);
+    }
+  }
+
+  // What the user has typed stays, even if it was refused, until the draft's own value changes.
+  show() {
+    if (this.input.closest("[hidden]")) {
+      hold(this.input, null);
+      this.shown = null;
+    } else if (this.shown !== this.state) this.reset();
+  }
+
+  get state() {
+    return JSON.stringify([this.subject(), this.read()]);
+  }
+
+  reset() {
+    const { input } = this, value = this.read(), text = String(value ?? "");
+    if (input.type === "checkbox") Object.assign(input, { checked: value === true, indeterminate: value === null });
+    else if (input.value !== text || input.validity.badInput) input.value = text; // setting it would end the field's own undo
+    this.shown = this.state;
+    hold(input, null);
+  }
+}
