@@ -9,7 +9,7 @@ import emberplan
 from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import Exit, Needs
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=5_000)
 
 
 def point(page, row, column):
