@@ -16,8 +16,8 @@ export class Board {
   picked = null;
   onMove = () => {};
 
-  constructor(stage, history, player, leavePlan) {
-    Object.assign(this, { stage, history, player, leavePlan });
+  constructor(stage, history, player) {
+    Object.assign(this, { stage, history, player });
     this.preview = new Preview(() => player.isOpen || this.redraw(), () => stage.show(this.preview.turn));
     this.strokes = new Strokes(stage, { begin: (point) => this.strokeFrom(point), hover: (point) => this.describe(this.cellAt(point)) });
     byId("stage").onkeydown = (event) => this.press(event);
@@ -124,14 +124,9 @@ export class Board {
   }
 
   press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.target !== event.currentTarget) return;
+    if (this.player.isOpen || !isShortcut(event) || event.target !== event.currentTarget) return;
     const brush = this.kind.painted && BRUSH_KEYS[event.key.toLowerCase()];
-    if (this.player.isOpen) {
-      const button = { " ": this.player.toggle, ArrowLeft: this.player.back, ArrowRight: this.player.forward }[event.key];
-      if (button && !event.shiftKey) button.click();
-      else if (event.key === "Escape") this.leavePlan();
-      else return;
-    } else if (event.key in ARROWS && !event.shiftKey) {
+    if (event.key in ARROWS && !event.shiftKey) {
       this.moveTo(this.cursor.map((value, axis) => value + ARROWS[event.key][axis]));
       this.stage.view.reveal(...this.stage.centre(this.cursor));
     } else if (event.key === "Escape" && this.strokes.current) this.strokes.cancel();

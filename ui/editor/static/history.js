@@ -27,9 +27,8 @@ export class History {
     Object.assign(this.#now, { origins: { [this.draft.kind]: origin }, file });
   }
 
-  // With `continues`, the change joins the one before it, as the cells of one stroke do.
-  change(draft, continues = false) {
-    if (draft !== this.draft) this.#advance({ ...this.#now, draft }, continues);
+  change(draft) {
+    if (draft !== this.draft) this.#advance({ ...this.#now, draft });
   }
 
   open(draft, origin, file = this.file) {
@@ -43,8 +42,8 @@ export class History {
     return this.#past.findLast(({ draft }) => draft.kind === kind)?.draft;
   }
 
-  #advance(step, continues = false) {
-    if (!continues) this.#past.push(this.#now);
+  #advance(step) {
+    this.#past.push(this.#now);
     this.#future = [];
     this.#become(step);
   }

@@ -4,7 +4,7 @@ import { Board } from "./board.js";
 import { connectFiles } from "./files.js";
 import { History } from "./history.js";
 import { KINDS } from "./kinds.js";
-import { ask, byId, clearNotices, reportingTo } from "./page.js";
+import { ask, byId, clearNotices, reportingTo, requireNoneHeld } from "./page.js";
 import { Setup } from "./setup.js";
 import { Solving } from "./solving.js";
 import { SteadyStage } from "./steady_stage.js";
@@ -14,35 +14,26 @@ const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.examp
 
 const stage = new SteadyStage(byId("stage"), { canDrag: () => !board.dragPaints });
 const player = new Player(stage, byId("controls"), byId("meters"));
-
 const history = new History(firstDraft, refresh);
-
-const board = new Board(stage, history, player, leavePlan);
+const board = new Board(stage, history, player);
 const setup = new Setup(history, board);
-
 const solving = new Solving(stage, player, () => board.draw());
 
-// The draft has changed.
+// Shows the draft, in place of any plan.
 function refresh() {
   clearNotices();
-
   setup.show();
   solving.edit(history.draft);
 }
 
-// The draft is as it was, and is shown in place of the plan.
-function leavePlan() {
-  refresh();
-}
-
 const showStartBoard = () => (document.querySelector('input[name="board"][value="start"]').checked = true);
-byId("boards").onchange = byId("leave-plan").onclick = leavePlan;
+byId("boards").onchange = byId("leave-plan").onclick = refresh;
 byId("seed").onchange = refresh;
 for (const id of ["random", "load-example", "open"]) byId(id).addEventListener("click", showStartBoard);
 
 for (const button of document.querySelectorAll("[data-task]")) {
   button.onclick = reportingTo("solve-notice", () => {
-    setup.requireAccepted();
+    requireNoneHeld();
     showStartBoard();
     return solving.start(button.dataset.task, history.draft);
   });

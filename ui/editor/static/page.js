@@ -29,6 +29,7 @@ export function hold(input, why) {
   showRefusals();
 }
 
+// A field that was refused must not be used as if it held its old value.
 export function requireNoneHeld() {
   for (const input of refusals.keys()) throw new Error(`Correct “${input.labels[0].textContent.trim()}” first, or press Escape in it.`);
 }

@@ -77,7 +77,7 @@ export class Setup {
     on("random-start", "click", (draft) => this.kind.scattered(draft));
     on("kinds", "change", async () => ({ draft: history.latestOf(chosen("kind")) ?? (await ask(`examples/${KINDS[chosen("kind")].example}`)) }), "file-notice");
     on("random", "click", async (draft) => {
-      this.requireAccepted();
+      requireNoneHeld();
       const [rows, cols] = this.kind.size(draft), seed = Math.floor(Math.random() * 1e6);
       const crowd = this.kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
       const made = await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } });
@@ -119,10 +119,5 @@ export class Setup {
     byId("person-hint").textContent = person ? "A priority multiplies their distress." : "Select a person on the map first.";
     byId("priority").disabled = byId("deadline").disabled = !person;
     for (const field of this.fields) field.show();
-  }
-
-  // A field that was refused must not be used as if it held its old value.
-  requireAccepted() {
-    requireNoneHeld();
   }
 }
