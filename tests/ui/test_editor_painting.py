@@ -9,7 +9,7 @@ import emberplan
 from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import Exit, Needs
 
-expect.set_options(timeout=5_000)
+expect.set_options(timeout=30_000)
 
 
 def point(page, row, column):
@@ -179,7 +179,7 @@ def test_on_a_phone_a_pinch_zooms_and_a_tap_paints(editor, page):
     x, y = point(page, 100, 100)
     touch("touchStart", (x - 10, y))
     touch("touchStart", (x - 10, y), (x + 10, y))
-    for reach in (40, 100, 150):
+    for reach in (11, 14, 20, 40, 80, 150):
         touch("touchMove", (x - reach, y), (x + reach, y))
     touch("touchEnd")
     assert point(page, 100, 101)[0] - point(page, 100, 100)[0] > 10

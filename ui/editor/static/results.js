@@ -1,7 +1,7 @@
 // The card of results: the verdict, a choice among the answers, and the chosen one's reason and facts.
 
 import { byId } from "./page.js";
-import { hasTradeOff, showTradeOff } from "./trade_off.js";
+import { hasTradeOff, isProved, showTradeOff } from "./trade_off.js";
 
 const VERDICT_SIGNS = { agree: "✓", inconclusive: "?" };
 
@@ -15,7 +15,7 @@ export class Results {
   // An outcome is a task and its answers. It remembers which of them was chosen.
   show(outcome) {
     this.answer = null;
-    byId("result").hidden = !outcome;
+    byId("result").hidden = byId("details").hidden = !outcome;
     byId("result").style.minHeight = "";
     if (!outcome) return;
     const [first] = outcome.answers, isTradeOff = outcome.task === "trade-off" && hasTradeOff(outcome.answers);
@@ -23,6 +23,7 @@ export class Results {
     byId("verdict").dataset.verdict = first.verdict ?? "";
     byId("methods").hidden = !first.others;
     byId("trade-off").hidden = !isTradeOff;
+    byId("outcome").hidden = isTradeOff || Boolean(first.others);
     const choose = (choice, answer) => {
       outcome.choice = choice;
       this.#describe(answer);
@@ -34,6 +35,7 @@ export class Results {
 
   #describe(answer) {
     this.answer = answer;
+    byId("outcome").textContent = `${answer.method}: ${answer.outcome}${isProved(answer) && answer.length !== null ? ", proved best" : ""}.`;
     byId("reason").textContent = answer.explanation;
     byId("facts").replaceChildren(...answer.facts.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]));
     byId("show-plan").disabled = !answer.film;

@@ -16,7 +16,10 @@ export class Solving {
     this.status = new WorkStatus(byId("working"), byId("progress"), byId("cancel"));
     this.results = new Results(() => this.showAnswer());
     this.search = new SearchDialog();
-    byId("show-plan").onclick = () => this.showAnswer();
+    byId("show-plan").onclick = () => {
+      this.showAnswer();
+      byId("stage").scrollIntoView({ block: "nearest" }); // on a phone it is far above
+    };
     addEventListener("keydown", (event) => event.key === "Escape" && player.isOpen && byId("leave-plan").click());
   }
 

@@ -3,7 +3,7 @@
 
 import { byId } from "./page.js";
 
-const isProved = (answer) => answer.status.startsWith("optimal");
+export const isProved = (answer) => answer.status.startsWith("optimal");
 const NOT_SOLVED = { status: "unknown", explanation: "Stopped before this horizon was solved.", facts: [], film: null, cut_off: [] };
 
 export const hasTradeOff = (answers) => isProved(answers[0]);
