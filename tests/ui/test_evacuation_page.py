@@ -12,7 +12,7 @@ from evacuation_scenarios import scenario_of
 import emberplan
 from emberplan.domains.evacuation.geography import Geography, Position
 from emberplan.ui.views import evacuation_page
-from emberplan.ui.views.evacuation_page.sketch import sketch
+from emberplan.ui.views.plots.town_frame import TownFrame
 
 NAME = "</script><b>$x"
 VILLAGE = {
@@ -60,6 +60,8 @@ def test_the_timeline_follows_the_player_and_leads_it(opened):
         page.locator(".scrubber").fill(str(turn))
         assert page.locator(".road.closed").count() == closed
     assert words(page, ".caption") == ["0:11 — Mill Lane has closed."]
+    page.get_by_role("button", name="Step forward").click()
+    assert words(page, ".caption") == ["0:12 — Earlier, at 0:11: Mill Lane has closed."]
     page.locator(".lane.truck .unloading").click()
     assert words(page, ".tally") == ["0:14 0 waiting 0 aboard 3 sheltered 2 left behind"]
 
@@ -97,6 +99,14 @@ def test_no_plan_says_why(opened):
     assert words(page, ".tally") == ["0:00 3 waiting 2 cannot be saved"]
 
 
+def test_roads_that_cannot_be_laid_out_leave_the_timeline(opened):
+    loops = [{"from": "depot", "to": "depot", "seconds": 60 + number} for number in range(90)]
+    page = opened(VILLAGE | {"roads": loops, "people": [{"at": "depot"}], "shelters": ["depot"]})
+    page.keyboard.press("End")
+    assert "no coordinates" in words(page, "#stage")[0]
+    assert words(page, ".lane.group output") == ["1 sheltered"]
+
+
 def test_a_very_long_plan_is_shown_at_spread_turns(opened):
     road = {"from": "depot", "to": "school", "seconds": 100_000}
     page = opened(VILLAGE | {"roads": [road], "people": [{"at": "depot"}], "turn_seconds": 10})
@@ -114,7 +124,7 @@ def test_a_grid_of_streets_with_no_coordinates_is_laid_out_as_a_grid():
         if (row + down, column + 1 - down) in cells
     ]
     ends = {"people": [{"at": "5 5"}], "trucks": [{"at": "0 0"}], "shelters": ["0 0"]}
-    places = sketch(scenario_of(VILLAGE | ends | {"roads": roads}).problem).places
+    places = TownFrame.around(scenario_of(VILLAGE | ends | {"roads": roads}).problem, ()).geography.places
     drawn, true = np.array([places[f"{row} {column}"] for row, column in cells]), np.array(cells)
     apart = [np.linalg.norm(points[:, None] - points, axis=2).ravel() for points in (drawn, true)]
     assert np.corrcoef(apart)[0, 1] > 0.98

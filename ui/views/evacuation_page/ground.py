@@ -10,11 +10,9 @@ from ....adapters.kernel import Floats
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.timetable import Day, minutes_of
 from ..pace import current_pace
-from ..plots.schematic import schematic
-from ..plots.town_frame import TownFrame, points_to_frame
+from ..plots.town_frame import TownFrame
 from ..text import printable
 from .schedule import closing_turn, name_of
-from .sketch import sketch
 
 _WIDTH = 20_000
 _MOST_ROADS = 60_000  # those nearest the middle
@@ -22,11 +20,8 @@ _MOST_FRONTS = 16
 
 
 def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> dict[str, Any] | None:
-    """None where there are no coordinates, and too many roads to lay out."""
-    labelled = None if problem.geography else schematic(problem)
-    if (geography := problem.geography or labelled or sketch(problem)) is None:
+    if (sheet := _Sheet.around(problem, days)) is None:
         return None
-    sheet = _Sheet(problem, geography, points_to_frame(geography, days, is_whole=labelled is not None))
     near = sheet.close_up()
     return {
         "size": [_WIDTH, round(_WIDTH * sheet.height_over_width)],
@@ -41,7 +36,7 @@ def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> d
             [*sheet.spot(shelter.at), name_of("Shelter", number, shelter.name)]
             for number, shelter in enumerate(problem.shelters)
         ],
-        "labels": sheet.labels() if labelled else [],
+        "labels": sheet.labels() if sheet.is_labelled else [],
     }
 
 

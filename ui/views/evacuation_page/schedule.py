@@ -29,6 +29,7 @@ def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str
     return [
         {
             "title": name_of("Truck", number, truck.name),
+            "name": printable(truck.name or ""),
             "seats": truck.seats,
             "stops": [_stop(entry) for entry in days[number]] if days else [],
         }
@@ -52,6 +53,7 @@ def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) 
     rows: list[dict[str, Any]] = [
         {
             "title": name_of("Group", number, group.name),
+            "name": printable(group.name or ""),
             "people": group.size,
             "priority": group.priority,
             "deadline": group.deadline,
@@ -86,11 +88,14 @@ def captions(problem: EvacuationProblem, days: Sequence[Day], turns: Sequence[in
     for turn, event in _events(problem, days):
         if turn <= turns[-1]:
             told[-(-turn // stride)].append(event)
-    lines = []
+    lines, latest = [], ""
     for frame, turn in enumerate(turns):
         events, more = told[frame][:_MOST_EVENTS_TOLD], len(told[frame]) - _MOST_EVENTS_TOLD
         events += [f"And {counted(more, 'more event')}."] * (more > 0)
-        lines.append(" ".join([clock_of(problem, turn), *("—" if events else ""), *events]))
+        clock, news = clock_of(problem, turn), " ".join(events)
+        lines.append(f"{clock} — {news or latest}" if news or latest else clock)
+        if news:  # it stays, as one frame is too short to read it in
+            latest = f"Earlier, at {clock}: {news}"
     return lines
 
 

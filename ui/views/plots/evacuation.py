@@ -20,7 +20,6 @@ from ..evacuation import VIEW
 from ..solution import headline
 from .evacuation_timeline import GROUP, LEFT, NUMBER, RED, SHELTER, draw_chances, draw_days, truck_colour
 from .figures import GREY, caption, drawing
-from .schematic import schematic
 from .town import HALO, Town, front_minutes
 from .town_frame import points_to_frame
 
@@ -40,9 +39,8 @@ class _Mark(NamedTuple):
 
 def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Result) -> Figure:
     days = () if result.plan is None else timetable(problem, result.plan)
-    geography = problem.geography or schematic(problem)
-    town = geography and Town(problem, geography, points_to_frame(geography, days, problem.geography is None))
-    across = _MAP_WIDTH if problem.geography else _SCHEMATIC_WIDTH
+    town = Town.around(problem, days)
+    across = _SCHEMATIC_WIDTH if town and town.is_labelled else _MAP_WIDTH
     heights = [across * town.height_over_width] if town else []
     heights.append(0.3 + _ROW_HEIGHT * len(days) if days else min(0.8 + 0.07 * len(problem.groups), 5))
     lines = _title_lines(result)
@@ -94,8 +92,10 @@ def _draw_map(
     if problem.geography:
         town.draw_scale(axes)
     else:
+        note = "a schematic, not to scale" + "; roads show their minutes" * town.is_labelled
+        axes.set_xlabel(note, fontsize=8, color=GREY)
+    if town.is_labelled:
         town.label_schematic(axes)
-        axes.set_xlabel("a schematic, not to scale; roads show their minutes", fontsize=8, color=GREY)
     _draw_marks(
         axes, town, _marks(town.geography, result, is_numbered and len(problem.groups) <= _MOST_NUMBERED)
     )

@@ -10,6 +10,8 @@ from ....adapters.kernel import Floats
 from ....domains.evacuation.geography import Geography
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.timetable import Day, line_of
+from .schematic import schematic
+from .sketch import sketch
 
 _METRES_IN_A_DEGREE = 111_195
 _MARGIN = 0.09
@@ -20,8 +22,10 @@ _FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map
 class TownFrame:
     """Holds the given points, and measures in metres east and north of the first truck."""
 
-    def __init__(self, problem: EvacuationProblem, geography: Geography, framed: Floats) -> None:
-        self._problem, self.geography = problem, geography
+    def __init__(
+        self, problem: EvacuationProblem, geography: Geography, framed: Floats, is_labelled: bool = False
+    ) -> None:
+        self._problem, self.geography, self.is_labelled = problem, geography, is_labelled
         self._origin = np.array(geography.trucks[0].point)
         points = self.on_page(framed)
         self.centre = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -29,6 +33,15 @@ class TownFrame:
         width, height = np.array([width, height]) + 2 * _MARGIN * max(width, height)
         self.size = np.array([max(width, height / _TALLEST), max(height, width * _FLATTEST)])
         self.height_over_width = float(self.size[1] / self.size[0])
+
+    @classmethod
+    def around(cls, problem: EvacuationProblem, days: Sequence[Day]) -> Self | None:
+        """None where there are no coordinates, and laying out the roads would take too long."""
+        labelled = None if problem.geography else schematic(problem)
+        if (geography := problem.geography or labelled or sketch(problem)) is None:
+            return None
+        is_labelled = labelled is not None
+        return cls(problem, geography, points_to_frame(geography, days, is_whole=is_labelled), is_labelled)
 
     def on_page(self, points: Any) -> Floats:
         """Equirectangular, which is true enough across a town."""

@@ -86,6 +86,9 @@ class TownMarks {
     const truck = noun === "group" ? this.film.groups[number].truck : number;
     this.layer.classList.toggle("has-choice", truck !== undefined);
     for (const nodes of [this.ways, this.legs, this.trucks]) nodes.forEach((node, at) => node.classList.toggle("chosen", at === truck));
-    this.groups.forEach((node, at) => node.classList.toggle("chosen", noun === "group" && at === number));
+    this.groups.forEach((node, at) => {
+      node.classList.toggle("chosen", noun === "group" && at === number);
+      node.classList.toggle("aside", truck !== undefined && this.film.groups[at].truck !== truck);
+    });
   }
 }

@@ -8,8 +8,8 @@ class TownTimeline {
     Object.assign(this, { film, choose, goTo, last: Math.max(1, film.turns.at(-1)) });
     const due = ({ pickup, deadline, reason }) => (reason ? -1 : (pickup ?? deadline ?? this.last));
     this.rows = {
-      truck: film.trucks.map((truck, number) => this.row("truck", number, truck.title, number, this.truckBar(truck))),
-      group: film.groups.map((group, number) => this.row("group", number, group.title, group.truck, this.groupBar(group))),
+      truck: film.trucks.map((truck, number) => this.row("truck", number, truck, number, this.truckBar(truck))),
+      group: film.groups.map((group, number) => this.row("group", number, group, group.truck, this.groupBar(group))),
     };
     this.tally = element("p", { className: "tally" });
     const part = (words, key, open, rows) => element("details", { open }, element("summary", {}, words, element("span", {}, key)), ...rows);
@@ -68,11 +68,10 @@ class TownTimeline {
     return bar;
   }
 
-  row(noun, number, title, truck, parts) {
-    const name = element("button", { type: "button", title, ariaPressed: false, onclick: () => this.choose(noun, number) }, title);
-    const row = element("div", { className: `lane ${noun}`, style: `--own: ${colourOfTruck(truck)}` }, name, this.bar(parts), element("output", { ariaLive: "off" }));
-    row.dataset.number = number;
-    return row;
+  row(noun, number, { title, name }, truck, parts) {
+    const button = element("button", { type: "button", title, ariaLabel: title, ariaPressed: false }, name ? `${number} ${name}` : title);
+    button.onclick = () => this.choose(noun, number);
+    return element("div", { className: `lane ${noun}`, style: `--own: ${colourOfTruck(truck)}` }, button, this.bar(parts), element("output", { ariaLive: "off" }));
   }
 
   show(turn) {

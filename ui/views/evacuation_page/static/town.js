@@ -17,7 +17,7 @@ class TownStage {
     this.story = element("p", { className: "story", hidden: true });
     this.listThoseLeft(choose);
     if (film.ground) this.drawMap(choose);
-    else this.container.append(element("p", {}, "These roads have no coordinates, and are too many to lay out."), this.story);
+    else this.container.append(element("p", {}, "There is no map: these roads have no coordinates, and laying them out would take too long."), this.story);
     document.body.classList.toggle("mapless", !film.ground);
   }
 

@@ -8,7 +8,8 @@ from ....adapters.kernel import Floats, Ints
 from ....domains.evacuation.driving import RoadMap
 from ....domains.evacuation.geography import Geography
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
-from ..plots.schematic import laid_out
+from ..pace import current_pace
+from .schematic import laid_out
 
 _MOST_ROADS = 20_000
 _PIVOTS, _ROUNDS = 40, 80
@@ -17,7 +18,7 @@ _PULL_OF_PIVOTS = 20  # each stands for the places around it
 
 def sketch(problem: EvacuationProblem) -> Geography | None:
     """Pivot MDS, and then stress majorization over the roads and the pivots. None if that would be slow."""
-    if not 0 < len(problem.roads) <= _MOST_ROADS:
+    if len(problem.places) < 2 or len(problem.roads) > _MOST_ROADS or current_pace().interrupt.is_set():
         return None
     # Every road is lengthened, so that no two places coincide.
     extra = MILLISECONDS + int(np.median([road.milliseconds for road in problem.roads])) // 2
@@ -51,7 +52,7 @@ def _pivot_mds(pivots: list[int], seconds: Floats) -> Floats:
     vectors, values, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)
     points: Floats = np.random.default_rng(0).normal(0, 1e-4, (len(seconds), 2))  # parts twin places
     points += vectors[:, :2] * np.sqrt(values[:2] / (values[0] or 1))
-    return points * (seconds.sum() / np.linalg.norm(points[:, None] - points[pivots], axis=2).sum())
+    return points * float(seconds.sum() / np.linalg.norm(points[:, None] - points[pivots], axis=2).sum())
 
 
 def _relaxed(points: Floats, ends: Ints, lengths: Floats, pivots: list[int], seconds: Floats) -> Floats:
@@ -63,6 +64,8 @@ def _relaxed(points: Floats, ends: Ints, lengths: Floats, pivots: list[int], sec
     weights[len(ends) :] *= _PULL_OF_PIVOTS
     total, places = np.bincount(moved, weights), points @ np.array([1, 1j])
     for _ in range(_ROUNDS):
+        if current_pace().interrupt.is_set():
+            break
         apart = places[moved] - places[anchor]
         pulls = weights * (places[anchor] + wanted * apart / np.maximum(abs(apart), 1e-9))
         places = (places + (np.bincount(moved, pulls.real) + 1j * np.bincount(moved, pulls.imag)) / total) / 2
