@@ -43,7 +43,9 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
             is_group = entry.call.group is not None
             axes.plot(time, truck, **(GROUP | {"color": colour} if is_group else SHELTER) | size)
             if is_numbered:
-                look = NUMBER | ({"fontsize": 4.2} if entry.number > 99 else {})  # to stay on its disc
+                look: dict[str, Any] = NUMBER | (
+                    {"fontsize": 4.2} if entry.number > 99 else {}
+                )  # fits a disc
                 axes.text(time, truck, str(entry.number), color="white" if is_group else "black", **look)
     names = [caption(title("truck", at, truck.name), 26) for at, truck in enumerate(problem.trucks)]
     axes.set_yticks(range(len(days)), names)
