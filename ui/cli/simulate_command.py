@@ -42,7 +42,7 @@ def simulate(
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
     plot: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Also draw a map, as .png or .svg, or an animation, as .gif."),
+        Option(metavar="FILE", help="Also draw a map, as .png or .svg, or play the run, as .gif or .html."),
     ] = None,
     export: Annotated[
         Path | None,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...adapters.result_files import write_text
 from ...domains.wildfire.outcome import AgentReport, SimulationResult
 from .plots.figures import check_plot_suffix
 from .text import counted, facts, printable, table
@@ -28,6 +29,11 @@ def result_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterat
         yield from table(rows, right={0, 2, 3})
         yield ""
     yield from _place_lines(result)
+    yield from facts(_summary(problem, result))
+    yield CAUTION
+
+
+def _summary(problem: "WildfireProblem", result: SimulationResult) -> list[tuple[str, str]]:
     pairs = [("Scenario", f"{result.name}, seed {result.seed}"), ("Outcome", _outcome(result))]
     pairs += [("Burned", _area(result))]
     if problem.team:
@@ -39,8 +45,7 @@ def result_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterat
             ("Line built", f"{result.line_metres:,.0f} m, in {counted(len(result.line), 'cell')}"),
             ("Messages", f"{sent} (see --log)" if sent else "none"),
         ]
-    yield from facts(pairs)
-    yield CAUTION
+    return pairs
 
 
 def log_lines(result: SimulationResult) -> Iterator[str]:
@@ -78,7 +83,7 @@ def _area(result: SimulationResult) -> str:
 
 def plotter(file: Path, problem: "WildfireProblem") -> Writer:
     """Refuses a bad name now, before the run. So does `exporter`."""
-    check_plot_suffix(file, also=(".gif",))
+    check_plot_suffix(file, also=(".gif", ".html"))
 
     def plot(result: SimulationResult, record: "Record") -> None:
         from .plots.fire_animation import animate_fire
@@ -87,7 +92,15 @@ def plotter(file: Path, problem: "WildfireProblem") -> Writer:
         draw = animate_fire if file.suffix.lower() == ".gif" else plot_fire
         draw(file, problem, record, result, _title(result))
 
-    return plot
+    def write_page(result: SimulationResult, record: "Record") -> None:
+        from .ground_pages.wildfire import page
+
+        about = [pair for pair in _summary(problem, result) if pair[0] != "Messages"]
+        events = sorted(_events(problem, result), key=lambda event: event[0])
+        events.append((record.minutes, _outcome(result)))
+        write_text(file, page(problem, record, result, [*about, ("Caution", CAUTION)], events))
+
+    return write_page if file.suffix.lower() == ".html" else plot
 
 
 def figure_of(result: SimulationResult) -> "Figure":

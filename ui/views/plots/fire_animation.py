@@ -16,11 +16,10 @@ from ....domains.wildfire.record import Record
 from ....domains.wildfire.rules import WildfireProblem
 from ..pace import current_pace
 from .figures import blank_figure
-from .fire_scene import CASUALTY, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
+from .fire_scene import BURNED_OUT, BURNING, CASUALTY, IGNITION, MARK, ROUTE, WIDTH, Scene, Style
 from .gif import write_gif
 
 _FRAMES, _FRAME_MILLISECONDS = 48, 130
-_BURNING, _BURNED_OUT = "#ff6a00", "#3b3030"
 _WORKER: Style = MARK | {"marker": "o", "markersize": 6, "color": "white", "label": "worker"}
 _LEADER: Style = MARK | {"marker": "^", "markersize": 9, "color": "white", "label": "leader"}
 
@@ -53,8 +52,8 @@ class _Cast:
         self._clock = axes.text(0.02, 0.975, "", transform=axes.transAxes, va="top", fontsize=11, bbox=box)
         self.artists: list[Artist] = [self._fire, self._routes, self._line, *self._marks, self._clock]
         self.key: list[Artist] = [
-            Patch(facecolor=_BURNING, label="burning"),
-            Patch(facecolor=_BURNED_OUT, label="burned out"),
+            Patch(facecolor=BURNING, label="burning"),
+            Patch(facecolor=BURNED_OUT, label="burned out"),
             *line_key,
             *self._marks[: None if scene.record.agents else 1],
         ]
@@ -62,7 +61,7 @@ class _Cast:
     def pose(self, minute: float) -> None:
         scene, record = self._scene, self._scene.record
         state = (record.arrival[scene.part] <= minute) * (1 + (record.burned_out[scene.part] <= minute))
-        self._fire.set_data(np.array([(0, 0, 0, 0), to_rgba(_BURNING), to_rgba(_BURNED_OUT, 0.85)])[state])
+        self._fire.set_data(np.array([(0, 0, 0, 0), to_rgba(BURNING), to_rgba(BURNED_OUT, 0.85)])[state])
         self._line.set_verts(scene.line_by(minute))
         tracks = [[cell for when, cell in agent.track if when <= minute] for agent in record.agents]
         self._routes.set_segments([scene.places(track).T for track in tracks])

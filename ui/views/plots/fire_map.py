@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from ....domains.wildfire.outcome import SimulationResult
 from ....domains.wildfire.record import Record
@@ -47,9 +45,8 @@ def _draw_arrival(axes: Axes, scene: Scene) -> None:
     if not scene.burned.any():
         return
     minutes = np.where(scene.burned, scene.record.arrival, np.nan)
-    latest = np.nanmax(minutes) or max(scene.record.minutes, 1)
-    levels = np.asarray(MaxNLocator(8, steps=[1, 1.5, 2, 3, 6, 10]).tick_values(0, latest))
-    colours = ListedColormap(colormaps["inferno"](np.linspace(0.2, 0.9, len(levels) - 1)))
+    levels, tints = scene.bands()
+    colours = ListedColormap(tints)
     norm = BoundaryNorm(levels, colours.N, clip=True)
     bands = scene.paint(axes, minutes[scene.part], cmap=colours, norm=norm, alpha=0.85)
     axes.figure.colorbar(bands, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="fire arrives, minute")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
@@ -13,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from ....core.terrain import Cell
@@ -31,10 +33,10 @@ CASUALTY: Style = MARK | {"marker": "X", "markersize": 11, "color": "black", "ma
 CASUALTY |= {"label": "casualty", "zorder": 7}
 ROUTE: Style = {"color": BLUE, "linewidth": 0.8, "zorder": 3}
 HALO = [withStroke(linewidth=1.6, foreground="white", alpha=0.5)]
-_LINE: Style = {"facecolor": "#8fe3ff", "edgecolor": "black", "linewidth": 0.8}
+LINE: Style = {"facecolor": "#8fe3ff", "edgecolor": "black", "linewidth": 0.8}
 _DOTS = (0, (2, 1.5))
-_BARE = "#a0a0aa"
-_VEIL = 0.3  # over the relief, so that dark marks show on shaded slopes
+BURNING, BURNED_OUT, BARE = "#ff6a00", "#3b3030", "#a0a0aa"
+VEIL = 0.3  # over the relief, so that dark marks show on shaded slopes
 _LEAST_MARGIN, _LEAST_SIDE = 3, 20  # cells
 _MOST_ZOOM_OUT = 2.5  # for the sake of the unfought fire
 
@@ -57,10 +59,10 @@ class Scene:
             if entry.get_label() == "closed":
                 entry.set_label("water or blocked")
         bare = (problem.fuel[self.part] == NO_FUEL) & ~problem.impassable[self.part]
-        veil = np.where(problem.impassable[self.part][..., None], 0.0, to_rgba("white", _VEIL))
-        self.paint(axes, np.where(bare[..., None], to_rgba(_BARE, 0.9), veil))
+        veil = np.where(problem.impassable[self.part][..., None], 0.0, to_rgba("white", VEIL))
+        self.paint(axes, np.where(bare[..., None], to_rgba(BARE, 0.9), veil))
         if bare.any():
-            key.append(Patch(facecolor=_BARE, label="no fuel"))
+            key.append(Patch(facecolor=BARE, label="no fuel"))
         for ignition in problem.ignitions:
             if ignition.rest is not None:
                 lit = np.zeros_like(self.burned)
@@ -68,6 +70,17 @@ class Scene:
                 self.outline(axes, lit, colors="yellow", linewidths=1.2, zorder=5)
         self._draw_wind(axes)
         return key
+
+    def bands(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Round minutes that divide the fire's arrival into bands, and a colour for each, lighter with time."""
+        latest = self.record.arrival[self.burned].max(initial=0) or max(self.record.minutes, 1)
+        levels = np.asarray(MaxNLocator(8, steps=[1, 1.5, 2, 3, 6, 10]).tick_values(0, latest))
+        return levels, np.asarray(colormaps["inferno"](np.linspace(0.2, 0.9, len(levels) - 1)))
+
+    @property
+    def unfought_label(self) -> str:
+        is_cut = np.count_nonzero(self.unfought[self.part]) < np.count_nonzero(self.unfought)
+        return f"left alone to minute {self.unfought_minutes:g}" + (" (runs out of view)" if is_cut else "")
 
     def paint(self, axes: Axes, cells: NDArray[Any], **style: Any) -> Any:
         """One value or colour for each cell in view."""
@@ -77,11 +90,8 @@ class Scene:
     def draw_unfought(self, axes: Axes) -> list[Artist]:
         if self.problem.team is None:
             return []
-        label = f"left alone to minute {self.unfought_minutes:g}"
-        if np.count_nonzero(self.unfought[self.part]) < np.count_nonzero(self.unfought):
-            label += " (runs out of view)"
         self.outline(axes, self.unfought, colors="black", linewidths=1.2, linestyles=[_DOTS], zorder=2.5)
-        return [Line2D([], [], label=label, color="black", linewidth=1.2, linestyle=_DOTS)]
+        return [Line2D([], [], label=self.unfought_label, color="black", linewidth=1.2, linestyle=_DOTS)]
 
     def outline(self, axes: Axes, cells: Mask, **style: Any) -> None:
         """Each cell is sampled just inside its corners, so that the contour follows its sides."""
@@ -94,9 +104,9 @@ class Scene:
             axes.contour(x, y, inside.repeat(2, 0).repeat(2, 1), levels=[0.5], **style)
 
     def draw_line(self, axes: Axes) -> tuple[PolyCollection, list[Artist]]:
-        built = PolyCollection(self.line_by(self.record.minutes), zorder=4, **_LINE)
+        built = PolyCollection(self.line_by(self.record.minutes), zorder=4, **LINE)
         axes.add_collection(built, autolim=False)
-        return built, [Patch(label="line", **_LINE)] if built.get_paths() else []
+        return built, [Patch(label="line", **LINE)] if built.get_paths() else []
 
     def line_by(self, minute: float) -> list[NDArray[np.float64]]:
         """A square for each cell of line."""

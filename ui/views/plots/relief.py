@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,10 +16,16 @@ from numpy.typing import NDArray
 
 from ....core.terrain import Cell, Terrain
 
-_PIXELS = 800  # along the longer side, however many cells there are
 _LEAST_MARGIN = 64  # cells
-_TINTS = LinearSegmentedColormap.from_list("heights", ["#8fb58a", "#d9d3a0", "#e6cfb0", "#faf6f0"])
-_CLOSED, _STRIPE = (0.16, 0.2, 0.3), (0.45, 0.5, 0.6)
+TINTS = LinearSegmentedColormap.from_list("heights", ["#8fb58a", "#d9d3a0", "#e6cfb0", "#faf6f0"])
+CLOSED, STRIPE = (0.16, 0.2, 0.3), (0.45, 0.5, 0.6)
+
+
+class Shading(NamedTuple):
+    colours: NDArray[np.float64]  # red, green and blue by pixel, from 0 to 1
+    span: tuple[float, float] | None  # the heights at the two ends of TINTS; None on flat ground
+    has_closed: bool
+    has_unknown: bool
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Relief:
     terrain: Terrain
     rows: slice
     columns: slice
+    pixels: int = 800  # along the longer side, however many cells there are
 
     @classmethod
     def around(cls, terrain: Terrain, cells: Sequence[Cell]) -> Self:
@@ -60,39 +67,54 @@ class Relief:
         self, axes: Axes, closed: NDArray[np.bool_] | None = None, *, height_bar: bool = True
     ) -> list[Patch]:
         """Returns the entries that it needs in a legend."""
+        shading, key = self.shaded(closed), []
+        self._show(axes, shading.colours)
+        if shading.has_closed:
+            key.append(Patch(facecolor=CLOSED, edgecolor=STRIPE, hatch="////", label="closed"))
+        if shading.has_unknown:
+            key.append(Patch(facecolor="white", edgecolor="#888888", hatch="....", label="no data"))
+        if height_bar and shading.span:
+            tints = ScalarMappable(Normalize(*shading.span), TINTS)
+            axes.figure.colorbar(tints, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="height, m")
+        return key
+
+    def pixel_cells(self) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+        """The row in view at which each row of pixels begins, and likewise the columns."""
         rows, columns = (
             np.arange(pixels) * size // pixels
             for size in self.shape
-            for pixels in [max(1, size * _PIXELS // max(self.shape))]
+            for pixels in [max(1, size * self.pixels // max(self.shape))]
         )
+        return rows, columns
+
+    def share_of(self, mask: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """How much of each pixel is marked, so that a thin wall on a large raster still shows."""
+        return _share(mask[self.rows, self.columns], *self.pixel_cells())
+
+    def shaded(self, closed: NDArray[np.bool_] | None = None) -> Shading:
+        rows, columns = self.pixel_cells()
         heights, light = self._lit(rows, columns)
         unknown = np.isnan(heights)
         known = heights[~unknown]
-        tints = ScalarMappable(Normalize(known.min(), known.max()) if known.size else None, _TINTS)
-        is_flat = not known.size or known.min() == known.max()
-        levels = np.full(heights.shape, 0.9) if is_flat else tints.norm(heights)
-        colours = np.asarray(_TINTS(levels))[..., :3] * light
-        key = []
+        span = (float(known.min()), float(known.max())) if known.size and np.ptp(known) else None
+        levels = Normalize(*span)(heights) if span else np.full(heights.shape, 0.9)
+        colours = np.asarray(TINTS(levels))[..., :3] * light
+        has_closed = False
         if closed is not None:
-            share = np.where(unknown, 0, _share(closed[self.rows, self.columns], rows, columns))[..., None]
+            share = np.where(unknown, 0, self.share_of(closed))[..., None]
             striped = (np.add.outer(np.arange(len(rows)), np.arange(len(columns))) % 10 < 2)[..., None]
-            colours = colours * (1 - share) + np.where(striped, _STRIPE, _CLOSED) * share
-            if share.any():
-                key.append(Patch(facecolor=_CLOSED, edgecolor=_STRIPE, hatch="////", label="closed"))
+            colours = colours * (1 - share) + np.where(striped, STRIPE, CLOSED) * share
+            has_closed = bool(share.any())
         if unknown.any():
-            key.append(Patch(facecolor="white", edgecolor="#888888", hatch="....", label="no data"))
             dots = np.logical_and.outer(np.arange(len(rows)) % 8 < 2, np.arange(len(columns)) % 8 < 2)
             colours[unknown] = np.where(dots, 0.6, 1.0)[unknown, None]
-        self._show(axes, colours.clip(0, 1))
-        if height_bar and not is_flat:
-            axes.figure.colorbar(tints, cax=axes.inset_axes((1.02, 0, 0.025, 1)), label="height, m")
-        return key
+        return Shading(colours.clip(0, 1), span, has_closed, bool(unknown.any()))
 
     def _lit(
         self, rows: NDArray[np.int_], columns: NDArray[np.int_]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each pixel's height, and its brightness under a light from the top left."""
-        skip = max(1, max(self.shape) // _PIXELS)
+        skip = max(1, max(self.shape) // self.pixels)
         heights = self.terrain.heights[self.rows, self.columns][::skip, ::skip].astype(float)
         down, right = (
             np.nan_to_num(np.gradient(heights, metres * skip, axis=axis))
@@ -131,7 +153,6 @@ class Relief:
 
 
 def _share(mask: NDArray[np.bool_], rows: NDArray[np.int_], columns: NDArray[np.int_]) -> NDArray[np.float64]:
-    """How much of each pixel is marked, so that a thin wall on a large raster still shows."""
     counts = np.add.reduceat(np.add.reduceat(mask, columns, axis=1, dtype=np.int32), rows, axis=0)
     tall, wide = (
         np.diff(starts, append=size).clip(1) for starts, size in zip((rows, columns), mask.shape, strict=True)

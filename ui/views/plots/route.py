@@ -1,6 +1,7 @@
 """A route on shaded relief, above its elevation profile."""
 
 import textwrap
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from ....core.results import Result
+from ....core.terrain import Cell
 from ....domains.route.figures import steps_of
 from ....domains.route.rules import Plan, RouteProblem
 from ..route import figure_facts
@@ -24,11 +26,16 @@ _START: dict[str, Any] = _MARK | {"marker": "o", "markersize": 9, "color": "whit
 _GOAL: dict[str, Any] = _MARK | {"marker": "*", "markersize": 15, "color": BLUE, "label": "goal"}
 
 
+def relief_for(problem: RouteProblem, cells: Sequence[Cell]) -> Relief:
+    """With no route, all the terrain is drawn, which shows what is in the way."""
+    terrain = problem.terrain
+    return Relief.around(terrain, cells or [(0, 0), (terrain.rows, terrain.columns)])
+
+
 def plot_route(file: Path | None, problem: RouteProblem, result: Result) -> Figure:
-    """With no route, it draws all the terrain, which shows what is in the way."""
     terrain, figures = problem.terrain, [*figure_facts(result)]
     cells = [terrain.from_raster(cell) for cell in result.plan or ()]
-    relief = Relief.around(terrain, cells or [(0, 0), (terrain.rows, terrain.columns)])
+    relief = relief_for(problem, cells)
     heights = [min(max(6.4 * relief.height_over_width, 1.5), 6.4), *([_PROFILE_HEIGHT] if cells else [])]
     with drawing(file, _WIDTH, sum(heights) + 2.2) as figure:
         ground, *below = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]

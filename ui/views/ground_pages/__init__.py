@@ -1,0 +1,1 @@
+"""The pages that play on shaded relief: a route, and a wildfire run."""
