@@ -234,6 +234,7 @@ _ROUTE = Kind(
     views=Views(
         text=Lazy("ui.views.route:VIEW"),
         film=Lazy("ui.views.films.route:film"),
+        page=Lazy("ui.views.ground_pages.route:page"),
         scenes=Lazy("ui.views.search.route:RouteScenes"),
         plot=Lazy("ui.views.plots.route:plot_route"),
         exporter=Lazy("domains.route.exports:exporter"),

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ....core.results import Result
 from ....domains.route.figures import Step, steps_of
 from ....domains.route.rules import MICRO, RouteProblem
+from ..films.no_plan import no_plan_words
 from ..plots.figures import ORANGE
 from ..plots.relief import Relief
 from ..plots.route import relief_for
@@ -38,7 +39,7 @@ def page(problem: RouteProblem, result: Result) -> str:
         "cells": [in_view(relief, cell) for cell in cells],
     }
     if result.plan is None:
-        film["no_plan"] = f"No route\n{result.reason or dict(facts)['Status']}"
+        film["no_plan"] = no_plan_words(result)
     else:
         film |= _walk(problem, steps_of(problem, result.plan))
     return ground_page(result.name, film, facts, "RouteStage", ["route"])
