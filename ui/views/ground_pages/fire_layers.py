@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ....domains.wildfire.rules import NO_FUEL
-from ..plots.fire_scene import BARE, VEIL, Scene
+from ..plots.fire_scene import BARE, VEIL, Scene, draw_outline
 from .ground import ground, sharpened
 
 _MOST_CELLS = 1000  # along a side
@@ -31,32 +31,35 @@ def fire_ground(scene: Scene) -> dict[str, Any]:
 
 
 def fire_layers(scene: Scene, minutes: NDArray[np.float64]) -> dict[str, Any]:
-    """Three grids of bytes, deflated: the frame on which a cell ignites, that on which it is out, and its band."""
+    """Three grids of bytes, deflated: the frames on which a cell ignites and goes out, and its band."""
     record = scene.record
     arrival = _pooled(scene, record.arrival, np.minimum)
     burned_out = _pooled(scene, np.where(scene.burned, record.burned_out, 0), np.maximum)
     band = np.searchsorted(scene.bands()[0][1:-1], arrival, side="right")
-    grids = np.array([np.searchsorted(minutes, arrival), np.searchsorted(minutes, burned_out), band], np.uint8)
+    grids = np.array(
+        [np.searchsorted(minutes, arrival), np.searchsorted(minutes, burned_out), band], np.uint8
+    )
     return {"shape": arrival.shape, "bytes": base64.b64encode(zlib.compress(grids.tobytes())).decode()}
 
 
 def unfought_outline(scene: Scene) -> str:
     """An SVG path, in cells. Of a very patchy fire, only the longest outlines are kept."""
-    inside = _pooled(scene, scene.unfought, np.maximum)
-    if inside.all() or not inside.any():
-        return ""
-    y, x = (
-        ((np.arange(-1, count + 1) + 0.5) * size / count).clip(0, size)
-        for count, size in zip(inside.shape, scene.relief.shape, strict=True)
-    )
-    outlines = Figure().subplots().contour(x, y, np.pad(inside, 1, "edge"), levels=[0.5]).allsegs[0]
+    inside, (rows, columns) = _pooled(scene, scene.unfought, np.maximum), scene.relief.shape
+    outlines = map(_corners, draw_outline(Figure().subplots(), inside, (0, columns), (0, rows)))
     path, room = "", _MOST_OUTLINE_POINTS
     for points in sorted(outlines, key=len, reverse=True):
         if room <= 0:
             break
         room -= len(points)
-        path += "M" + " ".join(f"{value:g}" for value in points.round(1).ravel())
+        path += "M" + " ".join(f"{value:g}" for value in points.ravel())
     return path
+
+
+def _corners(outline: NDArray[np.float64]) -> NDArray[np.float64]:
+    points = outline.round(1)
+    points = points[np.r_[True, np.diff(points, axis=0).any(axis=1)]]
+    headings = np.sign(np.diff(points, axis=0))
+    return np.asarray(points[np.r_[True, np.diff(headings, axis=0).any(axis=1), True][: len(points)]])
 
 
 def _pooled(scene: Scene, cells: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:

@@ -25,7 +25,8 @@ _CLIFF_PIXELS = 3  # on each side of the border between two cells
 def page(problem: RouteProblem, result: Result) -> str:
     cells = [problem.terrain.from_raster(cell) for cell in result.plan or ()]
     relief = sharpened(relief_for(problem, cells))
-    facts, cliffs = summary(result)[1:], _cliffs(relief, problem.costs.max_slope)
+    facts = [fact for fact in summary(result)[1:] if result.plan or fact[0] != "Reason"]
+    cliffs = _cliffs(relief, problem.costs.max_slope)
     film: dict[str, Any] = {
         "frame_name": "step",
         "captions": [""],

@@ -22,6 +22,7 @@ _SHORT_RUN = 20  # minutes
 _COLOURS = {
     "burning": BURNING,
     "burned_out": BURNED_OUT,
+    "just_out": "#b83a10",  # since the last frame; a fast front is too thin to see without it
     "bare": BARE,
     "line": LINE["facecolor"],
     "track": ROUTE["color"],
@@ -59,12 +60,17 @@ def page(
         "unfought_hectares": alone.round(4).tolist() if problem.team else None,
         "events": dated,
         "colours": _COLOURS,
+        "extent": _extent(scene),
         **fire_ground(scene),
         "layers": fire_layers(scene, minutes),
         "bands": {"minutes": levels.round(6).tolist(), "colours": [to_hex(tint) for tint in tints]},
-        "unfought": {"label": scene.unfought_label, "path": unfought_outline(scene)} if problem.team else None,
+        "unfought": {"label": scene.unfought_label, "path": unfought_outline(scene)}
+        if problem.team
+        else None,
         "line": [(frame_of(record.line_built[r, c]), *in_view(scene.relief, (r, c))) for r, c in built],
-        "ignitions": [(frame_of(fire.minute), *in_view(scene.relief, fire.cell)) for fire in problem.ignitions],
+        "ignitions": [
+            (frame_of(fire.minute), *in_view(scene.relief, fire.cell)) for fire in problem.ignitions
+        ],
         "winds": [
             (frame_of(weather.since), weather.wind_in_words, weather.downwind if weather.wind_speed else None)
             for weather in (problem.weather, *problem.weather.later)
@@ -75,7 +81,9 @@ def page(
                 "name": caption(name),
                 "cell": in_view(scene.relief, cell),
                 "arrival": report["arrival"],
-                "frame": None if report["arrival"] is None else frame_of(min(report["arrival"], record.minutes)),
+                "frame": None
+                if report["arrival"] is None
+                else frame_of(min(report["arrival"], record.minutes)),
             }
             for (name, cell), report in zip(problem.places, result.places, strict=True)
         ],
@@ -87,6 +95,12 @@ def _minutes_a_frame(minutes: float) -> float:
     if minutes < _SHORT_RUN:
         return 0.25
     return next(pace for pace in (1, 2, 5, 10, 20, 30, 60) if minutes <= pace * _MOST_FRAMES)
+
+
+def _extent(scene: Scene) -> list[list[int]] | None:
+    """The first and the last corner of what burned."""
+    cells = np.argwhere(scene.burned[scene.part])
+    return [cells.min(axis=0).tolist(), cells.max(axis=0).tolist()] if len(cells) else None
 
 
 def _counts(moments: ArrayLike, minutes: NDArray[np.float64]) -> NDArray[np.int_]:

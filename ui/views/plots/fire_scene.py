@@ -41,6 +41,19 @@ _LEAST_MARGIN, _LEAST_SIDE = 3, 20  # cells
 _MOST_ZOOM_OUT = 2.5  # for the sake of the unfought fire
 
 
+def draw_outline(
+    axes: Axes, inside: Mask, across: Sequence[float], down: Sequence[float], **style: Any
+) -> list[NDArray[np.float64]]:
+    """Each cell is sampled just inside its corners, so that the contour follows its sides."""
+    if inside.all() or not inside.any():
+        return []
+    x, y = (
+        np.linspace(first, last, size + 1).repeat(2)[1:-1] + np.tile([0.01, -0.01], size)
+        for (first, last), size in ((across, inside.shape[1]), (down, len(inside)))
+    )
+    return list(axes.contour(x, y, inside.repeat(2, 0).repeat(2, 1), levels=[0.5], **style).allsegs[0])
+
+
 class Scene:
     def __init__(self, problem: WildfireProblem, record: Record, unfought_minutes: float) -> None:
         self.problem, self.record = problem, record
@@ -72,7 +85,7 @@ class Scene:
         return key
 
     def bands(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Round minutes that divide the fire's arrival into bands, and a colour for each, lighter with time."""
+        """Round minutes that divide the arrival into bands, and a colour for each, lighter with time."""
         latest = self.record.arrival[self.burned].max(initial=0) or max(self.record.minutes, 1)
         levels = np.asarray(MaxNLocator(8, steps=[1, 1.5, 2, 3, 6, 10]).tick_values(0, latest))
         return levels, np.asarray(colormaps["inferno"](np.linspace(0.2, 0.9, len(levels) - 1)))
@@ -94,14 +107,7 @@ class Scene:
         return [Line2D([], [], label=self.unfought_label, color="black", linewidth=1.2, linestyle=_DOTS)]
 
     def outline(self, axes: Axes, cells: Mask, **style: Any) -> None:
-        """Each cell is sampled just inside its corners, so that the contour follows its sides."""
-        inside = cells[self.part]
-        if inside.any() and not inside.all():
-            x, y = (
-                np.linspace(*limits, size + 1).repeat(2)[1:-1] + np.tile([0.01, -0.01], size)
-                for limits, size in ((axes.get_xlim(), inside.shape[1]), (axes.get_ylim()[::-1], len(inside)))
-            )
-            axes.contour(x, y, inside.repeat(2, 0).repeat(2, 1), levels=[0.5], **style)
+        draw_outline(axes, cells[self.part], axes.get_xlim(), axes.get_ylim()[::-1], **style)
 
     def draw_line(self, axes: Axes) -> tuple[PolyCollection, list[Artist]]:
         built = PolyCollection(self.line_by(self.record.minutes), zorder=4, **LINE)

@@ -20,6 +20,7 @@ class FireFront {
     this.canvas = sheet.appendChild(element("canvas", { width, height }));
     this.image = new ImageData(width, height);
     this.burning = packedColour(colours.burning, 1);
+    this.justOut = packedColour(colours.just_out, 1);
     this.bandColours = bands.colours.map((colour) => packedColour(colour, 0.85));
     // Every other band is paler, which shows where the front stood earlier.
     this.ashColours = bands.colours.map((_, band) => packedColour(colours.burned_out, band % 2 ? 0.7 : 0.85));
@@ -32,12 +33,13 @@ class FireFront {
   show(frame) {
     this.frame = frame;
     if (!this.grids) return;
-    const { byArrival, burning, bandColours, ashColours, grids: [ignites, goesOut, band] } = this;
+    const { byArrival, burning, justOut, bandColours, ashColours, grids: [ignites, goesOut, band] } = this;
     const pixels = new Uint32Array(this.image.data.buffer);
     for (let at = 0; at < pixels.length; at++) {
       if (ignites[at] > frame) pixels[at] = 0;
       else if (byArrival) pixels[at] = bandColours[band[at]];
-      else pixels[at] = goesOut[at] > frame ? burning : ashColours[band[at]];
+      else if (goesOut[at] > frame) pixels[at] = burning;
+      else pixels[at] = goesOut[at] === frame ? justOut : ashColours[band[at]];
     }
     this.canvas.getContext("2d").putImageData(this.image, 0, 0);
     this.canvas.dataset.frame = frame;

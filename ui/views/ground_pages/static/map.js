@@ -31,6 +31,13 @@ class GroundMap {
     this.scaleBar.textContent = metres >= 1000 ? `${figure(metres / 1000)} km` : `${figure(metres)} m`;
   }
 
+  // Fills the view with the cells between two corners, and a few around them.
+  zoomTo(first, last) {
+    const { view } = this, [from, to] = [first, last].map((cell) => this.centre(cell));
+    view.centre = from.map((value, axis) => (value + to[axis]) / 2);
+    view.zoomBy(Math.min(...view.visible.slice(2).map((side, axis) => side / (1.1 * (to[axis] - from[axis]) + 8))));
+  }
+
   point({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.cells.getScreenCTM().inverse());
     const cell = [Math.floor(y), Math.floor(x)];
