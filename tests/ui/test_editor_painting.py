@@ -1,6 +1,6 @@
 """Setting up a scenario in the editor, by mouse, keys and touch."""
 
-from itertools import combinations
+from itertools import combinations, compress, product
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -60,15 +60,15 @@ def test_a_resize_says_what_it_cuts_off_and_growing_brings_it_back(editor):
         "fire: {burns: ['. . .', '. . .', '. . 9']}\n",
     )
     before = scenario(page).problem
-    enter(page, "#rows", 2)
+    page.fill("#rows", "2")
+    drag(page, (0, 1))  # the click that ends the typing must not wipe the notice
     expect(page.locator("#setup-notice")).to_contain_text("1 person, 1 fire, 1 wall, 1 exit and 1 burn turn")
-    assert scenario(page).problem.rows == ("T..", "...")
+    assert scenario(page).problem.rows == ("TT.", "...")
     enter(page, "#columns", 2)
-    drag(page, (1, 1))
     enter(page, "#rows", 3)
     enter(page, "#columns", 3)
     after = scenario(page).problem
-    assert after.rows == ("T..", ".T.", "F#P")
+    assert after.rows == ("TT.", "...", "F#P")
     assert (after.exits, after.needs, after.burns) == (before.exits, before.needs, before.burns)
 
 
@@ -84,6 +84,8 @@ def test_typed_values_outlast_a_click_on_the_map(editor):
     expect(page.locator("#columns")).to_have_value("600")
     page.click("#native")
     expect(page.locator("#solve-notice")).to_contain_text("Correct “Columns” first")
+    page.click("#save")
+    expect(page.locator("#file-notice")).to_contain_text("Correct “Columns” first")
     page.press("#columns", "Escape")
     expect(page.locator("#columns")).to_have_value("3")
     page.locator("#horizon").press_sequentially("7")
@@ -109,15 +111,24 @@ def test_nothing_moves_when_notices_come_and_go(editor):
     enter(page, "#spread", 30)
     expect(page.locator("#fire-view")).to_be_visible()
     assert places() == before
+    page.press("#rows", "Escape")
+    page.click("#native")
+    expect(page.locator("#controls")).to_be_visible()
+    assert places() == before
 
 
-def test_a_drag_paints_only_the_cells_that_it_crosses(editor):
+def test_a_drag_paints_only_the_cells_that_it_crosses_at_any_zoom(editor):
     page = opened(editor, ["....."] * 4)
     brush(page, "Fire")
     drag(page, (0, 1), (-1, 1), (-1, 4), (0, 4))  # out, along the outside, and in again
     drag(page, (3, 2), (3, 7))  # far out in one jump
     drag(page, (2, -0.8), (2, 1))  # from outside
-    assert scenario(page).problem.rows == (".F..F", ".....", "FF...", "..FFF")
+    before = point(page, 1, 2)
+    page.keyboard.press("+")
+    page.keyboard.press("Shift+ArrowUp")
+    assert point(page, 1, 2) != before
+    drag(page, (1, 2))
+    assert scenario(page).problem.rows == (".F..F", "..F..", "FF...", "..FFF")
 
 
 def test_walls_exits_needs_and_rules(editor):
@@ -134,8 +145,10 @@ def test_walls_exits_needs_and_rules(editor):
     brush(page, "Select")
     drag(page, (1, 3))
     enter(page, "#priority", 4)
-    page.fill("#deadline", "9")
+    enter(page, "#deadline", 9)
+    page.fill("#priority", "0")
     drag(page, (0, 0))
+    expect(page.locator("#person-notice")).to_contain_text("Priority: give a whole number")
     page.check("#leave-behind")
     page.uncheck("#following")
     expect(page.locator("#rules")).to_contain_text("may be left behind. Trucks may not follow")
@@ -154,9 +167,13 @@ def test_the_fire_at_any_turn_and_a_random_map_that_keeps_the_rules(editor):
     expect(page.locator("#fire-turn")).to_have_attribute("max", str(max(burns.values())))
     page.mouse.move(*point(page, 0, 2))
     expect(page.locator("#cursor")).to_contain_text(f"burns from turn {burns[0, 2]}")
-    at_first = page.locator("#stage").screenshot()
     page.fill("#fire-turn", "6")
-    assert page.locator("#stage").screenshot() != at_first
+    cells = list(product(range(4), range(5)))
+    drawn = page.locator("#stage .fires").evaluate(
+        "(path, cells) => cells.map(([r, c]) => path.isPointInFill(new DOMPoint(100*c + 50, 100*r + 50)))",
+        cells,
+    )
+    assert set(compress(cells, drawn)) == {cell for cell, turn in burns.items() if turn <= 6}
 
     page.click("#random")
     expect(page.locator(".actor")).to_have_count(6)

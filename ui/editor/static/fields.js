@@ -1,9 +1,9 @@
 // A field that shows one value of the draft, and changes it.
 
-import { byId, hold, notify, noticeBeside, numberIn } from "./page.js";
+import { announce, byId, hold, noticeBeside, numberIn } from "./page.js";
 
 export class Field {
-  // `read()` gives the value, or null for none, and `write(value)` makes the change or throws.
+  // `read()` gives the value, or null for none, and `write(value)` makes the change and gives any remark on it, or throws.
   // `subject()` names what the value belongs to: what was typed for one subject is not kept for the next.
   constructor(id, { read, write, subject }) {
     Object.assign(this, { input: byId(id), read, write, subject });
@@ -18,12 +18,13 @@ export class Field {
     hold(input, null);
     try {
       const value = isTick ? input.checked : numberIn(input.id);
-      if (value !== this.read()) this.write(value);
+      const remark = value !== this.read() && this.write(value);
       this.reset();
+      if (remark) announce(noticeBeside(input), remark, false);
     } catch (error) {
-      if (!isTick) return hold(input, error.message);
-      this.reset();
-      notify(noticeBeside(input), error.message);
+      announce(noticeBeside(input), error.message, true);
+      if (isTick) this.reset();
+      else hold(input, error.message);
     }
   }
 

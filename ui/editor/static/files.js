@@ -1,6 +1,6 @@
 // Examples, opening, saving and downloading.
 
-import { ask, byId, notify, reportingTo } from "./page.js";
+import { ask, byId, notify, reportingTo, requireNoneHeld } from "./page.js";
 import { Unsaved } from "./unsaved.js";
 
 const isText = (name) => /\.txt$/i.test(name);
@@ -56,6 +56,7 @@ export function connectFiles(history, start) {
   });
 
   async function download(name) {
+    requireNoneHeld();
     const { draft, origin } = history, { text } = await ask("text", { draft, name, origin });
     element("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
     unsaved.existsElsewhere(draft);
@@ -67,6 +68,7 @@ export function connectFiles(history, start) {
   on("download-txt", "click", () => download(textName()));
 
   async function save() {
+    requireNoneHeld();
     const { draft, origin, file } = history;
     try {
       ({ version: file.version } = await ask("save", { draft, origin, file: file.identity, version: file.version }));

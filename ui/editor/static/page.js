@@ -12,7 +12,18 @@ export const noticeBeside = (control) => control.closest(".card").querySelector(
 
 const refusals = new Map(); // by field
 
-function showRefusals() {
+// The click that ends typing goes on to paint or to solve. What the typed value caused is still told, until the next press.
+let news = null;
+export const forgetNews = () => (news = null);
+for (const name of ["pointerdown", "keydown"]) addEventListener(name, forgetNews, true);
+
+export function announce(id, text, isFault) {
+  news = [id, text, isFault];
+  notify(...news);
+}
+
+function showLastingNotices() {
+  if (news) notify(...news);
   for (const [input, why] of refusals) {
     input.setAttribute("aria-invalid", "true");
     notify(noticeBeside(input), why);
@@ -26,7 +37,7 @@ export function hold(input, why) {
     input.removeAttribute("aria-invalid");
     notify(noticeBeside(input), "");
   }
-  showRefusals();
+  showLastingNotices();
 }
 
 // A field that was refused must not be used as if it held its old value.
@@ -37,7 +48,7 @@ export function requireNoneHeld() {
 export function clearNotices() {
   for (const notice of document.querySelectorAll(".notice")) notice.textContent = "";
   for (const input of document.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
-  showRefusals();
+  showLastingNotices();
 }
 
 // The number in a field, or null if an optional one is empty. A bad one is marked, and throws.

@@ -4,7 +4,7 @@ import { withKeys } from "./cells.js";
 import { SIDES, exitsOf, withSide } from "./exits.js";
 import { Field } from "./fields.js";
 import { KINDS } from "./kinds.js";
-import { ask, byId, chosen, noticeBeside, numberIn, reportingTo, requireNoneHeld } from "./page.js";
+import { ask, byId, chosen, forgetNews, noticeBeside, numberIn, reportingTo, requireNoneHeld } from "./page.js";
 import { needsAt, withNeeds } from "./rescue.js";
 
 export class Setup {
@@ -31,7 +31,11 @@ export class Setup {
     const { history } = this;
     this.fields.push(new Field(id, {
       read: () => read(history.draft) ?? null,
-      write: (value) => this.board.apply(edit(history.draft, value), noticeBeside(byId(id))),
+      write: (value) => {
+        const { draft, remark } = edit(history.draft, value);
+        history.change(draft);
+        return remark;
+      },
       subject: () => [history.draft.kind, history.draft.name, part()],
     }));
   }
@@ -88,8 +92,12 @@ export class Setup {
 
   connectUndo() {
     const { history } = this;
-    byId("undo").onclick = () => history.undo();
-    byId("redo").onclick = () => history.redo();
+    for (const step of ["undo", "redo"]) {
+      byId(step).onclick = () => {
+        forgetNews();
+        history[step]();
+      };
+    }
     addEventListener("keydown", (event) => {
       const key = event.key.toLowerCase(), isTyping = event.target.matches("textarea, input[type=number], input[type=text]");
       if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || document.querySelector("dialog[open]")) return;
