@@ -42,7 +42,8 @@ def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
     elif suffix == ".html":
         from .player import player_page
 
-        write_text(file, player_page(result.name, film_of(scenario.problem, result), summary(result)[1:]))
+        facts = summary(result, with_reasons=False)[1:]
+        write_text(file, player_page(result.name, film_of(scenario.problem, result), facts))
     elif suffix == ".gif":
         current_pace().stop_if_interrupted()
         from .plots.plans import animate

@@ -38,7 +38,11 @@ def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str,
 def summary(result: Result, with_reasons: bool = True) -> list[tuple[str, str]]:
     """For a page, which may have no other place for the reasons."""
     reasons = [(who, f"left behind: {why}") for who, why in _left_behind(result)[:_MOST_REASONS_SUMMARISED]]
-    return [*_answer(result, may_lose=False), *(reasons if with_reasons else ()), *_effort(result)]
+    return [
+        *_answer(result, may_lose=False, on_page=True),
+        *(reasons if with_reasons else ()),
+        *_effort(result),
+    ]
 
 
 def lost_prefix(result: Result) -> str:
@@ -51,7 +55,7 @@ def headline(result: Result) -> str:
     view, words = view_of(result.kind), f"{result.status}, by {method_title(result.method)}"
     words += _changed(result)
     if result.cost is not None:
-        words += f"; {lost_prefix(result)}{view.cost_name} {view.cost_text(result, result.cost)}"
+        words += f"; {lost_prefix(result)}{view.cost_name} {view.cost_on_page(result, result.cost)}"
     return words if result.length is None else f"{words} in {counted(result.length, view.length_unit)}"
 
 
@@ -73,8 +77,9 @@ def _loss(result: Result) -> Iterator[tuple[str, str]]:
         yield "Bound on lost", f"at least {result.lost_bound or 0}"
 
 
-def _answer(result: Result, may_lose: bool) -> Iterator[tuple[str, str]]:
+def _answer(result: Result, may_lose: bool, on_page: bool = False) -> Iterator[tuple[str, str]]:
     view = view_of(result.kind)
+    cost_text = view.cost_on_page if on_page else view.cost_text
     yield "Scenario", result.name
     yield "Status", f"{result.status} ({_MEANING[result.status]}{_changed(result)})"
     if result.reason:
@@ -82,10 +87,10 @@ def _answer(result: Result, may_lose: bool) -> Iterator[tuple[str, str]]:
     if may_lose or result.lost or result.lost_bound:
         yield from _loss(result)
     if result.cost is not None:
-        yield f"Total {view.cost_name}", view.cost_text(result, result.cost, in_full=True)
+        yield f"Total {view.cost_name}", cost_text(result, result.cost, in_full=True)
     if result.lower_bound is not None and result.status in (Status.FEASIBLE, Status.UNKNOWN):
         gap = f", a gap of {float(1 - result.lower_bound / result.cost):.2%}" if result.cost else ""
-        yield "Lower bound", view.cost_text(result, result.lower_bound, in_full=True) + gap
+        yield "Lower bound", cost_text(result, result.lower_bound, in_full=True) + gap
     if result.length is not None:
         yield "Length", counted(result.length, view.length_unit)
     if result.horizon is not None:

@@ -42,6 +42,13 @@ def brief(value: Fraction) -> str:
     return exact(value) if len(str(value)) <= _LONGEST_BRIEF_FRACTION else f"about {decimal(value)}"
 
 
+def decimal_first(value: Fraction) -> str:
+    """For pages and pictures, which are read at a glance. A fraction too long to read is left out."""
+    if value.denominator == 1 or len(str(value)) > _LONGEST_BRIEF_FRACTION:
+        return decimal(value)
+    return f"{decimal(value)} ({value})"
+
+
 def measured(value: Fraction, unit: str, *, in_full: bool = False) -> str:
     """A cost in millionths of a unit: to three places, unless that would pass it off as zero."""
     places = 6 if in_full or 0 < value < Fraction(1, 1000) else 3

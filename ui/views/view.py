@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.results import Result
 from ...kinds import KINDS, Views
-from .text import brief, counted_people, exact, measured
+from .text import brief, counted_people, decimal_first, exact, measured
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,9 @@ class View:
         if self.cost_unit:
             return measured(cost, self.cost_unit(result), in_full=in_full)
         return exact(cost) if in_full else brief(cost)
+
+    def cost_on_page(self, result: Result, cost: Fraction, *, in_full: bool = False) -> str:
+        return self.cost_text(result, cost, in_full=in_full) if self.cost_unit else decimal_first(cost)
 
 
 def views_of(kind: str) -> Views:

@@ -59,7 +59,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
         later_fires=tuple((*cell, turn) for cell, turn in rules.burn_turns.items() if turn),
         walls=problem.cells_with(WALL),
         exits=problem.exits,
-        rules=_rules(problem),
+        rules=_rules(problem, has_fire=bool(rules.burn_turns)),
         has_paths=bool(plan),
         no_plan=no_plan_words(result),
         faults=cells_at_fault(problem, result.horizon) if result.status in PROVED_IMPOSSIBLE else (),
@@ -68,9 +68,9 @@ def film(problem: RescueProblem, result: Result) -> Film:
     )
 
 
-def _rules(problem: RescueProblem) -> tuple[str, ...]:
-    rules = ["each turn of waiting adds 1 + 1/d to a person's distress, at d cells from the nearest fire"]
-    rules += rules_in_force(problem)
+def _rules(problem: RescueProblem, has_fire: bool) -> tuple[str, ...]:
+    nearness = ", and 1/d more at d cells from the nearest fire" if has_fire else ""
+    rules = [f"each turn of waiting adds 1 to a person's distress{nearness}", *rules_in_force(problem)]
     if problem.charge_pickup_turn:
         rules.append("the turn of each pickup is charged too")
     return tuple(f"{rule[0].upper()}{rule[1:]}." for rule in rules)

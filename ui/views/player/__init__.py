@@ -43,6 +43,8 @@ def player_page(
     only `frame_name` and `captions`. `panels` is markup, so users' words go through `as_text`.
     """
     data = film if isinstance(film, Mapping) else asdict(film)
+    if data.get("no_plan"):  # which gives the reason, beside the map
+        facts = [fact for fact in facts if fact[0] != "Reason"]
     return Template(joined([FOLDER / "page.html"])).substitute(
         title=as_text(title),
         facts="".join(f"<dt>{as_text(label)}</dt><dd>{as_text(value)}</dd>" for label, value in facts),

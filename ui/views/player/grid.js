@@ -41,11 +41,11 @@ class FilmGrid {
     const { width, height, margin } = this;
     const isUpright = side === "left" || side === "right", edge = { right: width, bottom: height }[side] ?? 0;
     const [from, length] = at === null ? [0, isUpright ? height : width] : [100 * at, 100];
-    const out = edge ? edge + 0.6 * margin : -1.45 * margin, middle = from + length / 2, arrow = side === "bottom" ? "↓" : "↑";
+    const out = edge ? edge + 0.6 * margin : -1.65 * margin, middle = from + length / 2, arrow = side === "bottom" ? "↓" : "↑";
     const transform = isUpright ? `translate(${out} ${middle}) rotate(${edge ? 90 : -90})` : `translate(${middle} ${out})`;
     return svgElement("g", { class: `exit ${side}` },
       svgElement("path", { d: isUpright ? `M${edge} ${from}v${length}` : `M${from} ${edge}h${length}` }),
-      svgElement("text", { transform, "font-size": margin * 0.45 }, at === null ? `${arrow} EXIT ${arrow}` : `${arrow}EXIT`));
+      svgElement("text", { transform, "font-size": margin * 0.5 }, at === null ? `${arrow} EXIT ${arrow}` : `${arrow}EXIT`));
   }
 
   show(frame) {
@@ -61,15 +61,15 @@ class FilmGrid {
     const within = (from, length, count) => [Math.max(0, Math.floor(from / 100)), Math.min(count, Math.ceil((from + length) / 100))];
     const rows = within(top, height, this.film.rows), columns = within(left, width, this.film.columns);
     const isInSight = ([row, column]) => row >= rows[0] && row < rows[1] && column >= columns[0] && column < columns[1];
-    const burnTurn = ([row, column, turn]) => svgElement("text", { x: 100 * column + 5, y: 100 * row + 94 }, String(turn));
+    const burnTurn = ([row, column, turn]) => svgElement("text", { x: 100 * column + 5, y: 100 * row + 30 }, String(turn));
     this.burnTurns.replaceChildren(...(has("burnTurns") ? (this.film.later_fires ?? []).filter(isInSight).map(burnTurn) : []));
     // The numbers stay at the edge of the view once the map's own edge has left it.
     const every = [1, 2, 5, 10, 20, 50, 100, 200].find((step) => 100 * step * scale >= 26) ?? 500;
-    const gap = Math.min(this.margin / 2, 16 / scale);
+    const gap = clamped(this.margin / 2, 11 / scale, 16 / scale);
     const numbers = ([first, end], place) => Array.from({ length: end - first }, (_, at) => first + at)
       .filter((index) => index % every === 0).map((index) => svgElement("text", place(100 * index + 50), String(index)));
     this.indices.replaceChildren(
       ...numbers(columns, (x) => ({ x, y: Math.max(-gap, top + 8 / scale) })),
-      ...numbers(rows, (y) => ({ x: Math.max(-gap, left + 11 / scale), y })));
+      ...numbers(rows, (y) => ({ x: Math.max(4 / scale - gap, left + 22 / scale), y, class: "of-row" })));
   }
 }

@@ -1,5 +1,5 @@
 "use strict";
-// What stands beside a film: who is left behind, the goal, the trucks, the meters, the key and the rules.
+// What stands beside a film: who is left behind, the goal, the trucks, the key, the meters and the rules.
 
 function amountOn(frame, { rates, until }) {
   const end = Math.min(frame, until) + 1;
@@ -11,7 +11,7 @@ class FilmNotes {
     Object.assign(this, { film, stage, followers: [] });
     const parts = [
       ["Left behind", this.leftBehind()], ["Goal", this.goal()], ["Follow a truck", this.trucks()],
-      [film.meters_title, this.meters()], ["Key", filmLegend(film)], ["Rules", this.rules()],
+      ["Key", filmLegend(film)], [film.meters_title, this.meters()], ["Rules", this.rules()],
     ].filter(([, body]) => body);
     container.replaceChildren(...parts.map(([title, body]) => element("div", { className: "film-note" }, element("h2", {}, title), body)));
     container.hidden = parts.length === 0;

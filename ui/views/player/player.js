@@ -31,7 +31,8 @@ class Player {
     this.film = film = { meters: [], ...film };
     this.last = film.captions.length - 1;
     this.scrubber.max = this.last;
-    this.notice.textContent = film.no_plan ?? "";
+    const [heading, ...reason] = (film.no_plan ?? "").split("\n");
+    this.notice.replaceChildren(element("b", {}, heading), reason.join("\n"));
     this.notice.hidden = !film.no_plan;
     this.row.hidden = this.controls.classList.toggle("still", this.last === 0);
     this.caption.hidden = this.row.hidden && !this.notice.hidden;

@@ -15,7 +15,7 @@ class Stage {
     this.followed = null;
     this.cellHeight = 100 * (film.cell_aspect ?? 1);
     const width = 100 * film.columns, height = this.cellHeight * film.rows;
-    const margin = Math.max(55, Math.max(width, height) / 30);
+    const margin = Math.max(55, Math.max(width, height) / 24);
     this.grid = film.backdrop ? null : new FilmGrid(film, margin);
     this.paths = new TruckPaths(this);
     this.trail = svgElement("polyline", { class: "trail" });

@@ -81,8 +81,9 @@ class Zoom {
   apply() {
     const { whole, factor } = this, sight = this.visible.slice(2), size = whole.slice(2).map((side) => side / factor);
     this.centre = this.centre.map((value, axis) => {
-      const middle = whole[axis] + whole[axis + 2] / 2, play = Math.abs(whole[axis + 2] - sight[axis]) / 2;
-      return factor === 1 ? middle : clamped(value, middle - play, middle + play);
+      // The view stays within what "Fit" shows, and its centre on the drawing.
+      const middle = whole[axis] + whole[axis + 2] / 2, play = Math.min((factor - 1) * sight[axis], whole[axis + 2]) / 2;
+      return clamped(value, middle - play, middle + play);
     });
     this.svg.setAttribute("viewBox", [this.centre[0] - size[0] / 2, this.centre[1] - size[1] / 2, ...size].join(" "));
     this.svg.classList.toggle("zoomed", factor > 1);

@@ -8,13 +8,14 @@ class SearchViewer {
     container.classList.add("search");
     container.append(controls, this.area);
     this.player = new Player(this, controls, element("div"));
+    controls.append(element("p", { className: "keys-hint" }, PLAYER_KEYS));
     this.player.scrubber.ariaLabel = "Step of the search";
   }
 
   load(search) {
     const runs = search.runs.map((run) => new SearchRun(run));
     this.panels = runs.map((run) => new SearchPanel(search, run, (step) => this.player.stepTo(step)));
-    const caption = search.note ? `${PLAYER_KEYS} ${sentence(search.note)}` : PLAYER_KEYS;
+    const caption = search.note ? sentence(search.note) : "";
     this.player.load({ frame_name: "step", captions: Array(1 + Math.max(...runs.map((run) => run.last))).fill(caption) });
   }
 
