@@ -13,7 +13,7 @@ class TruckPaths {
       const { cells, leaves_by, label } = truck, number = Number(label);
       const way = [...cells, cells.at(-1).map((value, axis) => value + 0.8 * leaves_by[axis])];
       // Each truck has a lane, and drifts across it, so that a way there and back shows twice.
-      const points = way.map((cell, step) => stage.centre(cell).map((value) => (value + 60 * ((at + step / way.length) / trucks.length - 0.5)).toFixed(1)));
+      const points = way.map((cell, step) => stage.centre(cell).map((value, axis) => (value + (axis ? -60 : 60) * ((at + step / way.length) / trucks.length - 0.5)).toFixed(1)));
       const driven = truckLine(number, { class: "driven" });
       const start = svgElement("g", { class: "start" }, paintedShape("circle", { r: 7 }, { stroke: truckColour(number) }), svgElement("text", {}, label));
       const root = svgElement("g", { class: "truck-path" },

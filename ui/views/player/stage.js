@@ -32,7 +32,7 @@ class Stage {
 
   boxAround(width, height, margin) {
     const room = (side, usual) => margin * (usual + (this.film.exits?.some(([its]) => its === side) ? 1 : 0));
-    const left = room("left", 1), top = room("top", 1);
+    const left = room("left", this.film.rows > 100 ? 1.8 : 1), top = room("top", 1);
     // A small map is not blown up past the size of a map of five cells a side.
     const spareX = Math.max(0, 500 - width) / 2, spareY = Math.max(0, 300 - height) / 2;
     return [-left - spareX, -top - spareY, width + left + room("right", 0.25) + 2 * spareX, height + top + room("bottom", 0.25) + 2 * spareY];
