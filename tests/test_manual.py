@@ -50,8 +50,15 @@ def run_line(cli, line):
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    targets = re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]+)', PAGES[page])
-    assert [target for target in targets if not (folder / target).exists()] == []
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]*)#?([^)"]*)', PAGES[page]):
+        file = folder / (target or page)
+        assert file.exists(), target
+        assert not anchor or anchor in anchors(file), (target, anchor)
+
+
+def anchors(file):
+    headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_every_public_name_and_json_key_is_documented():
