@@ -75,7 +75,7 @@ def test_painting_by_mouse_and_keyboard_with_undo_and_saving(editor):
 def test_solving_playing_stepping_and_scrubbing(editor):
     page = editor()
     press(page, "Cross-check")
-    expect(page.locator("#verdict")).to_contain_text("agree; both solvers prove distress 166/15")
+    expect(page.locator("#verdict")).to_contain_text("agree; both solvers prove distress 11.0667 (166/15)")
     amounts = page.locator(".meter .amount")
     press(page, "Step forward")
     expect(amounts).to_have_text(["1.33", "1.20"])

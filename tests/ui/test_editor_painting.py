@@ -3,6 +3,7 @@
 from itertools import combinations, compress, product
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 import emberplan
@@ -196,9 +197,9 @@ def test_on_a_phone_a_pinch_zooms_and_a_tap_paints(editor, page):
     x, y = point(page, 100, 100)
     touch("touchStart", (x - 10, y))
     touch("touchStart", (x - 10, y), (x + 10, y))
-    for reach in (11, 14, 20, 40, 80, 150):
-        touch("touchMove", (x - reach, y), (x + reach, y))
+    touch("touchMove", (x - 150, y), (x + 150, y))
     touch("touchEnd")
+    assert point(page, 100, 100) == pytest.approx((x, y), abs=2)
     assert point(page, 100, 101)[0] - point(page, 100, 100)[0] > 10
     touch("touchStart", point(page, 101, 99))
     touch("touchEnd")

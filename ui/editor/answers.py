@@ -53,7 +53,7 @@ def checked_answer(scenario: Scenario, checked: CheckResult) -> Answer:
     if checked.without_presolve:
         again = answer_of(scenario, checked.without_presolve, is_disputed=True)
         others.append(again | {"method": f"{again['method']} without presolve"})
-    return first | {"verdict": checked.verdict, "finding": finding(checked), "others": others}
+    return first | {"verdict": checked.verdict, "finding": finding(checked, on_page=True), "others": others}
 
 
 def _outcome(result: Result) -> str:

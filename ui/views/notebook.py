@@ -69,7 +69,11 @@ def _result(result: Result) -> str:
 
 @html_of.register
 def _check(checked: CheckResult) -> str:
-    facts = [("Scenario", checked.name), ("Verdict", checked.verdict), ("Finding", finding(checked))]
+    facts = [
+        ("Scenario", checked.name),
+        ("Verdict", checked.verdict),
+        ("Finding", finding(checked, on_page=True)),
+    ]
     runs = [
         {"method": result.method, "answer": headline(result), "seconds": result.seconds}
         for result in checked.results

@@ -41,8 +41,8 @@ class VerdictTable:
         return table_row(cells, self._widths, right={2, 3})
 
 
-def finding(checked: CheckResult) -> str:
-    return checked.reason or _agreement(*checked.results)
+def finding(checked: CheckResult, *, on_page: bool = False) -> str:
+    return checked.reason or _agreement(*checked.results, on_page=on_page)
 
 
 def totals_line(verdicts: Counter[Verdict]) -> str:
@@ -50,14 +50,15 @@ def totals_line(verdicts: Counter[Verdict]) -> str:
     return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
 
 
-def _agreement(result: Result, *others: Result) -> str:
+def _agreement(result: Result, *others: Result, on_page: bool) -> str:
     methods = [str(each.method) for each in (result, *others)]
     by = f" ({', '.join(methods[:-1])} and {methods[-1]})"
     if result.status is Status.UNKNOWN:
         return f"{method_title(result.method)} gave up, and CP-SAT proves that there is no plan{by}"
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
-        return f"both solvers prove {_score(result, result.cost)}{within and ', the best'}{within}{by}"
+        score = _score(result, result.cost, on_page=on_page)
+        return f"both solvers prove {score}{within and ', the best'}{within}{by}"
     says_no_more = within and (result.reason or "no plan fits").startswith("no plan fits")
     return (
         f"both solvers prove that there is no plan{within}{'' if says_no_more else f': {result.reason}'}{by}"
@@ -80,7 +81,8 @@ def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
             yield f"        {label}: {json.dumps(plan)}"
 
 
-def _score(result: Result, cost: Fraction, *, in_full: bool = False) -> str:
+def _score(result: Result, cost: Fraction, *, in_full: bool = False, on_page: bool = False) -> str:
     view = view_of(result.kind)
+    cost_text = view.cost_on_page if on_page else view.cost_text
     length = "" if result.length is None else f" in {counted(result.length, view.length_unit)}"
-    return f"{lost_prefix(result)}{view.cost_name} {view.cost_text(result, cost, in_full=in_full)}{length}"
+    return f"{lost_prefix(result)}{view.cost_name} {cost_text(result, cost, in_full=in_full)}{length}"

@@ -139,8 +139,9 @@ class Zoom {
     this.hasDragged = true;
     pointer.at = to;
     const other = [...this.pointers.values()].find((its) => its !== pointer)?.at;
+    // Zoom first: a map that fits has no room to pan.
+    if (other && apart(from, other)) this.zoomBy(apart(to, other) / apart(from, other), from.map((value, axis) => (value + other[axis]) / 2));
     this.panBy(...to.map((value, axis) => (value - from[axis]) / this.pointers.size));
-    if (other && apart(from, other)) this.zoomBy(apart(to, other) / apart(from, other), to.map((value, axis) => (value + other[axis]) / 2));
   }
 
   onUp(event) {
