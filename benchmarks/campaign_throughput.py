@@ -22,12 +22,13 @@ def write_maps(folder: Path, count: int) -> None:
         (folder / f"map-{seed:05}.txt").write_text("\n".join(problem.rows) + "\n", encoding="utf-8")
 
 
-def run_campaign(count: int, jobs: int) -> tuple[Process, Process, int]:
+def run_campaign(count: int, jobs: int, methods: list[str]) -> tuple[Process, Process, int]:
     """A first run, a rerun with nothing to do, and the number of maps that agree."""
     with tempfile.TemporaryDirectory() as scratch:
         maps, log = Path(scratch, "maps"), Path(scratch, "results.jsonl")
         write_maps(maps, count)
         command = [sys.executable, "-P", "-m", "emberplan", "check", str(maps), "--jobs", str(jobs)]
+        command += [f"--method={method}" for method in methods]
         first, rerun = (run_process([*command, "--out", str(log)], kill_after=60 + count) for _ in range(2))
         with log.open(encoding="utf-8") as lines:
             return first, rerun, sum(json.loads(line)["verdict"] == "agree" for line in lines)
@@ -37,6 +38,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--counts", type=int, nargs="+", default=[1_000, 10_000])
     parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--methods", nargs="+", default=[], help="as for check (default: its own choice)")
     options = parser.parse_args(arguments)
     if min(*options.counts, options.jobs) < 1:
         parser.error("--counts and --jobs must be at least 1")
@@ -46,7 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
     print("  maps  agree  seconds  per 1,000  peak MB  rerun seconds  rerun peak MB")
     misses, smallest = [], None
     for count in sorted(options.counts):
-        first, rerun, agreed = run_campaign(count, options.jobs)
+        first, rerun, agreed = run_campaign(count, options.jobs, options.methods)
         pace = 1000 * first.seconds / count
         print(
             f"{count:6} {agreed:6} {first.seconds:8.1f} {pace:10.1f} {first.peak_mb:8.0f} "

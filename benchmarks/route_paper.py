@@ -5,6 +5,7 @@ import statistics
 import sys
 import tempfile
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 
 import emberplan
@@ -24,13 +25,15 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--side", type=int, default=128)
     parser.add_argument("--cost-model", default="slope", choices=("slope", "tobler", "crew"))
+    parser.add_argument("--solvers", nargs="+", default=SOLVERS, choices=(*SOLVERS, "cpsat"))
     arguments = parser.parse_args()
     print(
         "| Ground | Solver | Routes | Mean excess | Worst excess | Median seconds | Median nodes or moves |"
     )
     print("|---|---|---|---|---|---|---|")
     for family in ("plains", "mountains"):
-        for solver, runs in measure(family, arguments.seeds, arguments.side, arguments.cost_model).items():
+        measured = measure(family, arguments.seeds, arguments.side, arguments.cost_model, arguments.solvers)
+        for solver, runs in measured.items():
             excess, seconds, work = zip(*runs, strict=True)
             print(
                 f"| {family} | {solver} | {len(runs)} | {statistics.mean(excess):.2%} | {max(excess):.2%} "
@@ -39,7 +42,9 @@ def main() -> int:
     return 0
 
 
-def measure(family: str, seeds: int, side: int, model: str) -> dict[str, list[tuple[float, float, int]]]:
+def measure(
+    family: str, seeds: int, side: int, model: str, solvers: Sequence[str]
+) -> dict[str, list[tuple[float, float, int]]]:
     """For each solver and each seed that has a route: cost above the optimum, seconds, and nodes or moves."""
     runs = defaultdict(list)
     for seed in range(seeds):
@@ -54,7 +59,7 @@ def measure(family: str, seeds: int, side: int, model: str) -> dict[str, list[tu
         if not optimum:
             print(f"{family}, seed {seed}: there is no route", file=sys.stderr)
             continue
-        for solver in SOLVERS:
+        for solver in solvers:
             result = emberplan.solve(scenario, solver=solver, time_limit=None)
             if result.cost is None or result.cost < optimum:
                 sys.exit(f"{family}, seed {seed}: {solver} gives {result.cost}, but A* proved {optimum}")
