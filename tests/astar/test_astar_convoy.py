@@ -123,8 +123,8 @@ def test_every_search_finds_the_least_moves_and_honours_a_horizon(heuristic, see
 )
 def test_the_hardest_published_boards(height, width, start, goal, least):
     problem = ConvoyProblem(height, width, start, goal)
-    for solve in (solve_with_tables, convoy.solve) if height * width <= 9 else (solve_with_tables,):
-        claim = solve(problem, Options(trace=True), Budget())
+    with_tables = solve_with_tables(problem, Options(), Budget())
+    for claim in (convoy.solve(problem, Options(trace=True), Budget()), with_tables):
         assert (claim.outcome, referee.score(problem, claim.plan).length) == (Outcome.OPTIMAL, least)
 
 
