@@ -52,3 +52,15 @@ def editor(page, tmp_path, monkeypatch):
             return page
 
         yield start
+
+
+def point(page, row, column):
+    """Where the middle of a cell of the stage is on the screen."""
+    return page.evaluate(
+        """([row, column]) => {
+            const at = new DOMPoint(100 * column + 50, 100 * row + 50);
+            const { x, y } = at.matrixTransform(document.querySelector("#stage svg").getScreenCTM());
+            return [x, y];
+        }""",
+        [row, column],
+    )

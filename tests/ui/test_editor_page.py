@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from browser import point
 from playwright.sync_api import expect
 
 import emberplan
@@ -14,17 +15,6 @@ from emberplan.core.claims import Claim, Outcome
 expect.set_options(timeout=30_000)
 
 REPAIRS = emberplan.solve("parking-4").steps
-
-
-def point(page, row, column):
-    return page.evaluate(
-        """([row, column]) => {
-            const at = new DOMPoint(100 * column + 50, 100 * row + 50);
-            const { x, y } = at.matrixTransform(document.querySelector("#stage svg").getScreenCTM());
-            return [x, y];
-        }""",
-        [row, column],
-    )
 
 
 def click(page, row, column):

@@ -4,6 +4,7 @@ from itertools import combinations, compress, product
 from pathlib import Path
 
 import pytest
+from browser import point
 from playwright.sync_api import expect
 
 import emberplan
@@ -11,17 +12,6 @@ from emberplan.domains.rescue.rulebook import rulebook_of
 from emberplan.domains.rescue.rules import Exit, Needs
 
 expect.set_options(timeout=30_000)
-
-
-def point(page, row, column):
-    return page.evaluate(
-        """([row, column]) => {
-            const at = new DOMPoint(100 * column + 50, 100 * row + 50);
-            const { x, y } = at.matrixTransform(document.querySelector("#stage svg").getScreenCTM());
-            return [x, y];
-        }""",
-        [row, column],
-    )
 
 
 def drag(page, first, *others):

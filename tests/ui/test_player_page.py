@@ -73,7 +73,7 @@ def test_a_large_map_zooms_pans_and_follows_a_truck(page, show):
     whole, truck = map_width(page), page.locator(".truck").first
     assert truck.bounding_box()["width"] > 5 * whole / 200
     page.mouse.move(600, 300)
-    pointed_at = "stage.cellAt({clientX: 600, clientY: 300})"
+    pointed_at = "pointIn(stage.svg, {clientX: 600, clientY: 300}).map((units) => Math.floor(units / 100))"
     cell = page.evaluate(pointed_at)
     page.mouse.wheel(0, -200)
     expect(page.locator(".zoomed")).to_have_count(1)

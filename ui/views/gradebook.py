@@ -9,7 +9,7 @@ from ...core.grades import Finding
 from ...core.results import Result, scenario_behind
 from .grades import best_line, finding, tally
 from .mistakes import mistake_lines
-from .text import counted, printable, table
+from .text import capitalised, counted, printable, table
 from .view import view_of
 
 
@@ -53,6 +53,6 @@ def _on_one_map(grade: Grade, best: Result) -> Iterator[str]:
         if not grade.optimal_length:
             yield best_line(best)
     if remark := finding(grade, best, names_turn=False):
-        yield f"{remark[0].upper()}{remark[1:]}."
+        yield f"{capitalised(remark)}."
     if grade.first_mistake and (scenario := scenario_behind(best)):
         yield from mistake_lines(scenario.problem, best, grade.first_mistake)

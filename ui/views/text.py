@@ -20,6 +20,11 @@ def method_title(name: str | None) -> str:
     return _METHOD_TITLES.get(name or "", name or "the solver")
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[0].upper() + text[1:]
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

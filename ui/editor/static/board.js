@@ -71,7 +71,7 @@ export class Board {
   }
 
   onMap(cell) {
-    return cell.map((value, axis) => Math.max(0, Math.min(value, this.size[axis] - 1)));
+    return cell.map((value, axis) => clamped(value, 0, this.size[axis] - 1));
   }
 
   cellAt(point) {

@@ -6,7 +6,8 @@ export const SIDES = ["left", "right", "top", "bottom"];
 const isUpright = (side) => side === "left" || side === "right";
 
 export const exitsOf = ({ exits = ["left"] }) => exits.map((way) => [way.side ?? way, way.row ?? way.col ?? null]);
-export const hasExit = (draft, side, at) => exitsOf(draft).some(([its, place]) => its === side && (place === null || place === at));
+export const placesOf = (draft, side) => exitsOf(draft).filter(([its]) => its === side).map(([, at]) => at);
+export const hasExit = (draft, side, at) => placesOf(draft, side).some((place) => place === null || place === at);
 export const placeOn = (side, [row, column]) => (isUpright(side) ? row : column);
 
 export function withExits(draft, ways) {

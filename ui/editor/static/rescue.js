@@ -1,8 +1,8 @@
 // A rescue draft: its drawing, its words and its rules.
 
 import { SET_ASIDE, cellsOf, counted, listed, withKeys } from "./cells.js";
-import { SIDES, exitsOf, exitsThatFit, hasExit, placeOn, sidesAt, withExits } from "./exits.js";
-import { painted, resized, withMap } from "./rescue_map.js";
+import { SIDES, exitsOf, exitsThatFit, hasExit, placeOn, placesOf, sidesAt, withExits } from "./exits.js";
+import { painted, resized, sizeOf, withMap } from "./rescue_map.js";
 
 const NAMES = { T: "a truck", P: "a person", F: "a fire", "#": "a wall", ".": "empty" };
 
@@ -16,7 +16,7 @@ export function withNeeds(draft, cell, keys) {
 
 function exitWords(draft) {
   return SIDES.flatMap((side) => {
-    const places = exitsOf(draft).filter(([its]) => its === side).map(([, at]) => at);
+    const places = placesOf(draft, side);
     return places.length === 0 ? [] : `${places.includes(null) ? "" : `${counted(places.length, "cell")} of `}the ${side} side`;
   });
 }
@@ -25,7 +25,7 @@ export const rescue = {
   example: "assignment",
   solver: "A*",
   mostSide: 512,
-  size: ({ map }) => [map.length, map[0].length],
+  size: sizeOf,
   film(draft) {
     const cells = (letter) => cellsOf(draft.map, (it) => it === letter);
     const note = ({ priority, deadline }) => [priority === 1 ? "" : `×${priority}`, deadline === undefined ? "" : `by ${deadline}`].join(" ").trim();

@@ -6,7 +6,7 @@ import { exitsOf, exitsThatFit, withExits } from "./exits.js";
 const NOUNS = { T: ["truck"], P: ["person", "people"], F: ["fire"], "#": ["wall"] };
 const MOST = { T: 64, P: 256 };
 
-const sizeOf = ({ map }) => [map.length, map[0].length];
+export const sizeOf = ({ map }) => [map.length, map[0].length];
 const countOf = (map, letter) => map.reduce((sum, row) => sum + row.split(letter).length - 1, 0);
 const tooMany = (letter) => `A map holds at most ${counted(MOST[letter], ...NOUNS[letter])}.`;
 const burnTable = ({ fire }) => fire?.burns?.map((line) => line.trim().split(/\s+/));

@@ -1,7 +1,7 @@
 // The fields and buttons that set up a scenario, kept in step with the draft.
 
 import { withKeys } from "./cells.js";
-import { SIDES, exitsOf, withSide } from "./exits.js";
+import { SIDES, placesOf, withSide } from "./exits.js";
 import { Field } from "./fields.js";
 import { KINDS } from "./kinds.js";
 import { ask, byId, chosen, forgetNews, noticeBeside, numberIn, reportingTo, requireNoneHeld } from "./page.js";
@@ -57,7 +57,7 @@ export class Setup {
     }));
     for (const side of SIDES) {
       const isOpen = (draft) => {
-        const places = exitsOf(draft).filter(([its]) => its === side).map(([, at]) => at);
+        const places = placesOf(draft, side);
         return places.includes(null) || (places.length ? null : false);
       };
       this.field(`exit-${side}`, isOpen, (draft, value) => ({ draft: withSide(draft, side, null, value) }));

@@ -19,8 +19,8 @@ export class Strokes {
     stage.svg.addEventListener("pointercancel", () => this.cancel());
   }
 
-  pointOf({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.stage.svg.getScreenCTM().inverse());
+  pointOf(event) {
+    const [x, y] = pointIn(this.stage.svg, event);
     return [y / 100, x / 100];
   }
 

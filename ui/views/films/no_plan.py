@@ -1,6 +1,7 @@
 """What a page says in place of a plan."""
 
 from ....core.results import Result, Status
+from ..text import capitalised
 
 _HEADINGS = {
     Status.INFEASIBLE: "No plan exists",
@@ -13,4 +14,4 @@ def no_plan_words(result: Result) -> str:
     if result.plan is not None:
         return ""
     heading = _HEADINGS.get(result.status, "The solver stopped with no plan, though one may exist")
-    return f"{heading}\n{result.reason[0].upper()}{result.reason[1:]}." if result.reason else heading
+    return f"{heading}\n{capitalised(result.reason)}." if result.reason else heading

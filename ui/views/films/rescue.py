@@ -9,7 +9,7 @@ from ....domains.rescue.referee import Frame, Pickup, replay
 from ....domains.rescue.rulebook import Rulebook, rulebook_of
 from ....domains.rescue.rules import MOVES, WALL, Needs, RescueProblem
 from ..rescue import events, rules_in_force, running_distress
-from ..text import decimal
+from ..text import capitalised, decimal
 from .film import Actor, Film, Meter
 from .no_plan import no_plan_words
 
@@ -73,7 +73,7 @@ def _rules(problem: RescueProblem, has_fire: bool) -> tuple[str, ...]:
     rules = [f"each turn of waiting adds 1 to a person's distress{nearness}", *rules_in_force(problem)]
     if problem.charge_pickup_turn:
         rules.append("the turn of each pickup is charged too")
-    return tuple(f"{rule[0].upper()}{rule[1:]}." for rule in rules)
+    return tuple(f"{capitalised(rule)}." for rule in rules)
 
 
 def _note(needs: Needs) -> str:

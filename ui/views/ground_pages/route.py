@@ -25,7 +25,6 @@ _CLIFF_PIXELS = 3  # on each side of the border between two cells
 def page(problem: RouteProblem, result: Result) -> str:
     cells = [problem.terrain.from_raster(cell) for cell in result.plan or ()]
     relief = sharpened(relief_for(problem, cells))
-    facts = [fact for fact in summary(result)[1:] if result.plan or fact[0] != "Reason"]
     cliffs = _cliffs(relief, problem.costs.max_slope)
     film: dict[str, Any] = {
         "frame_name": "step",
@@ -43,7 +42,7 @@ def page(problem: RouteProblem, result: Result) -> str:
         film["no_plan"] = no_plan_words(result)
     else:
         film |= _walk(problem, steps_of(problem, result.plan))
-    return ground_page(result.name, film, facts, "RouteStage", ["route"])
+    return ground_page(result.name, film, summary(result)[1:], "RouteStage", ["route"])
 
 
 def _walk(problem: RouteProblem, steps: Sequence[Step]) -> dict[str, Any]:

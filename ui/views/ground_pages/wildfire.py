@@ -13,7 +13,7 @@ from ....domains.wildfire.record import AgentRecord, Record
 from ....domains.wildfire.rules import WildfireProblem
 from ..plots.figures import caption
 from ..plots.fire_scene import BARE, BURNED_OUT, BURNING, IGNITION, LINE, ROUTE, Scene
-from ..text import counted
+from ..text import capitalised, counted
 from .fire_layers import fire_ground, fire_layers, unfought_outline
 from .ground import ground_page, in_view
 
@@ -119,7 +119,7 @@ def _captions(
     for frame, minute in enumerate(minutes):
         state = f"Minute {round(minute, 2):g}: {hectares[frame]:,.2f} ha burned"
         state += f", {counted(int(line[frame]), 'cell')} of line" if record.agents else ""
-        news = [text[0].upper() + text[1:] for when, _, text in events if when == frame]
+        news = [capitalised(text) for when, _, text in events if when == frame]
         yield ". ".join([state, *news[-2:]]) + "."
 
 

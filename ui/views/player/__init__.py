@@ -14,7 +14,7 @@ from ..text import printable
 FOLDER = Path(__file__).parent
 SCRIPTS = tuple(
     FOLDER / f"{name}.js"
-    for name in ("dom", "zoom", "shapes", "grid", "paths", "stage", "legend", "notes", "player")
+    for name in ("dom", "zoom", "scale_bar", "shapes", "grid", "paths", "stage", "legend", "notes", "player")
 )
 STYLES = tuple(FOLDER / f"{name}.css" for name in ("player", "stage", "notes"))
 

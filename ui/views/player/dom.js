@@ -17,6 +17,12 @@ function svgElement(name, attributes = {}, ...children) {
 const clamped = (value, least, most) => Math.max(least, Math.min(value, most));
 const isOnShow = (node) => node.getClientRects().length > 0;
 
+// Where a pointer is, as [x, y] in an SVG element's own units.
+function pointIn(node, { clientX, clientY }) {
+  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(node.getScreenCTM().inverse());
+  return [x, y];
+}
+
 // Whether a key press is left for the page's shortcuts: nothing has taken it, and nobody is typing.
 function isShortcut(event) {
   const fields = "textarea, select, [contenteditable], input:not([type=range], [type=radio], [type=checkbox])";

@@ -91,10 +91,4 @@ class Stage {
       this.marks.append(svgElement("rect", { class: `mark ${name}`, x: 100 * column + 3, y: 100 * row + 3, width: 94, height: 94 }));
     }
   }
-
-  cellAt(pointer) {
-    const point = new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(this.svg.getScreenCTM().inverse());
-    const row = Math.floor(point.y / this.cellHeight), column = Math.floor(point.x / 100);
-    return row >= 0 && row < this.film.rows && column >= 0 && column < this.film.columns ? [row, column] : null;
-  }
 }

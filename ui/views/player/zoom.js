@@ -73,6 +73,12 @@ class Zoom {
     this.apply();
   }
 
+  // Fills the view with a box of this size about this centre.
+  closeIn(centre, size) {
+    this.centre = centre;
+    this.zoomBy(Math.min(...this.visible.slice(2).map((side, axis) => side / size[axis])));
+  }
+
   panBy(...pixels) {
     this.centre = this.centre.map((value, axis) => value - pixels[axis] / this.scale);
     this.apply();

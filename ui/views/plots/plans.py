@@ -16,7 +16,7 @@ from ....domains.rescue.rules import RescueProblem
 from ..films import convoy, rescue
 from ..films.film import Film
 from ..solution import headline
-from ..text import printable
+from ..text import capitalised, printable
 from .figures import BLUE, ORANGE, blank_figure, caption, drawing
 from .gif import write_gif
 from .stage import Stage, fitted
@@ -119,7 +119,7 @@ def animate(file: Path, film: Film, result: Result) -> None:
 
         def pose(frame: int) -> None:
             stage.pose(frame)
-            name = film.frame_name[0].upper() + film.frame_name[1:]
+            name = capitalised(film.frame_name)
             words.set_text(_wrapped(figure, f"{name} {frame} of {frames[-1]}. {film.captions[frame]}", 2))
 
         write_gif(

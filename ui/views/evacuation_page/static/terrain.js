@@ -45,9 +45,6 @@ class TownTerrain {
   }
 
   rescale(pixelsInUnit) {
-    const most = (110 * this.film.ground.metres) / pixelsInUnit, power = 10 ** Math.floor(Math.log10(most));
-    const metres = power * [5, 2, 1].find((step) => step * power <= most);
-    this.scaleBar.style.width = `${(110 * metres) / most}px`;
-    this.scaleBar.textContent = metres >= 1000 ? `${metres / 1000} km` : `${+metres.toFixed(2)} m`;
+    showScale(this.scaleBar, this.film.ground.metres / pixelsInUnit);
   }
 }

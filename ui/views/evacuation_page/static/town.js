@@ -43,9 +43,7 @@ class TownStage {
   }
 
   closeIn([x, y, width, height]) {
-    const { zoom } = this, [, , across, down] = zoom.visible;
-    zoom.zoomBy(Math.min(across / width, down / height));
-    zoom.panBy((zoom.centre[0] - x - width / 2) * zoom.scale, (zoom.centre[1] - y - height / 2) * zoom.scale);
+    this.zoom.closeIn([x + width / 2, y + height / 2], [width, height]);
   }
 
   choose(...choice) {

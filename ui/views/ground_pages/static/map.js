@@ -26,21 +26,17 @@ class GroundMap {
     const [left, top, width, height] = [-visible[0], -visible[1], ...this.size].map((units) => `${units * scale}px`);
     Object.assign(this.sheet.style, { left, top, width, height });
     this.svg.style.setProperty("--pixel", 1 / scale);
-    const metresAPixel = this.ground.cell_metres[1] / scale, metres = roundedDown(110 * metresAPixel);
-    this.scaleBar.style.width = `${metres / metresAPixel}px`;
-    this.scaleBar.textContent = metres >= 1000 ? `${figure(metres / 1000)} km` : `${figure(metres)} m`;
+    showScale(this.scaleBar, this.ground.cell_metres[1] / scale);
   }
 
   // Fills the view with the cells between two corners, and a few around them.
   zoomTo(first, last) {
-    const { view } = this, [from, to] = [first, last].map((cell) => this.centre(cell));
-    view.centre = from.map((value, axis) => (value + to[axis]) / 2);
-    view.zoomBy(Math.min(...view.visible.slice(2).map((side, axis) => side / (1.1 * (to[axis] - from[axis]) + 8))));
+    const [from, to] = [first, last].map((cell) => this.centre(cell));
+    this.view.closeIn(from.map((value, axis) => (value + to[axis]) / 2), from.map((value, axis) => 1.1 * (to[axis] - value) + 8));
   }
 
-  point({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.cells.getScreenCTM().inverse());
-    const cell = [Math.floor(y), Math.floor(x)];
+  point(event) {
+    const cell = pointIn(this.cells, event).reverse().map(Math.floor);
     this.pointed.textContent = this.contains(cell) ? `cell ${this.named(cell)}` : "";
   }
 
@@ -76,9 +72,3 @@ class GroundMap {
 
 const through = (cells) => cells.map(([row, column], at) => `${at ? "L" : "M"}${column + 0.5} ${row + 0.5}`).join("");
 const figure = (value, places = 2) => value.toLocaleString("en", { maximumFractionDigits: places });
-
-// To 1, 2 or 5 times a power of ten.
-function roundedDown(value) {
-  const power = 10 ** Math.floor(Math.log10(value));
-  return power * ([5, 2].find((digit) => digit * power <= value) ?? 1);
-}

@@ -10,8 +10,8 @@ class SearchTree {
     container.append(this.svg);
     this.view = new Zoom(this.svg, { mostFactor: 500, onChange: () => this.moment && this.paint() });
     new ResizeObserver(() => this.moment && this.show(this.moment)).observe(container);
-    this.svg.onclick = ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+    this.svg.onclick = (event) => {
+      const [x, y] = pointIn(this.svg, event);
       const away = (node) => this.view.factor * Math.hypot(this.x(node) - x, this.y(node) - y);
       const near = this.moment.groups.expanded.filter((node) => away(node) < 20);
       if (near.length) goTo(near.reduce((best, node) => (away(node) < away(best) ? node : best)).takenOn);
