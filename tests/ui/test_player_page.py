@@ -87,6 +87,10 @@ def test_a_large_map_zooms_pans_and_follows_a_truck(page, show):
     assert middle(truck) == pytest.approx((x - 120, y - 30), abs=1)
     press(page, "0")
     assert map_width(page) == pytest.approx(whole)
+    page.get_by_label("Zoom in").click()
+    press(page, "0", "Tab")  # a focused zoom button leaves other keys alone
+    assert map_width(page) == pytest.approx(whole)
+    expect(page.get_by_label("Zoom out")).to_be_focused()
 
     page.get_by_label("Follow truck 1").click()
     press(page, *["PageDown"] * 10)

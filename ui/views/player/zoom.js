@@ -102,7 +102,7 @@ class Zoom {
       element("button", { type: "button", ariaLabel, title: `${ariaLabel} (${key})`, onclick: () => this.whole && this.command(key)() }, text);
     this.buttons = [button("+", "Zoom in", "+"), button("−", "Zoom out", "-"), button("Fit", "Fit", "0")];
     const bar = element("div", { className: "zoom-buttons", onpointerdown: (event) => event.stopPropagation() }, ...this.buttons);
-    bar.onkeydown = (event) => [" ", "Enter"].includes(event.key) && event.stopPropagation();
+    bar.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && event.stopPropagation());
     this.svg.parentElement.classList.add("zoom-frame");
     this.svg.after(bar);
   }
