@@ -3,31 +3,14 @@
 import math
 import reprlib
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
+from pydantic import ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
 
 from ..schema import Section
 from .rules import MAX_COUNT, MAX_DEADLINE, MAX_PRIORITY, MAX_SECONDS, MILLISECONDS, Road
 
-MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0, "days": 1440.0}
-_UNIT_SPELLINGS = {
-    "s": "seconds",
-    "sec": "seconds",
-    "min": "minutes",
-    "h": "hours",
-    "hr": "hours",
-    "d": "days",
-}
-
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
-
-
-def unit_of_time(word: object) -> object:
-    """The plain name of a unit, or else what was given."""
-    stem = str(word).strip().lower()
-    stem = stem.removesuffix("s") or stem
-    return f"{stem}s" if f"{stem}s" in MINUTES_IN else _UNIT_SPELLINGS.get(stem, word)
 
 
 def road_of(
@@ -68,7 +51,7 @@ class PointKeys(_Named):
 
 
 class PlaceKeys(PointKeys):
-    """A shelter, and the place of a group or a truck. Coordinates may stand under `at` or in its stead."""
+    """The place of a group, a truck or a shelter. Coordinates may stand under `at` or in its stead."""
 
     at: SkipValidation[Name | PointKeys | None] = None  # a name, once it has been read
     name: Name | None = None
@@ -109,6 +92,15 @@ class TruckKeys(PlaceKeys):
     seats: int | None = Field(default=None, ge=1, le=MAX_COUNT)
 
 
+class ShelterKeys(PlaceKeys):
+    refuge: bool = Field(
+        default=False, description="It is built to stand the fire, so it is used even if threatened"
+    )
+    usable: bool = Field(
+        default=True, description="With false it keeps its number, and no plan unloads there"
+    )
+
+
 class FileKeys(_Named):
     file: str = Field(min_length=1)
     layer: Name | None = None
@@ -118,14 +110,3 @@ class FileKeys(_Named):
 def as_file(value: object) -> object:
     """A file's name may stand alone."""
     return {"file": value} if isinstance(value, str) else value
-
-
-class FireKeys(FileKeys):
-    time: Name | None = None
-    unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = (
-        None
-    )
-    band: int | None = Field(default=None, ge=1)
-    nodata: float | None = None
-    speed: float = Field(default=1, ge=0.001, le=1000, description="2 halves every time of the fire")
-    wind: dict[str, Any] | None = Field(default=None, description="Replaces keys of a wildfire's wind")

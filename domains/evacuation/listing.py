@@ -15,6 +15,7 @@ from ...core.errors import FieldError, ScenarioError
 from .keys import FileKeys, PlaceKeys, RoadKeys, as_file, road_of
 from .rules import MAX_GROUPS, MAX_ROADS, MAX_SECONDS, MAX_SHELTERS, MAX_TRUCKS, Road
 
+MAP_SUFFIXES = (".graphml", ".xml", *LAYER_SUFFIXES)
 _LIMITS = {"roads": MAX_ROADS, "people": MAX_GROUPS, "trucks": MAX_TRUCKS, "shelters": MAX_SHELTERS}
 _NUMBERS = ("lon", "lat", "x", "y", "count", "priority", "deadline", "seats", "seconds", "closes")
 _OTHER_HEADINGS = {
@@ -73,7 +74,7 @@ def require_few(key: str, count: int) -> None:
         )
 
 
-def plain_roads(value: object, folder: Path) -> tuple[Road, ...]:
+def plain_roads(value: object, folder: Path, notes: list[str]) -> tuple[Road, ...]:
     if (named := file_under("roads", value)) is None:
         items = _items("roads", value)
         return tuple(RoadKeys.read(item, "roads", number).road() for number, item in enumerate(items))
@@ -86,7 +87,9 @@ def plain_roads(value: object, folder: Path) -> tuple[Road, ...]:
         return _some(tuple(_road_in(row, line) for line, row in sheet.rows()))
 
 
-def entries(key: str, value: object, section: type[Keys], folder: Path) -> list[Entry[Keys]]:
+def entries(
+    key: str, value: object, section: type[Keys], folder: Path, notes: list[str]
+) -> list[Entry[Keys]]:
     if (named := file_under(key, value)) is None:
         return [
             Entry(section.read(item, key, number), (key, number), f"'{key}[{number}]'")

@@ -50,6 +50,7 @@ class Truck(NamedTuple):
 class Shelter(NamedTuple):
     at: str
     name: str | None = None
+    usable: bool = True
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)  # hashing half a million roads would be slow
@@ -63,7 +64,8 @@ class EvacuationProblem:
     unloading: int = 1
     leave_behind: bool = True
     geography: Geography | None = None  # for showing only: no rule reads it
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # what was left out or assumed in reading it
+    fire_known_until: int | None = None  # the millisecond after which the fire's file says nothing
 
     def with_first_trucks(self, count: int) -> "EvacuationProblem":
         geography = self.geography and replace(self.geography, trucks=self.geography.trucks[:count])

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .geography import Geography, Position
-from .rules import MILLISECONDS, EvacuationProblem
+from .rules import MILLISECONDS, EvacuationProblem, Shelter
 
 
 def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
             for at, size, priority, last, name in problem.groups
         ],
         "trucks": [_given(truck._asdict()) for truck in problem.trucks],
-        "shelters": [one._asdict() if one.name else one.at for one in problem.shelters],
+        "shelters": [_shelter(one) for one in problem.shelters],
     }
     if problem.geography:
         keys["derived"] = _derived(problem.geography) | {"warnings": list(problem.warnings)}
@@ -37,6 +37,11 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         for start, end, takes, closes, one_way, name in problem.roads
     ]
     return keys
+
+
+def _shelter(shelter: Shelter) -> dict[str, Any] | str:
+    keys = _given(shelter._asdict() | {"usable": None if shelter.usable else False})
+    return keys if len(keys) > 1 else shelter.at
 
 
 def _derived(geography: Geography) -> dict[str, Any]:

@@ -9,15 +9,14 @@ from typing import Protocol
 import numpy as np
 import shapely
 
-from ....core.errors import FieldError
+from ..fire_keys import FireKeys
 from ..geography import Geography, Position
-from ..keys import FileKeys, FireKeys, PlaceKeys
+from ..keys import FileKeys, PlaceKeys
 from ..listing import Entry, reading
-from ..rules import MAX_DEADLINE, MAX_SECONDS, MILLISECONDS, EvacuationProblem, Group, Road
+from ..rules import MAX_DEADLINE, MAX_SECONDS, MILLISECONDS, EvacuationProblem, Group
 from .fire import read_fire
-from .network import read_network, shapes_of
-from .snapping import Snapper
-from .tags import TagReader
+from .layout import lay_out
+from .network import shapes_of
 
 _MOST_MILLISECONDS = MAX_SECONDS * MILLISECONDS
 
@@ -42,14 +41,11 @@ def on_the_map(
     folder: Path,
 ) -> EvacuationProblem:
     """`entries` are the problem's groups, then its trucks, then its shelters."""
-    tags = TagReader(keys.speeds)
-    with reading("roads", roads, folder) as file:
-        network = read_network(file, roads, tags)
-    if unknown := tags.unknown_classes():
-        raise FieldError(f"'speeds': no road has the highway {unknown[0]!r}", ("speeds", unknown[0]))
-    snapper, plane = Snapper(network, keys.snap_limit), network.plane
-    snapped = [snapper.snap(entry) for entry in entries]
-    streets, points = snapper.cut_streets(), np.array([one.point for one in snapped])
+    first_truck, first_shelter = len(problem.groups), len(problem.groups) + len(problem.trucks)
+    parts = entries[:first_truck], entries[first_truck:first_shelter], entries[first_shelter:]
+    layout = lay_out(roads, folder, *parts, speeds=keys.speeds, snap_limit=keys.snap_limit)
+    streets, snapped, plane, notes = layout.streets, layout.snapped, layout.plane, [*layout.notes]
+    points = np.array([one.point for one in snapped])
 
     fire, threats = None, [math.inf] * (len(points) + len(streets))
     if keys.fire:
@@ -58,20 +54,17 @@ def on_the_map(
             fire = read_fire(file, keys.fire, plane, town, keys.clearance)
             threats = fire.threatens(town, keys.clearance).tolist()
         if min(threats) == math.inf:
-            network.warnings.append(
-                "the fire misses the town: it never comes within 'clearance' of a road or place"
-            )
+            notes.append("the fire misses the town: it never comes within 'clearance' of a road or place")
 
     positions = [
         Position((east, north), one.moved_metres, None if minute == math.inf else minute)
         for one, (east, north), minute in zip(snapped, plane.shown(points).tolist(), threats, strict=False)
     ]
     ends = np.cumsum([len(street.line) for street in streets[:-1]], dtype=int)
-    places = plane.shown(np.array(list(snapper.places.values()))).tolist()
-    first_truck, first_shelter = len(problem.groups), len(problem.groups) + len(problem.trucks)
+    places = plane.shown(np.array(list(layout.places.values()))).tolist()
     geography = Geography(
         crs="EPSG:4326" if plane.is_on_the_globe else None,
-        places=dict(zip(snapper.places, map(tuple, places), strict=True)),
+        places=dict(zip(layout.places, map(tuple, places), strict=True)),
         lines=np.split(plane.shown(np.concatenate([street.line for street in streets])), ends),
         groups=positions[:first_truck],
         trucks=positions[first_truck:first_shelter],
@@ -83,17 +76,8 @@ def on_the_map(
     return replace(
         problem,
         roads=tuple(
-            Road(
-                start,
-                end,
-                round(min(seconds, MAX_SECONDS) * MILLISECONDS),
-                _last_safe(minute, keys),
-                one_way,
-                name,
-            )
-            for (start, end, seconds, one_way, name, _), minute in zip(
-                streets, threats[len(points) :], strict=True
-            )
+            street.road(_last_safe(minute, keys))
+            for street, minute in zip(streets, threats[len(points) :], strict=True)
         ),
         groups=tuple(
             group._replace(
@@ -104,7 +88,7 @@ def on_the_map(
         trucks=tuple(truck._replace(at=next(at)) for truck in problem.trucks),
         shelters=tuple(shelter._replace(at=next(at)) for shelter in problem.shelters),
         geography=geography,
-        warnings=(*network.warnings, *_threatened_shelters(problem, geography, keys)),
+        warnings=(*problem.warnings, *notes, *_threatened_shelters(problem, geography, keys)),
     )
 
 

@@ -23,7 +23,7 @@ from ....adapters.terrain.rasters import equals, open_raster
 from ....core.budget import Budget
 from ....core.errors import FieldError, ScenarioError
 from ...schema import Schema
-from ..keys import MINUTES_IN, FireKeys, unit_of_time
+from ..fire_keys import MINUTES_IN, FireKeys, unit_of_time
 from .spread import ArrivalGrid, Spread, TimedPolygons
 
 _RASTER_SUFFIXES = (".tif", ".tiff", ".asc")

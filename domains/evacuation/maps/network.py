@@ -24,6 +24,7 @@ from ....adapters.maps.systems import (
 from ....core.errors import ScenarioError
 from ..keys import FileKeys
 from ..listing import require_few
+from ..rules import MAX_SECONDS, MILLISECONDS, Road
 from .tags import TAGS, TagReader, Way
 
 _USUAL_DETOURS = (0.9, 2.0)  # a field `length` is in metres if it is typically this many times the line's
@@ -36,6 +37,10 @@ class Street(NamedTuple):
     one_way: bool
     name: str | None
     line: Floats  # from start to end
+
+    def road(self, closes: int | None) -> Road:
+        takes = round(min(self.seconds, MAX_SECONDS) * MILLISECONDS)
+        return Road(self.start, self.end, takes, closes, self.one_way, self.name)
 
 
 @dataclass
