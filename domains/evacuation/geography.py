@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...adapters.kernel import Floats
+
+if TYPE_CHECKING:  # these need the extra `geo`
+    from ...adapters.maps.systems import Plane
+    from .maps.forecast import Forecast
 
 Point = tuple[float, float]
 
@@ -23,6 +27,20 @@ class FireFronts(Protocol):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
+class Evidence:
+    """What the scenario and its fire's file say, from which the referee derives every time again."""
+
+    forecast: "Forecast"
+    plane: "Plane"  # the forecast's; Geography's points are its `shown` ones
+    start: float  # the fire's minute at turn 0
+    clearance: float  # metres
+    margin: float  # minutes
+    stated_deadlines: Sequence[int | None]  # by group
+    refuges: Sequence[bool]  # by shelter
+    stated_usable: Sequence[bool]  # by shelter
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Geography:
     """Points are (east, north). With a `crs` they are longitude and latitude; without, metres on a plane."""
 
@@ -34,6 +52,7 @@ class Geography:
     shelters: Sequence[Position]
     fire: FireFronts | None = None
     start: float = 0.0  # the fire's minute at turn 0
+    evidence: Evidence | None = None  # None without a fire
 
     @property
     def axes(self) -> tuple[str, str]:

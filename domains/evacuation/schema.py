@@ -1,5 +1,7 @@
 """The keys of an evacuation scenario."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +14,9 @@ from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
 from .consistency import NEEDS_A_MAP, require_joined, require_known_places, require_seats
 from .fire_keys import FireKeys
-from .keys import FileKeys, GroupKeys, Name, PlaceKeys, RoadKeys, ShelterKeys, TruckKeys, as_file
-from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads
+from .geography import Evidence
+from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys, as_file
+from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
 from .rules import EvacuationProblem, Group, Shelter, Truck
 
 _FIRE_KEYS = ("start", "clearance", "margin")
@@ -79,17 +82,48 @@ class EvacuationSchema(Schema):
             leave_behind=self.leave_behind,
             warnings=tuple(notes),
         )
-        everything: list[Entry[PlaceKeys]] = [*groups, *trucks, *shelters]
         if map_file:
-            with blaming("roads"):
-                require("shapely", "pyproj")
-            from .maps.deriving import on_the_map
-
-            problem = on_the_map(problem, everything, map_file, self, folder)
+            problem = self._on_the_map(problem, map_file, folder, groups, trucks, shelters)
         else:
-            require_known_places(problem, everything)
+            require_known_places(problem, [*groups, *trucks, *shelters])
         require_joined(problem, groups)
         return problem
+
+    def _on_the_map(
+        self,
+        problem: EvacuationProblem,
+        roads: FileKeys,
+        folder: Path,
+        groups: Sequence[Entry[GroupKeys]],
+        trucks: Sequence[Entry[TruckKeys]],
+        shelters: Sequence[Entry[ShelterKeys]],
+    ) -> EvacuationProblem:
+        with blaming("roads"):
+            require("shapely", "pyproj")
+        from .maps.deriving import on_the_map
+        from .maps.fire import read_fire
+        from .maps.layout import lay_out
+
+        layout = lay_out(
+            roads, folder, groups, trucks, shelters, speeds=self.speeds, snap_limit=self.snap_limit
+        )
+        if self.fire is None:
+            return on_the_map(problem, layout, None)
+        with reading("fire", self.fire, folder) as file:
+            forecast = read_fire(file, self.fire, layout, self.clearance)
+        evidence = Evidence(
+            forecast=forecast,
+            plane=layout.plane,
+            start=self.start,
+            clearance=self.clearance,
+            margin=self.margin,
+            stated_deadlines=tuple(one.keys.deadline for one in groups),
+            refuges=tuple(one.keys.refuge for one in shelters),
+            stated_usable=tuple(one.keys.usable for one in shelters),
+        )
+        derived = on_the_map(problem, layout, evidence)
+        # Attached here, so that the referee need not trust the code that it checks to hand it over.
+        return replace(derived, geography=derived.geography and replace(derived.geography, evidence=evidence))
 
     def _require_used_keys(self, *, has_map: bool) -> None:
         for key in (*_MAP_KEYS, *_FIRE_KEYS):

@@ -24,7 +24,8 @@ from ....core.budget import Budget
 from ....core.errors import FieldError, ScenarioError
 from ...schema import Schema
 from ..fire_keys import MINUTES_IN, FireKeys, unit_of_time
-from .spread import ArrivalGrid, Spread, TimedPolygons
+from .forecast import ArrivalGrid, Forecast, TimedPolygons
+from .layout import Layout
 
 _RASTER_SUFFIXES = (".tif", ".tiff", ".asc")
 _SCENARIO_SUFFIXES = (".yaml", ".yml")
@@ -34,9 +35,13 @@ _LIKELY_NODATA = (-999, 1e30)
 _MISSES = "the fire misses the town"
 
 
-def read_fire(file: Path, keys: FireKeys, plane: Plane, town: Shapes, clearance: float) -> Spread:
+def read_fire(file: Path, keys: FireKeys, layout: Layout, clearance: float) -> Forecast:
+    plane, town = (
+        layout.plane,
+        np.vstack([*(one.line for one in layout.streets), *(one.point for one in layout.snapped)]),
+    )
     suffix, reach = file.suffix.lower(), clearance + _NEAR
-    area = shapely.box(*shapely.total_bounds(town))
+    area = shapely.box(*town.min(axis=0), *town.max(axis=0))
     if suffix in LAYER_SUFFIXES:
         _require_only(keys, "a layer of polygons", "time", "unit", "layer", "nodata")
         return _from_polygons(
@@ -63,7 +68,7 @@ def _require_only(keys: FireKeys, source: str, *allowed: str) -> None:
             raise ScenarioError(f"'{key}' does not go with {source}")
 
 
-def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Spread:
+def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
     field = keys.time or "time"
     if (values := layer.field(field)) is None:
         fault = (
@@ -86,7 +91,7 @@ def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach:
     if layer.system is not None and layer.system.is_geographic:
         shapes = shapely.segmentize(shapes, _LONGEST_EDGE)
     minutes = times[burns] * MINUTES_IN[str(unit)] / keys.speed
-    return TimedPolygons(plane, laid_on(plane, shapes, layer.system), minutes)
+    return TimedPolygons(laid_on(plane, shapes, layer.system), minutes)
 
 
 def _time(value: Any, feature: int, field: str) -> float:
@@ -131,7 +136,7 @@ def _system_of(frame: Frame, keys: FireKeys, plane: Plane, area: Any, reach: flo
     return system
 
 
-def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Spread:
+def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
     with open_raster(file, band=keys.band) as raster:
         if (transform := raster.frame.transform) is None:
             raise ScenarioError("the raster does not say where it lies")
@@ -154,7 +159,7 @@ def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: flo
     arrival[burns] = (times * raster.scale + raster.offset) * MINUTES_IN[str(unit)] / keys.speed
     if not burns.any():
         raise ScenarioError(f"{_MISSES}: no cell within {in_words(reach)} of the roads ever burns")
-    return ArrivalGrid(plane, arrival, part_of(transform, (rows.start, columns.start)), system)
+    return ArrivalGrid(arrival, part_of(transform, (rows.start, columns.start)), system, plane)
 
 
 def _as_typed(values: Any) -> Floats:
@@ -193,7 +198,7 @@ def _with_wind(document: Document, wind: dict[str, Any]) -> Document:
     return replace(document, values=document.values | {"wind": winds}, lines=lines)
 
 
-def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Spread:
+def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
     from ...wildfire.simulation import run
 
     require("rasterio")
@@ -215,4 +220,4 @@ def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: f
     system = _system_of(frame, keys, plane, area, reach)
     record = run(replace(problem, team=None), {}, 0, Budget())
     arrival = np.where(record.arrival <= record.minutes, record.arrival, np.inf)
-    return ArrivalGrid(plane, arrival / keys.speed, transform, system)
+    return ArrivalGrid(arrival / keys.speed, transform, system, plane)

@@ -7,15 +7,14 @@ import shapely
 
 from ....adapters.kernel import Floats, Ints
 from ....adapters.maps.layers import Shapes, laid_on
-from ....adapters.maps.systems import Plane, System
-from ....adapters.terrain.coordinates import Transform
+from ....adapters.maps.systems import Plane
+from .forecast import ArrivalGrid, Forecast
 
 _STEPS = 64
 _MOST_PIECES_AT_ONCE = 2_000
 _PAIRS_WORTH_A_TARGET = 8  # after so many, dropping the settled targets pays for a new tree
 _FEW_CORNERS = 32  # a polygon with more pays for an index of its own
 _OUTWARDS = np.array([-1, -1, 1, 1])
-_CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _TOUCHING = 1e-6  # metres, so that rounding in the projection does not part what touches
 
 
@@ -79,7 +78,7 @@ def _earliest_within(
     return near[is_within], found[is_within]
 
 
-class TimedPolygons(Spread):
+class _Polygons(Spread):
     def __init__(self, plane: Plane, polygons: Shapes, minutes: Floats) -> None:
         order = np.argsort(minutes, kind="stable")
         self.plane, self.minutes, self._polygons = plane, minutes[order], polygons[order]
@@ -96,27 +95,28 @@ class TimedPolygons(Spread):
         return np.array([self._unions[count]])
 
 
-class ArrivalGrid(Spread):
-    """The whole of a cell burns from its minute, which is infinity if it never does."""
-
-    def __init__(self, plane: Plane, arrival: Floats, transform: Transform, system: System) -> None:
-        self.plane, self._arrival, self._transform, self._system = plane, arrival, transform, system
+class _Cells(Spread):
+    def __init__(self, grid: ArrivalGrid) -> None:
+        self.plane, self._grid, arrival = grid.plane, grid, grid.arrival.ravel()
         cells = np.flatnonzero(np.isfinite(arrival))
-        self._cells = cells[np.argsort(arrival.ravel()[cells], kind="stable")]
-        self.minutes = arrival.ravel()[self._cells]
+        self._cells = cells[np.argsort(arrival[cells], kind="stable")]
+        self.minutes = arrival[self._cells]
 
     def pieces(self, which: slice) -> Shapes:
-        rows, columns = np.divmod(self._cells[which], self._arrival.shape[1])
-        corners = (np.column_stack([columns, rows])[:, None] + _CORNERS).reshape(-1, 2)
-        matrix = np.reshape(self._transform, (2, 3))
-        points = self.plane.onto(corners @ matrix[:, :2].T + matrix[:, 2], self._system)
-        return np.asarray(shapely.polygons(points.reshape(-1, 4, 2)))
+        rows, columns = np.divmod(self._cells[which], self._grid.arrival.shape[1])
+        return np.asarray(shapely.polygons(self._grid.corners(rows, columns)))
 
     def _burnt(self, minute: float) -> Shapes:
         from rasterio import Affine
         from rasterio.features import shapes
 
-        is_burnt = np.isfinite(self._arrival) & (self._arrival <= minute)
-        outlines = shapes(is_burnt.view(np.uint8), is_burnt, transform=Affine(*self._transform))
+        is_burnt = np.isfinite(self._grid.arrival) & (self._grid.arrival <= minute)
+        outlines = shapes(is_burnt.view(np.uint8), is_burnt, transform=Affine(*self._grid.transform))
         polygons = np.array([shapely.geometry.shape(outline) for outline, _ in outlines], object)
-        return laid_on(self.plane, polygons, self._system)
+        return laid_on(self.plane, polygons, self._grid.system)
+
+
+def spread_of(forecast: Forecast, plane: Plane) -> Spread:
+    if isinstance(forecast, ArrivalGrid):
+        return _Cells(forecast)
+    return _Polygons(plane, forecast.polygons, forecast.minutes)
