@@ -1,11 +1,12 @@
-"""The features of a GeoJSON file, a GeoPackage or a shapefile. Messages leave its name to the caller."""
+"""The features of a map layer, in any of its formats. Messages leave the file's name to the caller."""
 
 import json
 import reprlib
-import warnings
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -13,13 +14,14 @@ from numpy.typing import NDArray
 from shapely.geometry import shape
 
 from ...core.errors import ScenarioError
-from .files import GEOJSON_SUFFIXES, require, with_parts
+from .archives import Members, unpacked
+from .files import GEOJSON_SUFFIXES, UNPACKED_SUFFIXES
+from .files import require_small as require_small
+from .gdal import OSM_SUFFIXES, Features, GdalFile
 from .systems import LON_LAT, Plane, System, named_system, require_possible, stored_system
 
-MAX_MEGABYTES = 500
-# GDAL chooses a driver by content, and some formats can point at other files and at servers.
-_SIGNATURES = {".gpkg": (b"SQLite format 3\0", "a GeoPackage"), ".shp": (b"\0\0\x27\x0a", "a shapefile")}
 _DIMENSIONS = {"Point": 0, "Line": 1, "Polygon": 2}
+_GATHERERS = (shapely.multipoints, shapely.multilinestrings, shapely.multipolygons)  # by dimension
 
 Shapes = NDArray[np.object_]
 
@@ -43,37 +45,49 @@ class Layer:
         return np.asarray(shapely.get_num_coordinates(self.shapes) > 0)
 
 
-def read_layer(file: Path, kind: str, *, layer: str | None, crs: str | None) -> Layer:
-    """It holds at least one feature of the kind: Point, Line or Polygon. `crs` overrides the file's."""
-    require_small(file)
-    is_json = file.suffix.lower() in GEOJSON_SUFFIXES
-    if layer is not None and file.suffix.lower() != ".gpkg":
-        raise ScenarioError("'layer' is only for a GeoPackage")
-    shapes, fields, own = _from_json(file) if is_json else _from_gdal(file, kind, layer)
+class _Offer(NamedTuple):
+    """One of a file's layers."""
+
+    name: str
+    suffix: str
+    kinds: list[str]  # of shape that it may hold
+    read: Callable[[], Features]
+
+
+def read_layer(file: Path, kind: str | Sequence[str], *, layer: str | None, crs: str | None) -> Layer:
+    """It holds at least one feature of a kind: Point, Line or Polygon. `crs` overrides the file's.
+
+    Of several kinds, the earlier decides among a file's layers. Dates are ISO text, with any time zone.
+    """
+    kinds = [kind] if isinstance(kind, str) else list(kind)
+    with unpacked(file, UNPACKED_SUFFIXES, layer) as members:
+        offers = [offer for name in members for offer in _offers(name, members)]
+        chosen = _chosen(offers, kinds, layer)
+        if chosen[0].suffix in OSM_SUFFIXES and kinds[0] != "Line":
+            raise ScenarioError("an OpenStreetMap extract gives only roads")
+        shapes, fields, own = _together([offer.read() for offer in chosen])
     if crs is not None:
         system = named_system(crs)
-    elif is_json:
+    elif chosen[0].suffix in GEOJSON_SUFFIXES:
         system = named_system(own) if own else LON_LAT
     else:
         system = stored_system(own) if own and "Undefined geographic SRS" not in own else None
+    for at in np.flatnonzero(shapely.get_type_id(shapes) == shapely.GeometryType.GEOMETRYCOLLECTION):
+        shapes[at] = _parts_of_kind(shapes[at], kinds)
     read = Layer(shapes, fields, system)
-    if not read.are(kind).any():
+    if not any(read.are(one).any() for one in kinds):
         others = sorted({one.geom_type for one in shapes[read.have_shapes]})
-        raise ScenarioError(f"it has no {kind.lower()}s" + (f", only {', '.join(others)}" if others else ""))
+        wanted = " or ".join(f"{one.lower()}s" for one in kinds)
+        raise ScenarioError(f"it has no {wanted}" + (f", only {', '.join(others)}" if others else ""))
     require_possible(shapely.get_coordinates(shapes), system)
     return read
-
-
-def require_small(file: Path) -> None:
-    if file.stat().st_size > MAX_MEGABYTES * 2**20:
-        raise ScenarioError(f"the file is larger than the limit of {MAX_MEGABYTES} MB; cut it to the town")
 
 
 def laid_on(plane: Plane, shapes: Shapes, system: System) -> Shapes:
     return np.asarray(shapely.transform(shapes, lambda points: plane.onto(points, system)))
 
 
-def _from_json(file: Path) -> tuple[Shapes, dict[str, list[Any]], str | None]:
+def _from_json(file: Path) -> Features:
     """Not through GDAL, which would fetch a linked CRS, and retype a field that mixes numbers and text."""
     try:
         document = json.loads(file.read_bytes())
@@ -100,42 +114,62 @@ def _from_json(file: Path) -> tuple[Shapes, dict[str, list[Any]], str | None]:
         ):
             raise ScenarioError(f"feature {number + 1}: its geometry is malformed") from None
     names = dict.fromkeys(name for own_properties in properties for name in own_properties)
-    return shapes, {name: [one.get(name) for one in properties] for name in names}, own
+    return Features(shapes, {name: [one.get(name) for one in properties] for name in names}, own)
 
 
-def _from_gdal(file: Path, kind: str, layer: str | None) -> tuple[Shapes, dict[str, list[Any]], str | None]:
-    signature, title = _SIGNATURES[file.suffix.lower()]
-    with file.open("rb") as stream:
-        if stream.read(len(signature)) != signature:
-            raise ScenarioError(f"this is not {title}")
-    for part in (".shx", ".dbf") if file.suffix.lower() == ".shp" else ():
-        if part not in [beside.suffix.lower() for beside in with_parts(file)]:
-            raise ScenarioError(f"{file.stem}{part} is missing; a shapefile's files must stay together")
-    require("pyogrio")
-    import pyogrio
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of unclosed rings, which are closed below
-            chosen = _chosen_layer(pyogrio.list_layers(file).tolist(), kind, layer)
-            about, _, stored, columns = pyogrio.raw.read(file, layer=chosen, force_2d=True)
-    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, UnicodeError) as error:
-        raise ScenarioError(
-            f"cannot be read as {title}: {str(error).replace(str(file), file.name)}"
-        ) from None
-    fields = {name: _plain(column) for name, column in zip(about["fields"], columns, strict=True)}
-    return shapely.from_wkb(stored, on_invalid="fix"), fields, about["crs"]
+def _offers(name: PurePosixPath, members: Members) -> Iterator[_Offer]:
+    file, suffix = members[name], name.suffix.lower()
+    title = name.stem if sum(other.stem == name.stem for other in members) == 1 else str(name)
+    if suffix in GEOJSON_SUFFIXES:
+        yield _already_read(title, suffix, _from_json(file))
+        return
+    source = GdalFile(file, name, members)
+    for layer, shapes in source.layers():
+        if suffix == ".kml":  # its folders declare no type, and one with no name takes the file's
+            yield _already_read(title if layer == file.stem else layer, suffix, source.read(layer))
+        else:
+            kinds = [kind for kind in _DIMENSIONS if kind in shapes]
+            yield _Offer(layer if suffix == ".gpkg" else title, suffix, kinds, partial(source.read, layer))
 
 
-def _chosen_layer(layers: list[list[Any]], kind: str, named: str | None) -> str:
-    types = {str(name): shapes for name, shapes in layers if shapes}
-    fitting = [name for name, shapes in types.items() if kind in shapes] or list(types)
-    if named in types or (named is None and len(fitting) == 1):
-        return named or fitting[0]
+def _already_read(name: str, suffix: str, features: Features) -> _Offer:
+    found = set(shapely.get_dimensions(shapely.get_parts(features.shapes)).tolist())
+    return _Offer(
+        name, suffix, [kind for kind in _DIMENSIONS if _DIMENSIONS[kind] in found], lambda: features
+    )
+
+
+def _chosen(offers: list[_Offer], kinds: list[str], named: str | None) -> list[_Offer]:
+    if not offers:
+        raise ScenarioError(f"it has no {kinds[0].lower()}s")
+    fitting = [offer for offer in offers if named in (None, offer.name)]
+    if "Polygon" in kinds and fitting and all(offer.suffix == ".kml" for offer in fitting):
+        # A fire often has a folder for each time, and none of them may be missed.
+        return [offer for offer in fitting if set(offer.kinds) & set(kinds)] or fitting
+    by_kind = ([offer for offer in fitting if kind in offer.kinds] for kind in kinds)
+    if len(fitting := next(filter(None, by_kind), fitting)) == 1:
+        return fitting
     fault = "choose a layer with 'layer'" if named is None else f"there is no layer {reprlib.repr(named)}"
-    raise ScenarioError(f"{fault}; the layers are: {', '.join(types) or 'none'}")
+    if named is not None and fitting:
+        fault = f"several layers are called {reprlib.repr(named)}"
+    raise ScenarioError(f"{fault}; the layers are: {', '.join(offer.name for offer in offers[:50])}")
 
 
-def _plain(column: NDArray[Any]) -> list[Any]:
-    if column.dtype == np.float32:  # by its shortest spelling, or 0.35 hours would fall short of 21 minutes
-        column = column.astype(str).astype(np.float64)
-    return [None if value != value else value for value in column.tolist()]
+def _together(layers: list[Features]) -> Features:
+    fields = {
+        name: [value for one in layers for value in one.fields.get(name, [None] * len(one.shapes))]
+        for name in dict.fromkeys(name for one in layers for name in one.fields)
+    }
+    return Features(np.concatenate([one.shapes for one in layers]), fields, layers[0].crs)
+
+
+def _parts_of_kind(collection: Any, kinds: list[str]) -> Any:
+    """Without, say, the point that carries a polygon's label."""
+    parts = shapely.get_parts(collection)
+    while (shapely.get_type_id(parts) >= shapely.GeometryType.MULTIPOINT).any():
+        parts = shapely.get_parts(parts)
+    by_dimension = {
+        _DIMENSIONS[kind]: parts[shapely.get_dimensions(parts) == _DIMENSIONS[kind]] for kind in kinds
+    }
+    kept = [_GATHERERS[dimension](alike) for dimension, alike in by_dimension.items() if len(alike)]
+    return kept[0] if len(kept) == 1 else shapely.geometrycollections(kept) if kept else collection
