@@ -73,3 +73,19 @@ def test_a_stored_table_is_replaced_and_keeps_its_columns_and_keys(cli, command)
     assert stored.read_text(encoding="utf-8").startswith(columns)
     earlier = json.loads((OUTPUTS / f"{command[0]}.jsonl").read_text(encoding="utf-8").splitlines()[0])
     assert earlier.keys() <= finished.objects[0].keys()
+
+
+TOWNS = STORED / "format-1" / "evacuation"
+
+
+@pytest.mark.parametrize("town", ["ridge", "lanes", "mapped"])
+def test_stored_evacuation_results_and_sheets_still_verify(cli, town):
+    plans = [TOWNS / (town + end) for end in (".json", "-printed.txt", "-traced.txt", "-drivers.csv")]
+    graded = cli("verify", TOWNS / f"{town}.yaml", *plans, "--json").objects
+    assert [grade["verdict"] for grade in graded] == ["optimal"] * len(plans)
+
+
+def test_a_stored_log_of_evacuations_is_continued_whole(cli):
+    shutil.copytree(TOWNS, ".", dirs_exist_ok=True)
+    assert cli("check", "ridge.yaml", "--out", "campaign.jsonl").code == 0
+    assert Path("campaign.jsonl").read_bytes().startswith((TOWNS / "campaign.jsonl").read_bytes())
