@@ -4,7 +4,9 @@ import codecs
 import json
 import random
 import re
+from itertools import permutations
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -156,6 +158,10 @@ def random_edit(rng, draft):
     return draft | changed | {"map": rows, "people": people, "fire": fire}
 
 
+def in_any_order(draft):
+    return draft | {"exits": sorted(map(str, draft.get("exits", ["left"])))}
+
+
 @pytest.mark.parametrize("text", RESCUES)
 def test_any_edit_reads_back_and_keeps_the_comments(opened, text):
     rng = random.Random(18)
@@ -165,7 +171,7 @@ def test_any_edit_reads_back_and_keeps_the_comments(opened, text):
             tab.draft = random_edit(rng, tab.draft)
             assert "error" not in tab.save().json, (Path("a.yaml").read_text("utf-8"), tab.draft)
             saved, wanted = emberplan.load("a.yaml"), emberplan.load(tab.draft)
-            assert drafts.draft_of(saved) == drafts.draft_of(wanted)
+            assert in_any_order(drafts.draft_of(saved)) == in_any_order(drafts.draft_of(wanted))
             written = Path("a.yaml").read_bytes().decode()
             assert re.findall("note: [a-z ]+", written) == re.findall("note: [a-z ]+", text)
             assert written.count("\r") == (written.count("\n") if "\r" in text else 0)
@@ -261,3 +267,81 @@ def test_a_conflict_loses_neither_side_and_loading_keeps_the_warning(editor):
     page.locator("#conflict-restore").click()
     expect(notice).to_have_text("Saved a.yaml.")
     assert (Path("a.yaml").read_text(), warns(page)) == (theirs, False)
+
+
+EXITS = ["  - left    # the gate\n", "  - Right   # the ford\n", "  - {side: top, col: 1}  # the track\n"]
+WAYS = ["left", "right", {"side": "top", "col": 1}]
+
+
+@pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.parametrize("added", [[], ["bottom"]])
+def test_an_exit_that_stays_keeps_its_line(opened, count, added):
+    head = "kind: rescue\nmap: T.P\nexits:\n"
+    for kept in (kept for size in range(1, count + 1) for kept in permutations(range(count), size)):
+        tab = opened("a.yaml", head + "".join(EXITS[:count]))
+        assert "error" not in tab.save(exits=added + [WAYS[at] for at in kept]).json
+        lines = Path("a.yaml").read_text().removeprefix(head).splitlines(keepends=True)
+        assert lines == [EXITS[at] for at in sorted(kept)] + [f"  - {way}\n" for way in added]
+
+
+def test_an_exit_in_brackets_keeps_its_comment(opened):
+    text = "kind: rescue\nmap: T.P\nexits: [\n  left,  # gate\n  right,  # ford\n  top  # track\n]\n"
+    opened("a.yaml", text).save(exits=["top", "right"])
+    assert Path("a.yaml").read_text() == text.replace("  left,  # gate\n", "")
+
+
+def test_saving_another_scenario_over_the_file_is_asked_first(editor):
+    mine = "kind: rescue\nmap: [T..P, ...., ...., ....]\n"
+    Path("a.yaml").write_text(mine)
+    Path("b.txt").write_text("PT")
+    page = editor("a.yaml")
+    notice, question = page.locator("#file-notice"), page.locator("#replace")
+    for button in ("#load-example", "#random", "#clear", None):
+        page.click(button) if button else page.set_input_files("#upload", "b.txt")
+        expect(page.locator("#undo")).to_be_enabled()
+        page.click("#save")
+        question.get_by_text("Not now").click()
+        assert Path("a.yaml").read_text() == mine
+        page.click("#undo")
+    page.click("#save")
+    expect(notice).to_have_text("Saved a.yaml.")
+
+    page.click("#redo")
+    page.click("#save")
+    page.click("#replace-file")
+    expect(notice).to_have_text("Saved a.yaml.")
+    page.check("#charge")
+    page.click("#save")  # an edit of what the file now holds
+    expect(notice).to_have_text("Saved a.yaml.")
+    saved = drafts.draft_of(emberplan.load("a.yaml"))
+    assert (saved["map"], saved["charge_pickup_turn"]) == (["PT"], True)
+
+
+def test_with_no_server_download_works_and_save_names_the_port(editor):
+    Path("a.yaml").write_text(RULED)
+    page = editor("a.yaml")
+    page.route("**/api/**", lambda route: route.abort())
+    page.check("#charge")
+    page.click("#save")
+    expect(page.locator("#file-notice")).to_contain_text(f"--port {urlsplit(page.url).port}")
+    wanted = drafts.draft_of(emberplan.load("a.yaml", charge_pickup_turn=True))
+    for button in ("#download-yaml", "#download-txt"):
+        with page.expect_download() as download:
+            page.click(button)
+        download.value.save_as(file := Path("downloads", download.value.suggested_filename))
+        assert drafts.draft_of(emberplan.load(file)) == wanted
+    assert not warns(page)
+
+
+def test_growing_brings_back_the_exits_that_met_a_wall(editor):
+    text = "kind: rescue\nmap: [T.#., P.#., '.#..', ....]\nexits: [right, {side: bottom, col: 1}, left]\n"
+    Path("a.yaml").write_text(text)
+    page = editor("a.yaml")
+    for field, size in (("#rows", 3), ("#rows", 2), ("#columns", 3), ("#rows", 4), ("#columns", 4)):
+        page.fill(field, str(size))
+        page.press(field, "Enter")
+        if (field, size) == ("#columns", 3):
+            expect(page.locator("#exit-right")).not_to_be_checked()
+    page.click("#save")
+    expect(page.locator("#file-notice")).to_have_text("Saved a.yaml.")
+    assert Path("a.yaml").read_text() == text

@@ -14,6 +14,8 @@ from .. import drafts
 from . import drawings, yaml_edits
 from .written_keys import has_usual_goal, plainly_edited, respelled
 
+_ITEM_NAMES = {"people": ("row", "col"), "exits": ("side", "row", "col")}
+
 
 def rewritten(source: Source, scenario: Scenario) -> str:
     """The source's text, made to hold this scenario of the same kind."""
@@ -29,6 +31,12 @@ def is_yaml(source: Source) -> bool:
     return bool(parse_document(source).lines)  # a drawing alone has no keys
 
 
+def _meaning(scenario: Scenario) -> drafts.Draft:
+    """The order of the exits means nothing, so a file keeps its own."""
+    draft = drafts.draft_of(scenario)
+    return draft | {"exits": set(map(str, draft.get("exits", ["left"])))}
+
+
 def _first_true(texts: Iterator[str], scenario: Scenario, file: Path) -> str:
     """Nothing is handed out that does not read back as the scenario."""
     for text in texts:
@@ -39,20 +47,18 @@ def _first_true(texts: Iterator[str], scenario: Scenario, file: Path) -> str:
             continue
         if not is_yaml(source):  # a drawing is named by its file
             found = replace(found, name=scenario.name)
-        if drafts.draft_of(found) == drafts.draft_of(scenario):
+        if _meaning(found) == _meaning(scenario):
             return text
     raise ScenarioError(f"this change cannot be written in the layout of {file.name}; download it as YAML")
 
 
 def _edits(source: Source, scenario: Scenario) -> Iterator[str]:
     before = drafts.from_source(source)
-    if drafts.draft_of(before) == drafts.draft_of(scenario):
+    if _meaning(before) == _meaning(scenario):
         yield source.text
     if is_yaml(source):
         for values in (respelled(before, scenario), plainly_edited(before, scenario)):
-            if (
-                text := yaml_edits.edited(source.text, values, item_names=("row", "col", "side"))
-            ) is not None:
+            if (text := yaml_edits.edited(source.text, values, _ITEM_NAMES)) is not None:
                 yield text
     elif scenario.kind == "rescue":
         drafts.require_map_alone(scenario)

@@ -51,8 +51,7 @@ def respelled(before: Scenario, after: Scenario) -> Keys:
     elif "people" in written and not written["people"]:
         keys["people"] = written["people"]
     if written.get("exits") and old.get("exits") != new.get("exits"):
-        spellings = {_exit_of(way): way for way in _listed(written["exits"])}
-        exits = [spellings.get(_exit_of(way), way) for way in keys["exits"]]
+        exits = _exits(_listed(written["exits"]), keys["exits"])
         keys["exits"] = exits[0] if isinstance(written["exits"], str) and len(exits) == 1 else exits
     was, now = before.problem.burns, after.problem.burns
     if was and now and was != now:
@@ -104,6 +103,13 @@ def _people(written: list[Keys], draft: Keys) -> list[Keys]:
 def _person(entry: Keys, person: Keys) -> Keys:
     unset = {key: None for key, value in entry.items() if value is None}
     return unset | {key: it for key, it in person.items() if key in entry or (key, it) != ("priority", 1)}
+
+
+def _exits(written: list[Any], wanted: list[Any]) -> list[Any]:
+    """Those that stay keep their place and their spelling, and so their comments."""
+    was, now = set(map(_exit_of, written)), set(map(_exit_of, wanted))
+    kept = [way for way in written if _exit_of(way) in now]
+    return kept + [way for way in wanted if _exit_of(way) not in was]
 
 
 def _exit_of(way: Any) -> tuple[str, int | None]:

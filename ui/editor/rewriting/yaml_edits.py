@@ -18,8 +18,12 @@ from .yaml_values import entry_lines, inline, item_lines, says, scalar_like, val
 _COMMA = re.compile(r"(?:\s|#.*)*(,(?: +(?=[^ #]))?)")
 
 
-def edited(text: str, values: Mapping[str, Any], item_names: Sequence[str]) -> str | None:
-    """A mapping in a list is known by its values for `item_names`. None if the text cannot be followed."""
+def edited(text: str, values: Mapping[str, Any], item_names: Mapping[str, Sequence[str]]) -> str | None:
+    """None if the text cannot be followed.
+
+    In the lists under the keys of `item_names`, an item is known by its value or, if it is a mapping, by its
+    values for those names. In any other list it is known by its position, as the rows of a map are.
+    """
     if (root := compose(text)) is None:
         return None
     editor = _Editor(text, root, item_names)
@@ -32,10 +36,28 @@ def comments(text: str) -> list[str]:
     return [comment[0] for comment in SplicedText(text).comments(root, 0, len(text))]
 
 
+def _stretches(
+    old: list[Any], new: list[Any], names: Sequence[str] | None
+) -> Iterator[tuple[int, int, list[Any]]]:
+    """Runs of old items, each with the values that take its place."""
+    if names is None:
+        yield 0, len(old), new
+        return
+    was, now = (
+        [str([str(item.get(key)) for key in names] if isinstance(item, dict) else item) for item in items]
+        for items in (old, new)
+    )
+    for action, at, end, first, last in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
+        if action == "replace":  # one item's comment must not pass to another
+            yield from ((at, end, []), (end, end, new[first:last]))
+        else:
+            yield at, end, new[first:last]
+
+
 class _Editor(SplicedText):
-    def __init__(self, text: str, root: Any, item_names: Sequence[str]) -> None:
+    def __init__(self, text: str, root: Any, item_names: Mapping[str, Sequence[str]]) -> None:
         super().__init__(text)
-        self._item_names = item_names
+        self._item_names = {node: item_names.get(key.value) for key, node in root.value}
         self._is_json = bool(root and root.flow_style and root.value[0][0].style == '"')
 
     def change(self, node: Any, value: Any, *, in_flow: bool) -> bool:
@@ -92,7 +114,7 @@ class _Editor(SplicedText):
         items, is_flow = node.value, bool(node.flow_style)
         members = [Member(start_of(item) if is_flow else self._dash(item), item) for item in items]
         gone, added = set[int](), dict[int, list[str]]()
-        for at, end, new in self._stretches([value_of(item) for item in items], values):
+        for at, end, new in _stretches(value_of(node), values, self._item_names.get(node)):
             for number, value in zip(range(at, end), new, strict=False):
                 if not self.change(items[number], value, in_flow=is_flow):
                     self._rewrite(members[number], item_lines(value, items[number]))
@@ -101,21 +123,6 @@ class _Editor(SplicedText):
                 texts = [inline(value, items[-1], is_json=self._is_json)] if is_flow else None
                 added.setdefault(end, []).extend(texts or item_lines(value, items[-1]))
         (self._change_flow if is_flow else self._change_lines)(members, gone, added)
-
-    def _stretches(self, old: list[Any], new: list[Any]) -> Iterator[tuple[int, int, list[Any]]]:
-        """Runs of old items, each with the values that take its place. Rows are known by position."""
-        if not any(isinstance(item, dict) for item in old):
-            yield 0, len(old), new
-            return
-        was, now = ([self._name_of(item) for item in items] for items in (old, new))
-        for action, at, end, first, last in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
-            if action == "replace":  # one person's comment must not pass to another
-                yield from ((at, end, []), (end, end, new[first:last]))
-            else:
-                yield at, end, new[first:last]
-
-    def _name_of(self, item: Any) -> str:
-        return str([str(item.get(key)) for key in self._item_names] if isinstance(item, dict) else item)
 
     def _rewrite(self, member: Member, lines: list[str]) -> None:
         end, first_end = self.end(member.node), self.line_end(member.start)

@@ -1,7 +1,11 @@
-// What the kinds share: grids of cells, and the memory of what a resize took away.
+// What the kinds share: grids of cells, and what a draft remembers beside its keys.
 
 // A symbol is copied with the draft, and so is undone with it, but never reaches the server or a file.
 export const SET_ASIDE = Symbol("what a resize took away");
+
+// Edits keep a draft's lineage. A scenario that takes its place begins another, so that Save knows to ask first.
+export const LINEAGE = Symbol("the scenario that a draft is a version of");
+export const begunAnew = (draft) => ({ ...draft, [LINEAGE]: Symbol() });
 
 export const grid = (rows, columns, valueAt) => Array.from({ length: rows }, (_, r) => Array.from({ length: columns }, (_, c) => valueAt(r, c)));
 

@@ -1,6 +1,6 @@
 // A truck sorting draft: a start and a goal, one of which is on show.
 
-import { SET_ASIDE, cellsOf, grid } from "./cells.js";
+import { LINEAGE, SET_ASIDE, begunAnew, cellsOf, grid } from "./cells.js";
 import { chosen } from "./page.js";
 
 const inOrder = (rows, columns) => grid(rows, columns, (r, c) => (r * columns + c + 1) % (rows * columns));
@@ -21,10 +21,10 @@ export const convoy = {
   },
   rules: ({ horizon }) => `A truck beside the open space may move into it.${horizon == null ? "" : ` At most ${horizon} moves.`}`,
   resized(draft, rows, columns) {
-    const { start, goal } = draft, size = convoy.size(draft), bySize = { ...draft[SET_ASIDE], [size]: { start, goal } };
+    const { start, goal } = draft, size = convoy.size(draft), bySize = { ...draft[SET_ASIDE], [size]: { start, goal, [LINEAGE]: draft[LINEAGE] } };
     const earlier = bySize[[rows, columns]], isLost = !earlier && String([start, goal]) !== String(Object.values(sorted(...size)));
     return {
-      draft: { ...draft, ...(earlier ?? sorted(rows, columns)), [SET_ASIDE]: bySize },
+      draft: { ...draft, ...(earlier ?? begunAnew(sorted(rows, columns))), [SET_ASIDE]: bySize },
       remark: isLost && `The trucks are now in order. Undo, or ${size.join(" x ")} again, brings yours back.`,
     };
   },

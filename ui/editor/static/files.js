@@ -1,11 +1,14 @@
 // Examples, opening, saving and downloading.
 
+import { LINEAGE, begunAnew } from "./cells.js";
 import { ask, byId, notify, reportingTo, requireNoneHeld } from "./page.js";
+import { plainFile } from "./plain_file.js";
 import { Unsaved } from "./unsaved.js";
 
 const isText = (name) => /\.txt$/i.test(name);
 const stemOf = (name) => name.replace(/\.\w+$/, "");
-const fileOf = ({ file, identity, version }) => file && { name: file, identity, version };
+const fileOf = ({ file, identity, version, draft }) => file && { name: file, identity, version, draft };
+const wouldReplace = (held, draft) => held?.kind === draft.kind && held[LINEAGE] !== draft[LINEAGE];
 
 export function connectFiles(history, start) {
   history.beginWith(start.origin, fileOf(start));
@@ -29,7 +32,7 @@ export function connectFiles(history, start) {
     tell(isWorkLeft ? `${news} Undo brings back your unsaved work.` : news);
   }
   function adoptCopy(opened, news) {
-    adopt(opened, news);
+    adopt({ ...opened, draft: begunAnew(opened.draft) }, news);
     unsaved.existsElsewhere(opened.draft);
   }
 
@@ -57,9 +60,15 @@ export function connectFiles(history, start) {
 
   async function download(name) {
     requireNoneHeld();
-    const { draft, origin } = history, { text } = await ask("text", { draft, name, origin });
-    element("a", { href: URL.createObjectURL(new Blob([text])), download: name }).click();
+    const { draft, origin } = history;
+    const file = await ask("text", { draft, name, origin }).then(({ text }) => ({ name, text }), (error) => {
+      if (!error.isUnanswered) throw error;
+      tell("Downloaded without comments, as the editor's server does not answer.");
+      return plainFile(draft, name);
+    });
+    element("a", { href: URL.createObjectURL(new Blob([file.text])), download: file.name }).click();
     unsaved.existsElsewhere(draft);
+    return file.name;
   }
   // A browser would replace these characters, and the file's name may be all that names the scenario.
   const yamlName = ({ draft, origin } = history) =>
@@ -67,8 +76,14 @@ export function connectFiles(history, start) {
   on("download-yaml", "click", () => download(yamlName()));
   on("download-txt", "click", () => download(textName()));
 
-  async function save() {
+  function saveOrAsk() {
     requireNoneHeld();
+    if (!wouldReplace(history.file.draft, history.draft)) return save();
+    byId("replace-title").textContent = `Replace the scenario in ${history.file.name}?`;
+    byId("replace").showModal();
+  }
+
+  async function save() {
     const { draft, origin, file } = history;
     try {
       ({ version: file.version } = await ask("save", { draft, origin, file: file.identity, version: file.version }));
@@ -81,21 +96,26 @@ export function connectFiles(history, start) {
       byId("conflict-restore").hidden = error.conflict !== "deleted";
       return byId("conflict").showModal();
     }
+    file.draft = draft;
     unsaved.saved(draft);
     tell(`Saved ${file.name}.`);
   }
   // One at a time, or the second of a double click would conflict with the first.
   let saving = Promise.resolve();
-  on("save", "click", () => (saving = saving.then(save, save)));
+  on("save", "click", () => (saving = saving.then(saveOrAsk, saveOrAsk)));
 
-  byId("conflict").addEventListener("keydown", (event) => event.stopPropagation());
-  byId("conflict").addEventListener("click", ({ target }) => target.matches("button") && byId("conflict").close());
-  on("conflict-copy", "click", async () => {
-    const stem = `${stemOf(history.file.name)}-copy`;
-    let name = stem + (isText(history.file.name) ? ".txt" : ".yaml");
-    await download(name).catch(() => download((name = `${stem}.yaml`))); // a .txt holds no rules
+  for (const question of document.querySelectorAll("dialog.question")) {
+    question.addEventListener("keydown", (event) => event.stopPropagation());
+    question.addEventListener("click", ({ target }) => target.matches("button") && question.close());
+  }
+  async function downloadCopy() {
+    const stem = `${stemOf(history.file.name)}-copy`, suffix = isText(history.file.name) ? ".txt" : ".yaml";
+    const name = await download(stem + suffix).catch(() => download(`${stem}.yaml`)); // a .txt holds no rules
     tell(`Downloaded your version as ${name}.`);
-  });
+  }
+  on("replace-copy", "click", downloadCopy);
+  on("replace-file", "click", save);
+  on("conflict-copy", "click", downloadCopy);
   on("conflict-reload", "click", async () => {
     const now = await ask("start");
     if (now.fault) throw new Error(`Cannot reload ${now.fault}`);

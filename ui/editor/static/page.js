@@ -61,11 +61,14 @@ export function numberIn(id) {
   throw Object.assign(error, { notice: noticeBeside(input) });
 }
 
+// A browser tells servers apart by their ports, so only one on this port can serve this page again.
+export const NO_SERVER = `The editor's server does not answer. Run the same \`emberplan edit\` with \`--port ${location.port}\` to go on here. Download works without it.`;
+
 export async function ask(path, body) {
   const isFile = body instanceof Blob;
   const request = body && { method: "POST", body: isFile ? body : JSON.stringify(body), headers: isFile ? {} : { "Content-Type": "application/json" } };
   const response = await fetch(`/api/${path}`, request).catch(() => {
-    throw new Error("The editor's server does not answer. Is `emberplan edit` still running?");
+    throw Object.assign(new Error(NO_SERVER), { isUnanswered: true });
   });
   const reply = await response.json();
   if (response.ok) return reply;

@@ -1,7 +1,7 @@
 // A rescue's map, and what must change with it: its people's needs, its burn table and its exits.
 
 import { SET_ASIDE, counted, grid, listed, withKeys } from "./cells.js";
-import { exitsOf, exitsThatFit, withExits } from "./exits.js";
+import { exitsOf, exitsThatFit, hasExit, withExits } from "./exits.js";
 
 const NOUNS = { T: ["truck"], P: ["person", "people"], F: ["fire"], "#": ["wall"] };
 const MOST = { T: 64, P: 256 };
@@ -37,23 +37,24 @@ export function painted(draft, cells, letter) {
 function laidOver(draft, other, rows, columns) {
   const [height, width] = sizeOf(draft), isBeyond = ({ row, col }) => row >= height || col >= width;
   const fitted = (own, theirs) => grid(rows, columns, (r, c) => own[r]?.[c] ?? theirs?.[r]?.[c] ?? ".");
-  const table = burnTable(draft), exitsBeyond = other.exits?.filter(isBeyond) ?? [];
+  const table = burnTable(draft);
   return {
     ...withBurnTable(draft, table && fitted(table, burnTable(other))),
     map: fitted(draft.map, other.map).map((row) => row.join("")),
     people: [...(draft.people ?? []), ...(other.people?.filter(isBeyond) ?? [])],
-    exits: [...(draft.exits ?? ["left"]), ...exitsBeyond],
   };
 }
 
 export function resized(draft, rows, columns) {
-  const { [SET_ASIDE]: earlier = draft, ...shown } = draft;
+  const { [SET_ASIDE]: { earlier = draft, closedExits = [] } = {}, ...shown } = draft;
   const whole = laidOver(shown, earlier, ...sizeOf(draft).map((side, axis) => Math.max(side, sizeOf(earlier)[axis])));
   const cut = laidOver(whole, {}, rows, columns);
-  if (exitsThatFit(cut.map, exitsOf(cut)).length === 0) throw new Error("No exit would be left at that size. Open another first.");
+  const ways = [...exitsOf(draft), ...closedExits.filter((way) => !hasExit(draft, ...way))], open = exitsThatFit(cut.map, ways);
+  if (open.length === 0) throw new Error("No exit would be left at that size. Open another first.");
   for (const letter in MOST) if (countOf(cut.map, letter) > MOST[letter]) throw new Error(`${tooMany(letter)} That size would bring back more.`);
-  const changed = withMap(cut, cut.map), lost = cutOff(draft, changed);
-  return { draft: { ...changed, [SET_ASIDE]: whole }, remark: lost.length > 0 && `Cut off: ${listed(lost)}. Undo, or grow the map, to get ${lost.length === 1 && lost[0].startsWith("1 ") ? "it" : "them"} back.` };
+  const changed = withMap(withExits(cut, open), cut.map), lost = cutOff(draft, changed);
+  const setAside = { earlier: whole, closedExits: ways.filter((way) => !open.includes(way)) };
+  return { draft: { ...changed, [SET_ASIDE]: setAside }, remark: lost.length > 0 && `Cut off: ${listed(lost)}. Undo, or grow the map, to get ${lost.length === 1 && lost[0].startsWith("1 ") ? "it" : "them"} back.` };
 }
 
 function cutOff(before, after) {

@@ -1,6 +1,6 @@
 // The fields and buttons that set up a scenario, kept in step with the draft.
 
-import { withKeys } from "./cells.js";
+import { begunAnew, withKeys } from "./cells.js";
 import { SIDES, placesOf, withSide } from "./exits.js";
 import { Field } from "./fields.js";
 import { KINDS } from "./kinds.js";
@@ -76,9 +76,10 @@ export class Setup {
     const { history } = this;
     const on = (id, eventName, edit, notice = noticeBeside(byId(id))) =>
       byId(id).addEventListener(eventName, reportingTo(notice, async () => this.board.apply(await edit(history.draft), notice)));
-    on("clear", "click", (draft) => this.kind.cleared(draft));
+    const anew = (change) => ({ ...change, draft: begunAnew(change.draft) });
+    on("clear", "click", (draft) => anew(this.kind.cleared(draft)));
     on("clear-start", "click", (draft) => this.kind.cleared(draft));
-    on("random-start", "click", (draft) => this.kind.scattered(draft));
+    on("random-start", "click", (draft) => anew(this.kind.scattered(draft)));
     on("kinds", "change", async () => ({ draft: history.latestOf(chosen("kind")) ?? (await ask(`examples/${KINDS[chosen("kind")].example}`)) }), "file-notice");
     on("random", "click", async (draft) => {
       requireNoneHeld();
@@ -86,7 +87,7 @@ export class Setup {
       const crowd = this.kind.painted ? { family: byId("family").value, trucks: numberIn("trucks"), people: numberIn("people") } : {};
       const made = await ask("random", { kind: draft.kind, seed, sizes: { rows, cols, ...crowd } });
       if (history.draft !== draft) throw new Error("The scenario changed meanwhile, so it was kept.");
-      return this.kind.withRandom(draft, made);
+      return anew(this.kind.withRandom(draft, made));
     });
   }
 

@@ -1,10 +1,9 @@
 // One piece of work on the server: begins it, and follows it to its end through failed requests.
 
-import { ask } from "./page.js";
+import { NO_SERVER, ask } from "./page.js";
 
 const MILLISECONDS = { betweenLooks: 120, afterMisses: 1000, forAReply: 30_000 };
 const MISSES_UNSAID = 2;
-const GONE = "The editor's server does not answer. Is `emberplan edit` still running?";
 
 export class Work {
   answers = [];
@@ -28,8 +27,8 @@ export class Work {
         if (!state.running) return;
         onProgress(`${state.seconds.toFixed(0)} s. ${this.isCancelled ? "Stopping…" : state.progress}`);
       } else if (++misses > MISSES_UNSAID) {
-        if (this.isCancelled) throw new Error(GONE);
-        onProgress(`${GONE} Still trying.`);
+        if (this.isCancelled) throw new Error(NO_SERVER);
+        onProgress(`${NO_SERVER} Still trying.`);
       }
     }
   }
