@@ -128,6 +128,15 @@ def test_the_cross_check_exposes_a_bad_heuristic(mine):
     assert "not admissible" in checked.reason
 
 
+@pytest.mark.parametrize("methods", [(), ("--method", "all")])
+def test_check_credits_no_proof_to_a_search_on_trust(cli, mine, methods):
+    finished = cli("check", "tie", "--heuristic", "mine.py:nearest", *methods, "--csv", "key.csv")
+    provers = finished.out.partition("prove")[2].partition(";")[0]
+    assert (finished.code, "both solvers" in finished.out) == (0, False)
+    assert ("whole-model" in provers, "a-star" in provers) == (True, False)
+    assert ",agree,optimal," in Path("key.csv").read_text()
+
+
 def test_a_heuristic_that_gives_up_does_not_prove_that_there_is_no_plan():
     assert emberplan.solve("tie", heuristic=lambda state: math.inf).status == "feasible"
 

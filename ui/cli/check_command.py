@@ -48,7 +48,7 @@ def check(
 ) -> None:
     """Solve with both solvers, and compare their answers.
 
-    A referee replays both plans. The solvers agree when they prove the same cost and the same length.
+    A referee replays both plans. The solvers agree when they reach the same cost and the same length.
     The trips of a Moving AI .scen file are also held to the lengths that it gives.
 
     \b

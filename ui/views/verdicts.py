@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
-from ...core.results import CheckResult, Result, Status, Verdict
+from ...core.results import CheckResult, Result, Verdict, is_proved
 from .solution import lost_prefix
 from .text import counted, method_title, table_row
 from .view import view_of
@@ -50,19 +50,27 @@ def totals_line(verdicts: Counter[Verdict]) -> str:
     return f"{counted(verdicts.total(), 'scenario')}: {tally or 'nothing was checked'}"
 
 
-def _agreement(result: Result, *others: Result, on_page: bool) -> str:
-    methods = [str(each.method) for each in (result, *others)]
-    by = f" ({', '.join(methods[:-1])} and {methods[-1]})"
-    if result.status is Status.UNKNOWN:
-        return f"{method_title(result.method)} gave up, and CP-SAT proves that there is no plan{by}"
+def _agreement(*results: Result, on_page: bool) -> str:
+    """Two answers can agree although one proves nothing, and then only the other is credited."""
+    provers = [result for result in results if is_proved(result)]
+    methods = [str(result.method) for result in provers]
+    by = " and ".join(filter(None, (", ".join(methods[:-1]), methods[-1])))
+    fact = _proved_fact(provers[0], on_page=on_page)
+    if len(provers) == len(results):
+        return f"both solvers prove {fact} ({by})"
+    unproved = next(result for result in results if not is_proved(result))
+    who = "CP-SAT proves" if len({result.solver for result in provers}) == 1 else "the other methods prove"
+    if unproved.cost is None:
+        return f"{method_title(unproved.method)} gave up, and {who} {fact} ({by})"
+    return f"{who} {fact} ({by}); the search with your heuristic matches that, but is no proof"
+
+
+def _proved_fact(result: Result, *, on_page: bool) -> str:
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
     if result.cost is not None:
-        score = _score(result, result.cost, on_page=on_page)
-        return f"both solvers prove {score}{within and ', the best'}{within}{by}"
-    says_no_more = within and (result.reason or "no plan fits").startswith("no plan fits")
-    return (
-        f"both solvers prove that there is no plan{within}{'' if says_no_more else f': {result.reason}'}{by}"
-    )
+        return f"{_score(result, result.cost, on_page=on_page)}{within and ', the best'}{within}"
+    says_no_more = not result.reason or (within and result.reason.startswith("no plan fits"))
+    return f"that there is no plan{within}{'' if says_no_more else f': {result.reason}'}"
 
 
 def _details(title: str, result: Result, verdict: Verdict) -> Iterator[str]:
