@@ -30,20 +30,24 @@ def export_model(
     *,
     horizon: int | None = None,
     time_limit: float | None = DEFAULT_TIME_LIMIT,
+    inexact: bool = False,
 ) -> ExportedModel:
     """Write the model of all plans within a horizon, in the format that the suffix names.
 
     CP-SAT's are .pb, .pbtxt and .txt. Some kinds also have .mps, .lp, .mzn or .pddl.
     If neither `horizon` nor the scenario gives one, CP-SAT first proves, within the time limit, which is
     the least that holds an optimum. Raises ScenarioError on bad input, and if that proof or the model fails.
+    A model whose weights must be rounded is refused, unless `inexact` allows it.
     """
     settings = Settings(horizon=horizon, time_limit=time_limit)
-    return export_scenario(as_scenario(scenario), Path(file), settings)
+    return export_scenario(as_scenario(scenario), Path(file), settings, inexact=inexact)
 
 
-def export_scenario(scenario: Scenario, file: Path, settings: Settings) -> ExportedModel:
+def export_scenario(
+    scenario: Scenario, file: Path, settings: Settings, *, inexact: bool = False
+) -> ExportedModel:
     check_outputs(model_outputs(scenario, file), [scenario])
-    exported, write = prepare_export(scenario, file, settings)
+    exported, write = prepare_export(scenario, file, settings, inexact=inexact)
     write()
     return exported
 
@@ -63,7 +67,7 @@ def model_outputs(scenario: Scenario, file: Path) -> list[tuple[Path, OutputKind
 
 
 def prepare_export(
-    scenario: Scenario, file: Path, settings: Settings
+    scenario: Scenario, file: Path, settings: Settings, *, inexact: bool
 ) -> tuple[ExportedModel, Callable[[], None]]:
     """Builds the model for a name that `model_outputs` takes. The function returned writes its files."""
     planning = _planning_of(scenario)
@@ -89,6 +93,12 @@ def prepare_export(
         holds_optimum=must_choose,
         **figures,
     )
+    if not (exported.exact or inexact):
+        shortfall = str(exported.objective).partition("inexactly: ")[2]
+        raise ScenarioError(
+            f"{scenario.path}: the exact objective does not fit a {file.suffix} model, whose optimum might "
+            f"then not be the best plan; --inexact writes it all the same ({shortfall})"
+        )
     return exported, write
 
 

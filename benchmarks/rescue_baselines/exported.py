@@ -23,7 +23,7 @@ def solve(path: str, seconds: float, suffix: str, run: Callable[[Path, float], O
         with tempfile.TemporaryDirectory() as folder:
             model = Path(folder, f"model{suffix}")
             try:
-                exported = emberplan.export_model(scenario, model, horizon=horizon)
+                exported = emberplan.export_model(scenario, model, horizon=horizon, inexact=True)
             except emberplan.ScenarioError as refusal:
                 return Answer("unknown", note=str(refusal))
             outcome = run(model, max(deadline - time.monotonic(), 0.1))

@@ -142,9 +142,13 @@ def test_a_damaged_solution_names_its_fault(solved, tmp_path, file, pattern, rep
     assert (row.verdict, cause in row.reason) == ("unreadable", True), row.reason
 
 
-def test_a_file_says_when_its_weights_are_rounded(tmp_path):
+def test_weights_are_rounded_only_on_request(tmp_path):
     keys = CORRIDOR | {"map": ["TP" + ".P" * 20 + "F"]}
-    exported = emberplan.export_model(keys, tmp_path / "a.lp", horizon=84)
+    for name in ("a.lp", "a.mps", "a.pb", "a.mzn", "a.pddl"):
+        with pytest.raises(emberplan.ScenarioError, match="--inexact"):
+            emberplan.export_model(keys, tmp_path / name, horizon=84)
+    assert not list(tmp_path.iterdir())
+    exported = emberplan.export_model(keys, tmp_path / "a.lp", horizon=84, inexact=True)
     assert not exported.exact
     assert "It is not exact" in (tmp_path / "a.lp").read_text()
 

@@ -45,7 +45,7 @@ def solve_outside(tmp_path):
         if reason := missing(name):
             (pytest.fail if os.environ.get("EMBERPLAN_REQUIRE_SOLVERS") else pytest.skip)(reason)
         model, answer = tmp_path / f"model.{language}", tmp_path / "answer.txt"
-        emberplan.export_model(scenario, model, horizon=horizon)
+        emberplan.export_model(scenario, model, horizon=horizon, inexact=True)
         model.write_text(model.read_text() + added)
         outcome = run(model, 60, *options)
         answer.write_text(outcome.output)
@@ -118,7 +118,7 @@ def test_weights_past_the_solvers_integers_are_rounded_and_say_so(solve_outside,
     keys = {"map": "P.T.P" + "." * 12 + "F", "people": people, "leave_behind": True}
     _, answer = solve_outside(rescue(keys), language, 12)
     assert emberplan.verify(rescue(keys), answer)[0].verdict == "optimal"
-    exported = emberplan.export_model(rescue(keys), tmp_path / f"a.{language}", horizon=12)
+    exported = emberplan.export_model(rescue(keys), tmp_path / f"a.{language}", horizon=12, inexact=True)
     assert (exported.exact, "rounded down" in exported.objective) == (False, True)
     assert "Not exact" in Path(exported.file).read_text()
 

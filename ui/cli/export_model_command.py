@@ -25,6 +25,9 @@ def export_model(
     ],
     *,
     settings: Settings,
+    inexact: Annotated[
+        bool, Option("--inexact", help="Round weights that do not fit, though the optimum may then differ.")
+    ] = False,
     charge_pickup_turn: options.ChargePickupTurn = False,
     as_json: options.Json = False,
 ) -> None:
@@ -39,7 +42,7 @@ def export_model(
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     files = OutputFiles(*model_outputs(scenario, out), scenarios=[scenario])
-    exported, write = prepare_export(scenario, out, settings)
+    exported, write = prepare_export(scenario, out, settings, inexact=inexact)
     files.write((out, lambda _: write()))
     if code := files.exit_code(ExitCode.OK):
         raise Exit(code)
