@@ -17,7 +17,7 @@ class Ground:
     stride: int = 1
     blocked: Mask | None = None  # a Moving AI map's obstacles, on the fine grid
     water: Mask | None = None  # those of them that are open from water
-    suspects: tuple[tuple[float, float], ...] = ()  # likely nodata that nobody declared: as stored, in metres
+    suspects: tuple[tuple[float, Mask], ...] = ()  # likely nodata that nobody declared: as stored, and where
 
     @property
     def window(self) -> Frame:

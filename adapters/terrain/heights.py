@@ -12,6 +12,7 @@ from .rasters import equals
 
 _USUAL_FILLERS = (-9999.0, -99999.0, -999999.0, -32768.0, -32767.0, 32767.0, 65535.0)
 _BEYOND_ANY_HEIGHT = 1e15  # the largest float is a common filler too
+_LOWEST_LAND, _HIGHEST_LAND = -500.0, 9000.0
 # Zero is a filler if varied ground begins this far above it.
 _GAP_ABOVE_ZERO, _VARIED = 300.0, 100
 
@@ -47,13 +48,23 @@ def read_heights(
     return heights
 
 
-def likely_fillers(heights: Heights, encoding: Encoding) -> tuple[tuple[float, float], ...]:
-    """Values among the heights that look like undeclared nodata: as stored, and in metres."""
-    in_metres = encoding.metres(np.array(_USUAL_FILLERS)).tolist()
-    found = [pair for pair in zip(_USUAL_FILLERS, in_metres, strict=True) if (heights == pair[1]).any()]
-    zeros = np.count_nonzero(heights == 0)
-    if zeros and not encoding.offset and np.count_nonzero(heights < _GAP_ABOVE_ZERO) == zeros:
+def clear_fillers(heights: Heights, encoding: Encoding) -> tuple[tuple[float, Mask], ...]:
+    """Finds what looks like undeclared nodata: each value as stored, with its cells.
+
+    Those that cannot be the ground become NaN. In a small unit a usual filler may be a real height, and stays.
+    """
+    found = []
+    for stored, metres in zip(
+        _USUAL_FILLERS, encoding.metres(np.array(_USUAL_FILLERS)).tolist(), strict=True
+    ):
+        if (cells := heights == metres).any():
+            found.append((stored, cells))
+            if not _LOWEST_LAND <= metres <= _HIGHEST_LAND:
+                heights[cells] = np.nan
+    zeros = heights == 0
+    if zeros.any() and not encoding.offset and np.array_equal(heights < _GAP_ABOVE_ZERO, zeros):
         sample = heights.ravel()[:: max(1, heights.size // 10_000)]
         if len(np.unique(sample)) > _VARIED:
-            found.append((0.0, 0.0))
+            found.append((0.0, zeros))
+            heights[zeros] = np.nan
     return tuple(found)

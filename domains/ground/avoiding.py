@@ -7,7 +7,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...adapters.terrain.arrivals import is_exported_arrival
+from ...adapters.terrain.arrivals import is_exported_arrival, last_known_minute
 from ...adapters.terrain.files import local_file, with_sidecars
 from ...adapters.terrain.geojson import cells_touched
 from ...adapters.terrain.grids import Mask
@@ -70,8 +70,14 @@ class Area(Section):
     def _from_raster(self, file: Path, ground: Ground) -> Mask:
         with open_raster(file, band=self.band, crs=self.crs) as raster:
             onto = aligned(raster, ground)
+            is_arrival = is_exported_arrival(file, self.band)
             if self.minute is not None:
+                if is_arrival and self.minute > (last := last_known_minute(file)):
+                    raise ScenarioError(
+                        f"the simulation ended at minute {last:g} with the fire still burning, so it cannot "
+                        f"say what has burned by minute {self.minute:g}; simulate longer, or on wider terrain"
+                    )
                 return cells_reached(raster, self.minute, onto)
-            if self.values is None and is_exported_arrival(file, self.band):
+            if self.values is None and is_arrival:
                 return cells_reached(raster, math.inf, onto)
             return cells_holding(raster, self.values, onto)

@@ -57,8 +57,8 @@ def locate(point: Coordinates, ground: Ground) -> Cell:
             f"which holds rows {top} to {bottom} and columns {left} to {right}"
         )
     height = float(fine.heights[fine.from_raster(cell)])
-    for stored, metres in ground.suspects:
-        if height == metres:
+    for stored, cells in ground.suspects:
+        if cells[fine.from_raster(cell)]:
             raise ScenarioError(
                 f"{_named(point, cell)} is on the value {stored:g}, which looks like undeclared nodata; "
                 f"add 'nodata: {stored:g}' and move the point, or 'nodata: nan' if that height is real"

@@ -13,7 +13,7 @@ from ...adapters.terrain.coordinates import Transform, part_of
 from ...adapters.terrain.files import blaming, local_file, with_sidecars
 from ...adapters.terrain.grids import Frame, Heights, Mask, require_few_cells
 from ...adapters.terrain.ground import Ground
-from ...adapters.terrain.heights import Encoding, likely_fillers, read_heights
+from ...adapters.terrain.heights import Encoding, clear_fillers, read_heights
 from ...adapters.terrain.measuring import (
     LARGEST_CELL,
     SMALLEST_CELL,
@@ -126,7 +126,7 @@ class GroundSchema(Schema):
             if self.resample > 1 and ground.suspects:
                 stored = ground.suspects[0][0]
                 raise ScenarioError(
-                    f"{stored:g} looks like nodata, and would be averaged in; add 'nodata: {stored:g}'"
+                    f"{stored:g} looks like nodata, and would close its whole block; add 'nodata: {stored:g}'"
                 )
             require_usable((ground.terrain.cell_widths, ground.terrain.cell_height))
         return ground
@@ -190,6 +190,7 @@ class GroundSchema(Schema):
             nodata=self.nodata, scale=raster.scale, offset=raster.offset, unit=self._unit_of(raster)
         )
         heights = read_heights(raster.read, rows, columns, encoding)
+        suspects = clear_fillers(heights, encoding) if self.nodata is None else ()
         fine = Terrain(
             heights=heights,
             cell_widths=sizes[0],
@@ -197,7 +198,6 @@ class GroundSchema(Schema):
             corner=corner,
             georeference=Georeference(frame.crs, transform) if frame.crs and transform else None,
         )
-        suspects = likely_fillers(heights, encoding) if self.nodata is None else ()
         return Ground(frame=frame, fine=fine, stride=self.resample, suspects=suspects)
 
     def _measured_sizes(self, raster: Raster, transform: Transform, rows: int) -> Sizes:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ...adapters.result_files import write_bytes
-from ...adapters.terrain.arrivals import ARRIVAL_BAND
+from ...adapters.terrain.arrivals import ARRIVAL_BAND, LAST_MINUTE_TAG
 from ...core.errors import ScenarioError
 from ...core.terrain import Georeference, Terrain
 from .record import Record
@@ -45,4 +45,6 @@ def write_arrival(file: Path, terrain: Terrain, record: Record) -> None:
         ) as dataset:
             dataset.write(minutes, 1)
             dataset.descriptions, dataset.units = (ARRIVAL_BAND,), ("minutes",)
+            if not record.contained:
+                dataset.update_tags(**{LAST_MINUTE_TAG: record.minutes})
         write_bytes(file, memory.read())

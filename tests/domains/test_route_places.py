@@ -78,6 +78,28 @@ def test_an_arrival_raster_closes_its_ignition(tmp_path, keys, closed):
     assert load(tmp_path, avoid=f"{{raster: fire.tif{keys}}}").problem.closed.tolist() == [closed]
 
 
+def test_a_minute_past_the_end_of_a_simulated_fire_is_refused(cli):
+    write("land.tif", np.zeros((20, 20)))
+    fire = "{kind: wildfire, terrain: land.tif, fuel: 1, ignitions: [[10, 10]], minutes: 30}"
+    Path("fire.yaml").write_text(fire)
+    assert cli("simulate", "fire.yaml", "--export", "fire.tif").code == 0
+    assert load(Path(), avoid="{raster: fire.tif, minute: 30}").problem.closed[10, 10]
+    with pytest.raises(emberplan.ScenarioError, match="ended at minute 30"):
+        load(Path(), avoid="{raster: fire.tif, minute: 31}")
+
+
+@pytest.mark.parametrize(
+    ("filler", "keys", "is_ground"),
+    [(-32768, {}, False), (0, {}, False), (0, {"nodata": "nan"}, True), (32767, {"height_unit": "cm"}, True)],
+)
+def test_undeclared_nodata_is_no_cliff(tmp_path, filler, keys, is_ground):
+    heights = 1000.0 + np.arange(144).reshape(12, 12)
+    heights[5, 5] = filler
+    write(tmp_path / "land.tif", heights)
+    missing = np.isnan(load(tmp_path, **keys).problem.terrain.heights)
+    assert np.argwhere(missing).tolist() == ([] if is_ground else [[5, 5]])
+
+
 @pytest.mark.parametrize("solver", ["astar", "cpsat"])
 @pytest.mark.parametrize(("name", "metres"), [("warehouse", 4), ("water", 2)])
 def test_the_symbols_of_real_maps(name, metres, solver):
