@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from modulefinder import ModuleFinder
 from pathlib import Path
 from typing import Any
 
@@ -68,12 +69,11 @@ class UserHeuristic:
 
     @property
     def fingerprint(self) -> str:
-        """The label, and what changes when its files do."""
+        """The label, and what changes when its files do, or those that it imports from its folder."""
         digests = [hashlib.sha256(self.definition)] if isinstance(self.definition, bytes) else []
-        if isinstance(self.definition, UserProgram):
-            for name in self.files:
-                with suppress(OSError), open(name, "rb") as file:
-                    digests.append(hashlib.file_digest(file, "sha256"))
+        for name in _imported_beside(self.files[0]) if digests else self.files:
+            with suppress(OSError), open(name, "rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256"))
         return " ".join([self.label, *(f"sha256:{digest.hexdigest()}" for digest in digests)])
 
     def supervise(self, work: Callable[[], Returned], budget: Budget) -> Returned:
@@ -100,6 +100,15 @@ class UserHeuristic:
 
     def _function(self) -> Function:
         return _define(self.label, self.definition) if isinstance(self.definition, bytes) else self.definition
+
+
+def _imported_beside(script: str) -> list[str]:
+    finder = ModuleFinder([str(Path(script).parent)])
+    # A broken module fails the run itself. AttributeError is the finder's answer to a namespace package.
+    with suppress(OSError, SyntaxError, AttributeError):
+        finder.run_script(script)
+    files = (vars(module)["__file__"] for module in finder.modules.values())
+    return sorted(file for file in files if file and file != script)
 
 
 def _number(value: Any) -> float:

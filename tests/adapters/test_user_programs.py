@@ -207,3 +207,12 @@ def test_a_scenario_cannot_name_a_program():
 
 def test_a_changed_program_is_another_heuristic_to_a_campaign():
     assert len({UserHeuristic.from_flag(program(source)).fingerprint for source in ("1", "2", "1")}) == 2
+
+
+def test_a_fingerprint_follows_the_modules_beside_a_heuristic(tmp_path):
+    (tmp_path / "mine.py").write_text("import math\ndef h(state):\n    from weights import W\n    return W\n")
+    heuristic, prints = UserHeuristic.from_flag(f"{tmp_path}/mine.py:h"), []
+    for name, text in (("weights.py", "W = 0"), ("other.py", "W = 5"), ("weights.py", "W = 9")):
+        (tmp_path / name).write_text(text)
+        prints.append(heuristic.fingerprint)
+    assert prints[0] == prints[1] != prints[2]
