@@ -1,10 +1,13 @@
 """The scenarios that ship with the package, in a folder for each kind."""
 
+import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 SCENARIO_SUFFIXES = (".yaml", ".yml", ".txt")
 _INSTANCES = Path(__file__).parent.parent / "instances"
+_FILE_NAME = re.compile(r"(?<=: )[\w./-]+\.\w+")
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,16 @@ class Example:
     @property
     def text(self) -> str:
         return self.file.read_text(encoding="utf-8")
+
+    @property
+    def text_to_copy(self) -> str:
+        """With the full path of each file that it names, so that it can be saved in any folder."""
+
+        def in_full(name: re.Match[str]) -> str:
+            file = (self.file.parent / name[0]).resolve()
+            return json.dumps(str(file), ensure_ascii=False) if file.is_file() else name[0]
+
+        return _FILE_NAME.sub(in_full, self.text)
 
     @property
     def summary(self) -> str:

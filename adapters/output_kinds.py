@@ -39,15 +39,15 @@ def _is_arrival_raster(file: Path) -> bool:
 
 # Several objects are somebody's collection of results.
 RESULT = beginning_with("result", rb'\{\s*"format": ?\d+,\s*"name"(?!.*\n\{)')
-MODEL = beginning_with("model", rb'(name: "|\n.{1,2})\w+: ')
+MODEL = beginning_with("model", rb'(name: "|\n.{1,2})(rescue|evacuation|convoy|parking|route): ')
 MODEL_TEXT = beginning_with("model", rb"[*\\%;]+ " + SIGNATURE.encode())
 
 _RASTER = OutputKind("raster of arrival times", _is_arrival_raster)
 _BY_SUFFIX = {
-    ".png": beginning_with("plot", rb"\x89PNG.{,100}Software\0Matplotlib"),
-    ".svg": beginning_with("plot", rb"<\?xml.{,1000}<dc:title>Matplotlib"),
-    ".gif": beginning_with("animation", rb"GIF89a.{,800}NETSCAPE2\.0"),
-    ".html": beginning_with("page", rb'<!doctype html>.{,300}<link rel="icon" href="data:,">'),
+    ".png": beginning_with("plot", rb"\x89PNG.{,100}Software\0emberplan"),
+    ".svg": beginning_with("plot", rb"<\?xml.{,1000}<dc:title>emberplan"),
+    ".gif": beginning_with("animation", rb"GIF89a.{,900}!\xfe\x09emberplan"),
+    ".html": beginning_with("page", rb'<!doctype html>.{,300}<meta name="generator" content="emberplan">'),
     ".geojson": beginning_with("route or plan", rb'\{"type": "FeatureCollection", .{,2000}"solver": '),
     ".csv": beginning_with("timetable", rb"truck,truck_name,trip,stop,number,"),
     ".gpx": beginning_with("route", rb'<\?xml.{,200}creator="emberplan"'),

@@ -6,9 +6,10 @@ import threading
 from pathlib import Path
 
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
-from emberplan import Result, Status
+from emberplan import Result, Status, load
 from emberplan.adapters.csv_files import write_csv
 from emberplan.adapters.result_files import write_text
 from emberplan.adapters.result_json import result_as_json
@@ -26,7 +27,9 @@ HEURISTIC = "def zero(state):\n    return 0\n\n\ndef huge(state):\n    return 10
         ("solve tie --out a.sh", "#!/bin/sh\n"),
         ("solve tie --plot a.html", "<!doctype html><p>Mine"),
         ("simulate contained --plot a.png", "\x89PNG"),
+        ("solve tie --plot a.html", '<!doctype html><link rel="icon" href="data:,">Mine'),
         ("export-model tie --out a.pb", "weights"),
+        ("export-model tie --out a.txt", "\n- Todo: mark the homework\n"),
         ("compare tie --csv a.csv", "name,mark\n"),
         ("solve tie --heuristic a.py:zero --out a.py", HEURISTIC),
     ],
@@ -39,6 +42,16 @@ def test_something_else_is_never_replaced(cli, command, contents):
     assert "another file" in finished.err
 
 
+@pytest.mark.parametrize("name", ["a.png", "a.svg", "a.gif"])
+def test_a_picture_of_the_users_own_is_never_replaced(cli, name):
+    if name == "a.gif":
+        Image.new("L", (2, 2)).save(name, save_all=True, append_images=[Image.new("L", (2, 2), 9)], loop=0)
+    else:
+        Figure(figsize=(1, 1)).savefig(name)
+    mine = Path(name).read_bytes()
+    assert (cli("solve", "tie", "--plot", name).code, Path(name).read_bytes()) == (2, mine)
+
+
 @pytest.mark.parametrize("link", [os.link, os.symlink])
 def test_an_input_that_looks_like_an_output_is_kept_through_a_link(cli, link):
     Path("a.py").write_text('{"format": 1, "name": 0}\n' + HEURISTIC)
@@ -49,7 +62,7 @@ def test_an_input_that_looks_like_an_output_is_kept_through_a_link(cli, link):
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"solve tie --plot a.{suffix}" for suffix in ("png", "svg", "html")),
+        *(f"solve tie --plot a.{suffix}" for suffix in ("png", "svg", "gif", "html")),
         "solve tie --out a.txt",
         "export-model tie --horizon 3 --out a.pb",
         "audit tie --export a.tsv",
@@ -116,6 +129,12 @@ def test_repeats_that_drop_nothing_are_honoured(cli):
 def test_controls_never_reach_a_table(tmp_path):
     write_csv(tmp_path / "a.csv", ["a\x07"], [["\x1b[2J\x9b\u202eé\r\n"], ["=1"]])
     assert (tmp_path / "a.csv").read_text() == "a\\x07\n\\x1b[2J\\x9b\\u202eé\\r\\n\n'=1\n"
+
+
+def test_a_printed_example_finds_its_files_from_anywhere(cli):
+    Path("mine.yaml").write_text(cli("examples", "town").out)
+    copy, bundled = (set(map(Path.resolve, load(name).named_files)) for name in ("mine.yaml", "town"))
+    assert copy == bundled != set()
 
 
 def test_compare_skips_a_wildfire(cli):

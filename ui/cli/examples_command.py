@@ -27,6 +27,6 @@ def examples(
         rows = [(listed, example.kind, example.summary) for listed, example in known.items()]
         print_lines(table([("name", "kind", "what it shows"), *rows]))
     elif name in known:
-        print_lines(known[name].text.splitlines())
+        print_lines(known[name].text_to_copy.splitlines())
     else:
         raise ScenarioError(f"no bundled scenario is named {name!r}; the names are: {', '.join(known)}")

@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 # These stay apart under the common kinds of colour blindness. Pair each with a shape or a pattern.
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
 
-_SUFFIXES = (".png", ".svg")
+# The maker's name is what lets a later plot replace the file.
+_METADATA: dict[str, dict[str, str | None]] = {
+    ".png": {"Software": "emberplan"},
+    ".svg": {"Creator": "emberplan", "Date": None},
+}
+_SUFFIXES = tuple(_METADATA)
 _STYLE = {
     "text.parse_math": False,  # a $ in a name is a $; a log axis therefore needs its own tick labels
     "text.usetex": False,
@@ -70,5 +75,6 @@ def drawing(file: Path | None, width: float, height: float) -> Iterator["Figure"
         yield figure
         if file is None:
             return
-        figure.savefig(image, format=file.suffix[1:].lower(), dpi=130, metadata={"Date": None})
+        suffix = file.suffix.lower()
+        figure.savefig(image, format=suffix[1:], dpi=130, metadata=_METADATA[suffix])
     write_bytes(file, image.getvalue())

@@ -49,7 +49,9 @@ def write_gif(
             yield frame
 
     movie, rest = io.BytesIO(), frames()
-    next(rest).save(movie, "GIF", save_all=True, append_images=rest, loop=0, optimize=False)
+    next(rest).save(
+        movie, "GIF", save_all=True, append_images=rest, loop=0, optimize=False, comment="emberplan"
+    )
     write_bytes(file, movie.getvalue())
     if len(shown) < len(moments):
         pace.tell(f"{file} was thinned to {len(shown)} of {len(moments)} frames, to keep to the time limit")
