@@ -51,7 +51,7 @@ def read_heights(
 def clear_fillers(heights: Heights, encoding: Encoding) -> tuple[tuple[float, Mask], ...]:
     """Finds what looks like undeclared nodata: each value as stored, with its cells.
 
-    Those that cannot be the ground become NaN. In a small unit a usual filler may be a real height, and stays.
+    Those that cannot be the ground become NaN. In a small unit a filler may be a real height, and stays.
     """
     found = []
     for stored, metres in zip(
