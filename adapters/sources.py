@@ -60,7 +60,7 @@ def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
 
 def source_of(data: bytes, file: Path, megabytes: int = MAX_MEGABYTES) -> Source:
     if len(data) > megabytes * 2**20:
-        _require_text(data)
+        require_text(data)
         raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
     return Source(decode(data), file, hashlib.sha256(data).hexdigest())
 
@@ -96,13 +96,13 @@ def _walk(top: str) -> Iterator[str]:
                 yield os.path.join(folder, name)
 
 
-def _require_text(data: bytes) -> None:
+def require_text(data: bytes) -> None:
     if other := binary_format(data):
         raise ScenarioError(f"this is {other}")
 
 
 def decode(data: bytes) -> str:
-    _require_text(data)
+    require_text(data)
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

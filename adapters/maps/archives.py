@@ -16,7 +16,7 @@ from ...core.errors import ScenarioError
 from . import files
 
 _MOST_MEMBERS = 1_000
-_DAMAGED = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_DAMAGED = (OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 Members = dict[PurePosixPath, Path]  # by its name in the archive, where each file now lies
 

@@ -41,5 +41,4 @@ def with_parts(file: Path) -> list[Path]:
 def wrong_format(file: Path, formats: str) -> ScenarioError:
     remedies = dict.fromkeys((".7z", ".rar", ".tar", ".tgz", ".xz", ".zip", ".gz"), "unpack it")
     remedies |= dict.fromkeys(SHAPEFILE_PARTS, "name the .shp file")
-    remedies |= dict.fromkeys((".xlsx", ".xls", ".ods"), "save it as CSV")
     return ScenarioError(f"this is not {formats}; {remedies.get(file.suffix.lower(), 'convert it')}")

@@ -5,9 +5,10 @@ import reprlib
 from decimal import Decimal
 from typing import Annotated, Any, Self
 
-from pydantic import ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
 
-from ..schema import Section
+from ...adapters.degrees import degrees_in
+from ..schema import AsList, Section
 from .rules import MAX_COUNT, MAX_DEADLINE, MAX_PRIORITY, MAX_SECONDS, MILLISECONDS, Road
 
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
@@ -43,9 +44,22 @@ class RoadKeys(_Named):
         return road_of(self.start, self.to, self.seconds, self.closes, self.one_way, self.name)
 
 
+def _angle(sides: str) -> BeforeValidator:
+    def read(value: object) -> object:
+        try:
+            return float(value) if isinstance(value, str) else value
+        except ValueError:
+            return degrees_in(str(value), sides)
+
+    return BeforeValidator(read)
+
+
+_NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string", "null"]})
+
+
 class PointKeys(_Named):
-    lon: float | None = None
-    lat: float | None = None
+    lon: Annotated[float | None, _angle("EW"), _NUMBER_OR_TEXT] = None
+    lat: Annotated[float | None, _angle("NS"), _NUMBER_OR_TEXT] = None
     x: float | None = None
     y: float | None = None
 
@@ -105,6 +119,11 @@ class FileKeys(_Named):
     file: str = Field(min_length=1)
     layer: Name | None = None
     crs: Name | None = None
+    sheet: Name | None = Field(default=None, description="Chooses among a workbook's sheets")
+    columns: dict[str, Name] | None = Field(default=None, description="For a table: the heading of each key")
+    ignore: Annotated[list[Name] | None, AsList, WithJsonSchema({"type": ["array", "string"]})] = Field(
+        default=None, description="For a table: the headings of columns to pass over"
+    )
 
 
 def as_file(value: object) -> object:

@@ -8,26 +8,17 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from ...adapters import spreadsheets
-from ...adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, require, wrong_format
-from ...adapters.spreadsheets import Spreadsheet, known_columns
+from ...adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, wrong_format
 from ...adapters.terrain.files import blaming, local_file
 from ...core.errors import FieldError, ScenarioError
 from .keys import FileKeys, PlaceKeys, RoadKeys, as_file, road_of
 from .rules import MAX_GROUPS, MAX_ROADS, MAX_SECONDS, MAX_SHELTERS, MAX_TRUCKS, Road
+from .tables import PointRows, Row, SheetRows
 
 MAP_SUFFIXES = (".graphml", ".xml", *LAYER_SUFFIXES)
 _LIMITS = {"roads": MAX_ROADS, "people": MAX_GROUPS, "trucks": MAX_TRUCKS, "shelters": MAX_SHELTERS}
-_NUMBERS = ("lon", "lat", "x", "y", "count", "priority", "deadline", "seats", "seconds", "closes")
-_OTHER_HEADINGS = {
-    "lon": ("longitude", "long", "lng"),
-    "lat": ("latitude",),
-    "x": ("easting",),
-    "y": ("northing",),
-    "count": ("people", "persons"),
-    "one_way": ("oneway",),
-}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_FILE_SUFFIXES = (*spreadsheets.SUFFIXES, *LAYER_SUFFIXES, ".xlsx", ".xls", ".ods")
+_FILE_SUFFIXES = (*spreadsheets.SUFFIXES, *LAYER_SUFFIXES)
 
 Keys = TypeVar("Keys", bound=PlaceKeys, covariant=True)
 
@@ -41,6 +32,7 @@ class Entry(Generic[Keys]):
     origin: str  # for messages
     file: FileKeys | None = None
     system: Any = None  # of a layer's points; otherwise x and y are in the file's `crs`, or else the roads'
+    blank: frozenset[str] = frozenset()  # the keys whose column it leaves empty
 
     def fault(self, cause: object) -> FieldError:
         name = f" ({reprlib.repr(self.keys.name)})" if self.keys.name else ""
@@ -53,7 +45,14 @@ def file_under(key: str, value: object) -> FileKeys | None:
         is_file = key in ("roads", "people") or value.lower().endswith(_FILE_SUFFIXES)
     else:
         is_file = isinstance(value, dict) and "file" in value
-    return FileKeys.read(as_file(value), key) if is_file else None
+    if not is_file:
+        return None
+    named = FileKeys.read(as_file(value), key)
+    if key == "roads" and named.file.lower().endswith(MAP_SUFFIXES):
+        for unused in ("sheet", "columns", "ignore"):
+            if getattr(named, unused):
+                raise FieldError(f"'roads': '{unused}' is for a table of roads, not a map", (key, unused))
+    return named
 
 
 @contextmanager
@@ -80,11 +79,11 @@ def plain_roads(value: object, folder: Path, notes: list[str]) -> tuple[Road, ..
         return tuple(RoadKeys.read(item, "roads", number).road() for number, item in enumerate(items))
     with reading("roads", named, folder) as file:
         if file.suffix.lower() not in spreadsheets.SUFFIXES:
-            raise wrong_format(file, f"a CSV file, GraphML, {LAYER_FORMATS}")
-        if named.crs or named.layer:
-            raise ScenarioError("a table of roads takes no 'crs' or 'layer'")
-        sheet = _sheet("roads", file, RoadKeys, [("from", "to", "seconds")])
-        return _some(tuple(_road_in(row, line) for line, row in sheet.rows()))
+            raise wrong_format(file, f"a CSV file, a workbook, GraphML, {LAYER_FORMATS}")
+        if named.crs:
+            raise ScenarioError("a table of roads takes no 'crs'")
+        table = SheetRows(file, named, RoadKeys, [("from", "to", "seconds")])
+        return tuple(_road_in(row, where) for where, row in _rows("roads", named, table, notes))
 
 
 def entries(
@@ -96,17 +95,38 @@ def entries(
             for number, item in enumerate(_items(key, value))
         ]
     with reading(key, named, folder) as file:
+        table: SheetRows | PointRows
         if file.suffix.lower() in spreadsheets.SUFFIXES:
-            sheet = _sheet(key, file, section, [("at",), ("lon", "lat"), ("x", "y")])
-            rows, system = [(f"line {line}", _one_place(row)) for line, row in sheet.rows()], None
+            table = SheetRows(file, named, section, [("at",), ("lon", "lat"), ("x", "y")])
         elif file.suffix.lower() in LAYER_SUFFIXES:
-            rows, system = _points(key, file, named, section)
+            table = PointRows(file, named, section)
         else:
-            raise wrong_format(file, f"a CSV file, {LAYER_FORMATS}")
-        return [
-            Entry(_read(section, row, where), (key,), f"'{key}': {named.file}: {where}", named, system)
-            for where, row in _some(rows)
+            raise wrong_format(file, f"a CSV file, a workbook, {LAYER_FORMATS}")
+        listed = [
+            Entry(
+                _read(section, row, where),
+                (key,),
+                f"'{key}': {named.file}: {where}",
+                named,
+                table.system,
+                frozenset(table.columns.found.keys() - row.keys()),
+            )
+            for where, row in _rows(key, named, table, notes)
         ]
+    if unknown := sum("count" in entry.blank for entry in listed):
+        notes.append(
+            f"{named.file}: a blank 'count' is taken for one person, in {unknown} of {len(listed)} rows"
+        )
+    _require_usable_told(listed)
+    return listed
+
+
+def _require_usable_told(listed: list[Entry[Keys]]) -> None:
+    """Beside a no, a blank means yes. Beside nothing but yes, it may well mean no."""
+    told = [getattr(entry.keys, "usable", None) for entry in listed if "usable" not in entry.blank]
+    for entry in listed:
+        if "usable" in entry.blank and told and all(told):
+            raise entry.fault("'usable' is blank where others say yes; write yes or no")
 
 
 def _items(key: str, value: object) -> list[object]:
@@ -118,37 +138,18 @@ def _items(key: str, value: object) -> list[object]:
     return items
 
 
-_Rows = TypeVar("_Rows", list[tuple[str, dict[str, Any]]], tuple[Road, ...])
 _Section = TypeVar("_Section", bound=PlaceKeys | RoadKeys)
 
 
-def _some(rows: _Rows) -> _Rows:
-    if not rows:
+def _rows(key: str, named: FileKeys, table: SheetRows | PointRows, notes: list[str]) -> Iterator[Row]:
+    if table.is_longer_than(_LIMITS[key]):
+        require_few(key, _LIMITS[key] + 1)
+    rows = iter(table)
+    if (first := next(rows, None)) is None:
         raise ScenarioError("there are no rows below the headings")
-    return rows
-
-
-def _spellings(section: type[PlaceKeys | RoadKeys]) -> dict[str, str]:
-    keys = [field.alias or name for name, field in section.model_fields.items()]
-    return {heading: key for key in keys for heading in (key, *_OTHER_HEADINGS.get(key, ()))}
-
-
-def _sheet(
-    key: str, file: Path, section: type[PlaceKeys | RoadKeys], needed: list[tuple[str, ...]]
-) -> Spreadsheet:
-    spellings = _spellings(section)
-    sheet = Spreadsheet(file, spellings, [name for name in _NUMBERS if name in spellings])
-    if not any(sheet.columns.keys() >= set(columns) for columns in needed):
-        wanted = ", or ".join(" and ".join(f"'{name}'" for name in columns) for columns in needed)
-        found = ", ".join(map(reprlib.repr, sheet.headings[:20]))
-        raise ScenarioError(f"the first row must name the columns {wanted}, but it has {found}")
-    require_few(key, _LIMITS[key] + sheet.is_longer_than(_LIMITS[key]))
-    return sheet
-
-
-def _one_place(row: dict[str, str]) -> dict[str, Any]:
-    """A table from a GIS often has both pairs of coordinates, of which only degrees need no CRS."""
-    return {key: cell for key, cell in row.items() if key not in ("x", "y") or "lon" not in row}
+    yield first
+    yield from rows
+    notes += [f"{named.file}: {note}" for note in table.notes()]
 
 
 def _read(section: type[_Section], row: dict[str, Any], where: str) -> _Section:
@@ -159,35 +160,11 @@ def _read(section: type[_Section], row: dict[str, Any], where: str) -> _Section:
     return keys  # type: ignore[no-any-return]
 
 
-def _road_in(row: dict[str, str], line: int) -> Road:
+def _road_in(row: dict[str, str], where: str) -> Road:
     """Half a million rows would take pydantic long, so it sees only those that are not plainly right."""
     with suppress(KeyError, ValueError):
         seconds, closes = float(row["seconds"]), float(row["closes"]) if "closes" in row else None
         if 0 <= seconds <= MAX_SECONDS and abs(closes or 0) <= MAX_SECONDS:
             one_way = _TRUTHS[row.get("one_way", "no").lower()]
             return road_of(row["from"], row["to"], seconds, closes, one_way, row.get("name"))
-    return _read(RoadKeys, row, f"line {line}").road()
-
-
-def _points(
-    key: str, file: Path, named: FileKeys, section: type[PlaceKeys]
-) -> tuple[list[tuple[str, dict[str, Any]]], Any]:
-    require("shapely", "pyproj")
-    import shapely
-
-    from ...adapters.maps.layers import read_layer
-
-    layer = read_layer(file, "Point", layer=named.layer, crs=named.crs)
-    require_few(key, len(layer.shapes))
-    placing = ("at", "lon", "lat", "x", "y")
-    columns = known_columns(
-        layer.fields, {word: to for word, to in _spellings(section).items() if to not in placing}
-    )
-    rows = []
-    for number, shape in enumerate(layer.shapes):
-        if len(points := shapely.get_coordinates(shape).tolist()) != 1:
-            raise ScenarioError(f"feature {number + 1}: it is not one point")
-        row = {name: layer.fields[heading][number] for name, heading in columns.items()}
-        row = {name: value for name, value in row.items() if value not in (None, "")}
-        rows.append((f"feature {number + 1}", row | {"x": points[0][0], "y": points[0][1]}))
-    return rows, layer.system
+    return _read(RoadKeys, row, where).road()

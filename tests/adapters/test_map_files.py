@@ -82,7 +82,8 @@ def kml(*parts):
 
 
 def folder(name, *placemarks):
-    return f"<Folder><name>{name}</name>{''.join(f'<Placemark>{one}</Placemark>' for one in placemarks)}</Folder>"
+    inside = "".join(f"<Placemark>{one}</Placemark>" for one in placemarks)
+    return f"<Folder><name>{name}</name>{inside}</Folder>"
 
 
 def pbf():

@@ -71,7 +71,7 @@ def test_the_schema_refuses_wrong_keys(wrong):
 def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
     Path("roads.csv").write_bytes(saved)
     Path("people.csv").write_text(
-        "Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c\n", encoding="utf-8-sig"
+        "Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c;1\n", encoding="utf-8-sig"
     )
     assert plain(TOWN | {"roads": "roads.csv", "people": "people.csv"}) == plain(TOWN)
 
@@ -81,7 +81,7 @@ def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
     [
         ("", "the file is empty"),
         ("from,to,seconds\n", "no rows"),
-        ("a,b,60\n", "the first row must name the columns 'from' and 'to' and 'seconds', but it has 'a'"),
+        ("a,b,60\n", "a row of headings must name the columns 'from' and 'to' and 'seconds', but it has 'a'"),
         ("from,to,seconds\n\na,b,soon\n", "roads.csv: line 3: 'seconds' must be a number, not 'soon'"),
         ("from,to,seconds\na,b,nan\n", "line 2: 'seconds' must be a finite number"),
         ("from,to,seconds\na,b,-1\n", "line 2: 'seconds' must be at least 0"),

@@ -1,0 +1,163 @@
+"""Which column of a table, or field of a layer, gives which key, and which may safely be passed over."""
+
+import re
+import reprlib
+from collections.abc import Collection, Iterable, Sequence
+from difflib import get_close_matches
+
+from ...adapters.spreadsheets import NUMBER, quoted
+from ...core.errors import ScenarioError
+from ..schema import Section
+from .keys import FileKeys
+
+
+def _numbers_of(*things: str) -> tuple[str, ...]:
+    return tuple(
+        f"{start} {thing}" for thing in things for start in ("", "number of", "no. of", "# of", "num")
+    )
+
+
+_OTHER_HEADINGS = {
+    "lon": ("longitude", "long", "lng"),
+    "lat": ("latitude",),
+    "x": ("easting",),
+    "y": ("northing",),
+    "count": ("demand", *_numbers_of("people", "persons", "residents")),
+    "seats": ("capacity", "seating capacity", *_numbers_of("seats")),
+    "closes": ("closing time", "closes at"),
+    "usable": ("useable",),
+}
+# What the want of each would mean.
+_UNSAFE_DEFAULTS = {
+    "count": "each row would be one person",
+    "seats": "the trucks would have no limit",
+    "closes": "no road would ever close",
+}
+PLACING = ("at", "lon", "lat", "x", "y")
+_MISSED_ALOUD = ("name", *PLACING)  # their absence shows by itself
+_IDENTIFIER = re.compile(r"(.*[\W_])?(f|g|o|object)?id", re.IGNORECASE)
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+class Vocabulary:
+    """The headings that one file may use: the usual ones, as its `columns` and `ignore` amend them."""
+
+    def __init__(self, section: type[Section], named: FileKeys) -> None:
+        self.keys = [field.alias or name for name, field in section.model_fields.items()]
+        self._mapped, self._ignored = named.columns or {}, named.ignore or []
+        self._usual = {
+            _bare(heading): key for key in self.keys for heading in (key, *_OTHER_HEADINGS.get(key, ()))
+        }
+        taken = [*self._mapped.values(), *self._ignored]
+        for key, heading in self._mapped.items():
+            if key not in self.keys:
+                is_reversed = _bare(heading) in self._usual and _bare(key) not in self._usual
+                hint = f"; write {{{self._usual[_bare(heading)]}: {key}}}" if is_reversed else ""
+                raise ScenarioError(
+                    f"'columns' has the unknown key {reprlib.repr(key)}; "
+                    f"the keys are {', '.join(self.keys)}{hint}"
+                )
+            if taken.count(heading) > 1:
+                raise ScenarioError(f"'columns' and 'ignore' name the column {reprlib.repr(heading)} twice")
+
+    def keys_among(self, headings: Iterable[str]) -> set[str]:
+        """Enough to tell a row of headings from a title."""
+        bare = {_bare(heading) for heading in headings if heading}
+        mapped = {key for key, heading in self._mapped.items() if _bare(heading) in bare}
+        return mapped | {self._usual[heading] for heading in bare & self._usual.keys()}
+
+    def columns(self, headings: Sequence[str], unread: Collection[str] = ()) -> "Columns":
+        """`unread` holds the keys that something else gives, as a layer's points give places."""
+        ignored = {at for heading in self._ignored for at in _find(heading, headings, "ignore")}
+        pairs = [
+            (key, at) for key, heading in self._mapped.items() for at in _find(heading, headings, "columns")
+        ]
+        if needless := [key for key in self._mapped if key in unread]:
+            raise ScenarioError(f"a layer's points give its places, so 'columns' takes no '{needless[0]}'")
+        unknown = []
+        for at in sorted(set(range(len(headings))) - ignored - {at for _, at in pairs}):
+            key = self._usual.get(_bare(headings[at]))
+            if key is None or key in self._mapped:
+                unknown.append(at)
+            elif key not in unread:
+                pairs.append((key, at))
+        found: dict[str, int] = {}
+        for key, at in pairs:
+            if found.setdefault(key, at) != at:
+                raise ScenarioError(
+                    f"the columns {headings[found[key]]!r} and {headings[at]!r} both give '{key}'; "
+                    "keep one, or choose it with 'columns'"
+                )
+        missing = [key for key in self.keys if key not in (*found, *_MISSED_ALOUD)]
+        for at in unknown:
+            if key := self._nearly(headings[at], missing):
+                raise ScenarioError(
+                    f"unknown column {reprlib.repr(headings[at])}; {_remedy(key, headings[at])}"
+                )
+        return Columns(headings, found, unknown, ignored, [key for key in missing if key in _UNSAFE_DEFAULTS])
+
+    def _nearly(self, heading: str, missing: list[str]) -> str | None:
+        """A slip would silently lose a deadline, and so would "deadline (min)"."""
+        close = get_close_matches(_bare(heading), list(map(_bare, missing)), n=1, cutoff=0.85)
+        key = self._usual.get((close or re.findall(r"[^\W_]+", heading.lower()) or [""])[0])
+        return key if key in missing and _bare(heading) not in ("county", "country") else None
+
+
+class Columns:
+    """Reads rows, and meanwhile watches the cells that it passes over."""
+
+    def __init__(
+        self,
+        headings: Sequence[str],
+        found: dict[str, int],
+        unknown: list[int],
+        ignored: set[int],
+        unsafely_missing: list[str],
+    ) -> None:
+        self.headings, self.found = headings, found
+        self._others, self._missing = sorted({*unknown, *ignored}), unsafely_missing
+        self._suspects = [
+            at for at in unknown if unsafely_missing and not _IDENTIFIER.fullmatch(headings[at])
+        ]
+        self._filled: set[int] = set()
+
+    def row(self, cells: Sequence[str]) -> dict[str, str]:
+        """The known cells that hold something, by key."""
+        return {key: cells[at] for key, at in self.found.items() if cells[at]}
+
+    def pass_over(self, cells: Sequence[str]) -> None:
+        """Refuse a row whose other cells may hold what the table lacks."""
+        if len(self._filled) < len(self._others):
+            self._filled.update(at for at in self._others if cells[at])
+        for at in self._suspects:
+            if NUMBER.fullmatch(cells[at]):
+                key, heading = self._missing[0], self.headings[at]
+                raise ScenarioError(
+                    f"no column gives '{key}', so {_UNSAFE_DEFAULTS[key]}, "
+                    f"but the unknown column {reprlib.repr(heading)} holds numbers; {_remedy(key, heading)}"
+                )
+
+    def notes(self) -> list[str]:
+        passed = [self.headings[at] for at in sorted(self._filled)]
+        were = "column was" if len(passed) == 1 else "columns were"
+        return [f"{len(passed)} {were} passed over: {quoted(passed)}"] if passed else []
+
+
+def _find(heading: str, headings: Sequence[str], under: str) -> list[int]:
+    exact = [at for at, one in enumerate(headings) if one == heading]
+    if found := exact or [at for at, one in enumerate(headings) if _bare(one) == _bare(heading)]:
+        return found
+    raise ScenarioError(
+        f"'{under}' names {reprlib.repr(heading)}, but there is no such column; there are {quoted(headings)}"
+    )
+
+
+def _remedy(key: str, heading: str) -> str:
+    name = heading if re.fullmatch(r"[\w ]{1,40}", heading) else repr(heading[:80])
+    return (
+        f"call it '{key}' if it is that, or beside 'file' write columns: {{{key}: {name}}}; "
+        f"otherwise write ignore: [{name}]"
+    )
