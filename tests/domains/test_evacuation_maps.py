@@ -124,9 +124,10 @@ def test_speeds(tags, speeds, kmh):
     + [({"junction": "roundabout"}, 1), ({"fclass": "primary", "oneway": "T"}, -1)],
 )
 def test_directions(tags, direction):
-    roads(((0, 0), (1000, 0)), **tags)
+    way_round = degrees((0, 0), (500, 900), (1000, 0)), dict.fromkeys(tags.keys() & {"fclass"}, "primary")
+    geojson("roads.geojson", "LineString", (degrees((0, 0), (1000, 0)), tags), way_round)
     town = plain(people=[place(1000, 0)])
-    (road,) = town["roads"]
+    road, _ = town["roads"]
     assert road.get("one_way", 0) * (1 if road["from"] == town["shelters"][0] else -1) == direction
 
 

@@ -1,19 +1,19 @@
 """A town before any fire: its streets, cut wherever a truck stops."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ....adapters.kernel import Floats
+from ....adapters.maps.files import LAYER_SUFFIXES
 from ....adapters.maps.systems import Plane
 from ....core.errors import FieldError
-from ..keys import FileKeys, PlaceKeys
-from ..listing import Entry, reading
-from .network import Street, read_network
-from .snapping import Snapped, Snapper
-from .tags import TagReader
-
-Entries = Sequence[Entry[PlaceKeys]]
+from ..keys import FileKeys
+from ..listing import reading, require_few
+from .graphml import read_graphml
+from .lines import read_lines
+from .network import Street
+from .snapping import Entries, Snapped, Snapper
 
 
 class Layout(NamedTuple):
@@ -34,11 +34,14 @@ def lay_out(
     speeds: Mapping[str, float],
     snap_limit: float,
 ) -> Layout:
-    tags = TagReader(speeds)
     with reading("roads", roads, folder) as file:
-        network = read_network(file, roads, tags)
-    if unknown := tags.unknown_classes():
+        network = (read_lines if file.suffix.lower() in LAYER_SUFFIXES else read_graphml)(file, roads, speeds)
+        require_few("roads", len(network.streets))
+    if unknown := network.unknown_classes:
         raise FieldError(f"'speeds': no road has the highway {unknown[0]!r}", ("speeds", unknown[0]))
+    if not network.plane.is_on_the_globe and roads.crs is None:
+        network.notes.append(f"{roads.file} has no CRS, so its coordinates are read as metres")
     snapper = Snapper(network, snap_limit)
-    snapped = [snapper.snap(entry) for entry in (*groups, *trucks, *shelters)]
-    return Layout(network.plane, snapper.cut_streets(), snapper.places, snapped, network.warnings)
+    snapped = snapper.snap(groups, trucks, shelters)
+    notes = [*network.notes, *snapper.notes(snapped)]
+    return Layout(network.plane, snapper.cut_streets(), snapper.places, snapped, notes)

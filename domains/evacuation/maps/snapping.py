@@ -1,9 +1,9 @@
-"""Moves places to the nearest point of the roads, and cuts the roads there."""
+"""Moves places to their stops on the roads, and cuts the roads there."""
 
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import chain, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,12 @@ from ....core.errors import ScenarioError
 from ..keys import PlaceKeys
 from ..listing import Entry
 from .network import Network, Street, shapes_of
+from .reach import SAME_POINT, Spot
+from .stops import Kerbs, Place, StopChooser
 
-_SAME_POINT = 0.1  # metres; coordinates with six decimals are no finer
+Entries = Sequence[Entry[PlaceKeys]]
+
+_FAR = 100  # metres
 
 
 class Snapped(NamedTuple):
@@ -36,27 +40,47 @@ class Snapper:
         self.places = {one.start: one.line[0] for one in self._streets}
         self.places |= {one.end: one.line[-1] for one in self._streets}
         self._new_names = (name for number in count(1) if (name := f"p{number}") not in self.places)
-        self._nodes = set(self.places)
-
-    def snap(self, entry: Entry[PlaceKeys]) -> Snapped:
-        if isinstance(at := entry.keys.at, str):
-            if at not in self._nodes:
-                raise entry.fault(
-                    f"no road begins or ends at a node {reprlib.repr(at)}; a place may be {{lon, lat}}"
-                )
-            return Snapped(at, self.places[at], 0.0)
-        try:
-            given, system = self._coordinates(entry)
-            require_possible(given, system)
-            point = self._plane.onto(given, system)[0]
-        except ScenarioError as error:
-            raise entry.fault(error) from None
-        street, metres = self._nearest(point)
-        if metres > self._limit + _SAME_POINT:
-            raise entry.fault(
-                f"it is {in_words(metres)} from the nearest road; {self._remedy(given, system)}"
+        self._kerbs = Kerbs(self._shapes, np.array([street.may_stop for street in self._streets]))
+        self._nodes = {
+            one.end: Spot(number, float(length))
+            for number, (one, length) in enumerate(
+                zip(self._streets, shapely.length(self._shapes), strict=True)
             )
-        return Snapped(self._place_on(street, shapely.Point(point)), point, metres)
+        }
+        self._nodes |= {one.start: Spot(number, 0.0) for number, one in enumerate(self._streets)}
+
+    def snap(self, groups: Entries, trucks: Entries, shelters: Entries) -> list[Snapped]:
+        kinds = [[self._place(entry) for entry in entries] for entries in (groups, trucks, shelters)]
+        chooser = StopChooser(self._streets, self._shapes, self._limit)
+        stops = chooser.choose(*kinds)
+        snapped = []
+        for entry, place, spot in zip(
+            chain(groups, trucks, shelters), chain(*kinds), chain(*stops), strict=True
+        ):
+            point = shapely.get_coordinates(place.point)[0]
+            if isinstance(entry.keys.at, str):
+                snapped.append(Snapped(entry.keys.at, point, 0.0))
+            elif spot is None:
+                raise entry.fault(
+                    f"{chooser.why_unserved(place, stops)}; no road that trucks can drive both to and from "
+                    f"is within the 'snap_limit' of {self._limit:g} m"
+                )
+            else:
+                snapped.append(
+                    Snapped(self._name_of(spot), point, place.point.distance(self._point_at(spot)))
+                )
+        return snapped
+
+    def notes(self, snapped: Sequence[Snapped]) -> Iterator[str]:
+        if far := [one.moved_metres for one in snapped if round(one.moved_metres) > _FAR]:
+            yield f"places moved more than {_FAR} m to a road: {len(far):,}, by up to {in_words(max(far))}"
+        if past := [
+            one.moved_metres for one in snapped if one.moved_metres > self._metres_to_road(one.point) + 1
+        ]:
+            yield (
+                "places moved past a nearer road, which trucks cannot stop on, reach or leave: "
+                f"{len(past):,}, by up to {in_words(max(past))}"
+            )
 
     def cut_streets(self) -> list[Street]:
         return [
@@ -66,6 +90,30 @@ class Snapper:
                 self._pieces(street, sorted(self._cuts[number])) if number in self._cuts else [street]
             )
         ]
+
+    def _place(self, entry: Entry[PlaceKeys]) -> Place:
+        if isinstance(at := entry.keys.at, str):
+            if at not in self._nodes:
+                raise entry.fault(
+                    f"no road begins or ends at a node {reprlib.repr(at)}; a place may be {{lon, lat}}"
+                )
+            return Place(shapely.Point(self.places[at]), self._nodes[at], is_fixed=True)
+        try:
+            given, system = self._coordinates(entry)
+            require_possible(given, system)
+            point = self._plane.onto(given, system)[0]
+        except ScenarioError as error:
+            raise entry.fault(error) from None
+        if spot := self._kerbs.nearest(shapely.Point(point), self._limit + SAME_POINT):
+            return Place(shapely.Point(point), spot, is_fixed=False)
+        if (metres := self._metres_to_road(point)) > self._limit + SAME_POINT:
+            raise entry.fault(
+                f"it is {in_words(metres)} from the nearest road; {self._remedy(given, system)}"
+            )
+        raise entry.fault(
+            f"the only roads within the 'snap_limit' of {self._limit:g} m are motorways, their ramps "
+            "or tunnels, where no truck may stop"
+        )
 
     def _coordinates(self, entry: Entry[PlaceKeys]) -> tuple[Floats, System]:
         keys = entry.keys
@@ -79,13 +127,15 @@ class Snapper:
             )
         return np.array([[keys.x, keys.y]]), system
 
-    def _nearest(self, point: Floats) -> tuple[int, float]:
-        streets, distances = self._tree.query_nearest(shapely.Point(point), return_distance=True)
-        return int(streets.min()), float(distances[0])
+    def _metres_to_road(self, point: Floats) -> float:
+        return float(self._tree.query_nearest(shapely.Point(point), return_distance=True)[1][0])
+
+    def _point_at(self, spot: Spot) -> shapely.Point:
+        return self._shapes[spot.street].interpolate(spot.along)
 
     def _remedy(self, given: Floats, system: System) -> str:
         try:
-            is_swapped = self._nearest(self._plane.onto(given[:, ::-1], system)[0])[1] <= self._limit
+            is_swapped = self._metres_to_road(self._plane.onto(given[:, ::-1], system)[0]) <= self._limit
         except ScenarioError:
             is_swapped = False
         if is_swapped:
@@ -93,18 +143,20 @@ class Snapper:
             return f"{axes} look swapped, here or in the roads"
         return f"check its coordinates, or raise 'snap_limit' from {self._limit:g} m"
 
-    def _place_on(self, number: int, point: shapely.Point) -> str:
+    def _name_of(self, spot: Spot) -> str:
+        number, along = spot
         street, shape = self._streets[number], self._shapes[number]
-        along = shape.project(point)
         for metres, name in ((0.0, street.start), (shape.length, street.end), *self._cuts.get(number, ())):
-            if abs(along - metres) <= _SAME_POINT:
+            if abs(along - metres) <= SAME_POINT:
                 return name
         name, foot = next(self._new_names), shape.interpolate(along)
         self.places[name] = shapely.get_coordinates(foot)[0]
         # The other direction may be a line of its own. A road that only passes over or under stays whole.
-        for other in self._tree.query(foot, "dwithin", _SAME_POINT).tolist():
+        for other in self._tree.query(foot, "dwithin", SAME_POINT).tolist():
             if set(self._streets[other][:2]) == set(street[:2]):
-                self._cuts[other].append((self._shapes[other].project(foot), name))
+                self._cuts[other].append(
+                    (along if other == number else self._shapes[other].project(foot), name)
+                )
         return name
 
     def _pieces(self, street: Street, cuts: Sequence[tuple[float, str]]) -> Iterator[Street]:
