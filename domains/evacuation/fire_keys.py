@@ -1,11 +1,17 @@
-"""The mapping under the key `fire`."""
+"""The mapping under the key `fire`, and the key `start`."""
 
+import reprlib
+from contextlib import suppress
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainValidator
 
+from ..schema import AnyCase, AsList
+from .dates import EXAMPLE, read_dates
 from .keys import FileKeys, Name
 
+MOST_MINUTES = 10**9
 MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0, "days": 1440.0}
 _UNIT_SPELLINGS = {
     "s": "seconds",
@@ -24,8 +30,28 @@ def unit_of_time(word: object) -> object:
     return f"{stem}s" if f"{stem}s" in MINUTES_IN else _UNIT_SPELLINGS.get(stem, word)
 
 
+def _minute_or_date(value: object) -> float | datetime:
+    text = str(value)
+    if date := read_dates([text]).get(text):
+        if not date.has_time:
+            raise ValueError(f"give its time of day too, as in {EXAMPLE}")
+        return date.moment
+    with suppress(ValueError):
+        if abs(minute := float(text)) <= MOST_MINUTES:
+            return minute
+    raise ValueError(f"give a number of minutes, or a date such as {EXAMPLE}, not {reprlib.repr(value)}")
+
+
+Start = Annotated[float | datetime, PlainValidator(_minute_or_date, json_schema_input_type=float | str)]
+
+
 class FireKeys(FileKeys):
-    time: Name | None = None
+    time: (
+        Annotated[list[Name], Field(min_length=1), BeforeValidator(AsList.func, list[Name] | Name)] | None
+    ) = Field(default=None, description="The field of times, or several, of which the earliest counts")
+    between: Annotated[Literal["interpolate", "step"], AnyCase] | None = Field(
+        default=None, description="With step, the ground between two perimeters burns at the later one's time"
+    )
     unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = (
         None
     )

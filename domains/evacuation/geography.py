@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ...adapters.kernel import Floats
@@ -52,8 +53,14 @@ class Geography:
     shelters: Sequence[Position]
     fire: FireFronts | None = None
     start: float = 0.0  # the fire's minute at turn 0
+    start_date: datetime | None = None  # turn 0, if the fire's times are dates
     evidence: Evidence | None = None  # None without a fire
 
     @property
     def axes(self) -> tuple[str, str]:
         return ("lon", "lat") if self.crs else ("x", "y")
+
+
+def from_turn_0(minutes: float) -> str:
+    count = f"{minutes:,.0f}"
+    return f"{count} minute{'s' * (count != '1')} after turn 0" if minutes > 0 else "by turn 0"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
 from .consistency import NEEDS_A_MAP, require_joined, require_known_places, require_seats
-from .fire_keys import FireKeys
+from .fire_keys import MOST_MINUTES, FireKeys, Start
 from .geography import Evidence
 from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys, as_file
 from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
@@ -21,7 +22,6 @@ from .rules import EvacuationProblem, Group, Shelter, Truck
 
 _FIRE_KEYS = ("start", "clearance", "margin")
 _MAP_KEYS = ("fire", "speeds", "snap_limit")
-_MOST_MINUTES = 10**9
 _MOST_METRES = 100_000
 
 
@@ -38,9 +38,9 @@ class EvacuationSchema(Schema):
     speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = {}  # noqa: RUF012
     snap_limit: float = Field(default=500, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     fire: Annotated[FireKeys, BeforeValidator(as_file)] | None = None
-    start: float = Field(default=0, ge=-_MOST_MINUTES, le=_MOST_MINUTES, allow_inf_nan=False)
+    start: Start = 0
     clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
-    margin: float = Field(default=0, ge=0, le=_MOST_MINUTES, allow_inf_nan=False)
+    margin: float = Field(default=0, ge=0, le=MOST_MINUTES, allow_inf_nan=False)
     derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes nothing
 
     @classmethod
@@ -100,7 +100,7 @@ class EvacuationSchema(Schema):
     ) -> EvacuationProblem:
         with blaming("roads"):
             require("shapely", "pyproj")
-        from .maps.deriving import on_the_map
+        from .maps.deriving import in_milliseconds, on_the_map
         from .maps.fire import read_fire
         from .maps.layout import lay_out
 
@@ -110,11 +110,11 @@ class EvacuationSchema(Schema):
         if self.fire is None:
             return on_the_map(problem, layout, None)
         with reading("fire", self.fire, folder) as file:
-            forecast = read_fire(file, self.fire, layout, self.clearance)
+            fire = read_fire(file, self.fire, layout, self.clearance, self.start)
         evidence = Evidence(
-            forecast=forecast,
+            forecast=fire.forecast,
             plane=layout.plane,
-            start=self.start,
+            start=fire.start,
             clearance=self.clearance,
             margin=self.margin,
             stated_deadlines=tuple(one.keys.deadline for one in groups),
@@ -122,8 +122,14 @@ class EvacuationSchema(Schema):
             stated_usable=tuple(one.keys.usable for one in shelters),
         )
         derived = on_the_map(problem, layout, evidence)
-        # Attached here, so that the referee need not trust the code that it checks to hand it over.
-        return replace(derived, geography=derived.geography and replace(derived.geography, evidence=evidence))
+        date = self.start if isinstance(self.start, datetime) else None
+        return replace(
+            derived,
+            # Attached here, so that the referee need not trust the code that it checks to hand it over.
+            geography=derived.geography and replace(derived.geography, evidence=evidence, start_date=date),
+            warnings=(*derived.warnings, *fire.notes),
+            fire_known_until=None if fire.last is None else in_milliseconds(fire.last - fire.start),
+        )
 
     def _require_used_keys(self, *, has_map: bool) -> None:
         for key in (*_MAP_KEYS, *_FIRE_KEYS):

@@ -1,9 +1,11 @@
 """Runs a fire and its team minute by minute, beside the same fire left alone."""
 
+import sys
 from collections.abc import Mapping
 
 import numpy as np
 
+from ...adapters.kernel import Floats
 from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.terrain import Terrain
 from .fire.behaviour import Behaviour
@@ -39,6 +41,13 @@ def run(problem: WildfireProblem, routers: Mapping[str, Router], seed: int, budg
         agents=tuple(agent.record() for agent in team.agents) if team else (),
         messages=tuple(team.log.messages) if team else (),
     )
+
+
+def left_to_burn(problem: WildfireProblem, budget: Budget) -> Floats:
+    """Each cell's minute of arrival, with no team and whatever the scenario's minutes."""
+    fire = Fire(problem, Behaviour.of(problem), budget)
+    fire.advance(sys.float_info.max)
+    return fire.arrival
 
 
 def _play(minutes: int, fire: Fire, unfought: Fire, team: MessageLoop | None, budget: Budget) -> None:

@@ -1,11 +1,12 @@
-"""Reads the key `fire`: timed polygons, a raster of arrival times, or a wildfire scenario."""
+"""Reads the key `fire`: timed polygons or perimeters, a raster of arrival times, or a wildfire scenario."""
 
 import math
 import reprlib
 from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -18,41 +19,59 @@ from ....adapters.maps.systems import Plane, System, in_words, named_system, req
 from ....adapters.sources import read_source
 from ....adapters.terrain.coordinates import part_of, to_grid
 from ....adapters.terrain.files import with_sidecars
-from ....adapters.terrain.grids import Frame, require_few_cells
+from ....adapters.terrain.grids import Frame, Mask, require_few_cells
 from ....adapters.terrain.rasters import equals, open_raster
 from ....core.budget import Budget
 from ....core.errors import FieldError, ScenarioError
 from ...schema import Schema
 from ..fire_keys import MINUTES_IN, FireKeys, unit_of_time
+from ..geography import from_turn_0
 from .forecast import ArrivalGrid, Forecast, TimedPolygons
 from .layout import Layout
+from .outlines import as_polygons
+from .times import in_minutes, times_in_cells, times_in_fields
 
 _RASTER_SUFFIXES = (".tif", ".tiff", ".asc")
 _SCENARIO_SUFFIXES = (".yaml", ".yml")
 _NEAR = 5_000  # metres past the clearance; a fire that stays farther from the town is taken for a slip
 _LONGEST_EDGE = 0.01  # degrees; a longer edge would bend when it is projected
-_LIKELY_NODATA = (-999, 1e30)
+_USUAL_FIELDS = ("time", "timestamp", "begin")  # the last two hold KML's time stamps and spans
+_CELLS_READ_WHOLE = 4_000_000  # of a larger raster, the part near the town gives the first and last times
 _MISSES = "the fire misses the town"
 
 
-def read_fire(file: Path, keys: FireKeys, layout: Layout, clearance: float) -> Forecast:
-    plane, town = (
-        layout.plane,
-        np.vstack([*(one.line for one in layout.streets), *(one.point for one in layout.snapped)]),
-    )
-    suffix, reach = file.suffix.lower(), clearance + _NEAR
-    area = shapely.box(*town.min(axis=0), *town.max(axis=0))
+class FireReading(NamedTuple):
+    forecast: Forecast
+    start: float  # the fire's minute at turn 0
+    last: float | None  # the minute after which nothing is known; None if the fire is known to be over
+    notes: list[str]  # what was assumed
+
+
+class _Town(NamedTuple):
+    plane: Plane
+    points: Floats  # of its roads and places
+    reach: float  # metres from its box, within which some of the fire must lie
+
+    @property
+    def box(self) -> shapely.Polygon:
+        return shapely.box(*self.points.min(axis=0), *self.points.max(axis=0))
+
+
+def read_fire(
+    file: Path, keys: FireKeys, layout: Layout, clearance: float, start: float | datetime
+) -> FireReading:
+    points = np.vstack([*(one.line for one in layout.streets), *(one.point for one in layout.snapped)])
+    suffix, town = file.suffix.lower(), _Town(layout.plane, points, clearance + _NEAR)
     if suffix in LAYER_SUFFIXES:
-        _require_only(keys, "a layer of polygons", "time", "unit", "layer", "nodata")
-        return _from_polygons(
-            read_layer(file, "Polygon", layer=keys.layer, crs=keys.crs), keys, plane, area, reach
-        )
+        _require_only(keys, "a layer of polygons", "time", "unit", "layer", "nodata", "between")
+        layer = read_layer(file, ("Polygon", "Line"), layer=keys.layer, crs=keys.crs)
+        return _from_layer(layer, keys, town, start)
     if suffix in _RASTER_SUFFIXES:
         _require_only(keys, "a raster", "unit", "band", "nodata")
-        return _from_raster(file, keys, plane, area, reach)
+        return _from_raster(file, keys, town, start)
     if suffix in _SCENARIO_SUFFIXES:
         _require_only(keys, "a wildfire scenario", "wind")
-        return _from_wildfire(file, keys, plane, area, reach)
+        return _from_wildfire(file, keys, town, start)
     raise wrong_format(file, f"a wildfire scenario (.yaml), a raster (.tif, .asc), {LAYER_FORMATS}")
 
 
@@ -68,52 +87,45 @@ def _require_only(keys: FireKeys, source: str, *allowed: str) -> None:
             raise ScenarioError(f"'{key}' does not go with {source}")
 
 
-def _from_polygons(layer: Layer, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
-    field = keys.time or "time"
-    if (values := layer.field(field)) is None:
+def _from_layer(layer: Layer, keys: FireKeys, town: _Town, start: float | datetime) -> FireReading:
+    fields = _time_fields(layer, keys)
+    times = times_in_fields(fields, keys.nodata)
+    if not (burns := np.isfinite(times.values) & layer.have_shapes).any():
+        raise ScenarioError(f"no polygon has a time in {times.title}, so nothing would burn")
+    named = {str(unit_of_time(field)) for field in fields}
+    unit = keys.unit or (named.pop() if len(named) == 1 and named <= MINUTES_IN.keys() else None)
+    minutes, start = in_minutes(times._replace(values=times.values[burns]), unit, start)
+    shapes = layer.shapes[burns]
+    _require_near(shapes, layer.system, town)
+    if layer.system is not None and layer.system.is_geographic:
+        is_long = shapely.length(shapes) > _LONGEST_EDGE
+        shapes[is_long] = shapely.segmentize(shapes[is_long], _LONGEST_EDGE)
+    shapes = laid_on(town.plane, shapes, layer.system)
+    polygons, minutes = as_polygons(shapes, minutes / keys.speed, np.flatnonzero(burns) + 1)
+    notes = [f"dates in {times.title} that have no time of day count from the midnight that begins them"]
+    forecast = TimedPolygons(polygons, minutes, is_stepped=keys.between == "step")
+    return FireReading(forecast, start, float(minutes.max()), notes if times.lack_hours else [])
+
+
+def _time_fields(layer: Layer, keys: FireKeys) -> dict[str, list[Any]]:
+    names = (
+        keys.time
+        or [name for name in _USUAL_FIELDS if any(one is not None for one in layer.field(name) or ())][:1]
+    )
+    missing = [name for name in names if layer.field(name) is None]
+    if missing or not names:
         fault = (
-            f"there is no field {reprlib.repr(field)}" if keys.time else "name the field of times with 'time'"
+            f"there is no field {reprlib.repr(missing[0])}"
+            if missing
+            else "name the field of times with 'time'"
         )
         raise ScenarioError(f"{fault}; the fields are: {', '.join(layer.fields) or 'none'}")
-    if (unit := keys.unit or unit_of_time(field)) not in MINUTES_IN:
-        raise ScenarioError(f"give the 'unit' of {reprlib.repr(field)}: seconds, minutes, hours or days")
-    times = np.array([_time(value, number, field) for number, value in enumerate(values)])
-    burns = np.isfinite(times) & layer.have_shapes & (times != keys.nodata)
-    if (others := np.flatnonzero(burns & ~layer.are("Polygon"))).size:
-        raise ScenarioError(f"feature {others[0] + 1}: it has a time, but is not a polygon")
-    if not burns.any():
-        raise ScenarioError(f"no polygon has a time in {reprlib.repr(field)}, so nothing would burn")
-    _require_no_filler(times[burns], _LIKELY_NODATA[0])
-    shapes = layer.shapes[burns]
-    _require_near(shapes, layer.system, plane, area, reach)
-    is_invalid = ~shapely.is_valid(shapes)
-    shapes[is_invalid] = shapely.make_valid(shapes[is_invalid], method="structure")
-    if layer.system is not None and layer.system.is_geographic:
-        shapes = shapely.segmentize(shapes, _LONGEST_EDGE)
-    minutes = times[burns] * MINUTES_IN[str(unit)] / keys.speed
-    return TimedPolygons(laid_on(plane, shapes, layer.system), minutes)
+    return {name: layer.field(name) or [] for name in names}
 
 
-def _time(value: Any, feature: int, field: str) -> float:
-    if value is None or str(value).strip().lower() in ("", "null"):
-        return math.inf
-    try:
-        return float(str(value))
-    except ValueError:
-        raise ScenarioError(
-            f"feature {feature + 1}: {reprlib.repr(field)} must be a number, counted from the fire's start, "
-            f"not {reprlib.repr(str(value))}"
-        ) from None
+def _require_near(shapes: Shapes, system: System, town: _Town) -> None:
+    plane, area, reach = town.plane, town.box, town.reach
 
-
-def _require_no_filler(times: Floats, least: float) -> None:
-    if (odd := times[(times <= least) | (times >= _LIKELY_NODATA[1])]).size:
-        raise ScenarioError(
-            f"the time {odd[0]:.9g} may mark ground that never burns; if so, add 'nodata: {odd[0]:.9g}'"
-        )
-
-
-def _require_near(shapes: Shapes, system: System, plane: Plane, area: Any, reach: float) -> None:
     def distance(outlines: Shapes) -> float:
         return float(shapely.distance(laid_on(plane, outlines, system), area).min())
 
@@ -127,39 +139,60 @@ def _require_near(shapes: Shapes, system: System, plane: Plane, area: Any, reach
     raise ScenarioError(f"{_MISSES}: it stays {in_words(metres)} from the roads; {hint}")
 
 
-def _system_of(frame: Frame, keys: FireKeys, plane: Plane, area: Any, reach: float) -> System:
+def _system_of(frame: Frame, keys: FireKeys, town: _Town) -> System:
     """Of a grid, which must lie near the town."""
     system = named_system(keys.crs) if keys.crs else stored_system(frame.crs) if frame.crs else None
     outline = np.array(frame.outline())
     require_possible(outline, system)
-    _require_near(np.array([shapely.multipoints(outline)]), system, plane, area, reach)
+    _require_near(np.array([shapely.multipoints(outline)]), system, town)
     return system
 
 
-def _from_raster(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
+def _from_raster(file: Path, keys: FireKeys, town: _Town, start: float | datetime) -> FireReading:
     with open_raster(file, band=keys.band) as raster:
-        if (transform := raster.frame.transform) is None:
+        if (transform := (frame := raster.frame).transform) is None:
             raise ScenarioError("the raster does not say where it lies")
-        system = _system_of(raster.frame, keys, plane, area, reach)
-        around = plane.back(shapely.get_coordinates(area.buffer(reach)), system)
+        system = _system_of(frame, keys, town)
+        around = town.plane.back(shapely.get_coordinates(town.box.buffer(town.reach)), system)
         down, across = np.array([to_grid(transform, x, y) for x, y in around]).T
-        rows, columns = _span(down, raster.frame.rows), _span(across, raster.frame.columns)
-        require_few_cells(len(rows), len(columns), "coarsen the raster")
-        if not (rows and columns):
+        near = _span(down, frame.rows), _span(across, frame.columns)
+        require_few_cells(len(near[0]), len(near[1]), "coarsen the raster")
+        if not all(near):
             raise ScenarioError(f"{_MISSES}: the raster covers no ground near the roads")
+        is_small = frame.rows * frame.columns <= _CELLS_READ_WHOLE
+        rows, columns = (range(frame.rows), range(frame.columns)) if is_small else near
         stored, missing = raster.read(rows, columns)
-        if (unit := keys.unit or unit_of_time(raster.unit_name or "minutes")) not in MINUTES_IN:
-            raise ScenarioError(
-                f"its values are in {reprlib.repr(unit)}; if they are times, give their 'unit'"
-            )
     burns = ~missing & np.isfinite(stored) & ~equals(stored, math.nan if keys.nodata is None else keys.nodata)
-    times = _as_typed(stored[burns])
-    _require_no_filler(times, -1)
-    arrival = np.full(stored.shape, np.inf)
-    arrival[burns] = (times * raster.scale + raster.offset) * MINUTES_IN[str(unit)] / keys.speed
-    if not burns.any():
-        raise ScenarioError(f"{_MISSES}: no cell within {in_words(reach)} of the roads ever burns")
-    return ArrivalGrid(arrival, part_of(transform, (rows.start, columns.start)), system, plane)
+    part = np.ix_(np.array(near[0]) - rows.start, np.array(near[1]) - columns.start)
+    values = np.full(stored.shape, np.inf)
+    values[burns] = _as_typed(stored[burns])
+    times = times_in_cells(values, raster.scale, raster.offset)
+    if not burns[part].any():
+        raise ScenarioError(f"{_MISSES}: no cell within {in_words(town.reach)} of the roads ever burns")
+    unit = keys.unit or (str(unit_of_time(raster.unit_name)) if raster.unit_name else None)
+    if unit and unit not in MINUTES_IN and not times.are_dates:
+        raise ScenarioError(f"its values are in {reprlib.repr(unit)}; if they are times, give their 'unit'")
+    minutes, start = in_minutes(times, unit, start)
+    arrival = minutes / keys.speed
+    read = ArrivalGrid(arrival, part_of(transform, (rows.start, columns.start)), system, town.plane)
+    grid = replace(read, arrival=arrival[part], transform=part_of(transform, (near[0].start, near[1].start)))
+    notes = _past_the_edge(read, np.zeros(arrival.shape, np.bool_), town, start)
+    return FireReading(grid, start, float(arrival[burns].max()), notes)
+
+
+def _past_the_edge(grid: ArrivalGrid, unknown: Mask, town: _Town, start: float) -> list[str]:
+    """A note, if the fire leaves the ground that is known while some of the town lies off it."""
+    off = np.pad(unknown, 1, constant_values=True)
+    matrix = np.reshape(grid.transform, (2, 3))
+    places = (town.plane.back(town.points, grid.system) - matrix[:, 2]) @ np.linalg.inv(matrix[:, :2]).T
+    columns, rows = np.clip(np.floor(places) + 1, 0, np.array(off.shape[::-1]) - 1).astype(int).T
+    at_the_edge = off[:-2, 1:-1] | off[2:, 1:-1] | off[1:-1, :-2] | off[1:-1, 2:]
+    if not off[rows, columns].any() or (minute := grid.arrival[at_the_edge].min()) == math.inf:
+        return []
+    return [
+        f"the fire reaches the edge of its map {from_turn_0(minute - start)}, and some roads or places lie "
+        "beyond it: nothing is known of the fire there, and they count as never burning"
+    ]
 
 
 def _as_typed(values: Any) -> Floats:
@@ -198,8 +231,8 @@ def _with_wind(document: Document, wind: dict[str, Any]) -> Document:
     return replace(document, values=document.values | {"wind": winds}, lines=lines)
 
 
-def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: float) -> Forecast:
-    from ...wildfire.simulation import run
+def _from_wildfire(file: Path, keys: FireKeys, town: _Town, start: float | datetime) -> FireReading:
+    from ...wildfire.simulation import left_to_burn
 
     require("rasterio")
     document = parse_document(read_source(str(file)))
@@ -210,14 +243,15 @@ def _from_wildfire(file: Path, keys: FireKeys, plane: Plane, area: Any, reach: f
     except FieldError as error:
         raise ScenarioError(document.locate(error.place, str(error))) from None
     terrain, place = problem.terrain, problem.terrain.georeference
-    if place is None and plane.is_on_the_globe:
+    if place is None and town.plane.is_on_the_globe:
         raise ScenarioError(
             "its terrain has no CRS, so it cannot be laid over the roads; take it from a raster"
         )
     height = terrain.cell_height
     transform = place.transform if place else (problem.cell_width, 0, 0, 0, -height, terrain.rows * height)
     frame = Frame(rows=terrain.rows, columns=terrain.columns, transform=transform, crs=place and place.crs)
-    system = _system_of(frame, keys, plane, area, reach)
-    record = run(replace(problem, team=None), {}, 0, Budget())
-    arrival = np.where(record.arrival <= record.minutes, record.arrival, np.inf)
-    return ArrivalGrid(arrival / keys.speed, transform, system, plane)
+    system = _system_of(frame, keys, town)
+    if isinstance(start, datetime):
+        raise ScenarioError("a wildfire's times are not dates, so 'start' must be a number of minutes")
+    grid = ArrivalGrid(left_to_burn(problem, Budget()) / keys.speed, transform, system, town.plane)
+    return FireReading(grid, start, None, _past_the_edge(grid, np.isnan(terrain.heights), town, start))

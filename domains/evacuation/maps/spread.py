@@ -8,7 +8,8 @@ import shapely
 from ....adapters.kernel import Floats, Ints
 from ....adapters.maps.layers import Shapes, laid_on
 from ....adapters.maps.systems import Plane
-from .forecast import ArrivalGrid, Forecast
+from .forecast import ArrivalGrid, Forecast, TimedPolygons
+from .perimeters import BurntGround, growths
 
 _STEPS = 64
 _MOST_PIECES_AT_ONCE = 2_000
@@ -79,20 +80,34 @@ def _earliest_within(
 
 
 class _Polygons(Spread):
-    def __init__(self, plane: Plane, polygons: Shapes, minutes: Floats) -> None:
-        order = np.argsort(minutes, kind="stable")
-        self.plane, self.minutes, self._polygons = plane, minutes[order], polygons[order]
+    def __init__(self, plane: Plane, forecast: TimedPolygons) -> None:
+        polygons, minutes = _in_order(forecast.polygons, forecast.minutes)
+        self._growths = [] if forecast.is_stepped else list(growths(polygons, minutes))
+        polygons = np.concatenate([polygons, *(one.spot_fires for one in self._growths)])
+        minutes = np.concatenate(
+            [minutes, *(np.full(len(one.spot_fires), one.since) for one in self._growths)]
+        )
+        self.plane, (self._polygons, self.minutes) = plane, _in_order(polygons, minutes)
         shapely.prepare(polygons[shapely.get_num_coordinates(polygons) > _FEW_CORNERS])
-        self._unions: dict[int, shapely.Geometry] = {0: shapely.Polygon()}  # of the first so many
+        self._ground = BurntGround(self._polygons, self.minutes)
 
     def pieces(self, which: slice) -> Shapes:
         return self._polygons[which]
 
+    def threatens(self, targets: Shapes, clearance: float) -> Floats:
+        minutes = super().threatens(targets, clearance)
+        for growth in self._growths:
+            minutes = growth.hastened(targets, clearance, minutes)
+        return minutes
+
     def _burnt(self, minute: float) -> Shapes:
-        count = int(np.searchsorted(self.minutes, minute, side="right"))
-        known = max(one for one in self._unions if one <= count)
-        self._unions[count] = shapely.union_all([self._unions[known], *self._polygons[known:count]])
-        return np.array([self._unions[count]])
+        growing = [one.burnt_by(minute) for one in self._growths if one.since < minute < one.until]
+        return np.array([shapely.union_all([self._ground.by(minute), *growing])])
+
+
+def _in_order(polygons: Shapes, minutes: Floats) -> tuple[Shapes, Floats]:
+    order = np.argsort(minutes, kind="stable")
+    return polygons[order], minutes[order]
 
 
 class _Cells(Spread):
@@ -119,4 +134,4 @@ class _Cells(Spread):
 def spread_of(forecast: Forecast, plane: Plane) -> Spread:
     if isinstance(forecast, ArrivalGrid):
         return _Cells(forecast)
-    return _Polygons(plane, forecast.polygons, forecast.minutes)
+    return _Polygons(plane, forecast)
