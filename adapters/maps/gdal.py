@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from ...core.errors import ScenarioError
 from .files import require, with_parts
+from .osm_ways import mend
 
 # GDAL chooses a driver by content, and some formats can point at other files and at servers.
 _XML = rb"(?!.*(?:<OGR|opengis\.net/gml|<csw:))(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->)*+<"
@@ -78,7 +79,10 @@ class GdalFile:
                 for name, values in fields.items()
                 if name not in _KML_DISPLAY and any(value not in (None, "") for value in values)
             }
-        return Features(shapely.from_wkb(stored, on_invalid="fix"), fields, about["crs"])
+        shapes = shapely.from_wkb(stored, on_invalid="fix")
+        if self._suffix == ".osm":
+            mend(self._file, shapes, fields["osm_id"])
+        return Features(shapes, fields, about["crs"])
 
     @contextmanager
     def _options(self) -> Iterator[dict[str, str]]:

@@ -160,6 +160,18 @@ def test_a_loop_of_road_stays_a_line_and_keeps_its_tags():
     assert '"maxspeed:forward"=>"10"' in layer.fields["other_tags"][0]
 
 
+def test_no_road_is_drawn_across_a_cut_or_where_one_was_deleted():
+    deleted = way(7, 3, highway="service").replace("<way ", '<way action="delete" ')
+    layer = read(saved("a.osm", osm(NODES, deleted, way(7, -2, 99, 3, highway="service"))))
+    assert shapely.get_coordinates(layer.shapes).round(7).tolist() == [[10, 50], [10.01, 50]]
+
+
+def test_an_extract_too_large_to_read_with_its_ways_first_is_refused(monkeypatch):
+    monkeypatch.setattr("emberplan.adapters.maps.osm_ways._WAYS_IN_A_BATCH", 1)
+    with pytest.raises(ScenarioError, match="nodes before ways"):
+        read(saved("a.osm", osm(ROAD, NODES)))
+
+
 def test_one_of_an_archives_layers_is_chosen_by_name():
     zipped("z.zip", written("roads.shp", name="A") | written("rivers.shp", name="B"))
     assert read("z.zip", layer="rivers").fields["name"] == ["B"]
