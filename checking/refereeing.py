@@ -46,7 +46,7 @@ def attempt(
         method=chain[0].name,
         status=Status.UNKNOWN,
         horizon=options.horizon,
-        warnings=planning.warnings(scenario.problem),
+        warnings=planning.warnings(scenario.problem, None),
         scenario=scenario,
     )
     if watcher.interrupt.is_set():
@@ -107,6 +107,7 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         length = score.length if planning.plans_have_length else None
         result = replace(result, status=Status.FEASIBLE, plan=claim.plan)
         result = replace(result, lost=score.lost, cost=score.cost, length=length)
+        result = replace(result, warnings=planning.warnings(scenario.problem, length))
     unproved = result
     is_settled = claim.outcome in _STATUS_WITHIN_HORIZON and not claim.changes
     result = replace(

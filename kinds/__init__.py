@@ -117,7 +117,7 @@ _EVACUATION = Kind(
         task_fault=Lazy("domains.evacuation.task_check:task_fault"),
         explain_no_plan=Lazy("domains.evacuation.obstacles:explain_no_plan"),
         add_figures=Lazy("domains.evacuation.figures:with_people"),
-        warnings=lambda problem: problem.warnings,
+        warnings=Lazy("domains.evacuation.assumptions:warnings_of"),
         plan_reader=Lazy("domains.evacuation.plan_text:READER"),
     ),
     views=Views(

@@ -60,7 +60,8 @@ class Planning:
     plans_have_length: bool = True  # and so a horizon means something
     costs_are_measured: bool = False  # in millionths of a unit, and so never shown as fractions
     add_figures: Callable[[Any, Result], Result] = lambda problem, result: result  # of a legal plan
-    warnings: Callable[[Any], tuple[str, ...] | None] = lambda problem: None  # for each of its results
+    # For each of its results, from the problem and the length of the plan, if there is one.
+    warnings: Callable[[Any, int | None], tuple[str, ...] | None] = lambda problem, length: None
     plan_reader: Lazy | None = None  # a PlanReader
     # For first mistakes, with a `resumer` in each native method.
     openings: "Callable[[Any, Any, int | None], Openings] | None" = None

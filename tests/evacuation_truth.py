@@ -46,7 +46,13 @@ def best_score(town):
     """None if there is no plan. Every day of every truck is tried, and every sharing out of the groups."""
     arrivals = cache(lambda place, turn: arrival_turns(town, place, turn))
     together = {frozenset(): (0, 0)}
+    shelters = [one if isinstance(one, dict) else {"at": one} for one in town["shelters"]]
+    town = town | {"shelters": [one["at"] for one in shelters if one.get("usable", True)]}
+    if not town["shelters"]:
+        return None
     for truck in town["trucks"]:
+        if arrivals(truck["at"], 0).keys().isdisjoint(town["shelters"]):
+            continue  # it is stranded
         days = _best_days(town, truck, arrivals)
         together = _least_by_key(
             (fetched | more, (distress + added, max(length, ends)))

@@ -3,32 +3,45 @@
 from dataclasses import dataclass
 
 from ..pickups import NEVER, CostCurve, Person
-from .leg_table import LegTable
-from .rules import EvacuationProblem, Plan
+from .leg_table import LegTable, Network, no_legs
+from .rules import EvacuationProblem, Plan, Stop
 from .task import EvacuationTask, Tours, Vehicle
 
 
 @dataclass(frozen=True)
 class CompiledEvacuation:
+    """The task lacks stranded trucks and unusable shelters.
+
+    Solvers expect one of each. So where no truck is left, the task has a stand-in that cannot move: it stands
+    at a shelter if any is usable, which leaves the empty plan, and otherwise apart from one, which leaves none.
+    """
+
     task: EvacuationTask
     stop_places: tuple[str, ...]
+    truck_numbers: tuple[int, ...]  # the scenario's, of the task's trucks; none for the stand-in
+    shelter_numbers: tuple[int, ...]
+    fleet_size: int  # the scenario's
 
     def plan_of(self, solution: Tours) -> Plan:
-        groups = len(self.task.people)
+        tours = dict(zip(self.truck_numbers, solution, strict=False))
         return tuple(
-            tuple(
-                {"group": stop, "turn": turn} if stop < groups else {"shelter": stop - groups, "turn": turn}
-                for stop, turn in tour
-            )
-            for tour in solution
+            tuple(self._stop(*visit) for visit in tours.get(truck, ())) for truck in range(self.fleet_size)
         )
+
+    def _stop(self, stop: int, turn: int) -> Stop:
+        if stop in self.task.shelters:
+            return {"shelter": self.shelter_numbers[stop - self.task.shelters.start], "turn": turn}
+        return {"group": stop, "turn": turn}
 
 
 def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
-    groups = problem.groups
-    places = [one.at for one in groups] + [one.at for one in problem.shelters]
+    groups, network = problem.groups, Network(problem)
+    usable = {number: shelter.at for number, shelter in enumerate(problem.shelters) if shelter.usable}
+    ways_out = network.leading_to(usable.values(), (truck.at for truck in problem.trucks))
+    trucks = {number: truck for number, truck in enumerate(problem.trucks) if truck.at in ways_out}
+    places = [one.at for one in groups] + ([*usable.values()] or [problem.shelters[0].at])
     shelters = range(len(groups), len(places))
-    for truck in problem.trucks:
+    for truck in trucks.values():
         if truck.at not in places[shelters.start :]:
             places.append(truck.at)
     people = tuple(
@@ -44,15 +57,20 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
     last_departures += [0] * (len(places) - shelters.stop)
     stays = [problem.boarding] * len(groups) + [problem.unloading] * len(shelters)
     everybody = sum(group.size for group in groups)
+    vehicles = tuple(
+        Vehicle(places.index(truck.at, shelters.start), min(truck.seats or everybody, everybody))
+        for truck in trucks.values()
+    )
+    if not usable:
+        places.append(problem.trucks[0].at)
     task = EvacuationTask(
         people=people,
         sizes=tuple(group.size for group in groups),
         shelters=shelters,
-        trucks=tuple(
-            Vehicle(places.index(truck.at, shelters.start), min(truck.seats or everybody, everybody))
-            for truck in problem.trucks
-        ),
+        trucks=vehicles or (Vehicle(len(places) - 1, everybody),),
         may_leave_behind=problem.leave_behind,
-        legs=LegTable(problem, places, last_departures, stays),
+        legs=LegTable(network, places, last_departures, stays)
+        if trucks
+        else no_legs(len(places), len(stays)),
     )
-    return CompiledEvacuation(task, tuple(places))
+    return CompiledEvacuation(task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks))

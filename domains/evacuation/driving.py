@@ -1,7 +1,8 @@
 """The referee's own reading of the roads: one search a drive, which shares nothing with the compiler."""
 
 import heapq
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,10 @@ class Stretch(NamedTuple):
     road: int
     is_reversed: bool
     arrives: int  # the millisecond on which the truck reaches its far end
+
+    @property
+    def side(self) -> int:
+        return 2 * self.road + self.is_reversed
 
 
 class Drives:
@@ -56,14 +61,46 @@ class RoadMap:
                 next_side[side], first_side[place] = first_side[place], side
         self._first_side, self._next_side = np.array(first_side, np.int64), np.array(next_side, np.int64)
 
-    def leaving(self, place: str, turn: int, towards: str | None = None) -> Drives:
-        """With `towards`, nothing is known of the other places."""
+    @cached_property
+    def havens(self) -> frozenset[str]:
+        """The places of the usable shelters."""
+        return frozenset(shelter.at for shelter in self.problem.shelters if shelter.usable)
+
+    @cached_property
+    def stranded_trucks(self) -> frozenset[int]:
+        """None are, where no shelter is usable: then there is no plan to be left out of."""
+        trucks, cut_off = self.problem.trucks, set()
+        for start in {truck.at for truck in trucks} - self.havens if self.havens else ():
+            drives = self.leaving(start, 0, self.havens)
+            if all(drives.arrival_turn(haven) is None for haven in self.havens):
+                cut_off.add(start)
+        return frozenset(number for number, truck in enumerate(trucks) if truck.at in cut_off)
+
+    def sides_from(self, place: str) -> Iterator[int]:
+        side = int(self._first_side[self.problem.places[place]])
+        while side != _NONE:
+            yield side
+            side = int(self._next_side[side])
+
+    def far_end(self, side: int) -> str:
+        road = self.problem.roads[side // 2]
+        return road.start if side % 2 else road.end
+
+    def closing_of(self, side: int) -> int:
+        return int(self._closes[side // 2])
+
+    def is_open(self, stretch: Stretch) -> bool:
+        return stretch.arrives <= self.closing_of(stretch.side)
+
+    def leaving(self, place: str, turn: int, towards: Iterable[str] = ()) -> Drives:
+        """With `towards`, only the way to the nearest of those places is known."""
         number = self.problem.places
         arrivals, reached_by = np.full(len(number), _UNREACHED), np.full(len(number), _NONE)
         arrivals[number[place]] = turn * self.problem.turn_seconds * MILLISECONDS
         network = self._first_side, self._next_side, self.ends, self._takes, self._closes
-        goal = _NONE if towards is None else number[towards]
-        _search.sized(4 * len(self.ends), Budget())(*network, number[place], goal, arrivals, reached_by)
+        is_goal = np.zeros(len(number), np.int64)
+        is_goal[[number[goal] for goal in towards]] = 1
+        _search.sized(4 * len(self.ends), Budget())(*network, number[place], is_goal, arrivals, reached_by)
         return Drives(self, arrivals, reached_by)
 
 
@@ -80,14 +117,14 @@ def _search(
     takes: Ints,
     closes: Ints,
     origin: int,
-    goal: int,
+    is_goal: Ints,
     arrivals: Ints,
     reached_by: Ints,
 ) -> None:
     frontier = [(arrivals[origin], np.int64(origin))]
     while frontier:
         time, place = heapq.heappop(frontier)
-        if place == goal:
+        if is_goal[place]:
             return
         side = first_side[place] if time == arrivals[place] else _NONE
         while side != _NONE:

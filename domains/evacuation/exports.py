@@ -10,9 +10,13 @@ from ...adapters.result_files import write_text
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ..ground.antimeridian import PLACES, cut_at_antimeridian
+from .driving import road_map_of
 from .geography import Geography, Position
+from .road_records import ways_of
 from .rules import EvacuationProblem
-from .timetable import Day, Entry, line_of, minutes_of, road_title, timetable, trips_of
+from .sheet_cells import cells_of, road_cells
+from .timetable import Day, Entry, line_of, minutes_of, timetable, trips_of
+from .titles import road_title, title
 
 Row = dict[str, Any]
 
@@ -20,6 +24,8 @@ COLUMNS = (
     *("truck", "truck_name", "trip", "stop", "number", "name", "place", "arrive_min", "leave_min", "turn"),
     *("people", "load", "spare_min", "road_spare_min", "tightest_road", "streets", "moved_m"),
 )
+_LATER_COLUMNS = ("stranded", "left_behind", "warnings", "roads")  # after the coordinates
+_BETWEEN_SENTENCES = " | "
 _SUMMARY = ("solver", "method", "name", "status", "lost", "cost", "length", "warnings")
 
 
@@ -40,19 +46,31 @@ def exporter(file: Path, problem: EvacuationProblem) -> Callable[[Result], None]
 
 def _write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> None:
     axes = () if problem.geography is None else problem.geography.axes
-    rows = (
-        [*map(row.get, COLUMNS), *(_rounded(position) if position else ())]
-        for truck, day in enumerate(timetable(problem, result.plan))
-        for row, position in _stops(problem, truck, day)
+    rows = []
+    for truck, day in enumerate(timetable(problem, result.plan)):
+        ways = [[], *ways_of(road_map_of(problem), [entry.call for entry in day])]
+        streets = [(), *(entry.streets for entry in day)]
+        for (row, position), way, names in zip(_stops(problem, truck, day), ways, streets, strict=True):
+            row |= zip(axes, _rounded(position) if position else (), strict=True)
+            row["stranded"] = "yes" if row.get("stranded") else None
+            rows.append(row | cells_of("streets", names) | road_cells(way))
+    left = (
+        f"{title('group', number, group['name'])} at {group['at']}, count {group['count']}: {group['reason']}"
+        for number, group in enumerate(result.people or ())
+        if group["truck"] is None
     )
-    write_csv(file, (*COLUMNS, *axes), rows)
+    rows[0] |= cells_of("left_behind", left, _BETWEEN_SENTENCES)
+    rows[0] |= cells_of("warnings", result.warnings or (), _BETWEEN_SENTENCES)
+    columns = [*dict.fromkeys([*COLUMNS, *axes, *_LATER_COLUMNS, *(key for row in rows for key in row)])]
+    write_csv(file, columns, ([*map(row.get, columns)] for row in rows))
 
 
 def _stops(problem: EvacuationProblem, truck: int, day: Day) -> Iterator[tuple[Row, Position | None]]:
     """The truck's start comes first."""
     whose = {"truck": truck, "truck_name": problem.trucks[truck].name}
     position = problem.geography.trucks[truck] if problem.geography else None
-    start = {"stop": "start", "place": problem.trucks[truck].at, "leave_min": 0.0, "turn": 0, "load": 0}
+    start: Row = {"stop": "start", "place": problem.trucks[truck].at, "leave_min": 0.0, "turn": 0, "load": 0}
+    start["stranded"] = truck in road_map_of(problem).stranded_trucks
     yield whose | start | _moved(position), position
     for entry in day:
         yield whose | _stop(problem, entry) | _moved(entry.position), entry.position
@@ -97,6 +115,13 @@ def _geojson(problem: EvacuationProblem, geography: Geography, result: Result) -
             row = {"number": number, "name": person["name"], "place": person["at"], "people": person["count"]}
             at = geography.groups[number]
             features.append(_point("left behind", row | _moved(at) | {"reason": person["reason"]}, at))
+    for number, (shelter, at) in enumerate(zip(result.shelters or (), geography.shelters, strict=False)):
+        if not shelter["usable"]:
+            row = {"number": number, "name": shelter["name"], "place": shelter["at"]}
+            features.append(_point("unusable shelter", row | _moved(at), at))
+    # A GIS shows only the features, and passes over the collection's other members.
+    for feature in features[:1]:
+        feature["properties"]["warnings"] = _BETWEEN_SENTENCES.join(result.warnings or ()) or None
     about = {key: summary.get(key) for key in _SUMMARY}
     return json.dumps({"type": "FeatureCollection", "emberplan": about, "features": features})
 

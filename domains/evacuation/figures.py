@@ -1,12 +1,16 @@
-"""What a legal plan means for each group, as the referee replays it."""
+"""What a legal plan means for each group, truck and shelter, as the referee replays it."""
 
+from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Literal
 
 from ...core.results import Result, number_and_fraction
+from .driving import road_map_of
 from .obstacles import Obstacles
 from .referee import replay
+from .road_records import ways_of
 from .rules import EvacuationProblem
 
 
@@ -23,14 +27,27 @@ def with_people(problem: EvacuationProblem, result: Result) -> Result:
             | number_and_fraction("distress", None if turn is None else Fraction(group.weight * turn))
             | ({"reason": obstacles.against_group(number) or _outweighed(result)} if turn is None else {})
         )
+    roads, received = road_map_of(problem), Counter[int | None]()
+    for day in days:
+        for before, call in pairwise(day):
+            received[call.shelter] += before.load
     return replace(
         result,
         people=tuple(people),
         trucks=tuple(
-            _whereabouts(problem, "trucks", number) | {"seats": truck.seats}
+            _whereabouts(problem, "trucks", number)
+            | {
+                "seats": truck.seats,
+                "stranded": number in roads.stranded_trucks,
+                "ways": ways_of(roads, days[number]),
+            }
             for number, truck in enumerate(problem.trucks)
         ),
-        shelters=tuple(_whereabouts(problem, "shelters", number) for number in range(len(problem.shelters))),
+        shelters=tuple(
+            _whereabouts(problem, "shelters", number)
+            | {"received": received[number], "usable": shelter.usable}
+            for number, shelter in enumerate(problem.shelters)
+        ),
     )
 
 

@@ -1,7 +1,8 @@
 """The compiler's reading of the roads: the quickest open way between every two stops, on every turn."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,17 +26,42 @@ class _Arcs(NamedTuple):
     last_entries: Ints  # the last millisecond on which a truck may set out on it
 
 
+class Network:
+    def __init__(self, problem: EvacuationProblem) -> None:
+        self.problem = problem
+
+    @cached_property
+    def arcs(self) -> tuple[_Arcs, _Arcs]:
+        return _arcs_out_and_in(self.problem)
+
+    def leading_to(self, goals: Iterable[str], starts: Iterable[str]) -> set[str]:
+        """The starts from which a goal can be reached on turn 0. One search backwards serves them all."""
+        number, ends, origins = self.problem.places, set(goals), set(starts)
+        if not ends or origins <= ends:
+            return origins & ends
+        latest = np.full(len(number), -1, np.int64)
+        latest[[number[end] for end in ends]] = NEVER
+        _latest_departures.sized(4 * len(self.arcs[1].others), Budget())(*self.arcs[1], latest)
+        return {origin for origin in origins if latest[number[origin]] >= 0}
+
+
+def no_legs(stops: int, targets: int) -> Callable[[Budget], Legs]:
+    legs = Legs(np.zeros((stops, 1), np.int32), np.full((1, targets), FAR, np.int32), 1)
+    return lambda _: legs
+
+
 class LegTable:
     """Makes the table once. What a stopped solver made of it is kept for the next."""
 
     def __init__(
         self,
-        problem: EvacuationProblem,
+        network: Network,
         places: Sequence[str],
         last_departures: Sequence[int],
         stays: Sequence[int],
     ) -> None:
-        self._problem, self._places, self._stays = problem, places, np.array(stays, np.int64)
+        self._network, self._problem = network, network.problem
+        self._places, self._stays = places, np.array(stays, np.int64)
         self._last_departure = dict.fromkeys(places, 0)
         for place, turn in zip(places, last_departures, strict=True):
             self._last_departure[place] = max(self._last_departure[place], turn)
@@ -50,7 +76,7 @@ class LegTable:
         return self._legs
 
     def _measure(self, budget: Budget) -> None:
-        arcs = _arcs_out_and_in(self._problem)
+        arcs = self._network.arcs
         targets = np.array([self._problem.places[at] for at in self._places[: len(self._stays)]], np.int64)
         for place in self._last_departure:
             share = len(self._changes) / len(self._last_departure)
@@ -114,6 +140,21 @@ def _arcs_out_and_in(problem: EvacuationProblem) -> tuple[_Arcs, _Arcs]:
         )
 
     return by_end(0), by_end(1)
+
+
+@Kernel
+def _latest_departures(first_in: Ints, tails: Ints, takes: Ints, last_entries: Ints, latest: Ints) -> None:
+    """Dijkstra's algorithm backwards, from the places whose `latest` is not negative."""
+    heap = [(-latest[place], np.int64(place)) for place in np.flatnonzero(latest >= 0)]
+    heapq.heapify(heap)
+    while heap:
+        negated, place = heapq.heappop(heap)
+        if -negated == latest[place]:
+            for arc in range(first_in[place], first_in[place + 1]):
+                leaves = min(latest[place] - takes[arc], last_entries[arc])
+                if leaves > latest[tails[arc]]:
+                    latest[tails[arc]] = leaves
+                    heapq.heappush(heap, (-leaves, tails[arc]))
 
 
 @Kernel

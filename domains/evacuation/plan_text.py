@@ -3,14 +3,20 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...core.errors import IllegalPlanError, ScenarioError
 from ..answers.lines import Line, require_at_most
 from ..answers.statements import Vocabulary
 from ..answers.submissions import PlanReader, Submission
-from .rules import EvacuationProblem, Plan, Stop
+from .driving import road_map_of
+from .road_records import directions_by
+from .rules import EvacuationProblem, Plan
+from .sheet_cells import roads_in, text_under
+from .ways import Directions, Streets, Way
 
 _MOST_STOPS = 10_000  # the referee searches the roads for each
 _EXAMPLE = "write a line such as 'truck 0: group 1, group 0, shelter 0'"
@@ -18,6 +24,7 @@ _STOP_EXAMPLE = '{"group": 1, "turn": 5} or {"shelter": 0}'
 
 _OUR_TRUCK = re.compile(r"truck (\d+) starts at ")
 _OUR_STOP = re.compile(r"(\d+) +[\d:]+ +[\d:]+ +((?:group|shelter) \d+)")
+_OUR_STREETS = re.compile(r"(?:via|\.\.\.) (.*)")
 _OUR_TABLE = re.compile(r'\W{0,2}truck"?([,;\t])"?truck_name\b')
 
 _NOUNS = {"t": "truck", "g": "group", "s": "shelter"}
@@ -29,10 +36,27 @@ _WORD = re.compile(
 _REMARK = re.compile(r".*\bleft behind\.?")
 
 
-def _from_lines(problem: EvacuationProblem, lines: Sequence[Line], origin: int | None) -> Plan:
+def _from_lines(
+    problem: EvacuationProblem, lines: Sequence[Line], origin: int | None, whole_text: str = ""
+) -> Plan:
     if any(_OUR_TRUCK.match(line.text) for line in lines):
-        return _typed(problem, list(_printed(lines)), 0)
-    return _typed(problem, [line for line in lines if not _REMARK.fullmatch(line.text)], origin or 0)
+        return _typed(problem, list(_printed(lines)), 0, dict(_printed_ways(problem, whole_text)))
+    return _typed(problem, [line for line in lines if not _REMARK.fullmatch(line.text)], origin or 0, {})
+
+
+def _printed_ways(problem: EvacuationProblem, text: str) -> Iterator[tuple[int, Way]]:
+    """By line of a stop. It takes the whole text, as a street's name may look like a comment."""
+    streets: list[str] = []
+    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
+        if found := _OUR_STREETS.match(line):
+            streets.append(found[1])
+        elif _OUR_STOP.match(line.lower()):
+            names = re.sub(r"; ?tightest:.*", "", "".join(streets))
+            yield (
+                number,
+                Way([Streets(road_map_of(problem), names, ",")], f"type the stops alone: {_EXAMPLE}"),
+            )
+            streets = []
 
 
 def _printed(lines: Sequence[Line]) -> Iterator[Line]:
@@ -46,27 +70,57 @@ def _printed(lines: Sequence[Line]) -> Iterator[Line]:
             raise line.error("a row of the timetable begins with its turn and two times")
 
 
-def _tabled(text: str, delimiter: str) -> Iterator[Line]:
-    """The drivers' timetable, as it would be typed."""
-    rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter)
+def _from_sheet(problem: EvacuationProblem, text: str, delimiter: str) -> Plan:
+    reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
-        for row in rows:
-            truck, stop, number, turn = (
-                (row.get(key) or "").strip().lower() for key in ("truck", "stop", "number", "turn")
-            )
-            if stop == "start":
-                yield Line(rows.line_num, f"truck {truck}")
-            elif truck and stop:
-                yield Line(rows.line_num, f"truck {truck}: {stop} {number}" + (turn and f", turn {turn}"))
-            elif truck or stop or number:
-                raise Line(rows.line_num, "").error("a row needs its truck, stop and number")
+        rows = {reader.line_num: row for row in reader}
     except csv.Error as error:
-        raise ScenarioError(f"line {rows.line_num}: this is not valid CSV: {error}") from None
+        raise ScenarioError(f"line {reader.line_num}: this is not valid CSV: {error}") from None
+    return _typed(problem, list(_tabled(rows)), 0, dict(_tabled_ways(problem, rows)))
 
 
-def _typed(problem: EvacuationProblem, lines: Sequence[Line], origin: int) -> Plan:
-    days: dict[int, list[Stop]] = {}
-    day: list[Stop] | None = None
+def _tabled(rows: Mapping[int, Mapping[str, str]]) -> Iterator[Line]:
+    """The drivers' timetable, as it would be typed."""
+    for line, row in rows.items():
+        truck, stop, number, turn = (
+            text_under(key, row).lower() for key in ("truck", "stop", "number", "turn")
+        )
+        if stop == "start":
+            yield Line(line, f"truck {truck}")
+        elif truck and stop:
+            yield Line(line, f"truck {truck}: {stop} {number}" + (turn and f", turn {turn}"))
+        elif truck or stop or number:
+            raise Line(line, "").error("a row needs its truck, stop and number")
+
+
+def _tabled_ways(
+    problem: EvacuationProblem, rows: Mapping[int, Mapping[str, str]]
+) -> Iterator[tuple[int, Way]]:
+    """Drivers read `streets`, so those must hold even beside `roads`."""
+    roads = road_map_of(problem)
+    names_streets = any(text_under("streets", row) for row in rows.values())
+    for line, row in rows.items():
+        streets, listed = text_under("streets", row), text_under("roads", row)
+        cells = "turn, streets and roads" if "roads" in row else "turn and streets"
+        remedy = f"empty the cells {cells} on line {line}"
+        if "?" in streets and not listed:
+            remedy += " (a '?' there may be a letter that a spreadsheet lost; save the sheet as UTF-8)"
+        directions: list[Directions] = []
+        try:
+            directions += [directions_by(roads, roads_in(listed))] if listed else []
+        except ScenarioError as error:
+            raise Line(line, "").error(f"{error}; {remedy}") from None
+        # Where a sheet has only streets, an untouched row with none was driven on unnamed roads.
+        if streets or (names_streets and "roads" not in row and text_under("turn", row)):
+            directions.append(Streets(roads, streets, ">", is_rough=bool(listed)))
+        if directions:
+            yield line, Way(directions, remedy)
+
+
+def _typed(problem: EvacuationProblem, lines: Sequence[Line], origin: int, ways: Mapping[int, Way]) -> Plan:
+    """`ways` are by line."""
+    days: dict[int, list[dict[str, Any]]] = {}
+    day: list[dict[str, Any]] | None = None
     for line in lines:
         for noun, number in _words(problem, line, origin):
             if noun == "truck":
@@ -83,7 +137,7 @@ def _typed(problem: EvacuationProblem, lines: Sequence[Line], origin: int) -> Pl
                 raise line.error(f"no truck is named for this stop; {_EXAMPLE}")
             else:
                 day = days.setdefault(0, []) if day is None else day
-                day.append({noun: number})
+                day.append({noun: number} | ({"way": ways[line.number]} if line.number in ways else {}))
     if not days:
         raise ScenarioError(f"no plan was found; {_EXAMPLE}")
     require_at_most(_MOST_STOPS, sum(map(len, days.values())), "stops")
@@ -131,12 +185,37 @@ def _is_stop(stop: object) -> bool:
     )
 
 
+def _with_ways(problem: EvacuationProblem, plan: Plan, trucks: object) -> Plan:
+    """A result has them beside its plan, under `trucks`."""
+    days: list[Any] = list(plan)
+    for number, truck in enumerate(trucks[: len(plan)] if isinstance(trucks, list) else ()):
+        if not isinstance(truck, dict) or (ways := truck.get("ways")) is None or not plan[number]:
+            continue
+        remedy = f"remove trucks[{number}].ways, or give the 'plan' alone"
+        if not isinstance(ways, list) or len(ways) != len(plan[number]):
+            raise ScenarioError(f"truck {number} does not have a way for each of its stops; {remedy}")
+        try:
+            days[number] = tuple(
+                stop
+                if way is None
+                else stop | {"way": Way([directions_by(road_map_of(problem), way)], remedy)}
+                for stop, way in zip(plan[number], ways, strict=True)
+            )
+        except ScenarioError as error:
+            raise ScenarioError(f"{error}; {remedy}") from None
+    return tuple(days)
+
+
 class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
     def read(self, problem: EvacuationProblem, text: str, origin: int | None = None) -> Submission[Plan]:
         if table := _OUR_TABLE.match(text):
-            return Submission(_typed(problem, list(_tabled(text, table[1])), 0))
+            return Submission(_from_sheet(problem, text, table[1]))
+        reader = replace(self, from_lines=partial(_from_lines, whole_text=text))
         # Stated figures are read as bare numbers.
-        return super().read(problem, re.sub(r"(?<=\d),(?=\d{3} turns)", "", text), origin)
+        answer = PlanReader.read(reader, problem, re.sub(r"(?<=\d),(?=\d{3} turns)", "", text), origin)
+        return replace(
+            answer, plan=answer.plan and _with_ways(problem, answer.plan, answer.claims.get("trucks"))
+        )
 
 
 READER = _EvacuationReader(

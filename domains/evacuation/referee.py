@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError
 from .driving import Stretch, road_map_of
-from .rules import EvacuationProblem
+from .rules import MILLISECONDS, EvacuationProblem
+from .titles import road_title
+from .ways import Way
 
-Stops = Sequence[Mapping[str, int]]
+Stops = Sequence[Mapping[str, Any]]
 
 
 class Call(NamedTuple):
@@ -26,7 +28,12 @@ class Call(NamedTuple):
 
 
 def replay(problem: EvacuationProblem, plan: Sequence[Stops]) -> tuple[tuple[Call, ...], ...]:
-    """By truck. A stop may leave its turn unsaid. Raises IllegalPlanError."""
+    """By truck. Raises IllegalPlanError.
+
+    A stop may leave its turn unsaid. With a Way under "way" it is held to that, and otherwise takes the quickest.
+    """
+    if not road_map_of(problem).havens:
+        raise IllegalPlanError("no shelter is usable, so no plan is legal")
     if len(plan) != len(problem.trucks):
         raise IllegalPlanError(f"the plan has stops for {len(plan)} trucks, not {len(problem.trucks)}")
     fetched: set[int] = set()
@@ -50,14 +57,20 @@ def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None
 
 def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[int]) -> Iterator[Call]:
     place, seats, _ = problem.trucks[truck]
-    turn, load, is_sheltered = 0, 0, any(shelter.at == place for shelter in problem.shelters)
+    roads, tick = road_map_of(problem), problem.turn_seconds * MILLISECONDS
+    if not stops and truck in roads.stranded_trucks:
+        return
+    turn, load, is_sheltered = 0, 0, place in roads.havens
     for stop in stops:
         group, shelter = stop.get("group"), stop.get("shelter")
         title, there = _destination(problem, truck, group, shelter)
-        drives = road_map_of(problem).leaving(place, turn, there)
-        arrives = drives.arrival_turn(there)
-        if arrives is None:
+        drives = roads.leaving(place, turn, [there])
+        way = None if drives.arrival_turn(there) is None else drives.way_to(there)
+        if (named := stop.get("way")) and (way is None or not named.allows(way)):
+            way = _named_way(problem, named, place, turn, there, f"truck {truck}'s way to {title}")
+        if way is None:
             raise IllegalPlanError(f"truck {truck} has no open way to {title} after turn {turn}")
+        arrives = -(-way[-1].arrives // tick) if way else turn
         ends = arrives + (problem.unloading if group is None else problem.boarding)
         if stop.get("turn", ends) != ends:
             raise IllegalPlanError(f"truck {truck}'s stop at {title} ends on turn {ends}, not {stop['turn']}")
@@ -72,10 +85,33 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
                 )
             if seats is not None and load > seats:
                 raise IllegalPlanError(f"with {title}, truck {truck} carries {load} people in {seats} seats")
-        yield Call(group, shelter, there, turn, arrives, ends, load, drives.way_to(there))
+        yield Call(group, shelter, there, turn, arrives, ends, load, way)
         place, turn, is_sheltered = there, ends, group is None
     if not is_sheltered:
-        raise IllegalPlanError(f"truck {truck} does not end at a shelter")
+        hint = "; it is stranded, so it may have no stops" if truck in roads.stranded_trucks else ""
+        usable = "" if all(one.usable for one in problem.shelters) else " that is usable"
+        raise IllegalPlanError(f"truck {truck} does not end at a shelter{usable}{hint}")
+
+
+def _named_way(
+    problem: EvacuationProblem, named: Way, start: str, turn: int, end: str, whose: str
+) -> tuple[Stretch, ...]:
+    roads, leaves = road_map_of(problem), turn * problem.turn_seconds * MILLISECONDS
+    if (way := named.driven(roads, start, leaves, end)) is not None:
+        return way
+    if (way := named.driven(roads, start, leaves, end, despite_closings=True)) is None:
+        raise IllegalPlanError(
+            f"the roads named as {whose} do not lead there from {start}, or are no longer in the scenario; "
+            f"to let it take any open way, {named.remedy}"
+        )
+    late = next(stretch for stretch in way if not roads.is_open(stretch))
+    closes, arrives = (
+        f"{max(time, 0) / MILLISECONDS:,.10g}" for time in (roads.closing_of(late.side), late.arrives)
+    )
+    raise IllegalPlanError(
+        f"{whose} takes a road that has closed: {road_title(problem.roads[late.road])} closes at second "
+        f"{closes}, and the truck would reach its end at {arrives}"
+    )
 
 
 def _destination(
@@ -85,6 +121,8 @@ def _destination(
     if group is not None and shelter is None and 0 <= group < len(problem.groups):
         return f"group {group}", problem.groups[group].at
     if shelter is not None and group is None and 0 <= shelter < len(problem.shelters):
+        if not problem.shelters[shelter].usable:
+            raise IllegalPlanError(f"truck {truck} stops at shelter {shelter}, which is not usable")
         return f"shelter {shelter}", problem.shelters[shelter].at
     if (group is None) == (shelter is None):
         raise IllegalPlanError(f"each stop of truck {truck} must name either a group or a shelter")

@@ -12,19 +12,26 @@ _LONGER_THAN_ANY_PLAN = 1 << 29
 
 
 def task_fault(problem: EvacuationProblem, compiled: Any) -> str | None:
-    return next(_faults(problem, compiled.task, compiled.stop_places), None)
+    return next(_faults(problem, compiled), None)
 
 
-def _faults(problem: EvacuationProblem, task: Any, places: tuple[str, ...]) -> Iterator[str]:
+def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
+    task, places, roads = compiled.task, compiled.stop_places, road_map_of(problem)
     groups, everybody = problem.groups, sum(group.size for group in problem.groups)
+    shelters = tuple(number for number, shelter in enumerate(problem.shelters) if shelter.usable)
+    trucks = tuple(one for one in range(len(problem.trucks)) if shelters and one not in roads.stranded_trucks)
     stops = [(group.at, problem.boarding) for group in groups]
-    stops += [(shelter.at, problem.unloading) for shelter in problem.shelters]
+    stops += [(problem.shelters[number].at, problem.unloading) for number in shelters]
     if task.may_leave_behind != problem.leave_behind:
         yield "whether groups may be left behind"
+    if compiled.shelter_numbers != shelters:
+        yield "which shelters are usable"
+    if compiled.truck_numbers != trucks:
+        yield "which trucks are stranded"
     if (len(task.people), task.shelters, len(task.trucks)) != (
         len(groups),
-        range(len(groups), len(stops)),
-        len(problem.trucks),
+        range(len(groups), len(groups) + max(len(shelters), 1)),
+        max(len(trucks), 1),
     ):
         yield "the number of groups, shelters or trucks"
     for number, (group, person, size) in enumerate(zip(groups, task.people, task.sizes, strict=True)):
@@ -35,19 +42,25 @@ def _faults(problem: EvacuationProblem, task: Any, places: tuple[str, ...]) -> I
             yield f"the place, size or weight of group {number}"
         if min(person.last_turn, _LONGER_THAN_ANY_PLAN) != last_turn:
             yield f"the deadline of group {number}"
-    for number, (truck, (start, seats)) in enumerate(zip(problem.trucks, task.trucks, strict=True)):
-        may_stay = any(shelter.at == truck.at for shelter in problem.shelters)
-        stated_truck = truck.at, may_stay, min(truck.seats or everybody, everybody)
+    legs = task.legs(Budget())
+    if not trucks:
+        if (task.trucks[0].start in task.shelters) != bool(
+            shelters
+        ) or legs.rows.min() < _LONGER_THAN_ANY_PLAN:
+            yield "the stand-in for a fleet that cannot drive"
+        return
+    for number, (start, seats) in zip(trucks, task.trucks, strict=True):
+        truck = problem.trucks[number]
+        stated_truck = truck.at, truck.at in roads.havens, min(truck.seats or everybody, everybody)
         if (places[start], start in task.shelters, seats) != stated_truck:
             yield f"the start or seats of truck {number}"
 
-    legs = task.legs(Budget())
     longest = int(legs.rows[legs.rows < _LONGER_THAN_ANY_PLAN].max(initial=0))
     if legs.last_useful_turn < longest * max(1, 2 * len(groups)):  # a trip for each group, there and back
         yield "the last turn that a plan may need"
     departures = list(_departures(task, legs, len(places)))
     for stop, turn in departures[:: 1 + len(departures) * len(problem.roads) // _MOST_ROADS_SEARCHED]:
-        drives = road_map_of(problem).leaving(places[stop], turn)
+        drives = roads.leaving(places[stop], turn)
         for (place, stay), turns in zip(stops, legs.leaving(stop, turn).tolist(), strict=True):
             arrives = drives.arrival_turn(place)
             if turns != (_LONGER_THAN_ANY_PLAN if arrives is None else arrives + stay - turn):

@@ -50,10 +50,6 @@ def minutes_until_closed(problem: EvacuationProblem, stretch: Stretch) -> float 
     return None if closes is None else _minutes_to_spare(closes - stretch.arrives)
 
 
-def road_title(road: Road) -> str:
-    return road.name or f"{road.start} to {road.end}"
-
-
 def line_of(geography: Geography, trip: Day) -> Floats:
     """The points along the roads driven. There are two at least, even if the truck never moves."""
     stretches = [stretch for entry in trip for stretch in entry.call.way]

@@ -1,9 +1,14 @@
 """An evacuation as the keys of its plain form."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
+from ...core.errors import FieldError
 from .geography import Geography, Position
 from .rules import MILLISECONDS, EvacuationProblem, Shelter
+
+_MOST_SECONDS_KNOWN = 10**15
 
 
 def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
@@ -27,8 +32,10 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         "trucks": [_given(truck._asdict()) for truck in problem.trucks],
         "shelters": [_shelter(one) for one in problem.shelters],
     }
-    if problem.geography:
-        keys["derived"] = _derived(problem.geography) | {"warnings": list(problem.warnings)}
+    known = problem.fire_known_until
+    if problem.geography or problem.warnings or known is not None:
+        notes = {"warnings": list(problem.warnings), "fire_known_until": known and _seconds(known)}
+        keys["derived"] = (_derived(problem.geography) if problem.geography else {}) | _given(notes)
     keys["roads"] = [
         _given(
             {"from": start, "to": end, "seconds": _seconds(takes), "closes": closes and _seconds(closes)}
@@ -37,6 +44,18 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         for start, end, takes, closes, one_way, name in problem.roads
     ]
     return keys
+
+
+def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) -> EvacuationProblem:
+    """Takes back the notes and the fire's end that `spelled_out` wrote down. Raises FieldError."""
+    notes, known = (derived or {}).get("warnings") or [], (derived or {}).get("fire_known_until")
+    if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
+        raise FieldError("'derived.warnings' must be a list of sentences", ("derived", "warnings"))
+    if known is not None and not (type(known) in (int, float) and abs(known) <= _MOST_SECONDS_KNOWN):
+        raise FieldError("'derived.fire_known_until' must be seconds", ("derived", "fire_known_until"))
+    if known is not None and problem.fire_known_until is None:
+        problem = replace(problem, fire_known_until=round(known * MILLISECONDS))
+    return replace(problem, warnings=tuple(dict.fromkeys((*notes, *problem.warnings)))) if notes else problem
 
 
 def _shelter(shelter: Shelter) -> dict[str, Any] | str:

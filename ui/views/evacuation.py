@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from ...core.results import Result
+from ...domains.evacuation.driving import road_map_of
 from ...domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Plan
 from ...domains.evacuation.timetable import Day, Entry, minutes_until_closed, timetable
 from ...domains.evacuation.titles import title
@@ -47,7 +48,9 @@ def _truck_line(problem: EvacuationProblem, number: int, day: Day) -> str:
     moved = problem.geography.trucks[number].moved_metres if problem.geography else 0
     line = f"Truck {number} starts at {truck.at}" + (f" (moved {moved:,.0f} m)" if round(moved) else "")
     about = ", ".join(filter(None, (truck.name, counted(truck.seats, "seat") if truck.seats else None)))
-    return line + ("" if day else " and stays there") + (about and f": {about}")
+    if not day:
+        line += " and is stranded" if number in road_map_of(problem).stranded_trucks else " and stays there"
+    return line + (about and f": {about}")
 
 
 def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:

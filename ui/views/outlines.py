@@ -47,13 +47,15 @@ def route(problem: "RouteProblem") -> Outline:
 
 
 def evacuation(problem: "EvacuationProblem") -> Outline:
+    from ...domains.evacuation.assumptions import warnings_of
+
     heads = counted_people(sum(group.size for group in problem.groups))
     facts = [
         ("Roads", f"{len(problem.roads):,}"),
         ("Groups", f"{len(problem.groups):,}, with {heads}"),
         ("Trucks", str(len(problem.trucks))),
         ("Shelters", str(len(problem.shelters))),
-        *(("Warning", warning) for warning in problem.warnings),
+        *(("Warning", warning) for warning in warnings_of(problem, None)),
     ]
     return Outline(facts, has_picture=len(problem.roads) <= _MOST_ROADS)
 

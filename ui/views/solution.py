@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...core.results import Result, Status
 from ...core.scenario import Scenario
-from .text import counted, facts, method_title
+from .text import counted, facts, method_title, printable
 from .view import view_of
 
 _MOST_REASONS_SUMMARISED = 12
@@ -30,9 +30,9 @@ def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str,
         yield from (f"{who} is left behind: {why}." for who, why in reasons)
         yield ""
     may_lose = getattr(scenario.problem, "leave_behind", False)
-    notes = [*view_of(result.kind).problem_facts(scenario.problem)]
-    notes += [("Warning", warning) for warning in result.warnings or ()]
-    yield from facts([*_answer(result, may_lose), *_effort(result), *notes, *more])
+    notes = view_of(result.kind).problem_facts(scenario.problem)
+    warnings = [("Warning", printable(warning)) for warning in result.warnings or ()]
+    yield from facts([*_answer(result, may_lose), *_effort(result), *notes, *more, *warnings])
 
 
 def summary(result: Result, with_reasons: bool = True) -> list[tuple[str, str]]:

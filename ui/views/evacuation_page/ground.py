@@ -33,7 +33,7 @@ def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> d
         "tracks": [sheet.track(truck, days[truck] if days else ()) for truck in range(len(problem.trucks))],
         "groups": [sheet.spot(group.at) for group in problem.groups],
         "shelters": [
-            [*sheet.spot(shelter.at), name_of("Shelter", number, shelter.name)]
+            [*sheet.spot(shelter.at), name_of("Shelter", number, shelter.name), shelter.usable]
             for number, shelter in enumerate(problem.shelters)
         ],
         "labels": sheet.labels() if sheet.is_labelled else [],

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ....core.results import Result
+from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.timetable import Day, Entry
@@ -31,6 +32,7 @@ def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str
             "title": name_of("Truck", number, truck.name),
             "name": printable(truck.name or ""),
             "seats": truck.seats,
+            "stranded": number in road_map_of(problem).stranded_trucks,
             "stops": [_stop(entry) for entry in days[number]] if days else [],
         }
         for number, truck in enumerate(problem.trucks)

@@ -13,11 +13,13 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import offset_copy
 
 from ....core.results import Result
+from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.geography import Geography, Point
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import Day, line_of, minutes_of, timetable
 from ..evacuation import VIEW
 from ..solution import headline
+from ..text import counted
 from .evacuation_timeline import GROUP, LEFT, NUMBER, RED, SHELTER, draw_chances, draw_days, truck_colour
 from .figures import GREY, caption, drawing
 from .town import HALO, Town, front_minutes
@@ -27,9 +29,12 @@ _WIDTH, _MAP_WIDTH, _SCHEMATIC_WIDTH, _ROW_HEIGHT = 9.0, 7.6, 5.0, 0.3  # inches
 _LETTERS_ACROSS = 120
 _MOST_NUMBERED = 80  # groups
 _MOST_NAMED = 12  # groups left behind
+_MOST_WARNINGS = 4
 _MOST_NESTED = 5  # trucks, whose lines differ in width so that all show on a shared road
 _APART = 12  # points between marks at one place
 _START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
+_STRANDED: dict[str, Any] = _START | {"color": RED, "markeredgecolor": "white", "markersize": 13}
+_UNUSABLE: dict[str, Any] = SHELTER | {"color": RED, "markeredgecolor": "black"}
 
 
 class _Mark(NamedTuple):
@@ -71,6 +76,12 @@ def _title_lines(result: Result) -> list[str]:
         listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
         lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
     lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
+    warnings = result.warnings or ()
+    lines += [
+        f"warning: {caption(warning, 2 * _LETTERS_ACROSS - 30)}" for warning in warnings[:_MOST_WARNINGS]
+    ]
+    if (more := len(warnings) - _MOST_WARNINGS) > 0:
+        lines.append(f"and {counted(more, 'more warning')}, in the text and the JSON")
     return [part for line in lines for part in textwrap.wrap(line, _LETTERS_ACROSS)]
 
 
@@ -81,6 +92,10 @@ def _draw_map(
     minutes = front_minutes(minutes_of(problem, result.length or max(deadlines, default=0)))
     town.frame(axes)
     key = [_key(_START, "trucks' start"), *([_key(LEFT, "left behind")] if result.lost else [])]
+    if road_map_of(problem).stranded_trucks:
+        key.append(_key(_STRANDED, "stranded truck"))
+    if not all(shelter.usable for shelter in problem.shelters):
+        key.append(_key(_UNUSABLE, "unusable shelter"))
     for truck, day in enumerate(days):
         if day:
             nested = 1.4 + 1.5 * (len(days) - 1 - truck) if len(days) <= _MOST_NESTED else 1.4
@@ -97,17 +112,24 @@ def _draw_map(
     if town.is_labelled:
         town.label_schematic(axes)
     _draw_marks(
-        axes, town, _marks(town.geography, result, is_numbered and len(problem.groups) <= _MOST_NUMBERED)
+        axes,
+        town,
+        _marks(problem, town.geography, result, is_numbered and len(problem.groups) <= _MOST_NUMBERED),
     )
     return key
 
 
-def _marks(geography: Geography, result: Result, is_numbered: bool) -> dict[Point, list[_Mark]]:
+def _marks(
+    problem: EvacuationProblem, geography: Geography, result: Result, is_numbered: bool
+) -> dict[Point, list[_Mark]]:
     marks: dict[Point, list[_Mark]] = defaultdict(list)
-    for point in dict.fromkeys(truck.point for truck in geography.trucks):
+    stranded = road_map_of(problem).stranded_trucks
+    for point in dict.fromkeys(one.point for at, one in enumerate(geography.trucks) if at not in stranded):
         marks[point].append(_Mark(_START))
+    for number in sorted(stranded):
+        marks[geography.trucks[number].point].append(_Mark(_STRANDED, number))
     for number, shelter in enumerate(geography.shelters):
-        marks[shelter.point].append(_Mark(SHELTER, number))
+        marks[shelter.point].append(_Mark(SHELTER if problem.shelters[number].usable else _UNUSABLE, number))
     for number, group in enumerate(geography.groups):
         look = GROUP | {"color": GREY}
         if result.people:
@@ -129,13 +151,16 @@ def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None
             layer = 6 + (look["marker"] == LEFT["marker"]) + len(axes.lines) / 10_000
             axes.plot(x, y, transform=there, zorder=layer, **look)
             text: dict[str, Any] = NUMBER | {"transform": there, "zorder": layer, "color": "white"}
-            if look is LEFT:
-                below = offset_copy(there, figure, 0, -10, "points")
+            if look is _UNUSABLE:
+                axes.plot(x, y, "x", color="white", markersize=9, transform=there, zorder=layer)
+            if look in (LEFT, _STRANDED, _UNUSABLE):
+                below = offset_copy(there, figure, 0, -11, "points")
                 text |= {"transform": below, "color": RED, "fontsize": 7, "path_effects": HALO}
             elif look is SHELTER:
                 text["color"] = "black"
             if number is not None:
-                axes.text(x, y, str(number), clip_on=True, **text)
+                word = " stranded" * (look is _STRANDED) + " unusable" * (look is _UNUSABLE)
+                axes.text(x, y, f"{number}{word}", clip_on=True, **text)
 
 
 def _key(look: dict[str, Any], label: str) -> Artist:

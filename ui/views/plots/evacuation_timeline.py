@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from ....core.results import Result
+from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import Day, minutes_of
@@ -47,6 +48,8 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
                     {"fontsize": 4.2} if entry.number > 99 else {}
                 )  # fits a disc
                 axes.text(time, truck, str(entry.number), color="white" if is_group else "black", **look)
+    for truck in road_map_of(problem).stranded_trucks:
+        axes.annotate("stranded", (0, truck), (4, 0), textcoords="offset points", va="center", color=RED)
     names = [caption(title("truck", at, truck.name), 26) for at, truck in enumerate(problem.trucks)]
     axes.set_yticks(range(len(days)), names)
     shading = f"; shading shows the load, up to {fullest}" if fullest else ""

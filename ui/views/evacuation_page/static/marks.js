@@ -25,15 +25,17 @@ class TownMarks {
       svgElement("g", { class: name, style: `color: ${colour}` }, svgElement("title", {}, story), svgElement("g", { class: "shape" }, ...shapes));
     const line = (name, truck) => svgElement("polyline", { class: name, style: `color: ${colourOfTruck(truck)}` });
     this.film = film;
-    this.shelters = ground.shelters.map(([, , title], number) =>
-      mark("shelter", title, "var(--ink)", svgElement("path", { d: "M-9 9V-4L0-12l9 8V9z" }), text(number, { y: 1 })));
+    this.shelters = ground.shelters.map(([, , title, usable], number) =>
+      mark(usable ? "shelter" : "shelter unusable", usable ? title : `${title}: not usable`, "var(--ink)", svgElement("path", { d: "M-9 9V-4L0-12l9 8V9z" }),
+        ...(usable ? [] : [svgElement("path", { d: "M-12 12L12-12" }), text("unusable", { x: 14, class: "flag" })]), text(number, { y: 1 })));
     this.groups = film.groups.map((group, number) =>
       mark("group", groupStory(film, group), group.reason ? "var(--fault)" : colourOfTruck(group.truck),
         group.reason ? svgElement("path", { d: "M0-8l6-5 7 7-5 6 5 6-7 7-6-5-6 5-7-7 5-6-5-6 7-7z" }) : svgElement("circle", { r: 9 }),
         text(number, number > 99 ? { style: "font-size: 8px" } : {})));
     this.loads = film.trucks.map(() => text("", { x: 25, y: -1, class: "load" }));
     this.trucks = film.trucks.map((truck, number) =>
-      mark("lorry", truck.title, colourOfTruck(number),
+      mark(truck.stranded ? "lorry stranded" : "lorry", truck.title + (truck.stranded ? ": stranded" : ""), truck.stranded ? "var(--fault)" : colourOfTruck(number),
+        ...(truck.stranded ? [text("stranded", { x: -12, y: -19, class: "flag" })] : []),
         svgElement("g", { class: "body" }, svgElement("path", { d: "M0-10h42V8h-6a4 4 0 0 1-8 0H0z" }), svgElement("rect", { x: 10, y: -8, width: 30, height: 14 }), this.loads[number]),
         svgElement("path", { d: "M-12 8V-3l5-7h17V8H3a4 4 0 0 1-8 0z" }), text(number, { y: -1 })));
     this.ways = ground.tracks.map((_, truck) => line("way", truck));

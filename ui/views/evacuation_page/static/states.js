@@ -15,12 +15,12 @@ function groupState(group, turn) {
   return turn >= group.pickup ? "aboard" : "waiting";
 }
 
-function truckState({ stops, seats }, turn) {
+function truckState({ stops, seats, stranded }, turn) {
   const done = stops.findLast((stop) => stop.ends <= turn), next = stops.find((stop) => stop.ends > turn), load = done?.load ?? 0;
   const verb = next && (turn < next.arrives ? "to" : next.noun === "group" ? "boarding" : "unloading at");
   return {
     load: seats ? `${load}/${seats}` : String(load),
-    doing: next ? `${verb} ${next.title}` : done ? `done, at ${done.title}` : "stays",
+    doing: next ? `${verb} ${next.title}` : done ? `done, at ${done.title}` : stranded ? "stranded, as no open road leads to a usable shelter" : "stays",
     leg: next && [done?.ends ?? 0, next.ends],
   };
 }

@@ -21,6 +21,7 @@ class TownTerrain {
       !no_plan && entry("fetched", "fetched"),
       groups.some((group) => group.reason) && entry("left", no_plan ? "cannot be saved" : "left behind"),
       entry("shelter", "shelter"),
+      ground.shelters.some(([, , , usable]) => !usable) && entry("shelter unusable", "unusable shelter"),
       closes && entry("closing", "closes within 10 min"),
       closes && entry("closed", "closed"),
       ground.fronts.length && entry("burnt", this.fireAge),

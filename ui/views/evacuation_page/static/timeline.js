@@ -11,6 +11,7 @@ class TownTimeline {
       truck: film.trucks.map((truck, number) => this.row("truck", number, truck, number, this.truckBar(truck))),
       group: film.groups.map((group, number) => this.row("group", number, group, group.truck, this.groupBar(group))),
     };
+    film.trucks.forEach(({ stranded }, number) => stranded && (this.rows.truck[number].dataset.state = "left"));
     this.tally = element("p", { className: "tally" });
     const part = (words, key, open, rows) => element("details", { open }, element("summary", {}, words, element("span", {}, key)), ...rows);
     const inOrder = [...film.groups.keys()].sort((one, two) => due(film.groups[one]) - due(film.groups[two]));
@@ -79,12 +80,12 @@ class TownTimeline {
     const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: no_plan ? "cannot be saved" : "left behind" };
     const say = ({ lastChild }, text) => lastChild.value !== text && (lastChild.value = text);
     this.cursor.style.left = this.share(turn);
-    trucks.forEach((truck, number) => say(this.rows.truck[number], `${truckState(truck, turn).load} aboard`));
+    trucks.forEach((truck, number) => say(this.rows.truck[number], truck.stranded ? "stranded" : `${truckState(truck, turn).load} aboard`));
     groups.forEach((group, number) => {
       const row = this.rows.group[number], state = groupState(group, turn);
       if (row.dataset.state !== state) row.dataset.state = state;
       people[state] += group.people;
-      say(row, `${group.people} ${state === "left" && no_plan ? "stranded" : words[state]}`);
+      say(row, `${group.people} ${state === "left" && no_plan ? "cut off" : words[state]}`);
     });
     const counts = Object.keys(people).filter((state) => people[state] || (state !== "left" && !no_plan));
     this.tally.replaceChildren(element("time", {}, clockOf(this.film, turn)),

@@ -1,0 +1,38 @@
+"""What a result leaves out or assumes, as the sentences that every output shows."""
+
+import re
+from collections.abc import Iterator
+
+from .driving import road_map_of
+from .rules import MILLISECONDS, EvacuationProblem
+from .titles import title
+
+
+def warnings_of(problem: EvacuationProblem, length: int | None) -> tuple[str, ...]:
+    """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes."""
+    return (*_stranded(problem), *_unusable(problem), *_unknown_fire(problem, length), *problem.warnings)
+
+
+def _stranded(problem: EvacuationProblem) -> Iterator[str]:
+    for number in sorted(road_map_of(problem).stranded_trucks):
+        truck = title("truck", number, problem.trucks[number].name)
+        yield f"{truck} is stranded and takes no part: no open road leads from its start to a usable shelter"
+
+
+def _unusable(problem: EvacuationProblem) -> Iterator[str]:
+    """The reader has already spoken of those that it found the fire to threaten."""
+    told = {found[1] for note in problem.warnings if (found := re.match(r"shelter (\d+) .*\bfire\b", note))}
+    for number, shelter in enumerate(problem.shelters):
+        if not shelter.usable and str(number) not in told:
+            yield f"{title('shelter', number, shelter.name)} is not used, as it has usable: false"
+
+
+def _unknown_fire(problem: EvacuationProblem, length: int | None) -> Iterator[str]:
+    known = problem.fire_known_until
+    if known is not None and length and (ends := length * problem.turn_seconds * MILLISECONDS) > known:
+        since = f"{_minutes(known)} minutes after turn 0" if known > 0 else "turn 0"
+        yield f"nothing is known of the fire from {since} on, but the plan takes {_minutes(ends)} minutes"
+
+
+def _minutes(milliseconds: int) -> str:
+    return f"{milliseconds // (6 * MILLISECONDS) / 10:,.1f}".removesuffix(".0")
