@@ -10,7 +10,7 @@ from .titles import title
 
 def warnings_of(problem: EvacuationProblem, length: int | None) -> tuple[str, ...]:
     """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes."""
-    return (*_stranded(problem), *_unusable(problem), *_unknown_fire(problem, length), *problem.warnings)
+    return (*_unknown_fire(problem, length), *_unusable(problem), *_stranded(problem), *problem.warnings)
 
 
 def _stranded(problem: EvacuationProblem) -> Iterator[str]:

@@ -12,8 +12,8 @@ from .task import EvacuationTask, Tours, Vehicle
 class CompiledEvacuation:
     """The task lacks stranded trucks and unusable shelters.
 
-    Solvers expect one of each. So where no truck is left, the task has a stand-in that cannot move: it stands
-    at a shelter if any is usable, which leaves the empty plan, and otherwise apart from one, which leaves none.
+    Solvers expect one of each. So where no truck is left, a stand-in that cannot move takes their place.
+    It stands at a shelter if any is usable, which leaves the empty plan, and otherwise there is no plan.
     """
 
     task: EvacuationTask

@@ -73,7 +73,7 @@ def _printed(lines: Sequence[Line]) -> Iterator[Line]:
 def _from_sheet(problem: EvacuationProblem, text: str, delimiter: str) -> Plan:
     reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter)
     try:
-        rows = {reader.line_num: row for row in reader}
+        rows = {reader.line_num: row for row in reader}  # noqa: B035 (it advances)
     except csv.Error as error:
         raise ScenarioError(f"line {reader.line_num}: this is not valid CSV: {error}") from None
     return _typed(problem, list(_tabled(rows)), 0, dict(_tabled_ways(problem, rows)))
@@ -210,7 +210,8 @@ class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
     def read(self, problem: EvacuationProblem, text: str, origin: int | None = None) -> Submission[Plan]:
         if table := _OUR_TABLE.match(text):
             return Submission(_from_sheet(problem, text, table[1]))
-        reader = replace(self, from_lines=partial(_from_lines, whole_text=text))
+        from_lines: Any = partial(_from_lines, whole_text=text)
+        reader = replace(self, from_lines=from_lines)
         # Stated figures are read as bare numbers.
         answer = PlanReader.read(reader, problem, re.sub(r"(?<=\d),(?=\d{3} turns)", "", text), origin)
         return replace(

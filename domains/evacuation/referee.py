@@ -30,7 +30,7 @@ class Call(NamedTuple):
 def replay(problem: EvacuationProblem, plan: Sequence[Stops]) -> tuple[tuple[Call, ...], ...]:
     """By truck. Raises IllegalPlanError.
 
-    A stop may leave its turn unsaid. With a Way under "way" it is held to that, and otherwise takes the quickest.
+    A stop may leave its turn unsaid. It takes the quickest open way, unless it has a Way under "way".
     """
     if not road_map_of(problem).havens:
         raise IllegalPlanError("no shelter is usable, so no plan is legal")
@@ -110,7 +110,7 @@ def _named_way(
     )
     raise IllegalPlanError(
         f"{whose} takes a road that has closed: {road_title(problem.roads[late.road])} closes at second "
-        f"{closes}, and the truck would reach its end at {arrives}"
+        f"{closes}, and the truck would reach its end at {arrives}; to let it take any open way, {named.remedy}"
     )
 
 

@@ -162,7 +162,7 @@ class _Landmarks:
 
 
 class _Line:
-    """A side of a road, in metres. On the globe these count from its centre, so no projection bears on them."""
+    """A side of a road, in metres. On the globe these count from its centre, which needs no projection."""
 
     def __init__(self, geography: Geography, side: int) -> None:
         self._is_on_globe = geography.crs is not None
@@ -181,9 +181,8 @@ def _in_metres(geography: Geography, points: Floats) -> Floats:
     if geography.crs is None:
         return points
     lon, lat = np.radians(points).T
-    return _EARTH_RADIUS * np.column_stack(
-        [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
-    )
+    directions: Floats = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    return _EARTH_RADIUS * directions
 
 
 def _lon_lat(points: Floats) -> Floats:

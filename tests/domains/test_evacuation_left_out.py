@@ -26,7 +26,7 @@ TOWN = {
     "trucks": [{"at": "yard", "name": "Parked van"}, {"at": "hall", "seats": 2}],
     "shelters": [{"at": "hall", "usable": False}, "school"],
 }
-ALL_STRANDED = TOWN | {"trucks": ["yard", "yard"]}
+ALL_STRANDED = TOWN | {"trucks": [{"at": "yard"}] * 2}
 NO_SHELTER = TOWN | {"shelters": [{"at": "hall", "usable": False}]}
 
 

@@ -111,10 +111,10 @@ def test_moved_stops_are_told_what_to_empty(cli):
     cli("solve", lanes, "--export", "plan.csv")
     resave(lambda rows: [rows[0], *(row | {"turn": ""} for row in rows[3:] + rows[1:3])])
     result = emberplan.solve(lanes)
-    moved = replace(result, plan=(result.plan[0][2:] + result.plan[0][:2],))
+    moved = replace(result, plan=(({"group": 1}, {"shelter": 0}, {"group": 0}, {"shelter": 0}),))
     sheet, held = emberplan.verify(lanes, ["plan.csv", moved])
     assert "turn, streets and roads on line" in sheet.reason
-    assert not held.valid
+    assert "trucks[0].ways" in held.reason
     resave(lambda rows: [row | {"streets": "", "roads": ""} for row in rows])
     assert verdicts(lanes, "plan.csv") == {"legal"}
 

@@ -27,7 +27,7 @@ class TownMarks {
     this.film = film;
     this.shelters = ground.shelters.map(([, , title, usable], number) =>
       mark(usable ? "shelter" : "shelter unusable", usable ? title : `${title}: not usable`, "var(--ink)", svgElement("path", { d: "M-9 9V-4L0-12l9 8V9z" }),
-        ...(usable ? [] : [svgElement("path", { d: "M-12 12L12-12" }), text("unusable", { x: 14, class: "flag" })]), text(number, { y: 1 })));
+        ...(usable ? [] : [svgElement("path", { d: "M-12 12L12-12" }), text("unusable", { x: -26, y: -20, class: "flag" })]), text(number, { y: 1 })));
     this.groups = film.groups.map((group, number) =>
       mark("group", groupStory(film, group), group.reason ? "var(--fault)" : colourOfTruck(group.truck),
         group.reason ? svgElement("path", { d: "M0-8l6-5 7 7-5 6 5 6-7 7-6-5-6 5-7-7 5-6-5-6 7-7z" }) : svgElement("circle", { r: 9 }),
