@@ -69,11 +69,18 @@ class RoadMap:
     @cached_property
     def stranded_trucks(self) -> frozenset[int]:
         """None are, where no shelter is usable: then there is no plan to be left out of."""
-        trucks, cut_off = self.problem.trucks, set()
-        for start in {truck.at for truck in trucks} - self.havens if self.havens else ():
-            drives = self.leaving(start, 0, self.havens)
-            if all(drives.arrival_turn(haven) is None for haven in self.havens):
+        trucks, cut_off, safe = self.problem.trucks, set(), set(self.havens)
+        for start in dict.fromkeys(truck.at for truck in trucks if self.havens):
+            drives = self.leaving(start, 0, safe)
+            reached = next((place for place in safe if drives.arrival_turn(place) is not None), None)
+            if reached is None:
                 cut_off.add(start)
+                continue
+            # Where a way goes on by roads that never close, later searches may end.
+            for stretch in reversed(drives.way_to(reached)):
+                if self.problem.roads[stretch.road].closes is not None:
+                    break
+                safe.add(self.far_end(stretch.side ^ 1))
         return frozenset(number for number, truck in enumerate(trucks) if truck.at in cut_off)
 
     def sides_from(self, place: str) -> Iterator[int]:

@@ -110,7 +110,8 @@ def _named_way(
     )
     raise IllegalPlanError(
         f"{whose} takes a road that has closed: {road_title(problem.roads[late.road])} closes at second "
-        f"{closes}, and the truck would reach its end at {arrives}; to let it take any open way, {named.remedy}"
+        f"{closes}, and the truck would reach its end at {arrives}; "
+        f"to let it take any open way, {named.remedy}"
     )
 
 

@@ -2,7 +2,10 @@
 
 import csv
 import json
+import subprocess
+import sys
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -123,3 +126,17 @@ def test_a_plan_that_outlasts_the_fire_says_so_even_when_compiled(known, words):
 def test_damaged_notes_are_refused(derived):
     with pytest.raises(FieldError, match="derived"):
         with_derived(scenario_of(TOWN).problem, derived)
+
+
+@pytest.mark.parametrize("town", [TOWN, ALL_STRANDED])
+def test_an_exported_models_solution_is_read_in_the_files_numbers(town, tmp_path):
+    if not find_spec("highspy"):
+        pytest.skip("HiGHS is missing: pip install highspy")
+    model, solution = tmp_path / "town.mps", tmp_path / "town.sol"
+    emberplan.export_model(town, model, horizon=10)
+    # In a process of its own, as OR-Tools brings another build of HiGHS.
+    script = "import sys, highspy; h = highspy.Highs(); h.readModel(sys.argv[1]); h.run()"
+    subprocess.run(
+        [sys.executable, "-c", f"{script}; h.writeSolution(sys.argv[2], 0)", model, solution], check=True
+    )
+    assert emberplan.verify(town, solution)[0].verdict == "optimal"
