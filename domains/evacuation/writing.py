@@ -4,11 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from pydantic import BaseModel, Field, ValidationError
+
 from ...core.errors import FieldError
 from .geography import Geography, Position
 from .rules import MILLISECONDS, EvacuationProblem, Shelter
 
-_MOST_SECONDS_KNOWN = 10**15
+
+class _Notes(BaseModel):
+    warnings: tuple[str, ...] = ()
+    fire_known_until: float | None = Field(default=None, ge=-1e15, le=1e15)  # seconds
 
 
 def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
@@ -48,11 +53,12 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
 
 def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) -> EvacuationProblem:
     """Takes back the notes and the fire's end that `spelled_out` wrote down. Raises FieldError."""
-    notes, known = (derived or {}).get("warnings") or [], (derived or {}).get("fire_known_until")
-    if not isinstance(notes, list) or not all(isinstance(note, str) for note in notes):
-        raise FieldError("'derived.warnings' must be a list of sentences", ("derived", "warnings"))
-    if known is not None and not (type(known) in (int, float) and abs(known) <= _MOST_SECONDS_KNOWN):
-        raise FieldError("'derived.fire_known_until' must be seconds", ("derived", "fire_known_until"))
+    try:
+        read = _Notes.model_validate(derived or {})
+    except ValidationError as error:
+        key, fault = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
+        raise FieldError(f"'derived.{key}': {fault}", ("derived", key)) from None
+    notes, known = read.warnings, read.fire_known_until
     if known is not None and problem.fire_known_until is None:
         problem = replace(problem, fire_known_until=round(known * MILLISECONDS))
     return replace(problem, warnings=tuple(dict.fromkeys((*notes, *problem.warnings)))) if notes else problem
