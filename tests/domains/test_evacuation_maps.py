@@ -177,7 +177,7 @@ def test_deadlines_closures_and_the_shelter_warning():
     assert [group.get("deadline") for group in town["people"]] == [9, 4, 0, None]
     assert [road.get("closes") for road in town["roads"]] == [78 * 60, 48 * 60, None, 18.5 * 60]
     assert town["derived"]["warnings"] == [
-        "shelter 0 is threatened by the fire 80 minutes after turn 0, but plans count it as safe"
+        "shelter 0 is threatened by the fire 80 minutes after turn 0, so it is not used"
     ]
     assert "misses the town" in plain(fire=fire(((1500, 500), 5)))["derived"]["warnings"][0]
 
@@ -198,7 +198,7 @@ def test_a_raster_gives_the_same_as_its_cells_as_polygons():
         near = [
             t
             for corner, t in cells
-            if shapely.Polygon(square(*corner)).distance(shapely.Point(east, 40)) < 55
+            if shapely.Polygon(square(*corner)).distance(shapely.LineString([(east, 40), (east, 0)])) < 55
         ]
         assert group.get("deadline") == min(near, default=None)
 
@@ -226,7 +226,9 @@ def test_the_town_has_one_answer_from_its_wildfire_its_export_and_its_plain_form
     assert names == ["roads.geojson", "people.csv", "town-fire.yaml", "terrain.tif"]
     folder = Path(emberplan.__file__).parent / "instances" / "evacuation"
     Path("town").symlink_to(folder / "town")
-    assert cli("simulate", "town-fire", "--export", "fire.tif").code == 0
+    wildfire = (folder.parent / "wildfire" / "town-fire.yaml").read_text().replace("../evacuation/", "")
+    Path("fire.yaml").write_text(wildfire.replace("minutes: 90", "minutes: 900"))
+    assert cli("simulate", "fire.yaml", "--export", "fire.tif").code == 0
     Path("town.yaml").write_text(
         (folder / "town.yaml").read_text().replace("../wildfire/town-fire.yaml", "fire.tif")
     )
@@ -263,10 +265,10 @@ BAD = {
     },
     "no field 'hour'; the fields are: T": lambda: {"fire": fire(((0, 0), 1)) | {"time": "hour"}},
     "give the 'unit' of 'T'": lambda: {"fire": fire(((0, 0), 1)) | {"unit": None}},
-    "feature 1: 'T' must be a number": lambda: {"fire": fire(((0, 0), "2018-11-08 06:30"))},
+    "'T' are dates, so 'start' must be a date": lambda: {"fire": fire(((0, 0), "2018-11-08 06:30"))},
     "no polygon has a time": lambda: {"fire": fire(((0, 0), None))},
     "the fire misses the town: it stays 48 km from": lambda: {"fire": fire(((50_000, 0), 1))},
-    "it has no polygons, only LineString": lambda: {"fire": "roads.geojson"},
+    "name the field of times": lambda: {"fire": "roads.geojson"},
     "must be of 'kind: wildfire'": lambda: {"fire": "town.yaml"},
     r"people.csv: line 3 \('Far'\): it is 3,001 m from the nearest road": lambda: {
         "people": written("people.csv", "name,lon,lat\n\nFar,{lon},{lat}\n".format(**place(5000, 0)))

@@ -77,9 +77,8 @@ def _threatened_between(lines: Shapes, forecast: Forecast, clearance: float) -> 
     for since, until, later in (
         () if forecast.is_stepped else _perimeters(forecast.polygons, forecast.minutes)
     ):
-        before = forecast.polygons[forecast.minutes <= since]
-        earlier = shapely.union_all(before[shapely.intersects(before, later)])
-        parts = shapely.get_parts(later)
+        patches = _patches(shapely.union_all(forecast.polygons[forecast.minutes <= since]))
+        earlier, parts = shapely.multipolygons(patches[shapely.intersects(patches, later)]), _patches(later)
         is_spot_fire = ~shapely.intersects(parts, earlier)
         burns(parts[is_spot_fire], np.full(is_spot_fire.sum(), since))
         grown = shapely.union_all(parts[~is_spot_fire])
@@ -88,6 +87,11 @@ def _threatened_between(lines: Shapes, forecast: Forecast, clearance: float) -> 
         soonest[near] = np.minimum(soonest[near], since + (least - _DOUBT) * (until - since))
         latest[near] = np.minimum(latest[near], since + most * (until - since))
     return soonest, latest
+
+
+def _patches(ground: shapely.Geometry) -> Shapes:
+    parts: Shapes = shapely.get_parts(ground)
+    return parts[shapely.area(parts) > 0]
 
 
 def _perimeters(polygons: Shapes, minutes: Floats) -> Iterator[tuple[float, float, shapely.Geometry]]:
