@@ -16,7 +16,6 @@ from shapely.geometry import shape
 from ...core.errors import ScenarioError
 from .archives import Members, unpacked
 from .files import GEOJSON_SUFFIXES, UNPACKED_SUFFIXES
-from .files import require_small as require_small
 from .gdal import OSM_SUFFIXES, Features, GdalFile
 from .systems import LON_LAT, Plane, System, named_system, require_possible, stored_system
 

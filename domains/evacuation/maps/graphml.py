@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 
 from ....adapters.kernel import Floats
+from ....adapters.maps.archives import unpacked
 from ....adapters.maps.files import require
-from ....adapters.maps.layers import require_small
 from ....adapters.maps.systems import named_system, require_possible, stored_system
 from ....core.errors import ScenarioError
 from ..keys import FileKeys
@@ -81,15 +81,16 @@ def _has_twins(edges: list[_Edge], nodes: dict[str, tuple[float, float]]) -> boo
 
 
 def _graph_in(file: Path) -> Any:
-    require_small(file)
     require("networkx")
     import networkx
 
-    try:
-        with file.open("rb") as stream, warnings.catch_warnings(action="ignore"):
-            return networkx.read_graphml(stream, force_multigraph=True, edge_key_type=_OwnKey)
-    except (SyntaxError, networkx.NetworkXError, LookupError, TypeError, ValueError) as error:
-        raise ScenarioError(f"cannot be read as GraphML: {error}") from None
+    with unpacked(file, (".graphml",)) as members:
+        plain = next(iter(members.values()))
+        try:
+            with plain.open("rb") as stream, warnings.catch_warnings(action="ignore"):
+                return networkx.read_graphml(stream, force_multigraph=True, edge_key_type=_OwnKey)
+        except (SyntaxError, networkx.NetworkXError, LookupError, TypeError, ValueError) as error:
+            raise ScenarioError(f"cannot be read as GraphML: {error}") from None
 
 
 class _OwnKey:

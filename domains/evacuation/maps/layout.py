@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....adapters.kernel import Floats
-from ....adapters.maps.files import LAYER_SUFFIXES
+from ....adapters.maps.files import is_layer
 from ....adapters.maps.systems import Plane
 from ....core.errors import FieldError
 from ..keys import FileKeys
@@ -35,7 +35,7 @@ def lay_out(
     snap_limit: float,
 ) -> Layout:
     with reading("roads", roads, folder) as file:
-        network = (read_lines if file.suffix.lower() in LAYER_SUFFIXES else read_graphml)(file, roads, speeds)
+        network = (read_lines if is_layer(file) else read_graphml)(file, roads, speeds)
         require_few("roads", len(network.streets))
     if unknown := network.unknown_classes:
         raise FieldError(f"'speeds': no road has the highway {unknown[0]!r}", ("speeds", unknown[0]))
