@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..core.errors import ScenarioError
+from .csv_files import is_table
 from .output_kinds import RESULT
 from .result_files import is_same_file
 from .solution_files import SOLUTION
 from .sources import MAX_MEGABYTES, STDIN, read_source
+from .spreadsheets import table_text
 
 CLUTTER = (".", "__MACOSX")  # how the names begin of what nobody meant to hand in
+_DRIVERS_SHEET = ("truck", "truck_name", "trip")
 _MEGABYTES_OF_A_RESULT = 100  # holds the largest parking plan, or the solution of a large model
 
 
@@ -30,6 +33,8 @@ def read_plan_text(path: str) -> str:
     if path != STDIN and os.path.isdir(path):
         raise ScenarioError("this folder holds no plan, or cannot be read")
     is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
+    if is_table(path, _DRIVERS_SHEET) and os.path.getsize(path) <= _MEGABYTES_OF_A_RESULT * 2**20:
+        return table_text(Path(path).read_bytes())
     is_result = is_readable and any(kind.recognises(Path(path)) for kind in (RESULT, SOLUTION))
     text = read_source(path, _MEGABYTES_OF_A_RESULT if is_result else MAX_MEGABYTES).text
     if "\0" in text or text.startswith((r"{\rtf", "%PDF")):

@@ -117,17 +117,21 @@ def _worksheets(file: Path, sheet: str | None) -> list[_Grid]:
     ]
 
 
-def _separated(file: Path) -> list[_Grid]:
+def table_text(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    require_text(data := file.read_bytes())
+    require_text(data)
     # With a sample of one byte, no table is so untidy that valid UTF-8 loses to another reading.
     match = from_bytes(
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if match is None or "\0" in (text := str(match)):
         raise ScenarioError("this is not text in UTF-8, UTF-16 or Windows-1252; save the file as UTF-8")
-    text = text.replace("\xa0", " ")
+    return text.replace("\xa0", " ")
+
+
+def _separated(file: Path) -> list[_Grid]:
+    text = table_text(file.read_bytes())
     most_lines = text.count("\n") + text.count("\r") + 1
     return [
         _Grid(partial(_csv_lines, text, one), most_lines, separator=one, text=text) for one in _SEPARATORS

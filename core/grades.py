@@ -52,6 +52,7 @@ class VerifyResult(Shown):
     best_lost: int | None = None
     first_mistake: Mistake | None = None
     mistake_unproved: str | None = None  # why there may be a first mistake that is not named
+    warnings: tuple[str, ...] | None = None  # as in a result; None for a kind that gives none
 
     @property
     def valid(self) -> bool | None:
@@ -78,11 +79,13 @@ class VerifyResult(Shown):
             "best_lost": self.best_lost,
             "first_mistake": self.first_mistake and self.first_mistake.to_dict(),
             "mistake_unproved": self.mistake_unproved,
+            **({} if self.warnings is None else {"warnings": list(self.warnings)}),
         }
 
     def to_row(self) -> dict[str, Any]:
         """The same for a table, where the first mistake is its turn alone."""
-        return self.to_dict() | {"first_mistake": self.first_mistake and self.first_mistake.turn}
+        row = {key: value for key, value in self.to_dict().items() if key != "warnings"}
+        return row | {"first_mistake": self.first_mistake and self.first_mistake.turn}
 
 
 class VerifyResults(list[VerifyResult], Shown):

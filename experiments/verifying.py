@@ -115,6 +115,7 @@ class Grader:
 
     def ungraded(self, path: str, verdict: Finding, reason: str | None = None) -> VerifyResult:
         row = VerifyResult(path=path, verdict=verdict, reason=reason)
+        row = replace(row, warnings=self._planning.warnings(self._problem, None))
         if not self._proved:
             return row
         row = replace(row, best_lost=self.best.lost, best_cost=self.best.cost, best_length=self.best.length)
@@ -173,6 +174,7 @@ class Grader:
     def _grade_score(self, row: VerifyResult, score: Score) -> VerifyResult:
         length = score.length if self._planning.plans_have_length else None
         row = replace(row, verdict="legal", lost=score.lost, cost=score.cost, length=length)
+        row = replace(row, warnings=self._planning.warnings(self._problem, length))
         if not self._proved:
             return row
         best = score_of(self.best)

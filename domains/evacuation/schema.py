@@ -19,6 +19,7 @@ from .geography import Evidence
 from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys, as_file
 from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
 from .rules import EvacuationProblem, Group, Shelter, Truck
+from .writing import with_derived
 
 _FIRE_KEYS = ("start", "clearance", "margin")
 _MAP_KEYS = ("fire", "speeds", "snap_limit")
@@ -41,7 +42,7 @@ class EvacuationSchema(Schema):
     start: Start = 0
     clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     margin: float = Field(default=0, ge=0, le=MOST_MINUTES, allow_inf_nan=False)
-    derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes nothing
+    derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes no answer
 
     @classmethod
     def long_form(cls, key: str, short: str) -> dict[str, object] | None:
@@ -87,7 +88,7 @@ class EvacuationSchema(Schema):
         else:
             require_known_places(problem, [*groups, *trucks, *shelters])
         require_joined(problem, groups)
-        return problem
+        return with_derived(problem, self.derived)
 
     def _on_the_map(
         self,

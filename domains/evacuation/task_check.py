@@ -12,6 +12,12 @@ _LONGER_THAN_ANY_PLAN = 1 << 29
 
 
 def task_fault(problem: EvacuationProblem, compiled: Any) -> str | None:
+    geography = problem.geography
+    if geography and geography.evidence:
+        from .maps.fire_check import derivation_faults
+
+        if fault := next(derivation_faults(problem, geography, geography.evidence), None):
+            return fault
     return next(_faults(problem, compiled), None)
 
 

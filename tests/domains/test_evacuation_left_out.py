@@ -95,7 +95,8 @@ def test_every_output_names_what_was_left_out(cli):
     out = cli("solve", "town.yaml", "--export", "plan.csv", "--plot", "plan.html").out
     cli("solve", "town.yaml", "--plot", "plan.svg")
     files = [Path(f"plan.{suffix}").read_text(encoding="utf-8") for suffix in ("csv", "html", "svg")]
-    for text in (out.partition("Warning:")[2], *files):
+    others = cli("verify", "town.yaml", "plan.csv").out, cli("check", "town.yaml").out
+    for text in (out.partition("Warning:")[2], *files, *others):
         assert "truck 0 (Parked van) is stranded" in text
         assert "shelter 0 is not used" in text
     rows = list(csv.DictReader(files[0].splitlines()))
@@ -116,8 +117,7 @@ def test_the_geojson_names_a_truck_that_the_fire_strands(cli):
 def test_a_plan_that_outlasts_the_fire_says_so_even_when_compiled(known, words):
     scenario = scenario_of(TOWN)
     keys = spelled_out(replace(scenario.problem, fire_known_until=known * 1000, warnings=("3 ends joined",)))
-    problem = with_derived(scenario_of({"kind": "evacuation", **keys}).problem, keys["derived"])
-    warnings = emberplan.solve(replace(scenario, problem=problem)).warnings
+    warnings = emberplan.solve({"kind": "evacuation", **keys}).warnings
     assert warnings.count("3 ends joined") == 1
     assert [words in one for one in warnings if "nothing is known" in one] == [True] * bool(words)
 

@@ -86,7 +86,10 @@ def test_unnamed_parallel_roads_are_told_apart(cli, before, after, verdict):
     assert verdicts(town(*after), ["plan.json", "plan.csv", emberplan.solve(town(*before))]) == {verdict}
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("=Mühle; Straße", "utf-8-sig"), ("Οδός Μύλου", "cp1252")])
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("=Mühle; Straße", "utf-8-sig"), ("=Mühle; Straße", "cp1252"), ("Οδός Μύλου", "cp1252")],
+)
 def test_a_sheet_that_excel_saved_again(cli, name, encoding):
     solved(cli, town(QUICK | {"name": name}, SLOW))
     resave(encoding=encoding, delimiter=";")

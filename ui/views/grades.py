@@ -33,6 +33,8 @@ def grade_lines(problem: Any, best: Result, grades: Sequence[VerifyResult]) -> I
             yield ""
     yield best_line(best)
     yield f"{counted(len(grades), 'plan')}: {tally(grades)}"
+    for warning in dict.fromkeys(warning for grade in grades for warning in grade.warnings or ()):
+        yield f"Warning: {printable(warning)}"
 
 
 def tally(grades: Sequence[VerifyResult]) -> str:

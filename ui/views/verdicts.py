@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...core.results import CheckResult, Result, Verdict, is_proved
 from .solution import lost_prefix
-from .text import counted, method_title, table_row
+from .text import counted, method_title, printable, table_row
 from .view import view_of
 
 _HEADINGS = ("scenario", "verdict", "native", "CP-SAT", "finding")
@@ -36,6 +36,8 @@ class VerdictTable:
                 yield from _details(method_title(result.method), result, checked.verdict)
         if again := checked.without_presolve:
             yield from _details(f"{method_title(again.method)} without presolve", again, checked.verdict)
+        for warning in dict.fromkeys(warning for one in checked.results for warning in one.warnings or ()):
+            yield f"    warning: {printable(warning)}"
 
     def _row(self, *cells: str) -> str:
         return table_row(cells, self._widths, right={2, 3})
