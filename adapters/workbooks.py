@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from xml.parsers import expat
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from ..core.errors import ScenarioError
 
 _MOST_UNPACKED_MEGABYTES = 500
+
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first cell, and of its last
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,40 @@ def worksheets(file: Path, named: str | None) -> Iterator[Worksheet]:
             if not names:
                 sheets = ", ".join(book.sheet_names)
                 raise ScenarioError(f"there is no sheet {reprlib.repr(named)}; the sheets are: {sheets}")
-            tells_merges = file.suffix.lower() != ".ods"
+            is_ods = file.suffix.lower() == ".ods"
+            merges = _ods_merges(file) if is_ods else {}
             for name in names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=tells_merges)
-                yield _worksheet(sheet, sheet.merged_cell_ranges if tells_merges else [])
-    except CalamineError as error:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+                yield _worksheet(sheet, merges.get(name, []) if is_ods else sheet.merged_cell_ranges)
+    except (CalamineError, expat.ExpatError, zipfile.BadZipFile, KeyError, ValueError) as error:
         raise ScenarioError(f"cannot be read as a workbook: {error}; save it as CSV") from None
 
 
-def _worksheet(sheet: CalamineSheet, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Worksheet:
+def _ods_merges(file: Path) -> dict[str, list[Merge]]:
+    """By sheet. Calamine does not report them for this format."""
+    merges: dict[str, list[Merge]] = {}
+    sheet, row, next_row, column = "", 0, 0, 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal sheet, row, next_row, column
+        if tag == "table:table":
+            sheet, next_row = attributes.get("table:name", ""), 0
+        elif tag == "table:table-row":
+            row, column = next_row, 0
+            next_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
+            if (height := int(attributes.get("table:number-rows-spanned", 1))) > 1:
+                merges.setdefault(sheet, []).append(((row, column), (row + height - 1, column)))
+            column += int(attributes.get("table:number-columns-repeated", 1))
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = start
+    with zipfile.ZipFile(file) as archive, archive.open("content.xml") as content:
+        parser.ParseFile(content)
+    return merges
+
+
+def _worksheet(sheet: CalamineSheet, merged: list[Merge]) -> Worksheet:
     rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
     copies = set()
     for (top, column), (bottom, _) in merged:

@@ -35,6 +35,13 @@ _UNSAFE_DEFAULTS = {
 }
 PLACING = ("at", "lon", "lat", "x", "y")
 _MISSED_ALOUD = ("name", *PLACING)  # their absence shows by itself
+_TELLING_WORDS = ("deadline", "closes", "seats")  # anywhere in a heading, as in "Pickup deadline"
+# "3 adults" and "12 + driver", but not "12 Mill Lane".
+_AMOUNT = re.compile(
+    r"\d+[ -]*(\+|(adults?|child(ren)?|people|persons?|residents?|pax|passengers?|seats?|seater)\b)",
+    re.IGNORECASE,
+)
+_SHUT = ("closed", "unavailable", "unusable", "not available", "not usable")
 _IDENTIFIER = re.compile(r"(.*[\W_])?(f|g|o|object)?id", re.IGNORECASE)
 
 
@@ -97,12 +104,14 @@ class Vocabulary:
                 raise ScenarioError(
                     f"unknown column {reprlib.repr(headings[at])}; {_remedy(key, headings[at])}"
                 )
-        return Columns(headings, found, unknown, ignored, [key for key in missing if key in _UNSAFE_DEFAULTS])
+        return Columns(headings, found, unknown, ignored, missing)
 
     def _nearly(self, heading: str, missing: list[str]) -> str | None:
         """A slip would silently lose a deadline, and so would "deadline (min)"."""
         close = get_close_matches(_bare(heading), list(map(_bare, missing)), n=1, cutoff=0.85)
-        key = self._usual.get((close or re.findall(r"[^\W_]+", heading.lower()) or [""])[0])
+        words = re.findall(r"[^\W_]+", heading.lower())
+        telling = [word for word in words if word in _TELLING_WORDS and word in missing]
+        key = self._usual.get((close or telling or words or [""])[0])
         return key if key in missing and _bare(heading) not in ("county", "country") else None
 
 
@@ -115,13 +124,15 @@ class Columns:
         found: dict[str, int],
         unknown: list[int],
         ignored: set[int],
-        unsafely_missing: list[str],
+        missing: list[str],
     ) -> None:
+        unsafely_missing = [key for key in missing if key in _UNSAFE_DEFAULTS]
         self.headings, self.found = headings, found
         self._others, self._missing = sorted({*unknown, *ignored}), unsafely_missing
         self._suspects = [
             at for at in unknown if unsafely_missing and not _IDENTIFIER.fullmatch(headings[at])
         ]
+        self._statuses = unknown if "usable" in missing else []
         self._filled: set[int] = set()
 
     def row(self, cells: Sequence[str]) -> dict[str, str]:
@@ -133,11 +144,18 @@ class Columns:
         if len(self._filled) < len(self._others):
             self._filled.update(at for at in self._others if cells[at])
         for at in self._suspects:
-            if NUMBER.fullmatch(cells[at]):
+            if NUMBER.fullmatch(cells[at]) or _AMOUNT.match(cells[at]):
                 key, heading = self._missing[0], self.headings[at]
                 raise ScenarioError(
                     f"no column gives '{key}', so {_UNSAFE_DEFAULTS[key]}, "
                     f"but the unknown column {reprlib.repr(heading)} holds numbers; {_remedy(key, heading)}"
+                )
+        for at in self._statuses:
+            if cells[at].lower() in _SHUT:
+                raise ScenarioError(
+                    f"no column gives 'usable', so every shelter would be used, but the unknown column "
+                    f"{reprlib.repr(self.headings[at])} says {cells[at]!r}; "
+                    "add a column 'usable' of yes and no, or list this one in 'ignore'"
                 )
 
     def notes(self) -> list[str]:

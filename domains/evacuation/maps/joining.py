@@ -56,6 +56,11 @@ def joined(vertices: Vertices, is_off_ground: Mask, layers: Indices, notes: list
     if not len(vertices.points):
         return vertices
     vertices = _parted_at_bridges(vertices, is_off_ground, layers, notes)
+    if count := _bridge_ends_that_miss(vertices, is_off_ground):
+        notes.append(
+            f"ends of bridges or tunnels not joined to a line within {_GAP} m: {count:,}; "
+            "they join only at a shared vertex, so snap them to their approaches"
+        )
     ends, along, afters = _loose_ends(vertices, is_off_ground, layers)
     if not len(ends):
         return vertices
@@ -92,6 +97,18 @@ def _parted_at_bridges(
     if count := parted.max() - nodes.max():
         notes.append(f"shared vertices not joined, as a bridge or tunnel passes there: {count:,}")
     return Vertices(vertices.points, vertices.lines, parted)
+
+
+def _bridge_ends_that_miss(vertices: Vertices, is_off_ground: Mask) -> int:
+    """Those that meet nothing, though another line is within the gap."""
+    is_alone = np.bincount(vertices.nodes)[vertices.nodes] == 1
+    ends = np.flatnonzero(vertices.is_end & is_alone & is_off_ground[vertices.lines])
+    if not len(ends):
+        return 0
+    shape_of = np.cumsum(vertices.is_first) - 1
+    shapes = shapely.linestrings(vertices.points, indices=shape_of)
+    near, tip = shapely.STRtree(shapely.points(vertices.points[ends])).query(shapes, "dwithin", _GAP)
+    return len(np.unique(tip[near != shape_of[ends[tip]]]))
 
 
 def _loose_ends(vertices: Vertices, is_off_ground: Mask, layers: Indices) -> tuple[Indices, Floats, Indices]:

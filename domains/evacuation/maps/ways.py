@@ -19,11 +19,18 @@ _OTHER_THINGS += ["natural", "boundary"]
 _KIND_FIELDS = ("type", "class", "roadtype", "roadclass", "featuretype", "ftype")  # of cities' own classes
 _NAME_FIELDS = ["name", "fullname", "streetname", "stname", "strname", "roadname", "rdname", "fullstreet"]
 _NAME_FIELDS += ["fullstreetname", "street", "ref"]
+_CITY_LIMITS = ("speedlimit", "spdlimit", "speedlim", "postedspeed", "speedkmh", "speedlimitkmh")
+_CITY_LIMITS_IN_MPH = ("speedmph", "speedlimitmph", "maxspeedmph", "mph")
+# Not "trail", "path" or "walk" alone: the same fields hold the last word of a street's name.
+_NO_ROAD_KIND = re.compile(
+    r"\b(foot ?(path|way)|side ?walk|walking|hiking|pedestrian|stair(s|way)|cycle ?(way|path)"
+    r"|bike (path|trail)|rail(road|way)|proposed|planned)\b"
+)
 _WANTED = {
     *(*CLASS_FIELDS, *DIRECTION_FIELDS, *_OTHER_THINGS, *_KIND_FIELDS, *_NAME_FIELDS),
     *(key + side for key in (*_ACCESS, "maxspeed") for side in ("", *_SIDES)),
     *("speedkph", "junction", "reversed", "route", "ferry", "area", "emergency", "smoothness", "impassable"),
-    *("bridge", "tunnel", "layer", "merged"),
+    *("bridge", "tunnel", "layer", "merged", "closes", *_CITY_LIMITS, *_CITY_LIMITS_IN_MPH),
 }
 
 _SPEED = re.compile(r"(?<![-\d.])(\d+(?:[.,]\d+)?) *(mph|knots)?")
@@ -137,7 +144,13 @@ class WayReader:
         return None
 
     def _way(self, tags: Tags, is_directed: bool, is_edge: bool) -> Way | str:
-        sides = [self._speed(tags, side) * _is_open(tags, side) / 3.6 for side in _SIDES]
+        if "closes" in tags:
+            raise ScenarioError(
+                "a map's roads close only by its 'fire', so the field 'closes' would be lost; "
+                "remove the field, or give the roads as a table"
+            )
+        caps = _city_limits(tags)
+        sides = [min([self._speed(tags, side), *caps]) * _is_open(tags, side) / 3.6 for side in _SIDES]
         is_reversed = set(words(tags, "reversed"))  # OSMnx: whether the edge runs against its way
         is_one_way = not {"true", "yes", "-1"}.isdisjoint(words(tags, "oneway"))
         if len(is_reversed) > 1 or (is_edge and (is_one_way or not is_directed or not is_reversed)):
@@ -189,6 +202,8 @@ def _other_thing(tags: Tags) -> str | None:
     kinds = " ".join(word for key in _KIND_FIELDS for word in words(tags, key))
     if affirms(tags, "ferry") or "ferry" in kinds:
         return "ferry"
+    if no_road := _NO_ROAD_KIND.search(kinds):
+        return f"of kind {no_road[0]!r}"
     is_other_route = not {"pipeline", "power", "railway", "train", "piste"}.isdisjoint(words(tags, "route"))
     if is_other_route or any(affirms(tags, key) for key in _OTHER_THINGS):
         return "railway, waterway or the like"
@@ -206,6 +221,14 @@ def _is_open(tags: Tags, side: str) -> bool:
     # On a merged edge, an exception may belong to another of its ways than the ban.
     is_merged = affirms(tags, "merged") or len(classes_of(tags)) > 1
     return not any("no" in rule for rule in (rules if is_merged else rules[:1]))
+
+
+def _city_limits(tags: Tags) -> list[float]:
+    """With no unit in the field's name or its value, km/h is the slower reading."""
+    limits = [speed for key in _CITY_LIMITS for speed in _speeds(tags, key)]
+    for key in filter(tags.__contains__, _CITY_LIMITS_IN_MPH):
+        limits += _speeds({key: tuple(f"{value} mph" for value in tags[key])}, key)
+    return limits
 
 
 def _speeds(tags: Tags, key: str) -> list[float]:
