@@ -8,6 +8,7 @@ import pytest
 
 import emberplan
 from emberplan.core.errors import ScenarioError
+from emberplan.ui.views.plots.town_frame import TownFrame
 
 
 @pytest.fixture(autouse=True)
@@ -103,3 +104,10 @@ def test_a_merged_cell_in_an_ods_file_holds_for_each_of_its_rows():
         "people: people.ods\ntrucks: [{at: a}]\nshelters: [a]\n"
     )
     assert [group.deadline for group in emberplan.load("town.yaml").problem.groups] == [9, 9, None]
+
+
+def test_one_far_farm_does_not_cost_a_crowded_town_its_close_up():
+    compiled(line(0, 9000), people="x,y\n9000,0\n" + "".join(f"{20 * at},0\n" for at in range(12)))
+    problem = emberplan.load("town.yaml").problem
+    close_up = TownFrame.around(problem, ()).close_up()
+    assert [close_up.holds(group.point) for group in problem.geography.groups] == [False] + [True] * 12

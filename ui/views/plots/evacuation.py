@@ -58,10 +58,10 @@ def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Resul
             draw_chances(below, problem, result)
         if town:
             close_up = town.close_up()
-            key += _draw_map(above[0], town, problem, result, days, is_numbered=close_up is None)
+            key += _draw_map(above[0], town, problem, result, days, close_up)
             if close_up:
                 inset = town.inset(above[0], close_up, points_to_frame(town.geography, days, is_whole=False))
-                _draw_map(inset, close_up, problem, result, days, is_numbered=True)
+                _draw_map(inset, close_up, problem, result, days, None)
         key += below.get_legend_handles_labels()[0]
         figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
@@ -86,8 +86,14 @@ def _title_lines(result: Result) -> list[str]:
 
 
 def _draw_map(
-    axes: Axes, town: Town, problem: EvacuationProblem, result: Result, days: Sequence[Day], is_numbered: bool
+    axes: Axes,
+    town: Town,
+    problem: EvacuationProblem,
+    result: Result,
+    days: Sequence[Day],
+    close_up: Town | None,
 ) -> list[Artist]:
+    """The groups in the close-up are numbered only there."""
     deadlines = [group.deadline or 0 for group in problem.groups]
     minutes = front_minutes(minutes_of(problem, result.length or max(deadlines, default=0)))
     town.frame(axes)
@@ -111,16 +117,12 @@ def _draw_map(
         axes.set_xlabel(note, fontsize=8, color=GREY)
     if town.is_labelled:
         town.label_schematic(axes)
-    _draw_marks(
-        axes,
-        town,
-        _marks(problem, town.geography, result, is_numbered and len(problem.groups) <= _MOST_NUMBERED),
-    )
+    _draw_marks(axes, town, _marks(problem, town.geography, result, close_up))
     return key
 
 
 def _marks(
-    problem: EvacuationProblem, geography: Geography, result: Result, is_numbered: bool
+    problem: EvacuationProblem, geography: Geography, result: Result, close_up: Town | None
 ) -> dict[Point, list[_Mark]]:
     marks: dict[Point, list[_Mark]] = defaultdict(list)
     stranded = road_map_of(problem).stranded_trucks
@@ -131,6 +133,7 @@ def _marks(
     for number, shelter in enumerate(geography.shelters):
         marks[shelter.point].append(_Mark(SHELTER if problem.shelters[number].usable else _UNUSABLE, number))
     for number, group in enumerate(geography.groups):
+        is_numbered = len(problem.groups) <= _MOST_NUMBERED and not (close_up and close_up.holds(group.point))
         look = GROUP | {"color": GREY}
         if result.people:
             truck = result.people[number]["truck"]

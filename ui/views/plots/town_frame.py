@@ -17,6 +17,7 @@ _METRES_IN_A_DEGREE = 111_195
 _MARGIN = 0.09
 _FLATTEST, _TALLEST = 0.5, 1.0  # height over width
 _FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map's sides
+_OUTLYING_SHARE = 0.1  # of the groups, which a close-up may leave out
 
 
 class TownFrame:
@@ -67,10 +68,17 @@ class TownFrame:
         """Of the groups, where far shelters leave them crowded."""
         if self._problem.geography is None or len(self._problem.groups) < _FEWEST_CROWDED:
             return None
-        near = type(self)(
-            self._problem, self.geography, np.array([one.point for one in self.geography.groups])
-        )
-        return near if (near.size < _CROWDED_SHARE * self.size).all() else None
+        points = np.array([one.point for one in self.geography.groups])
+        spots = self.on_page(points)
+        points = points[np.argsort(np.hypot(*(spots - np.median(spots, axis=0)).T))]
+        for outlying in range(int(_OUTLYING_SHARE * len(points)) + 1):
+            near = type(self)(self._problem, self.geography, points[: len(points) - outlying])
+            if (near.size < _CROWDED_SHARE * self.size).all():
+                return near
+        return None
+
+    def holds(self, point: Any) -> bool:
+        return bool((np.abs(self.on_page(point) - self.centre) <= self.size / 2).all())
 
 
 def points_to_frame(geography: Geography, days: Sequence[Day], is_whole: bool) -> Floats:
