@@ -1,5 +1,6 @@
 """Tells an earlier output, which may be replaced, from a file that is something else."""
 
+import csv
 import os
 import re
 from collections.abc import Callable
@@ -9,6 +10,11 @@ from pathlib import Path
 from ..core.model_files import SIGNATURE
 
 _TELLING_BYTES = 2**18
+_TIMETABLE_HEADINGS = re.compile(
+    "truck,truck_name,trip,stop,number,name,place,arrive_min,leave_min,turn,people,load,spare_min,"
+    "road_spare_min,tightest_road,streets,moved_m"
+    r"(,(lon|lat|x|y|stranded|left_behind|warnings|roads|streets)(_\d+)?)*"
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,17 @@ def _is_arrival_raster(file: Path) -> bool:
     return not start or (start.startswith((b"II", b"MM")) and b"simulated arrival of fire" in ends)
 
 
+def _is_timetable(file: Path) -> bool:
+    """Not once somebody has added a column, or has moved rows and emptied their turns."""
+    with file.open(encoding="utf-8", errors="replace", newline="") as stream:
+        try:
+            rows = csv.DictReader(stream, restval="")
+            is_ours = _TIMETABLE_HEADINGS.fullmatch(",".join(rows.fieldnames or ()))
+            return not rows.fieldnames or bool(is_ours and all(row["turn"] for row in rows))
+        except csv.Error:
+            return False
+
+
 # Several objects are somebody's collection of results.
 RESULT = beginning_with("result", rb'\{\s*"format": ?\d+,\s*"name"(?!.*\n\{)')
 MODEL = beginning_with("model", rb'(name: "|\n.{1,2})(rescue|evacuation|convoy|parking|route): ')
@@ -49,7 +66,7 @@ _BY_SUFFIX = {
     ".gif": beginning_with("animation", rb"GIF89a.{,900}!\xfe\x09emberplan"),
     ".html": beginning_with("page", rb'<!doctype html>.{,300}<meta name="generator" content="emberplan">'),
     ".geojson": beginning_with("route or plan", rb'\{"type": "FeatureCollection", .{,2000}"solver": '),
-    ".csv": beginning_with("timetable", rb"truck,truck_name,trip,stop,number,"),
+    ".csv": OutputKind("unedited timetable", _is_timetable),
     ".gpx": beginning_with("route", rb'<\?xml.{,200}creator="emberplan"'),
     ".tif": _RASTER,
     ".tiff": _RASTER,

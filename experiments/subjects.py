@@ -14,6 +14,9 @@ def subject_of(scenario: Scenario, horizon: int | None) -> Subject:
     kind = KINDS[scenario.kind]
     assert kind.planning is not None
     assert kind.spell_out is not None
-    spelled = json.dumps(kind.spell_out(scenario.problem), sort_keys=True, default=str)
+    keys = kind.spell_out(scenario.problem)
+    if "people" not in keys.get("derived", ()):  # notes alone are no part of the problem
+        keys.pop("derived", None)
+    spelled = json.dumps(keys, sort_keys=True, default=str)
     fingerprint = hashlib.sha256(spelled.encode()).hexdigest()[:8]
     return Subject(compiled_of(kind.planning, scenario.problem), horizon, fingerprint)

@@ -269,7 +269,7 @@ def test_highs_gives_an_evacuation_the_brute_force_answer(tmp_path):
 def test_the_routing_library_betters_the_greedy_plan_and_never_the_best():
     greedy = reached = 0
     for town, best in [case for case in evacuation_truth.load_cases().values() if case[1]][::5]:
-        first, last = (score_in(routing.solve(scenario_of(town), 60, plans)) for plans in (1, 60))
+        first, last = (score_in(routing.solve(scenario_of(town), 2, plans)) for plans in (1, 60))
         assert last is None or best <= last <= (first or last)
         greedy, reached = greedy + (first == best), reached + (last == best)
     assert reached > greedy

@@ -26,6 +26,7 @@ _OTHER_HEADINGS = {
     "seats": ("capacity", "seating capacity", *_numbers_of("seats")),
     "closes": ("closing time", "closes at"),
     "usable": ("useable",),
+    "deadline": ("evacuate by", "pick up by", "collect by", "latest pickup"),
 }
 # What the want of each would mean.
 _UNSAFE_DEFAULTS = {

@@ -111,3 +111,26 @@ def test_one_far_farm_does_not_cost_a_crowded_town_its_close_up():
     problem = emberplan.load("town.yaml").problem
     close_up = TownFrame.around(problem, ()).close_up()
     assert [close_up.holds(group.point) for group in problem.geography.groups] == [False] + [True] * 12
+
+
+@pytest.mark.parametrize(
+    "tags", [{"STATUS": "Proposed"}, {"status": "Under construction"}, {"construction": "yes"}]
+)
+def test_a_road_that_is_not_built_yet_is_left_out(tags):
+    town = compiled(line(0, 1000, highway="residential"), line(1000, 2000, highway="residential", **tags))
+    assert len(town["roads"]) == 1
+
+
+def test_a_deadline_may_be_headed_in_a_planners_words():
+    assert compiled(people="x,y,Evacuate by\n1000,0,25")["people"][0]["deadline"] == 25
+
+
+@pytest.mark.parametrize(
+    "edit", [lambda text: text.replace("\n", ",driver\n"), lambda text: text.replace(",0.0,0,", ",0.0,,")]
+)
+def test_an_edited_drivers_sheet_is_not_overwritten(cli, edit):
+    assert [cli("solve", "ridge", "--export", "drivers.csv").code for _ in range(2)] == [0, 0]
+    edited = edit(Path("drivers.csv").read_text())
+    Path("drivers.csv").write_text(edited)
+    assert cli("solve", "ridge", "--export", "drivers.csv").code == 2
+    assert Path("drivers.csv").read_text() == edited

@@ -73,7 +73,9 @@ def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
     Path("people.csv").write_text(
         "Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c;1\n", encoding="utf-8-sig"
     )
-    assert plain(TOWN | {"roads": "roads.csv", "people": "people.csv"}) == plain(TOWN)
+    read = plain(TOWN | {"roads": "roads.csv", "people": "people.csv"})
+    assert "'County'" in read.pop("derived")["warnings"][0]
+    assert read == plain(TOWN)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Small towns modelled on real files and public reports. Each scenario's first line gives its answer."""
 
 import json
-import os
 import re
 import shutil
 from pathlib import Path

@@ -240,7 +240,7 @@ def test_help_has_examples_that_work(cli, command):
 
 
 def test_version(cli):
-    assert re.fullmatch(r"emberplan \d+\.\d+\.\d+\n", cli("--version").out)
+    assert re.fullmatch(r"emberplan \d+\.\d+\.\d+(\.dev\d+)?\n", cli("--version").out)
 
 
 def test_the_api_takes_a_path_a_name_or_a_scenario_and_prints_nothing(tmp_path, capfd):

@@ -23,10 +23,10 @@ _COVERED = 0.95
 
 
 def derivation_faults(problem: EvacuationProblem, geography: Geography, given: Evidence) -> Iterator[str]:
+    stops = [group.at for group in problem.groups] + [shelter.at for shelter in problem.shelters]
     walks = [
-        shapely.LineString([position.point, geography.places[one.at]])
-        for parts, positions in ((problem.groups, geography.groups), (problem.shelters, geography.shelters))
-        for one, position in zip(parts, positions, strict=True)
+        shapely.LineString([position.point, geography.places[stop]])
+        for position, stop in zip([*geography.groups, *geography.shelters], stops, strict=True)
     ]
     shown = np.array([*walks, *map(shapely.LineString, geography.lines)])
     lines = shapely.make_valid(laid_on(given.plane, shown, LON_LAT if geography.crs else None))
@@ -91,7 +91,7 @@ def _threatened_between(lines: Shapes, forecast: Forecast, clearance: float) -> 
 
 def _patches(ground: shapely.Geometry) -> Shapes:
     parts: Shapes = shapely.get_parts(ground)
-    return parts[shapely.area(parts) > 0]
+    return np.asarray(parts[shapely.area(parts) > 0])
 
 
 def _perimeters(polygons: Shapes, minutes: Floats) -> Iterator[tuple[float, float, shapely.Geometry]]:
@@ -147,4 +147,4 @@ class _Outline:
     def depth(self, points: Shapes) -> Floats:
         """How far inside the ground each lies; negative outside it."""
         metres = self._edges.query_nearest(points, return_distance=True, all_matches=False)[1]
-        return np.where(shapely.intersects(self._ground, points), metres, -metres)
+        return np.asarray(np.where(shapely.intersects(self._ground, points), metres, -metres))

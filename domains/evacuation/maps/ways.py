@@ -26,7 +26,9 @@ _NO_ROAD_KIND = re.compile(
     r"\b(foot ?(path|way)|side ?walk|walking|hiking|pedestrian|stair(s|way)|cycle ?(way|path)"
     r"|bike (path|trail)|rail(road|way)|proposed|planned)\b"
 )
+_UNBUILT = {"proposed", "planned", "unbuilt", "under construction"}
 _WANTED = {
+    *("status", "construction"),
     *(*CLASS_FIELDS, *DIRECTION_FIELDS, *_OTHER_THINGS, *_KIND_FIELDS, *_NAME_FIELDS),
     *(key + side for key in (*_ACCESS, "maxspeed") for side in ("", *_SIDES)),
     *("speedkph", "junction", "reversed", "route", "ferry", "area", "emergency", "smoothness", "impassable"),
@@ -137,6 +139,8 @@ class WayReader:
         for name in classes or ["default"]:
             if not self._class_speed(name):
                 return f"of class {reprlib.repr(name)}"
+        if _UNBUILT.intersection(words(tags, "status")) or "yes" in words(tags, "construction"):
+            return "not yet built"
         if "yes" in words(tags, "area"):
             return "around an area"
         if "impassable" in words(tags, "smoothness") or affirms(tags, "impassable"):
