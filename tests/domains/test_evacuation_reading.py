@@ -74,7 +74,7 @@ def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
         "Name;At;Count;Deadline;County\nMüller;b;2,0;9;Butte\n\n;c;1\n", encoding="utf-8-sig"
     )
     read = plain(TOWN | {"roads": "roads.csv", "people": "people.csv"})
-    assert "'County'" in read.pop("derived")["warnings"][0]
+    assert "'County'" in read.pop("derived")["warnings"][-1]
     assert read == plain(TOWN)
 
 
