@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from functools import total_ordering
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 if TYPE_CHECKING:
     from .searches import SearchLog
@@ -27,6 +27,7 @@ class Options:
     has_successor: bool = False  # another method takes over if this one stops, so it need not struggle on
     trace: bool = False  # keep what --trace shows of the search
     search_log: "SearchLog | None" = None  # for A* to fill in
+    certify: bool = False  # write down the proof, for `Claim.certificate`
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
     # For local search. None leaves the choice to the solver.
     tries: int | None = None  # the most repairs after one start
@@ -62,6 +63,13 @@ class ModelSize:
     constraints: int
 
 
+class Node(NamedTuple):
+    """In a proof: a place of the task at the end of a turn."""
+
+    place: int
+    turn: int
+
+
 @dataclass(frozen=True)
 class Claim(Generic[PlanT]):
     """A solver's answer, which nobody trusts until the referee has replayed it."""
@@ -83,3 +91,4 @@ class Claim(Generic[PlanT]):
     steps: int | None = None  # the repairs of a local search
     gave_up: bool = False  # a search that can prove nothing used all of its tries
     changes: tuple[str, ...] = ()  # a user's, to the model: the outcome then speaks of that model alone
+    certificate: dict[str, Any] | None = None  # the `proof` of a certificate, in the task's terms

@@ -8,10 +8,10 @@ from typing import Generic
 from ...core.budget import TooLargeError
 from ...core.claims import Score
 from ...domains.pickups import score_of
-from .columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
-from .cuts import Cut
-from .diving import Diver
-from .problem import Plan, Problem, surely_lost
+from ..routing.columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
+from ..routing.cuts import Cut
+from ..routing.diving import Diver
+from ..routing.problem import Plan, Problem, surely_lost
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
 

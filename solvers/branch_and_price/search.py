@@ -5,11 +5,11 @@ from typing import Generic
 
 from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Claim, Outcome, Score
-from .column_generation import Effort
-from .cuts import Cut
-from .diving import Diver
+from ..routing.column_generation import Effort
+from ..routing.cuts import Cut
+from ..routing.diving import Diver
+from ..routing.problem import Plan, Problem, surely_lost
 from .incumbent import Incumbent, TablesTooShortError
-from .problem import Plan, Problem, surely_lost
 from .stages import LeastCost, LeastLost, sure_cost
 from .tree import Tree
 

@@ -8,12 +8,12 @@ import numpy as np
 from ...adapters.kernel import Flags
 from ...core.claims import Score
 from ...domains.pickups import NEVER
-from .columns import LEFT_BEHIND
-from .cuts import Cut
+from ..routing.columns import LEFT_BEHIND
+from ..routing.cuts import Cut
+from ..routing.objective import Objective
+from ..routing.problem import Plan, Problem, out_of_reach, surely_lost
+from ..routing.windows import Windows
 from .incumbent import Incumbent
-from .objective import Objective
-from .problem import Plan, Problem, out_of_reach, surely_lost
-from .windows import Windows
 
 _DOMINANCE = 64  # a unit of weight is charged this many times the greatest cost
 

@@ -10,13 +10,13 @@ from itertools import count
 from typing import Generic, Protocol
 
 from ...core.budget import Budget, TooLargeError
-from .column_generation import ColumnGeneration, Effort, Relaxation
-from .columns import MasterSolution, Timetable
-from .cuts import Cut
+from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
+from ..routing.columns import MasterSolution, Timetable
+from ..routing.cuts import Cut
+from ..routing.objective import Objective
+from ..routing.problem import Plan, Problem
+from ..routing.windows import Windows
 from .incumbent import Incumbent
-from .objective import Objective
-from .problem import Plan, Problem
-from .windows import Windows
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
 _BYTES_PER_COLUMN = 300

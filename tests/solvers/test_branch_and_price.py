@@ -16,11 +16,12 @@ from emberplan.core.claims import Options, Outcome, Score
 from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator import FAMILIES, generate
-from emberplan.solvers.branch_and_price import stages, windows
+from emberplan.solvers.branch_and_price import stages
 from emberplan.solvers.branch_and_price.rescue import matching, solve, warm_up
-from emberplan.solvers.branch_and_price.rescue.driver import drive
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
-from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
+from emberplan.solvers.routing import windows
+from emberplan.solvers.routing.rescue.driver import drive
+from emberplan.solvers.routing.rescue.travel import TravelTimes
 
 
 def task_of(rows, **keys):

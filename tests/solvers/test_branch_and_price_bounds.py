@@ -15,26 +15,26 @@ from emberplan.core.claims import Options
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.task import NO_PLACE
-from emberplan.solvers.branch_and_price import ng_sets
-from emberplan.solvers.branch_and_price.bounds import DualPrices, LagrangianBound
-from emberplan.solvers.branch_and_price.columns import (
+from emberplan.solvers.branch_and_price.rescue.problem import Rescue
+from emberplan.solvers.routing import ng_sets
+from emberplan.solvers.routing.bounds import DualPrices, LagrangianBound
+from emberplan.solvers.routing.columns import (
     LEFT_BEHIND,
     Column,
     MasterSolution,
     stops_of,
     timetable_of,
 )
-from emberplan.solvers.branch_and_price.cuts import Counted, Cut
-from emberplan.solvers.branch_and_price.objective import UNITS, Objective
-from emberplan.solvers.branch_and_price.problem import ReducedCosts
-from emberplan.solvers.branch_and_price.rescue import labelling
-from emberplan.solvers.branch_and_price.rescue import pricing as pricing_module
-from emberplan.solvers.branch_and_price.rescue import travel as travel_module
-from emberplan.solvers.branch_and_price.rescue.problem import Rescue
-from emberplan.solvers.branch_and_price.rescue.travel import TravelTimes
-from emberplan.solvers.branch_and_price.simplex import LinearProgram
-from emberplan.solvers.branch_and_price.subset_rows import SubsetRow, violated_subset_rows
-from emberplan.solvers.branch_and_price.windows import Windows
+from emberplan.solvers.routing.cuts import Counted, Cut
+from emberplan.solvers.routing.objective import UNITS, Objective
+from emberplan.solvers.routing.problem import ReducedCosts
+from emberplan.solvers.routing.rescue import labelling
+from emberplan.solvers.routing.rescue import pricing as pricing_module
+from emberplan.solvers.routing.rescue import travel as travel_module
+from emberplan.solvers.routing.rescue.travel import TravelTimes
+from emberplan.solvers.routing.simplex import LinearProgram
+from emberplan.solvers.routing.subset_rows import SubsetRow, violated_subset_rows
+from emberplan.solvers.routing.windows import Windows
 
 
 def task_of(*rows, **keys):

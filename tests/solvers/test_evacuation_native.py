@@ -14,9 +14,9 @@ from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.evacuation.referee import score
 from emberplan.solvers.branch_and_price import evacuation as branch_and_price
-from emberplan.solvers.branch_and_price.evacuation import pricing
-from emberplan.solvers.branch_and_price.evacuation.pricing import TripPricing
 from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
+from emberplan.solvers.routing.evacuation import pricing
+from emberplan.solvers.routing.evacuation.pricing import TripPricing
 
 CASES = load_cases()
 METHODS = ["a-star", "branch-and-price"]

@@ -6,9 +6,9 @@ from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options, Outcome
 from ....domains.evacuation.task import FAR, EvacuationTask, Legs, Tours, Vehicle
 from ....domains.pickups import CostCurve, Person
+from ...routing.evacuation.travel import Travel
 from ..search import BranchAndPrice
 from .problem import Evacuation
-from .travel import Travel
 
 _WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
 

@@ -8,12 +8,12 @@ from ....core.budget import Budget
 from ....core.claims import Options, Score
 from ....domains.evacuation.task import Tours, Visit
 from ....domains.pickups import Person
-from ..columns import Column, MasterSolution, Stop, timetable_of
-from ..cuts import Cut
-from ..problem import Pricing
-from .annealing import TripAnnealer
-from .pricing import TripPricing
-from .travel import Travel
+from ...routing.columns import Column, MasterSolution, Stop, timetable_of
+from ...routing.cuts import Cut
+from ...routing.evacuation.annealing import TripAnnealer
+from ...routing.evacuation.pricing import TripPricing
+from ...routing.evacuation.travel import Travel
+from ...routing.problem import Pricing
 
 _Fleet = tuple[tuple[Visit, int, int], ...]  # by truck: its last stop, its load and its seats
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ....adapters.kernel import Flags, Ints
 from ....core.budget import TooLargeError
-from ..columns import LEFT_BEHIND, MasterSolution, Stop
-from ..cuts import Counted, Cut
+from ...routing.columns import LEFT_BEHIND, MasterSolution, Stop
+from ...routing.cuts import Counted, Cut
+from ...routing.rescue.travel import TravelTimes
 from .matching import Access, Matching, Moves, Network
-from .travel import TravelTimes
 
 _Visit = tuple[int, int]  # (origin, turn): a stop, or a truck on its start
 

@@ -8,16 +8,16 @@ from ....core.budget import Budget
 from ....core.claims import Options, Score
 from ....domains.pickups import Person
 from ....domains.rescue.task import Paths
-from ..columns import Column, MasterSolution, Stop
-from ..cuts import Cut
-from ..problem import Pricing
-from .annealing import TourAnnealer
+from ...routing.columns import Column, MasterSolution, Stop
+from ...routing.cuts import Cut
+from ...routing.problem import Pricing
+from ...routing.rescue.annealing import TourAnnealer
+from ...routing.rescue.driver import drive
+from ...routing.rescue.pricing import NgRoutePricing
+from ...routing.rescue.travel import TravelTimes
 from .bottlenecks import Bottlenecks
-from .driver import drive
 from .matching import Network
-from .pricing import NgRoutePricing
 from .traffic import Traffic
-from .travel import TravelTimes
 
 
 class Rescue:

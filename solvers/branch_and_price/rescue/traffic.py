@@ -8,10 +8,10 @@ import numpy as np
 from ....adapters.kernel import Ints
 from ....astar.rescue.distance_table import FAR
 from ....domains.rescue.task import Paths
-from ..columns import Stop
-from ..cuts import Cut
+from ...routing.columns import Stop
+from ...routing.cuts import Cut
+from ...routing.rescue.travel import TravelTimes
 from .matching import CLOSED, NO_ENTRY, Access, Matching, Network
-from .travel import TravelTimes
 
 Culprits = frozenset[int]  # nodes that cannot all be used
 

@@ -1,0 +1,1 @@
+"""What suggests plans and prices, for rescue and evacuation alike."""
