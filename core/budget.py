@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from .clock import SOLVER_CLOCK
+
 _SECONDS_BETWEEN_REPORTS = 0.1
 
 
@@ -38,7 +40,7 @@ class Budget:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         self._seconds = seconds or math.inf
-        self._started = time.monotonic()
+        self._started = SOLVER_CLOCK.now()
         self._interrupt = interrupt or threading.Event()
         self._on_progress = on_progress
         self._last_stage = ""
@@ -46,7 +48,11 @@ class Budget:
 
     @property
     def elapsed(self) -> float:
-        return time.monotonic() - self._started
+        return SOLVER_CLOCK.now() - self._started
+
+    @property
+    def is_interrupted(self) -> bool:
+        return self._interrupt.is_set()
 
     @property
     def remaining(self) -> float:
