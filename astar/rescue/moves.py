@@ -9,10 +9,10 @@ import numpy as np
 from ...adapters.kernel import Flags
 from ...core.budget import Budget
 from ...domains.pickups import NEVER
+from ...domains.rescue.distance_table import DistanceTable
 from ...domains.rescue.state import EXITED, State, members
 from ...domains.rescue.task import NO_PLACE, Paths, RescueTask
 from .costs import Costs
-from .distance_table import DistanceTable
 
 Step = tuple[tuple[int, ...], State, int]  # where the trucks that moved went, the next state, and the cost
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from fractions import Fraction
 from functools import cache
 
+from ...domains.rescue.distance_table import FAR
 from ...domains.rescue.state import State, members
-from .distance_table import FAR
 from .guided import Heuristic
 from .moves import Moves
 

@@ -3,8 +3,8 @@
 import math
 
 from ...core.budget import Budget
+from ...domains.rescue.distance_table import FAR, DistanceTable
 from ...domains.rescue.task import RescueTask
-from .distance_table import FAR, DistanceTable
 
 _MOST_TRUCKS = 5  # the ways to queue, which the heuristic does not see, multiply with each truck
 _MOST_TABLE_ENTRIES = 5_000_000

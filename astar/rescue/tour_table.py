@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.budget import Progress, TooLargeError
+from ...domains.rescue.distance_table import FAR
 from ...domains.rescue.state import members
-from .distance_table import FAR
 from .moves import Moves
 from .travel_times import travel_times
 

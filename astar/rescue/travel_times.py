@@ -6,8 +6,8 @@ import numpy as np
 
 from ...adapters.kernel import SmallInts
 from ...domains.pickups import NEVER
+from ...domains.rescue.distance_table import FAR, DistanceTable
 from ...domains.rescue.task import NO_PLACE
-from .distance_table import FAR, DistanceTable
 from .moves import Moves
 
 _MOST_ENTRIES = 10_000_000

@@ -1,6 +1,6 @@
 """Looks for the dual prices that make the bound greatest. Whatever it finds, the bound is true."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -154,6 +154,21 @@ class ColumnGeneration:
                 master.ban(self._ng_sets.allow)
         best.windows = windows
         return best
+
+    def without_subset_rows(
+        self, windows: Windows, horizon: int | None, cuts: Sequence[Cut], start: Relaxation, ceiling: int
+    ) -> Iterator[Relaxation]:
+        """The relaxation each time that it converges, for as long as ng-sets grow and that pays."""
+        best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
+        master, before, goes_on = self._master(windows, cuts, start.columns, ceiling), -ceiling, True
+        while goes_on:
+            goes_on = self._converge(master, best, windows, horizon, ceiling, lambda bound: bound > ceiling)
+            best.solution = master.solution()
+            best.columns = [*best.solution.routes, *master.most_promising()]
+            yield best
+            goes_on &= best.bound - before >= _WORTHWHILE * (ceiling - best.bound)
+            goes_on, before = goes_on and self._ng_sets.forbid_cycles(best.solution.routes), best.bound
+            master.ban(self._ng_sets.allow)
 
     def estimate(self, windows: Windows, horizon: int | None, start: Relaxation, ceiling: int) -> Relaxation:
         """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""

@@ -11,6 +11,7 @@ Timetable = tuple[int, ...]  # by person: the pickup turn, or LEFT_BEHIND
 
 LEFT_BEHIND = 0  # stands in for a pickup turn, as nobody is picked up on turn 0
 NO_TRUCK = -1
+STRAIGHT = -1  # in place of a shelter
 TOLERANCE = 1e-6
 
 
@@ -19,6 +20,7 @@ class Column(NamedTuple):
 
     truck: int  # its class, where several are alike
     stops: tuple[Stop, ...]
+    unloads: tuple[int, ...] = ()  # by stop: the shelter on the way to it, or STRAIGHT. None leaves that open
 
     @staticmethod
     def leaving_behind(person: int) -> "Column":

@@ -47,6 +47,10 @@ class NgSets:
         for person, its_holders in enumerate(holders):
             self._remember(person, set(product(its_holders, its_holders)))
 
+    def memory(self) -> list[list[list[int]]]:
+        """For each person, the pairs of people between whom a route remembers them, either way."""
+        return [[[one, other] for one, other in sorted(arcs) if one < other] for arcs in self._arcs]
+
     def allow(self, column: Column) -> bool:
         return not any(self._arcs[cycle[0]].issuperset(pairwise(cycle)) for cycle in _cycles(column))
 

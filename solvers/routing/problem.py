@@ -38,6 +38,10 @@ class PricedRoutes(Protocol):
     def least(self) -> Ints:
         """By class of truck: no real route costs less, nor does staying idle."""
 
+    @property
+    def waits(self) -> bool:
+        """Whether routes were allowed to wait, and so made only stops that gain."""
+
     def columns(self, each: int) -> Iterator[Column]:
         """Up to so many cheap routes for each class, the cheapest first. Valid until the next pricing."""
 

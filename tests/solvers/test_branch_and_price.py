@@ -10,11 +10,11 @@ from task_truth import assert_legal, assert_proves, best_score, declared_cases, 
 
 from emberplan.adapters.kernel import Kernel
 from emberplan.astar.rescue import fits
-from emberplan.astar.rescue.distance_table import DistanceTable
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options, Outcome, Score
 from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
+from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.solvers.branch_and_price import stages
 from emberplan.solvers.branch_and_price.rescue import matching, solve, warm_up

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from task_truth import assert_legal, problem_of, random_task
 
-from emberplan.astar.rescue.distance_table import FAR, DistanceTable
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options
 from emberplan.domains.rescue.compiler import compile_rescue
+from emberplan.domains.rescue.distance_table import FAR, DistanceTable
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.task import NO_PLACE
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....astar.rescue.distance_table import DistanceTable
 from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options, Outcome
 from ....domains.pickups import NEVER, CostCurve, Person
+from ....domains.rescue.distance_table import DistanceTable
 from ....domains.rescue.task import NO_PLACE, Paths, RescueTask
 from ..search import BranchAndPrice
 from .problem import Rescue

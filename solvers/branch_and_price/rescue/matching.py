@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
-from ....astar.rescue.distance_table import FAR, DistanceTable
 from ....core.budget import Budget, TooLargeError
+from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
 
 MAX_NODES = 30_000_000  # 19 bytes each

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 
 from ....adapters.kernel import Ints
-from ....astar.rescue.distance_table import DistanceTable
 from ....core.budget import Budget
 from ....core.claims import Options, Score
 from ....domains.pickups import Person
+from ....domains.rescue.distance_table import DistanceTable
 from ....domains.rescue.task import Paths
 from ...routing.columns import Column, MasterSolution, Stop
 from ...routing.cuts import Cut

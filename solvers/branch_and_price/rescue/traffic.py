@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....adapters.kernel import Ints
-from ....astar.rescue.distance_table import FAR
+from ....domains.rescue.distance_table import FAR
 from ....domains.rescue.task import Paths
 from ...routing.columns import Stop
 from ...routing.cuts import Cut

@@ -28,6 +28,7 @@ class TripRoutes:
     _by_first_group: Ints  # by class and group: the least cost, and the label that has it
     _first_labels: Ints
     _labels: list[Labels]  # by class
+    waits: bool
 
     def columns(self, each: int) -> Iterator[Column]:
         """For every class, its cheapest routes that begin with different groups and beat staying idle."""
@@ -64,7 +65,9 @@ class TripPricing:
             own.best_from(turns) for own, turns in zip(by_class, self._travel.first_pickups, strict=True)
         ]
         by_first_group, first_labels = np.array(firsts, np.int64).transpose(1, 0, 2)
-        return TripRoutes(by_first_group.min(axis=1, initial=0), by_first_group, first_labels, by_class)
+        return TripRoutes(
+            by_first_group.min(axis=1, initial=0), by_first_group, first_labels, by_class, waits
+        )
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         stops, sizes = costs.stops, self._travel.sizes

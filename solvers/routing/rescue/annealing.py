@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....adapters.kernel import Floats, Ints, Kernel
-from ....astar.rescue.distance_table import FAR
 from ....core.budget import Budget, Progress
 from ....domains.pickups import NEVER
+from ....domains.rescue.distance_table import FAR
 from ..columns import Column
 from .travel import TravelTimes
 

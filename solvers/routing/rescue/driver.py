@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
-from ....astar.rescue.distance_table import FAR
 from ....core.budget import Budget
+from ....domains.rescue.distance_table import FAR
 from ....domains.rescue.task import NO_PLACE, Paths
 from ..columns import Column
 from .travel import TravelTimes

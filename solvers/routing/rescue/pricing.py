@@ -29,6 +29,7 @@ class NgRoutes:
     _by_first_person: Ints  # by truck and person
     _first_turns: Ints
     _labels: Labels
+    waits: bool = True
 
     def columns(self, each: int) -> Iterator[Column]:
         """For every truck, its cheapest routes that begin with different people and beat staying idle."""

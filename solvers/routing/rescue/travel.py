@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
-from ....astar.rescue.distance_table import FAR, DistanceTable
 from ....core.budget import Budget, Progress
 from ....domains.pickups import NEVER
+from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
 from ..columns import Column, Stop
 

@@ -1,4 +1,4 @@
-"""How far a lone truck has to drive, and how late it may set out. Both native methods measure with this."""
+"""How far a lone truck has to drive, and how late it may set out."""
 
 import heapq
 from collections.abc import Sequence
@@ -8,8 +8,8 @@ import numpy as np
 
 from ...adapters.kernel import Ints, Kernel, SmallInts
 from ...core.budget import Budget, Progress
-from ...domains.pickups import NEVER
-from ...domains.rescue.task import NO_PLACE, RescueTask
+from ..pickups import NEVER
+from .task import NO_PLACE, RescueTask
 
 FAR = 1 << 28  # the distance to a place that cannot be reached
 

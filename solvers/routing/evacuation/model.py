@@ -1,0 +1,75 @@
+"""An evacuation as a routing model. Its stops keep their numbers, and any routes can be driven together."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ....adapters.kernel import Ints, SmallInts
+from ....core.budget import Budget
+from ....core.claims import Score
+from ....domains.evacuation.task import EvacuationTask, Tours, Visit
+from ....domains.pickups import NEVER
+from ..columns import STRAIGHT, Column, Stop
+from ..model import Legs, RoutingModel, TruckClass
+
+
+class EvacuationModel(RoutingModel[Tours]):
+    trucks_meet = False
+
+    def __init__(self, task: EvacuationTask, budget: Budget) -> None:
+        self.task, table = task, task.legs(budget)
+
+        def pieces(rows: SmallInts) -> tuple[SmallInts, Ints]:
+            last_turns = np.flatnonzero(np.diff(rows))
+            return table.rows[rows[[*last_turns, -1]]], np.append(last_turns, NEVER)[:, np.newaxis]
+
+        classes = [TruckClass(truck.start, len(alike), (truck.seats,)) for truck, alike in task.fleet.items()]
+        legs = Legs.of(map(pieces, table.row_of))
+        super().__init__(task.people, [(size,) for size in task.sizes], classes, legs, task.shelters)
+        self.may_leave_behind, self.last_useful_turn = task.may_leave_behind, table.last_useful_turn
+        groups = len(task.people)
+        self._to_shelter = table.rows[:, groups:].min(axis=1)[table.row_of[:groups]]  # by group and turn
+        self._must_move = [(one.start, one.ready) for one in classes if one.start not in task.shelters]
+        self._latest: dict[int | None, Ints] = {}
+
+    def latest(self, horizon: int | None) -> Ints:
+        if horizon not in self._latest:
+            end = min(NEVER if horizon is None else horizon, self.last_useful_turn)
+            takes, tabled = self._to_shelter.astype(np.int64), np.arange(self._to_shelter.shape[1])
+            last = np.where(tabled + takes <= end, tabled, 0).max(axis=1, initial=0)
+            last = np.where(last == tabled[-1], np.maximum(end - takes[:, -1], last), last)
+            deadlines = np.array([person.last_turn for person in self.people], np.int64)
+            self._latest[horizon] = np.minimum(last, deadlines)
+        return self._latest[horizon]
+
+    def least_length(self, stops: Sequence[Stop]) -> int:
+        """Every plan with these stops is exactly so long, if it ends at the nearest shelters."""
+        return max((self.nearest_end(*stop)[1] for stop in (*stops, *self._must_move)), default=0)
+
+    def quick_plan(self, routes: Sequence[Column]) -> Tours | None:
+        groups = [group for route in routes for group, _ in route.stops]
+        tours: dict[int, tuple[Visit, ...]] = {}
+        for number, trucks in enumerate(self.task.fleet.values()):
+            own = [route for route in routes if route.truck == number and route.stops]
+            for truck, route in zip(trucks, own + [Column(number, ())] * len(trucks), strict=False):
+                if len(own) > len(trucks) or (tour := self._tour(route)) is None:
+                    return None
+                tours[truck] = tour
+        return tuple(map(tours.__getitem__, sorted(tours))) if len(set(groups)) == len(groups) else None
+
+    def score(self, plan: Tours) -> Score:
+        return self.task.score(plan)
+
+    def _tour(self, route: Column) -> tuple[Visit, ...] | None:
+        """These pickups with no waiting, and so perhaps sooner. None if the truck cannot make them."""
+        truck, load = self.classes[route.truck], 0
+        visits = [(truck.start, truck.ready)]
+        for (group, turn), shelter in zip(route.stops, self.unloads(route), strict=False):
+            for stop in (group,) if shelter == STRAIGHT else (shelter, group):
+                visits.append((stop, self.legs.arrival(*visits[-1], stop)))
+            load = self.demands[group] + load * (shelter == STRAIGHT)
+            if visits[-1][1] > turn or not self.packing.fits(load, self.capacities[route.truck]):
+                return None
+        if visits[-1][0] not in self.shelters:
+            visits.append(self.nearest_end(*visits[-1]))
+        return tuple(visits[1:])

@@ -1,0 +1,126 @@
+"""The routing problem that a rescue and an evacuation both are, once trucks are taken one at a time.
+
+A *goal* is a person or, numbered after them, an *end*, where a truck is emptied. An *origin* is a person,
+an end that can be left, or a start. Setting out later never takes less, nor does a way by another goal.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from typing import Generic, NamedTuple
+
+import numpy as np
+
+from ...adapters.kernel import Ints, SmallInts
+from ...core.claims import Score
+from ...domains.evacuation.task import FAR
+from ...domains.loads import Amounts, Packing
+from ...domains.pickups import NEVER, Person
+from .columns import STRAIGHT, Column, Stop
+from .problem import Plan
+
+TAKES, UNTIL, LATER = range(3)  # of a piece: its turns, the last turn to set out, and the piece after that
+_ALWAYS = np.iinfo(np.int32).max
+
+
+class Legs(NamedTuple):
+    """Turns by the turn of leaving, in pieces. A leg's first piece is row `origin * goals + goal`."""
+
+    pieces: SmallInts
+    origins: int
+    goals: int
+
+    @staticmethod
+    def of(origins: Iterable[tuple[Ints | SmallInts, Ints]]) -> "Legs":
+        """Each origin has two tables by piece and goal: the turns or FAR, and the last turn to leave."""
+        takes, until, counts = [], [], []
+        for turns, last_turns in origins:
+            is_kept = np.diff(turns, axis=0, append=-1).T != 0
+            takes.append(turns.T[is_kept])
+            until.append(np.minimum(np.broadcast_to(last_turns, turns.shape).T[is_kept], _ALWAYS))
+            counts.append(is_kept.sum(axis=1))
+        is_later = np.ones(np.sum(counts), np.bool_)
+        is_later[np.cumsum(counts) - np.ravel(counts)] = False
+        order = np.argsort(is_later, kind="stable")
+        pieces = np.column_stack((np.concatenate(takes), np.concatenate(until), np.roll(order.argsort(), -1)))
+        return Legs(pieces[order].astype(np.int32), len(counts), len(counts[0]))
+
+    @property
+    def shortest(self) -> Ints:
+        """By origin and goal."""
+        return self.pieces[: self.origins * self.goals, TAKES].reshape(self.origins, -1).astype(np.int64)
+
+    def arrival(self, origin: int, turn: int, goal: int) -> int:
+        """FAR or more if there is no way."""
+        piece = origin * self.goals + goal
+        while self.pieces.item(piece, UNTIL) < min(turn, FAR):
+            piece = self.pieces.item(piece, LATER)
+        return turn + self.pieces.item(piece, TAKES)
+
+
+class TruckClass(NamedTuple):
+    start: int  # an origin
+    trucks: int
+    capacity: Amounts = ()
+    ready: int = 0  # the turn on which it sets out
+
+
+class RoutingModel(ABC, Generic[Plan]):
+    scale = 1  # the grains in one unit of cost
+    may_leave_behind: bool
+    last_useful_turn: int  # whoever can be saved together, can be saved with no pickup after this turn
+    trucks_meet: bool  # if so, routes may have to wait for each other, and may not be drivable together
+
+    def __init__(
+        self,
+        people: Sequence[Person],
+        demands: Sequence[Amounts],
+        classes: Sequence[TruckClass],
+        legs: Legs,
+        shelters: range,
+    ) -> None:
+        """`shelters` are the ends that can be left."""
+        self.people, self.classes, self.legs, self.shelters = people, classes, legs, shelters
+        self.fleet: Sequence[int] = [one.trucks for one in classes]
+        self.packing = packing = Packing(demands)
+        self.demands = [packing.pack(demand) for demand in demands]
+        self.capacities = [packing.pack(one.capacity) for one in classes]
+        firsts = [
+            legs.arrival(one.start, one.ready, person) if packing.fits(demand, capacity) else FAR
+            for one, capacity in zip(classes, self.capacities, strict=True)
+            for person, demand in enumerate(self.demands)
+        ]
+        self.first_pickups: Ints = np.array(firsts, np.int64).reshape(len(classes), len(people))
+        self.earliest: Ints = self.first_pickups.min(axis=0, initial=FAR)
+        self.earliest[self.earliest >= FAR] = NEVER + 1
+
+    @abstractmethod
+    def latest(self, horizon: int | None) -> Ints:
+        """By person: no plan within the horizon has a later pickup."""
+
+    @abstractmethod
+    def least_length(self, stops: Sequence[Stop]) -> int:
+        """No plan with these stops is shorter."""
+
+    @abstractmethod
+    def quick_plan(self, routes: Sequence[Column]) -> Plan | None:
+        """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""
+
+    @abstractmethod
+    def score(self, plan: Plan) -> Score: ...
+
+    def nearest_end(self, origin: int, turn: int) -> tuple[int, int]:
+        """With the turn on which the truck is done there."""
+        ends = range(len(self.people), self.legs.goals)
+        return min(((end, self.legs.arrival(origin, turn, end)) for end in ends), key=lambda call: call[1])
+
+    def unloading_first(self, origin: int, turn: int, person: int) -> tuple[int, int]:
+        """The soonest pickup by way of a shelter, and that shelter."""
+        arrival = self.legs.arrival
+        ways = ((arrival(end, arrival(origin, turn, end), person), end) for end in self.shelters)
+        return min(ways, default=(FAR, STRAIGHT))
+
+    def unloads(self, route: Column) -> tuple[int, ...]:
+        """The route's own; if it names none, the truck unloads wherever its turns leave time for that."""
+        onward = zip(route.stops, route.stops[1:], strict=False)
+        ways = ((*self.unloading_first(*before, person), turn) for before, (person, turn) in onward)
+        return route.unloads or (STRAIGHT, *(end if at <= turn else STRAIGHT for at, end, turn in ways))
