@@ -1,5 +1,7 @@
 """A planner whose answers two independent solvers prove. Only the names in `__all__` are public."""
 
+from .core import display as _display
+
 # Names are imported on first use, so that the command can take over Ctrl-C before anything slow happens.
 TYPE_CHECKING = False  # even importing `typing` is slow
 if TYPE_CHECKING:
@@ -42,6 +44,15 @@ else:
 
 
 del TYPE_CHECKING
+
+
+def _presenter() -> "_display.Presenter":
+    from .ui.views import presenter
+
+    return presenter
+
+
+_display.install(_presenter)
 
 _HOMES = {
     "AuditResult": ".core.findings",

@@ -9,8 +9,7 @@ def warm_up() -> None:
 
     Kernel.interpreted_seconds_left = 0.0
     for kind in KINDS.values():
-        for run_kernels in kind.warm_ups:
-            run_kernels()
+        kind.warm_up()
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from report import machine, markdown_table
 import emberplan
 from emberplan.core.budget import Budget
 from emberplan.domains.wildfire.rules import ROUTERS, TACTICS, VEGETATION
+from emberplan.domains.wildfire.simulation import warm_up
 from emberplan.kinds import KINDS
 
 # The midflame wind in metres a second, and the moisture of the finest dead fuel.
@@ -140,7 +141,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("--seeds", type=int, default=20)
     seeds = range(1, parser.parse_args(arguments).seeds + 1)
     print(machine(["emberplan", "numba"]), end="\n\n")
-    with ProcessPoolExecutor(2, initializer=KINDS["wildfire"].warm_ups[0]) as pool:
+    with ProcessPoolExecutor(2, initializer=warm_up) as pool:
         table, slowest = outcome_table(pool, seeds)
         print(table, end="\n\n", flush=True)
         print(arrival_table(pool, seeds), end="\n\n", flush=True)

@@ -9,7 +9,7 @@ from ..adapters.user_code import UserHeuristic
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.claims import Claim, Options, Outcome
 from ..kinds import Planning
-from ..kinds.row import Compiled, Solve
+from ..kinds.row import Solve
 
 
 def compiled_of(planning: Planning, problem: Any) -> Any:
@@ -51,5 +51,5 @@ def solve_compiled(
 
 
 @lru_cache(maxsize=1)
-def _compiled(compile_problem: Callable[[Any], Compiled], problem: Any) -> Compiled:
+def _compiled(compile_problem: Callable[[Any], object], problem: Any) -> object:
     return compile_problem(problem)

@@ -95,7 +95,7 @@ def scenario_of(
 ) -> Scenario:
     kind = kind_of(document)
     try:
-        schema = KINDS[kind].schema.load()
+        schema = KINDS[kind].schema
         relevant = {key: value for key, value in (overrides or {}).items() if key in schema.model_fields}
         values = schema.read(document.values | relevant, is_planned=KINDS[kind].planning is not None)
         problem = values.build(source.file.parent)

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..core.budget import Budget, Progress
 from ..core.claims import ADDED_CONSTRAINTS, Claim, Outcome, Score
+from ..core.deferred import loaded
 from ..core.errors import IllegalPlanError, ScenarioError
-from ..core.lazy import loaded
 from ..core.results import Result, Status, best_of, is_proved
 from ..core.scenario import Scenario
 from ..kinds import Planning

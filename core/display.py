@@ -1,8 +1,34 @@
-"""How answers show themselves in a notebook. The views are imported only when one asks."""
+"""How answers reach their tables, plots and HTML, which are made layers above them.
 
-from .lazy import Lazy
+The package's `__init__` says where. It imports this module, which therefore imports nothing.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+    from typing import Any, Protocol
+
+    from matplotlib.figure import Figure
+
+    class Presenter(Protocol):
+        def html(self, shown: object) -> str: ...
+        def rows(self, shown: Any) -> list[dict[str, Any]]: ...
+        def figure(self, shown: Any) -> Figure: ...
+        def summary(self, found: Any) -> list[dict[str, Any]]: ...
+        def feedback(self, gradebook: Any, student: str) -> str: ...
+        def page(self, record: Any) -> str: ...
+        def save(self, file: Path, record: Any) -> None: ...
+
+
+presenter: "Callable[[], Presenter]"
+
+
+def install(load: "Callable[[], Presenter]") -> None:
+    global presenter
+    presenter = load
 
 
 class Shown:
     def _repr_html_(self) -> str:
-        return str(Lazy("ui.views.notebook:html_of")(self))
+        return presenter().html(self)

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from . import display
 from .display import Shown
-from .lazy import Lazy
 from .results import Result, Status, Verdict, number_and_fraction
 
 if TYPE_CHECKING:
@@ -57,12 +57,11 @@ class Sweep(Shown):
 
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `horizon --csv`, ready for `pandas.DataFrame`."""
-        return list(Lazy("ui.views.sweeps:records")(self))
+        return display.presenter().rows(self)
 
     def plot(self) -> "Figure":
         """The picture that `horizon --plot` saves, as a Matplotlib figure."""
-        figure: Figure = Lazy("ui.views.plots.sweeps:plot_sweeps")(None, [self])
-        return figure
+        return display.presenter().figure(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `horizon --json` prints, ready for `json.dumps`."""
@@ -99,12 +98,11 @@ class Comparison(list[ComparedResult], Shown):
 
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `compare --csv`, ready for `pandas.DataFrame`."""
-        return list(Lazy("ui.views.comparisons:records")(self))
+        return display.presenter().rows(self)
 
     def plot(self) -> "Figure":
         """The picture that `compare --plot` saves, as a Matplotlib figure."""
-        figure: Figure = Lazy("ui.views.plots.comparisons:plot_comparisons")(None, [self])
-        return figure
+        return display.presenter().figure(self)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from . import grades
+from . import display, grades
 from .grades import VerifyResult, VerifyResults
-from .lazy import Lazy
 from .results import Result
 
 COLUMNS = ("student", "map", *grades.COLUMNS)
@@ -37,4 +36,4 @@ class Gradebook(VerifyResults):
 
     def feedback(self, student: str) -> str:
         """What `grade --feedback` writes for this student."""
-        return "\n".join(Lazy("ui.views.gradebook:feedback_lines")(self, student)) + "\n"
+        return display.presenter().feedback(self, student)

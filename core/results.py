@@ -6,9 +6,9 @@ from enum import StrEnum, auto
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from . import display
 from .claims import ModelSize, Score
 from .display import Shown
-from .lazy import Lazy
 from .scenario import Scenario
 
 if TYPE_CHECKING:
@@ -104,8 +104,7 @@ class Result(Shown):
 
     def plot(self) -> "Figure":
         """The picture that `solve --plot` saves, as a Matplotlib figure."""
-        figure: Figure = Lazy("ui.views.pictures:figure_of")(self)
-        return figure
+        return display.presenter().figure(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `solve --json` prints, ready for `json.dumps`."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .lazy import Lazy
+from . import display
 from .results import Result
 from .scenario import Scenario
 
@@ -83,7 +83,7 @@ class SearchRun:
 
 
 @dataclass(frozen=True)
-class SearchRecord:
+class SearchRecord(display.Shown):
     """A* on one scenario, with one heuristic or with two."""
 
     scenario: Scenario = field(repr=False)
@@ -96,15 +96,15 @@ class SearchRecord:
 
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `solve --search FILE.csv`: one for each expansion."""
-        return list(Lazy("ui.views.search.table:rows_of")(self))
+        return display.presenter().rows(self)
 
     def page(self) -> str:
         """The HTML of `solve --search FILE.html`."""
-        return str(Lazy("ui.views.search.page:search_page")(self))
+        return display.presenter().page(self)
 
     def save(self, file: str | Path) -> None:
         """Write a .csv or an .html file. It replaces only an earlier one of its kind."""
-        Lazy("ui.views.search.files:save")(Path(file), self)
+        display.presenter().save(Path(file), self)
 
     def to_dict(self) -> dict[str, Any]:
         """The key `search` of `solve --search FILE --json`."""
@@ -113,6 +113,3 @@ class SearchRecord:
             "note": self.note,
             "runs": [run.to_dict() for run in self.runs],
         }
-
-    def _repr_html_(self) -> str:
-        return str(Lazy("ui.views.search.page:framed_page")(self))

@@ -69,11 +69,10 @@ def writer_of(kind: str, format: str) -> Callable[[Any], str]:
 
 
 def _generator_of(kind: str) -> Generator:
-    loaders = {name: row.generator for name, row in KINDS.items() if row.generator}
-    if kind not in loaders:
-        raise ScenarioError(f"cannot generate {kind!r}; the kinds are: {', '.join(loaders)}")
-    generator: Generator = loaders[kind].load()
-    return generator
+    if kind in KINDS and (load := KINDS[kind].load_generator):
+        return load()
+    able = [name for name, row in KINDS.items() if row.load_generator]
+    raise ScenarioError(f"cannot generate {kind!r}; the kinds are: {', '.join(able)}")
 
 
 def _with_defaults(kind: str, generator: Generator, options: Mapping[str, object]) -> dict[str, object]:

@@ -52,12 +52,12 @@ def _plain(value: Any) -> object:
 
 def _are_moves(scenario: Scenario, given: list[Any]) -> bool:
     planning = KINDS[scenario.kind].planning
-    if not (given and planning and planning.plan_reader):
+    if not (given and planning and planning.load_plan_reader):
         return False
     if not all(isinstance(item, str) and item.isalpha() and not os.path.lexists(item) for item in given):
         return False
     try:
-        planning.plan_reader.load().read(scenario.problem, json.dumps({"plan": given}))
+        planning.load_plan_reader().read(scenario.problem, json.dumps({"plan": given}))
     except ScenarioError:
         return False
     except IllegalPlanError:

@@ -87,14 +87,13 @@ def _hint_at_cost(answer: Answer, checked: CheckResult) -> str | None:
         return None
     stated = Stated(answer.cost_text or "", answer.cost, answer.tolerance)
     planning = KINDS[best.kind].planning
-    if stated.fits(best.cost) or planning is None or planning.plan_reader is None:
+    if stated.fits(best.cost) or planning is None or planning.load_plan_reader is None:
         return None
     for charge_pickup_turn in (False, True):  # the rule in force is the one that gives our cost
         with suppress(ScenarioError, IllegalPlanError):
             problem = load(checked.path, charge_pickup_turn=charge_pickup_turn).problem
             if planning.referee(problem, best.plan, best.horizon).cost == best.cost:
-                hint: str | None = planning.plan_reader.load().hint_at_cost(problem, best.plan, stated)
-                return hint
+                return planning.load_plan_reader().hint_at_cost(problem, best.plan, stated)
     return None
 
 

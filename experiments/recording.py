@@ -11,8 +11,8 @@ from ..checking.refereeing import attempt
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from ..core.budget import Budget
 from ..core.claims import Claim, Options
+from ..core.deferred import loaded
 from ..core.errors import ScenarioError, SolverError
-from ..core.lazy import loaded
 from ..core.results import Status
 from ..core.scenario import Scenario
 from ..core.searches import SearchLog, SearchRecord, SearchRun
@@ -81,8 +81,11 @@ def _with_simpler_heuristic(
 
 
 def _recorded_method(scenario: Scenario) -> tuple[Planning, Method]:
-    kinds = {name: kind.planning for name, kind in KINDS.items() if kind.views and kind.views.scenes}
-    if (planning := kinds.get(scenario.kind)) is None:
+    planning = KINDS[scenario.kind].planning
+    if not (planning and planning.methods[0].records_search):
+        kinds = [
+            name for name, kind in KINDS.items() if kind.planning and kind.planning.methods[0].records_search
+        ]
         raise ScenarioError(
             f"{scenario.path}: no search can be recorded for {scenario.kind}, only for: {', '.join(kinds)}"
         )

@@ -93,20 +93,18 @@ class Journal:
 
 
 def _restore(record: Record) -> CheckResult:
-    again, heuristic = record["without_presolve"], record["settings"]["heuristic"]
+    again = record["without_presolve"]
     return CheckResult(
         name=record["name"],
         path=record["path"],
         verdict=Verdict(record["verdict"]),
         reason=record["reason"],
-        results=tuple(restore_result(values, heuristic) for values in record["results"]),
-        without_presolve=again and restore_result(again, heuristic),
+        results=tuple(restore_result(values) for values in record["results"]),
+        without_presolve=again and restore_result(again),
     )
 
 
-def restore_result(values: Record, heuristic: str | None) -> Result:
-    if "method" not in values:
-        values = values | _keys_since_methods(values, heuristic)
+def restore_result(values: Record) -> Result:
     known = {field.name: values[field.name] for field in fields(Result) if field.name in values}
     for key in ("cost", "lower_bound"):
         known[key] = values[f"{key}_exact"] and Fraction(values[f"{key}_exact"])
@@ -115,16 +113,3 @@ def restore_result(values: Record, heuristic: str | None) -> Result:
     for key in ("people", "trucks", "shelters", "warnings"):
         known[key] = None if values.get(key) is None else tuple(values[key])
     return Result(**known)
-
-
-def _keys_since_methods(values: Record, heuristic: str | None) -> Record:
-    """Version 0.1 named no methods, and left nobody behind."""
-    lost = None if values["plan"] is None else 0
-    method = {"astar": "a-star", "cpsat": "whole-model"}.get(values["solver"], values["solver"])
-    if values["kind"] == "rescue" and method == "whole-model":
-        method = "staged"
-    elif values["kind"] == "rescue" and heuristic in (None, "prices"):
-        method = "branch-and-price"
-    elif values["kind"] == "convoy" and "IDA*" in (values["proof"] or ""):
-        method = "ida-star"
-    return {"method": method, "lost": lost, "lost_bound": lost, "people": None}

@@ -27,4 +27,4 @@ def json_schema() -> dict[str, Any]:
     """The JSON Schema of a scenario file of any kind, with which an editor completes and checks the keys."""
     from ..domains.json_schema import schema_of_files
 
-    return schema_of_files({name: kind.schema.load() for name, kind in KINDS.items()})
+    return schema_of_files({name: kind.schema for name, kind in KINDS.items()})

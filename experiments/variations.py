@@ -127,7 +127,7 @@ def _varied(base: Scenario, choice: Choice) -> Scenario:
 
 
 def _edited(base: Scenario, choice: Choice) -> dict[str, object]:
-    schema, written = KINDS[base.kind].schema.load(), dict(base.written)
+    schema, written = KINDS[base.kind].schema, dict(base.written)
     for key in sorted(choice):  # a whole before its parts
         path = key.split(".")
         written = _with(written, path, 0, choice[key], partial(schema.long_form, path[0]))

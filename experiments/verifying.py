@@ -17,9 +17,9 @@ from ..core.budget import Budget, OutOfBudgetError, Progress
 from ..core.claims import Score
 from ..core.errors import IllegalPlanError, ScenarioError, SolverError
 from ..core.grades import COLUMNS, Finding, VerifyResult, VerifyResults
-from ..core.lazy import Lazy
 from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, score_of
 from ..core.scenario import Scenario
+from ..domains.answers.submissions import PlanReader
 from ..kinds import KINDS, Planning
 from .held_plans import Held, PlanLike, as_json, listed
 from .mistakes import MistakeFinder
@@ -75,22 +75,21 @@ def _plans_at(scenario: Scenario, paths: list[str]) -> list[str]:
     return [path for path in plan_paths(paths, scenario_path=scenario.path) if not is_table(path, COLUMNS)]
 
 
-def require_plan_reader(scenario: Scenario) -> tuple[Planning, Lazy]:
+def require_plan_reader(scenario: Scenario) -> tuple[Planning, PlanReader[Any, Any]]:
     planning = KINDS[scenario.kind].planning
-    if planning is None or planning.plan_reader is None:
+    if planning is None or planning.load_plan_reader is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no plans to verify")
-    return planning, planning.plan_reader
+    return planning, planning.load_plan_reader()
 
 
 class Grader:
     """Solves the scenario when it is made. The searches for first mistakes get what is left of the time."""
 
     def __init__(self, scenario: Scenario, settings: Settings, watcher: Watcher, origin: int | None) -> None:
-        planning, reader = require_plan_reader(scenario)
+        planning, self._reader = require_plan_reader(scenario)
         if origin not in (None, 0, 1):
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
-        self._reader = reader.load()
         self._subject = cache(lambda: subject_of(scenario, settings.options_for(scenario).horizon))
         self._budget = Budget(
             settings.time_limit,
@@ -160,7 +159,7 @@ class Grader:
 
     def _read(self, text: str) -> "Submission[Any]":
         """Another solver's file, or else a plan as people and this program write it."""
-        solutions = (read(text, self._subject) for read in self._planning.solution_readers)
+        solutions = (read(text, self._subject) for read in self._planning.load_solution_readers())
         answer: Submission[Any] | None = next(filter(None, solutions), None)
         return answer or self._reader.read(self._problem, text, self._origin)
 

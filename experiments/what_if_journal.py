@@ -50,7 +50,7 @@ class WhatIfJournal:
             with suppress(*DAMAGE):
                 values = self._log.record_at(offset)["result"]
                 if KINDS[scenario.kind].planning:
-                    return replace(restore_result(values, None), name=scenario.name)
+                    return replace(restore_result(values), name=scenario.name)
                 known = {field.name: values[field.name] for field in fields(SimulationResult)}
                 return replace(SimulationResult(**known), name=scenario.name)
         return None

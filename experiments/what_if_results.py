@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from ..core import display
 from ..core.display import Shown
-from ..core.lazy import Lazy
 from ..core.results import JSON_FORMAT, Result, Status, is_proved
 from ..domains.wildfire.outcome import SimulationResult
 
@@ -50,16 +50,15 @@ class WhatIf(Shown):
 
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `sweep --csv`, ready for `pandas.DataFrame`."""
-        return list(Lazy("ui.views.what_if.tables:records")(self))
+        return display.presenter().rows(self)
 
     def summary(self) -> list[dict[str, Any]]:
         """The mean and spread over the seeds: a row for each combination of the other keys."""
-        return list(Lazy("ui.views.what_if.tables:summary_records")(self))
+        return display.presenter().summary(self)
 
     def plot(self) -> "Figure":
         """The picture that `sweep --plot` saves, as a Matplotlib figure."""
-        figure: Figure = Lazy("ui.views.plots.what_if:plot_what_if")(None, self)
-        return figure
+        return display.presenter().figure(self)
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The objects that `sweep --json` prints, each ready for `json.dumps`."""

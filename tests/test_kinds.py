@@ -1,17 +1,18 @@
 """A kind that is nothing like rescue needs only a row in the table."""
 
+from collections.abc import Mapping
 from dataclasses import is_dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from emberplan.core.claims import Claim, Outcome, Score
-from emberplan.core.lazy import Lazy
+from emberplan.core.deferred import Deferred
 from emberplan.domains.schema import Schema
-from emberplan.kinds import KINDS, Kind, Method, Planning, Views
-from emberplan.ui.views.view import View
+from emberplan.kinds import KINDS, Kind, Method, Planning
+from emberplan.ui.views.kinds import VIEWS
+from emberplan.ui.views.view import WORDS, View
 
 
 class PickSchema(Schema):
@@ -39,9 +40,8 @@ def pick_kind(monkeypatch, tmp_path):
         plan_lines=lambda *_: [],
         trace_lines=lambda *_: [],
     )
-    views = Views(text=SimpleNamespace(load=lambda: view), film=None, plot=None)
-    schema = SimpleNamespace(load=lambda: PickSchema)
-    monkeypatch.setitem(KINDS, "pick", Kind(schema=schema, planning=planning, views=views))
+    monkeypatch.setitem(WORDS, "pick", view)
+    monkeypatch.setitem(KINDS, "pick", Kind(schema=PickSchema, planning=planning))
     Path(tmp_path, "deep").mkdir()
     Path(tmp_path, "deep/a.yaml").write_text("kind: pick\nnumbers: beside.dat")
     Path(tmp_path, "deep/beside.dat").write_text("5 3 8")
@@ -60,14 +60,22 @@ def test_a_kind_without_solvers_is_skipped(cli, monkeypatch):
     assert cli("solve", "deep/a.yaml").code == 2
 
 
-def lazy_names(part):
-    if isinstance(part, Lazy):
+def deferred_in(part):
+    if isinstance(part, Deferred):
         yield part
-    elif is_dataclass(part) or isinstance(part, tuple):
-        for inner in part if isinstance(part, tuple) else vars(part).values():
-            yield from lazy_names(inner)
+    elif is_dataclass(part) and not isinstance(part, type):
+        yield from deferred_in(vars(part))
+    elif isinstance(part, tuple | Mapping):
+        for inner in part.values() if isinstance(part, Mapping) else part:
+            yield from deferred_in(inner)
 
 
-@pytest.mark.parametrize("lazy", list(lazy_names(tuple(KINDS.values()))), ids=lambda lazy: lazy.name)
-def test_every_name_in_the_table_leads_somewhere(lazy):
-    assert lazy.load()
+def test_every_deferred_part_can_be_imported():
+    parts = list(deferred_in((KINDS, VIEWS)))
+    assert parts
+    assert all(callable(part.load()) for part in parts)
+
+
+def test_a_search_that_is_recorded_can_be_shown():
+    for name, views in VIEWS.items():
+        assert KINDS[name].planning.methods[0].records_search == bool(views.scenes)

@@ -33,7 +33,9 @@ def solve(path: str, seconds: float, suffix: str, run: Callable[[Path, float], O
         return Answer("unknown", note=note)
 
     subject = subject_of(scenario, horizon)
-    answers = (read(outcome.output, lambda: subject) for read in KINDS["rescue"].planning.solution_readers)
+    answers = (
+        read(outcome.output, lambda: subject) for read in KINDS["rescue"].planning.load_solution_readers()
+    )
     score = referee.score(scenario.problem, next(filter(None, answers)).plan)
     found = {"cost": score.cost, "length": score.length, "lost": score.lost}
     if outcome.is_proved and exported.exact:

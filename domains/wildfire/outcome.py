@@ -3,9 +3,9 @@
 from dataclasses import InitVar, dataclass, field, fields
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
+from ...core import display
 from ...core.display import Shown
 from ...core.errors import ScenarioError
-from ...core.lazy import Lazy
 from ...core.results import JSON_FORMAT
 
 if TYPE_CHECKING:
@@ -85,8 +85,7 @@ class SimulationResult(Shown):
 
     def plot(self) -> "Figure":
         """The map that `simulate --plot` saves, as a Matplotlib figure."""
-        figure: Figure = Lazy("ui.views.wildfire:figure_of")(self)
-        return figure
+        return display.presenter().figure(self)
 
     def require_run(self) -> Run:
         run: Run | None = vars(self)["run"]

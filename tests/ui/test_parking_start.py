@@ -7,7 +7,7 @@ import pytest
 import emberplan
 from emberplan.checking.settings import Settings, Watcher
 from emberplan.checking.solving import solve_scenario
-from emberplan.ui.views.view import film_of
+from emberplan.ui.views.kinds import film_of
 
 
 def lot(start, **keys):

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import emberplan
-from emberplan.ui.views.view import views_of
+from emberplan.ui.views.kinds import VIEWS
 
 LENGTHS = {"assignment": 17, "sort-easy": 4, "parking-4": emberplan.solve("parking-4").steps, "hill": 6}
 
@@ -25,7 +25,7 @@ def metered(film):
 def test_a_film_under_declared_rules_adds_up_to_the_result(name):
     scenario = emberplan.load(name)
     result = emberplan.solve(scenario)
-    film = views_of("rescue").film(scenario.problem, result)
+    film = VIEWS["rescue"].film(scenario.problem, result)
     assert metered(film) == pytest.approx(float(result.cost))
     assert sum(actor.is_left_behind for actor in film.actors) == result.lost
     for truck in (actor for actor in film.actors if actor.shape == "truck"):
@@ -73,7 +73,7 @@ def test_a_page_refers_to_nothing_outside_itself(cli):
 def test_the_meters_add_up_to_the_referees_distress(charge):
     scenario = emberplan.load("crossing", charge_pickup_turn=charge)
     result = emberplan.solve(scenario)
-    film = views_of("rescue").film(scenario.problem, result)
+    film = VIEWS["rescue"].film(scenario.problem, result)
     assert metered(film) == pytest.approx(float(result.cost))
     assert [actor.cell_on(result.length) for actor in film.actors] == [None] * len(film.actors)
 

@@ -21,12 +21,12 @@ from ...core.results import Result
 from ...core.scenario import Scenario
 from ...core.searches import SearchRecord
 from ...experiments.recording import record_scenario
+from ..views.kinds import VIEWS
 from ..views.pace import SkippedError
 from ..views.pictures import check_picture, needs_trace, write_picture
 from ..views.search.files import kind_of_search_file, write_search
 from ..views.search.table import search_facts
 from ..views.solution import solution_lines, trace_lines
-from ..views.view import views_of
 from . import exit_codes, options
 from .output import print_lines
 from .output_files import OutputFiles
@@ -129,7 +129,7 @@ def _with_search(record: SearchRecord) -> str:
 
 
 def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
-    view = views_of(scenario.kind)
+    view = VIEWS[scenario.kind]
     if view.exporter is None:
         raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no --export; --out writes JSON")
     write = view.exporter(file, scenario.problem)

@@ -6,10 +6,11 @@ from typing import Any
 from ...core.errors import ScenarioError
 from ...core.results import PROVED_IMPOSSIBLE, CheckResult, Result, Status, Verdict, best_of
 from ...core.scenario import Scenario
+from ..views.kinds import film_of
 from ..views.solution import lost_prefix, summary
 from ..views.text import counted, decimal, method_title
 from ..views.verdicts import finding
-from ..views.view import film_of, view_of
+from ..views.view import view_of
 
 Answer = dict[str, Any]
 

@@ -48,8 +48,8 @@ TASKS: dict[str, Task] = {
 
 def heuristics_of(kind: str) -> list[str]:
     """The built-in ones with which A* can be watched, the usual one first."""
-    planning, views = KINDS[kind].planning, KINDS[kind].views
-    if not (planning and views and views.scenes):
+    planning = KINDS[kind].planning
+    if not (planning and planning.methods[0].records_search):
         return []
     return [name for name in planning.methods[0].heuristics if name != "auto"]
 

@@ -14,15 +14,16 @@ from ...core.results import CheckResult, Result, Status, scenario_behind
 from ...core.scenario import Scenario
 from ...domains.wildfire.outcome import SimulationResult
 from ...experiments.what_if_results import WhatIf
-from ...kinds import KINDS
 from . import wildfire
 from .audit import audit_lines
 from .comparisons import comparison_lines
+from .kinds import VIEWS
+from .outlines import OUTLINES
 from .solution import headline, summary
 from .sweeps import sweep_lines
 from .text import printable
 from .verdicts import finding
-from .view import view_of, views_of
+from .view import view_of
 from .what_if.words import what_if_lines
 
 _MOST_ROWS, _MOST_LINES, _MOST_LETTERS = 30, 60, 400
@@ -50,10 +51,7 @@ def html_of(shown: object) -> str:
 def _scenario(scenario: Scenario) -> str:
     facts = [("Scenario", scenario.name), ("Kind", scenario.kind)]
     facts += [("Horizon", str(scenario.horizon))] * (scenario.horizon is not None)
-    describe = KINDS[scenario.kind].outline
-    if describe is None:
-        return _block(_facts(facts))
-    outline = describe(scenario.problem)
+    outline = OUTLINES[scenario.kind](scenario.problem)
     picture = _picture(scenario) if outline.has_picture else ""
     return _block(_facts(facts + outline.facts), _pre(outline.lines), picture)
 
@@ -119,7 +117,7 @@ def _simulation(result: SimulationResult) -> str:
 
 def _picture(scenario: Scenario) -> str:
     unsolved = Result(name=scenario.name, kind=scenario.kind, solver="", status=Status.UNKNOWN)
-    figure = views_of(scenario.kind).plot(None, scenario.problem, unsolved)
+    figure: Any = VIEWS[scenario.kind].plot(None, scenario.problem, unsolved)
     figure.suptitle("")
     return f'<img alt="The scenario" src="data:image/png;base64,{b64encode(figure._repr_png_()).decode()}">'
 

@@ -1,7 +1,7 @@
 """Each kind's scenario at a glance, before it is solved."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .text import counted, counted_people
 
@@ -74,3 +74,13 @@ def wildfire(problem: "WildfireProblem") -> Outline:
 
 def _ground(terrain: "Terrain") -> tuple[str, str]:
     return "Terrain", f"{terrain.rows:,} x {terrain.columns:,} cells of {terrain.cell_height:.4g} m"
+
+
+OUTLINES: dict[str, Callable[[Any], Outline]] = {
+    "rescue": rescue,
+    "evacuation": evacuation,
+    "convoy": convoy,
+    "parking": parking,
+    "route": route,
+    "wildfire": wildfire,
+}

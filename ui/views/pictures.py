@@ -1,23 +1,27 @@
 """What `solve --plot` writes, by the file's suffix."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...adapters.result_files import write_text
 from ...core.errors import ScenarioError
 from ...core.results import Result, scenario_behind
 from ...core.scenario import Scenario
+from .kinds import VIEWS, film_of
 from .pace import current_pace
 from .plots.figures import check_plot_suffix
 from .solution import summary
-from .view import film_of, view_of, views_of
+from .view import view_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _PLAYED = (".gif", ".html")
 
 
 def check_picture(file: Path, scenario: Scenario) -> None:
     """Refuse now what could not be drawn after a long solve."""
-    views = views_of(scenario.kind)
+    views = VIEWS[scenario.kind]
     if file.suffix.lower() == ".gif" and not views.film:
         raise ScenarioError(f"{file}: {scenario.kind} plans have no GIF; use .html, .png or .svg")
     check_plot_suffix(file, _PLAYED if views.film else (".html",))
@@ -29,14 +33,14 @@ def needs_trace(file: Path | None, scenario: Scenario) -> bool:
     return file is not None and file.suffix.lower() in _PLAYED and view_of(scenario.kind).film_needs_trace
 
 
-def figure_of(result: Result) -> Any:
+def figure_of(result: Result) -> "Figure":
     if (scenario := scenario_behind(result)) is None:
         raise ScenarioError(f"{result.name}: this result has no scenario to be drawn on; solve it again")
-    return views_of(result.kind).plot(None, scenario.problem, result)
+    return VIEWS[result.kind].plot(None, scenario.problem, result)
 
 
 def write_picture(file: Path, scenario: Scenario, result: Result) -> None:
-    view, suffix = views_of(scenario.kind), file.suffix.lower()
+    view, suffix = VIEWS[scenario.kind], file.suffix.lower()
     if suffix == ".html" and view.page:
         write_text(file, view.page(scenario.problem, result))
     elif suffix == ".html":

@@ -1,12 +1,12 @@
-"""The words for a kind's plans, and the way to its other views."""
+"""The words for a kind's plans."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from ...core.deferred import DeferredTable
 from ...core.results import Result
-from ...kinds import KINDS, Views
 from .text import brief, counted_people, decimal_first, exact, measured
 
 
@@ -37,18 +37,38 @@ class View:
         return self.cost_text(result, cost, in_full=in_full) if self.cost_unit else decimal_first(cost)
 
 
-def views_of(kind: str) -> Views:
-    views = KINDS[kind].views
-    assert views is not None, "only a kind that has plans has results to show"
-    return views
+def _rescue() -> View:
+    from .rescue import VIEW
+
+    return VIEW
+
+
+def _evacuation() -> View:
+    from .evacuation import VIEW
+
+    return VIEW
+
+
+def _convoy() -> View:
+    from .convoy import VIEW
+
+    return VIEW
+
+
+def _parking() -> View:
+    from .parking import VIEW
+
+    return VIEW
+
+
+def _route() -> View:
+    from .route import VIEW
+
+    return VIEW
+
+
+WORDS = DeferredTable(rescue=_rescue, evacuation=_evacuation, convoy=_convoy, parking=_parking, route=_route)
 
 
 def view_of(kind: str) -> View:
-    view: View = views_of(kind).text.load()
-    return view
-
-
-def film_of(problem: Any, result: Result) -> Any:
-    film = views_of(result.kind).film
-    assert film is not None, "a kind that has no film is refused before it is solved"
-    return film(problem, result)
+    return WORDS[kind]

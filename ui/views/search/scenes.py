@@ -7,7 +7,7 @@ from ....checking.compiling import compiled_of
 from ....checking.solving import require_planning
 from ....core.scenario import Scenario
 from ..films.film import Cell, Film
-from ..view import views_of
+from ..kinds import VIEWS
 
 
 class Pose(NamedTuple):
@@ -26,7 +26,7 @@ class Scenes(Protocol):
 
 
 def scenes_of(scenario: Scenario) -> Scenes:
-    make = views_of(scenario.kind).scenes
+    make = VIEWS[scenario.kind].scenes
     assert make is not None, "a kind without scenes is refused before it is searched"
     scenes: Scenes = make(compiled_of(require_planning(scenario), scenario.problem))
     return scenes

@@ -1,0 +1,126 @@
+"""The table of each kind's pictures and exports. Matplotlib is imported only to draw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ...core.deferred import Deferred, DeferredTable
+from ...core.results import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ...domains.convoy.rules import ConvoyProblem
+    from ...domains.evacuation.rules import EvacuationProblem
+    from ...domains.parking.rules import ParkingProblem
+    from ...domains.rescue.rules import RescueProblem
+    from ...domains.route.rules import RouteProblem
+    from .films.film import Film
+    from .search.scenes import Scenes
+
+ProblemT = TypeVar("ProblemT")
+Plot = Callable[[Path | None, ProblemT, Result], "Figure"]  # it saves the figure too, if there is a file
+
+
+@dataclass(frozen=True, kw_only=True)
+class Views(Generic[ProblemT]):
+    """Each takes the problem, and a result that may have no plan."""
+
+    plot: Plot[ProblemT]
+    film: Callable[[ProblemT, Result], Film] | None = None  # None: it has no GIF, and needs a `page`
+    page: Callable[[ProblemT, Result], str] | None = None  # its own HTML, in place of the film's
+    scenes: Callable[[Any], Scenes] | None = None  # of a recorded search, from what was compiled
+    exporter: Callable[[Path, ProblemT], Callable[[Result], None]] | None = (
+        None  # refuses what it cannot serve
+    )
+
+
+@Deferred
+def _rescue_plot() -> Plot[RescueProblem]:
+    from .plots.plans import plot_paths
+
+    return plot_paths
+
+
+@Deferred
+def _evacuation_plot() -> Plot[EvacuationProblem]:
+    from .plots.evacuation import plot_evacuation
+
+    return plot_evacuation
+
+
+@Deferred
+def _convoy_plot() -> Plot[ConvoyProblem]:
+    from .plots.plans import plot_boards
+
+    return plot_boards
+
+
+@Deferred
+def _parking_plot() -> Plot[ParkingProblem]:
+    from .plots.plans import plot_lot
+
+    return plot_lot
+
+
+@Deferred
+def _route_plot() -> Plot[RouteProblem]:
+    from .plots.route import plot_route
+
+    return plot_route
+
+
+@Deferred
+def _route_film() -> Callable[[RouteProblem, Result], Film]:
+    from .films.route import film
+
+    return film
+
+
+def _rescue() -> Views[RescueProblem]:
+    from .films.rescue import film
+    from .search.rescue import RescueScenes
+
+    return Views(plot=_rescue_plot, film=film, scenes=RescueScenes)
+
+
+def _evacuation() -> Views[EvacuationProblem]:
+    from ...domains.evacuation.exports import exporter
+    from .evacuation_page import page
+
+    return Views(plot=_evacuation_plot, page=page, exporter=exporter)
+
+
+def _convoy() -> Views[ConvoyProblem]:
+    from .films.convoy import film
+    from .search.convoy import ConvoyScenes
+
+    return Views(plot=_convoy_plot, film=film, scenes=ConvoyScenes)
+
+
+def _parking() -> Views[ParkingProblem]:
+    from .films.parking import film
+
+    return Views(plot=_parking_plot, film=film)
+
+
+def _route() -> Views[RouteProblem]:
+    from ...domains.route.exports import exporter
+    from .ground_pages.route import page
+    from .search.route import RouteScenes
+
+    return Views(plot=_route_plot, film=_route_film, page=page, scenes=RouteScenes, exporter=exporter)
+
+
+VIEWS = DeferredTable[Views[Any]](
+    rescue=_rescue, evacuation=_evacuation, convoy=_convoy, parking=_parking, route=_route
+)
+
+
+def film_of(problem: Any, result: Result) -> Film:
+    film = VIEWS[result.kind].film
+    assert film is not None, "a kind that has no film is refused before it is solved"
+    return film(problem, result)

@@ -1,0 +1,68 @@
+"""The views behind the methods of answers, such as `plot` and `rows`: the Presenter of `core/display.py`."""
+
+from typing import TYPE_CHECKING, Any
+
+from ...core.experiments import Comparison, Sweep
+from ...core.gradebook import Gradebook
+from ...core.results import Result
+from ...core.searches import SearchRecord
+from ...domains.wildfire.outcome import SimulationResult
+from ...experiments.what_if_results import WhatIf
+from . import comparisons, pictures, sweeps, wildfire
+from .gradebook import feedback_lines
+from .notebook import html_of
+from .search.files import save
+from .search.page import framed_page, search_page
+from .search.table import rows_of
+from .what_if import tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["feedback", "figure", "html", "page", "rows", "save", "summary"]
+
+
+def html(shown: object) -> str:
+    return framed_page(shown) if isinstance(shown, SearchRecord) else html_of(shown)
+
+
+def rows(shown: Sweep | Comparison | WhatIf | SearchRecord) -> list[dict[str, Any]]:
+    match shown:
+        case Sweep():
+            return list(sweeps.records(shown))
+        case Comparison():
+            return list(comparisons.records(shown))
+        case WhatIf():
+            return list(tables.records(shown))
+        case SearchRecord():
+            return list(rows_of(shown))
+
+
+def figure(shown: Result | Sweep | Comparison | WhatIf | SimulationResult) -> "Figure":
+    from .plots.comparisons import plot_comparisons
+    from .plots.sweeps import plot_sweeps
+    from .plots.what_if import plot_what_if
+
+    match shown:
+        case Result():
+            return pictures.figure_of(shown)
+        case Sweep():
+            return plot_sweeps(None, [shown])
+        case Comparison():
+            return plot_comparisons(None, [shown])
+        case WhatIf():
+            return plot_what_if(None, shown)
+        case SimulationResult():
+            return wildfire.figure_of(shown)
+
+
+def summary(found: WhatIf) -> list[dict[str, Any]]:
+    return list(tables.summary_records(found))
+
+
+def feedback(gradebook: Gradebook, student: str) -> str:
+    return "\n".join(feedback_lines(gradebook, student)) + "\n"
+
+
+def page(record: SearchRecord) -> str:
+    return search_page(record)
