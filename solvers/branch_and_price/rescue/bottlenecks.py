@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import chain
+from dataclasses import dataclass, field
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -14,6 +15,23 @@ from ...routing.rescue.travel import TravelTimes
 from .matching import Access, Matching, Moves, Network
 
 _Visit = tuple[int, int]  # (origin, turn): a stop, or a truck on its start
+
+
+@dataclass(frozen=True, eq=False)
+class Bottleneck(Cut):
+    gates: dict[str, object] = field(default_factory=dict)  # of its minimum cut
+
+    @property
+    def witness(self) -> dict[str, object]:
+        """The cut, as a proof states it."""
+        listed = []
+        for person, theirs in groupby(sorted(self.stops), key=lambda stop: stop[0]):
+            turns = {turn for _, turn in theirs}
+            ends = (turn for turn in sorted(turns) for beside in (turn - 1, turn + 1) if beside not in turns)
+            listed.append([person, list(ends)])
+        if self.counted is Counted.ENTRIES:
+            return {"into": listed, **self.gates}
+        return {"out_of": listed, "trucks": sorted(self.idle_trucks), **self.gates}
 
 
 class Bottlenecks:
@@ -40,8 +58,9 @@ class Bottlenecks:
         last_turn = max([farthest + max(spare_turns.values(), default=0), *(turn for _, turn in suspects)])
         access = network.access(last_turn + travel.trucks, travel.leave_by(None))
         for ends in _groups(suspects, spare_turns, travel.trucks * 2):
-            behind, most = self._behind_narrowest(network.forward, access, network.starts, ends)
-            yield Cut(Counted.ENTRIES, self._stops_among(behind), most)
+            behind, gates = self._behind_narrowest(network.forward, access, network.starts, ends)
+            stops = self._stops_among(behind)
+            yield Bottleneck(Counted.ENTRIES, stops, len(gates), gates=network.gates(gates, span=1))
 
         # Without following, a plan whose visits are put off to turns of their parity is still disjoint.
         for parity in () if travel.task.may_follow else network.parities:
@@ -49,10 +68,10 @@ class Bottlenecks:
             by_person = parity[travel.origins].tolist()
             for ends in _groups(suspects, spare_turns, travel.trucks * 2):
                 put_off = [(person, turn + (turn + by_person[person]) % 2) for person, turn in ends]
-                behind, most = self._behind_narrowest(network.forward, access, network.starts, put_off)
+                behind, gates = self._behind_narrowest(network.forward, access, network.starts, put_off)
                 in_step = [(p, t) for p, t in self._stops_among(behind) if t % 2 == by_person[p]]
                 stops = frozenset((p, turn) for p, t in in_step for turn in (t - 1, t) if turn != LEFT_BEHIND)
-                yield Cut(Counted.ENTRIES, stops, most)
+                yield Bottleneck(Counted.ENTRIES, stops, len(gates), gates=network.gates(gates, span=2))
 
     def _departures(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
@@ -68,20 +87,24 @@ class Bottlenecks:
         access = network.access(horizon, travel.leave_by(None))
         bays = np.arange(access.size - travel.trucks, access.size)
         for ends in _groups(suspects, spare_turns, travel.trucks):
-            behind, most = self._behind_narrowest(network.backward, access, bays, ends)
-            idle_trucks = frozenset(np.flatnonzero(behind[network.starts]).tolist())
-            yield Cut(Counted.DEPARTURES, self._stops_among(behind), most, idle_trucks)
+            behind, gates = self._behind_narrowest(network.backward, access, bays, ends)
+            stops, idle = (
+                self._stops_among(behind),
+                frozenset(np.flatnonzero(behind[network.starts]).tolist()),
+            )
+            yield Bottleneck(Counted.DEPARTURES, stops, len(gates), idle, gates=network.gates(gates, span=1))
 
     def _behind_narrowest(
         self, moves: Moves, access: Access, sources: Ints, ends: list[_Visit]
-    ) -> tuple[Flags, int]:
-        """The nodes behind the least cut that is nearest to the sources, and how many trucks can cross it."""
+    ) -> tuple[Flags, list[int]]:
+        """The nodes behind the least cut that is nearest to the sources, and the nodes of that cut."""
         nodes = [turn * self._network.sites + self._travel.origins[origin] for origin, turn in ends]
         matching = Matching(access, np.append(sources, nodes), self._network.budget)
         stuck = [node for node in sources.tolist() if not matching.link(moves, node)]
         matching.flood(moves, np.array(stuck, np.int64))
         sending, receiving = matching.reached()
-        return ~sending, int((~sending[sources]).sum() + (receiving & ~sending).sum())
+        receiving[sources] = True
+        return ~sending, np.flatnonzero(receiving & ~sending).tolist()
 
     def _stops_among(self, nodes: Flags) -> frozenset[Stop]:
         travel = self._travel

@@ -4,14 +4,16 @@ A move matches a node to one of the next turn. An unused node is matched to itse
 be used may not be. A search runs forward or backward in time: nodes *send* in its direction.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
+from ....adapters.kernel import Flags, Ints, Kernel, SmallInts, helper
 from ....core.budget import Budget, TooLargeError
+from ....core.claims import Node
 from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
 
@@ -22,8 +24,7 @@ Access = NDArray[np.int8]  # by turn and site
 FREE, NO_ENTRY, CLOSED = range(3)  # a truck can be on a NO_ENTRY node only by waiting there
 
 
-@dataclass(frozen=True)
-class Moves:
+class Moves(NamedTuple):
     """One turn's moves, forward or backward in time."""
 
     step: int  # +1 or -1 turn
@@ -48,10 +49,8 @@ class Network:
         """Places are closed until a truck can be there, and after their turn in `open_until`."""
         if (last_turn + 1) * self.sites > MAX_NODES:
             raise TooLargeError("the map is too large to settle the trucks' collisions exactly")
-        access, turns = (
-            np.zeros((last_turn + 1, self.sites), np.int8),
-            np.arange(last_turn + 1)[:, np.newaxis],
-        )
+        access = np.zeros((last_turn + 1, self.sites), np.int8)
+        turns = np.arange(last_turn + 1)[:, np.newaxis]
         access[:, : self.places][(turns < self._opens) | (turns > open_until)] = CLOSED
         return access
 
@@ -62,6 +61,14 @@ class Network:
         for turn in (0, 1):
             on_map[turn::2][(on_map[turn::2] != CLOSED) & (parity != turn)] = NO_ENTRY
         return access
+
+    def named(self, nodes: Iterable[int]) -> list[Node]:
+        return [Node(node % self.sites, node // self.sites) for node in nodes]
+
+    def gates(self, nodes: Iterable[int], span: int) -> dict[str, object]:
+        """For a proof. A node in step stands for two turns, its own and the one before: a `span` of 2."""
+        gates = [Node(place, max(turn + 1 - span, 0)) for place, turn in self.named(nodes)]
+        return {"gates": gates, "span": span}
 
     @cached_property
     def parities(self) -> list[Ints]:
@@ -119,9 +126,15 @@ class Matching:
         self._reached_from.fill(UNMATCHED)
         sends_to, receives_from = (self.next, self._previous)[:: moves.step]
         linked, self._queued = _augment.sized(4 * len(self._queue), self._budget)(
-            moves.step, moves.offsets, moves.targets, self._access, self._is_used, roots,
-            sends_to, receives_from, self._reached_from, self._queue,
-        )  # fmt: skip
+            moves,
+            self._access,
+            self._is_used,
+            roots,
+            sends_to,
+            receives_from,
+            self._reached_from,
+            self._queue,
+        )
         return linked
 
     def reached(self) -> tuple[Flags, Flags]:
@@ -133,9 +146,7 @@ class Matching:
 
 @Kernel
 def _augment(
-    step: int,
-    offsets: Ints,
-    targets: Ints,
+    moves: Moves,
     access: Access,
     is_used: Flags,
     roots: Ints,
@@ -145,37 +156,43 @@ def _augment(
     queue: SmallInts,
 ) -> tuple[bool, int]:
     """Search breadth first for an alternating path to an unmatched receiver, and flip it."""
-    sites = len(offsets) - 1
-    turns = len(queue) // sites
-    head = tail = 0
-    for root in roots:
-        queue[tail] = root
-        tail += 1
+    receivers = np.empty(np.diff(moves.offsets).max() + 1, np.int64)
+    head, tail = 0, len(roots)
+    queue[:tail] = roots
     while head < tail:
         sender = int(queue[head])
         head += 1
-        site, next_turn = sender % sites, sender // sites + step
-        for move in range(offsets[site], offsets[site + 1] + 1):
-            if move == offsets[site + 1]:  # the last choice is to fall out of use
-                receiver = sender
-                if is_used[sender]:
-                    continue
-            elif 0 <= next_turn < turns:
-                receiver = next_turn * sites + targets[move]
-                is_barred = targets[move] != site and access[max(sender, receiver)] == NO_ENTRY
-                if is_barred or access[receiver] == CLOSED or access[sender] == CLOSED:
-                    continue
-            else:
-                continue
-            if reached_from[receiver] != UNMATCHED:
-                continue
-            reached_from[receiver] = sender
-            if receives_from[receiver] == UNMATCHED:
-                while receiver != UNMATCHED:
-                    sender = reached_from[receiver]
-                    receives_from[receiver] = sender
-                    sends_to[sender], receiver = receiver, sends_to[sender]
-                return True, head
-            queue[tail] = receives_from[receiver]
-            tail += 1
+        for choice in range(_list_receivers(moves, access, sender, is_used[sender], receivers)):
+            receiver = receivers[choice]
+            if reached_from[receiver] == UNMATCHED:
+                reached_from[receiver] = sender
+                if receives_from[receiver] == UNMATCHED:
+                    _flip(sends_to, receives_from, reached_from, receiver)
+                    return True, head
+                queue[tail] = receives_from[receiver]
+                tail += 1
     return False, head
+
+
+@helper
+def _list_receivers(moves: Moves, access: Access, sender: int, is_used: bool, receivers: Ints) -> int:
+    """Write down where the sender may send, and say how many. Its last choice is to fall out of use."""
+    site, count = sender % (len(moves.offsets) - 1), 0
+    next_turn = sender - site + moves.step * (len(moves.offsets) - 1)  # that turn's first node
+    if 0 <= next_turn < len(access) and access[sender] != CLOSED:
+        for move in range(moves.offsets[site], moves.offsets[site + 1]):
+            receiver = next_turn + moves.targets[move]
+            is_barred = moves.targets[move] != site and access[max(sender, receiver)] == NO_ENTRY
+            if not is_barred and access[receiver] != CLOSED:
+                receivers[count] = receiver
+                count += 1
+    receivers[count] = sender
+    return count if is_used else count + 1
+
+
+@helper
+def _flip(sends_to: SmallInts, receives_from: SmallInts, reached_from: SmallInts, receiver: int) -> None:
+    while receiver != UNMATCHED:
+        sender = reached_from[receiver]
+        receives_from[receiver] = sender
+        sends_to[sender], receiver = receiver, sends_to[sender]
