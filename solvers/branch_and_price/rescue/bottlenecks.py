@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, groupby
 
 import numpy as np
@@ -17,9 +17,9 @@ from .matching import Access, Matching, Moves, Network
 _Visit = tuple[int, int]  # (origin, turn): a stop, or a truck on its start
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Bottleneck(Cut):
-    gates: dict[str, object] = field(default_factory=dict)  # of its minimum cut
+    gates: dict[str, object]  # of its minimum cut
 
     @property
     def witness(self) -> dict[str, object]:
@@ -27,8 +27,8 @@ class Bottleneck(Cut):
         listed = []
         for person, theirs in groupby(sorted(self.stops), key=lambda stop: stop[0]):
             turns = {turn for _, turn in theirs}
-            ends = (turn for turn in sorted(turns) for beside in (turn - 1, turn + 1) if beside not in turns)
-            listed.append([person, list(ends)])
+            runs = [turn for turn in sorted(turns) for beside in (turn - 1, turn + 1) if beside not in turns]
+            listed.append([person, runs])
         if self.counted is Counted.ENTRIES:
             return {"into": listed, **self.gates}
         return {"out_of": listed, "trucks": sorted(self.idle_trucks), **self.gates}
@@ -60,7 +60,7 @@ class Bottlenecks:
         for ends in _groups(suspects, spare_turns, travel.trucks * 2):
             behind, gates = self._behind_narrowest(network.forward, access, network.starts, ends)
             stops = self._stops_among(behind)
-            yield Bottleneck(Counted.ENTRIES, stops, len(gates), gates=network.gates(gates, span=1))
+            yield Bottleneck(Counted.ENTRIES, stops, len(gates), gates=network.gates(gates))
 
         # Without following, a plan whose visits are put off to turns of their parity is still disjoint.
         for parity in () if travel.task.may_follow else network.parities:
@@ -88,11 +88,9 @@ class Bottlenecks:
         bays = np.arange(access.size - travel.trucks, access.size)
         for ends in _groups(suspects, spare_turns, travel.trucks):
             behind, gates = self._behind_narrowest(network.backward, access, bays, ends)
-            stops, idle = (
-                self._stops_among(behind),
-                frozenset(np.flatnonzero(behind[network.starts]).tolist()),
-            )
-            yield Bottleneck(Counted.DEPARTURES, stops, len(gates), idle, gates=network.gates(gates, span=1))
+            stops = self._stops_among(behind)
+            idle = frozenset(np.flatnonzero(behind[network.starts]).tolist())
+            yield Bottleneck(Counted.DEPARTURES, stops, len(gates), idle, gates=network.gates(gates))
 
     def _behind_narrowest(
         self, moves: Moves, access: Access, sources: Ints, ends: list[_Visit]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ....adapters.kernel import Flags, Ints, Kernel, SmallInts, helper
+from ....adapters.kernel import Flags, Ints, Kernel, SmallInts, helper, inlined_helper
 from ....core.budget import Budget, TooLargeError
 from ....core.claims import Node
 from ....domains.rescue.distance_table import FAR, DistanceTable
@@ -65,10 +65,9 @@ class Network:
     def named(self, nodes: Iterable[int]) -> list[Node]:
         return [Node(node % self.sites, node // self.sites) for node in nodes]
 
-    def gates(self, nodes: Iterable[int], span: int) -> dict[str, object]:
+    def gates(self, nodes: Iterable[int], span: int = 1) -> dict[str, object]:
         """For a proof. A node in step stands for two turns, its own and the one before: a `span` of 2."""
-        gates = [Node(place, max(turn + 1 - span, 0)) for place, turn in self.named(nodes)]
-        return {"gates": gates, "span": span}
+        return {"gates": [Node(at, max(turn + 1 - span, 0)) for at, turn in self.named(nodes)], "span": span}
 
     @cached_property
     def parities(self) -> list[Ints]:
@@ -156,15 +155,20 @@ def _augment(
     queue: SmallInts,
 ) -> tuple[bool, int]:
     """Search breadth first for an alternating path to an unmatched receiver, and flip it."""
-    receivers = np.empty(np.diff(moves.offsets).max() + 1, np.int64)
-    head, tail = 0, len(roots)
+    sites, head, tail = len(moves.offsets) - 1, 0, len(roots)
     queue[:tail] = roots
     while head < tail:
         sender = int(queue[head])
         head += 1
-        for choice in range(_list_receivers(moves, access, sender, is_used[sender], receivers)):
-            receiver = receivers[choice]
-            if reached_from[receiver] == UNMATCHED:
+        site = sender % sites
+        next_turn, last = sender - site + moves.step * sites, moves.offsets[site + 1]
+        for move in range(moves.offsets[site] if 0 <= next_turn < len(access) else last, last + 1):
+            if move == last:  # the last choice is to fall out of use
+                receiver, is_allowed = sender, not is_used[sender]
+            else:
+                receiver = next_turn + moves.targets[move]
+                is_allowed = _is_open(access, sender, receiver, moves.targets[move] == site)
+            if is_allowed and reached_from[receiver] == UNMATCHED:
                 reached_from[receiver] = sender
                 if receives_from[receiver] == UNMATCHED:
                     _flip(sends_to, receives_from, reached_from, receiver)
@@ -174,20 +178,10 @@ def _augment(
     return False, head
 
 
-@helper
-def _list_receivers(moves: Moves, access: Access, sender: int, is_used: bool, receivers: Ints) -> int:
-    """Write down where the sender may send, and say how many. Its last choice is to fall out of use."""
-    site, count = sender % (len(moves.offsets) - 1), 0
-    next_turn = sender - site + moves.step * (len(moves.offsets) - 1)  # that turn's first node
-    if 0 <= next_turn < len(access) and access[sender] != CLOSED:
-        for move in range(moves.offsets[site], moves.offsets[site + 1]):
-            receiver = next_turn + moves.targets[move]
-            is_barred = moves.targets[move] != site and access[max(sender, receiver)] == NO_ENTRY
-            if not is_barred and access[receiver] != CLOSED:
-                receivers[count] = receiver
-                count += 1
-    receivers[count] = sender
-    return count if is_used else count + 1
+@inlined_helper
+def _is_open(access: Access, one: int, other: int, is_wait: bool) -> bool:
+    worst_end = NO_ENTRY if is_wait else FREE
+    return bool((access[min(one, other)] != CLOSED) & (access[max(one, other)] <= worst_end))
 
 
 @helper
