@@ -1,15 +1,16 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Generic
 
 from ...core.budget import TooLargeError
 from ...core.claims import Score
-from ...domains.pickups import score_of
+from ...domains.pickups import NEVER, score_of
 from ..routing.columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
-from ..routing.cuts import Cut
+from ..routing.cuts import Counted, Cut
 from ..routing.diving import Diver
 from ..routing.problem import Plan, Problem, surely_lost
 
@@ -18,6 +19,15 @@ _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heur
 
 class TablesTooShortError(Exception):
     """A better plan may need a pickup after the tables' last turn."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Forbidden(Cut):
+    """Not all of these stops: they cannot be made within the horizon, or their best plan is known."""
+
+    counted: Counted = Counted.STOPS
+    horizon: int | None
+    hope: Score | None = None  # in the second case: no plan with them does better
 
 
 class Incumbent(Generic[Plan]):
@@ -63,49 +73,38 @@ class Incumbent(Generic[Plan]):
         if hints and self.routes == known:
             return
         timetable = self._try_routes(self.routes)
-        if self._could_save_more(timetable, frozenset()):
+        lost = self._hope(timetable).lost
+        if lost < self.score.lost if self.score else self._problem.may_leave_behind or not lost:
             with suppress(TooLargeError):
-                self.settle(timetable, None, frozenset())
+                self.settle(timetable, None, NEVER)
 
-    def settle(self, timetable: Timetable, solution: MasterSolution | None, late: Set[int]) -> list[Cut]:
-        """Get the best out of one timetable. Returns cuts that rule it out from now on.
-
-        For the `late` people, LEFT_BEHIND also stands for every turn after the tables' last.
-        """
+    def settle(self, timetable: Timetable, solution: MasterSolution | None, put_off: int) -> list[Cut]:
+        """Get the best out of one timetable. The first of the cuts rules it out from now on."""
         if solution and solution.is_whole():
             self._try_routes(solution.routes)
-        is_open = any(timetable[person] == LEFT_BEHIND for person in late)
-        if self._could_save_more(timetable, late) if is_open else self._could_improve(timetable):
-            found = self._problem.settle(stops_of(timetable), self.horizon)
-            if isinstance(found, Cut):
-                return [
-                    found,
-                    *(self._problem.separate(solution, self.horizon, found.stops) if solution else ()),
-                ]
+        whole, hope = frozenset(enumerate(timetable)), self._hope(timetable)
+        if self._is_better(hope):
+            found = self._problem.settle([s for s in stops_of(timetable) if s[1] < put_off], self.horizon)
+            if found is None or isinstance(found, Cut):
+                stops = found.stops if found else whole
+                further = self._problem.separate(solution, self.horizon, stops) if solution else []
+                return [Forbidden(stops=stops, most=len(stops) - 1, horizon=self.horizon), *further]
             self._offer(found)
-            if is_open and self._could_save_more(timetable, late):
+            if put_off in timetable and self._is_better(hope):
                 raise TablesTooShortError
-        return [Cut.forbidding(enumerate(timetable))]
+        return [Forbidden(stops=whole, most=len(whole) - 1, horizon=self.horizon, hope=hope)]
 
     def _try_routes(self, routes: Sequence[Column]) -> Timetable:
         timetable = timetable_of(routes, len(self._problem.people))
-        if self._could_improve(timetable):
+        if self._is_better(hope := self._hope(timetable)):
             if (plan := self._problem.quick_plan(routes)) is not None:
                 self._offer(plan)
-            self.needs_cuts |= bool(routes) and self._could_improve(timetable)
+            self.needs_cuts |= bool(routes) and self._is_better(hope)
         return timetable
 
-    def _could_save_more(self, timetable: Timetable, late: Set[int]) -> bool:
-        people = self._problem.people
-        lost = sum(
-            people[p].weight for p, turn in enumerate(timetable) if turn == LEFT_BEHIND and p not in late
-        )
-        return lost < self.score.lost if self.score else self._problem.may_leave_behind or not lost
-
-    def _could_improve(self, timetable: Timetable) -> bool:
+    def _hope(self, timetable: Timetable) -> Score:
         problem, turns = self._problem, (None if turn == LEFT_BEHIND else turn for turn in timetable)
-        length = problem.least_length(stops_of(timetable))
-        return self._is_better(score_of(problem.people, problem.scale, turns, length))
+        return score_of(problem.people, problem.scale, turns, problem.least_length(stops_of(timetable)))
 
     def _is_better(self, score: Score) -> bool:
         fits = self.horizon is None or score.length <= self.horizon

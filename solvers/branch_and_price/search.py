@@ -1,101 +1,125 @@
 """The whole method: a first plan, then the least lost, the least cost at that, and the least length."""
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Generic
 
 from ...core.budget import Budget, OutOfBudgetError, Progress
-from ...core.claims import Claim, Outcome, Score
+from ...core.claims import Claim, Options, Outcome, Score
 from ..routing.column_generation import Effort
 from ..routing.cuts import Cut
 from ..routing.diving import Diver
 from ..routing.problem import Plan, Problem, surely_lost
 from .incumbent import Incumbent, TablesTooShortError
-from .stages import LeastCost, LeastLost, sure_cost
+from .proof import Branch, ProofWriter
+from .stages import LeastCost, LeastLost, first_put_off, sure_cost
 from .tree import Tree
+
+_GRACE = 5.0  # seconds for the lemmas of a run that has no time left
 
 
 class BranchAndPrice(Generic[Plan]):
-    def __init__(self, problem: Problem[Plan], horizon: int | None, budget: Budget) -> None:
-        self._problem, self._horizon, self._budget = problem, horizon, budget
-        self._best = Incumbent(problem, horizon)
+    def __init__(self, problem: Problem[Plan], options: Options, budget: Budget) -> None:
+        self._problem, self._horizon, self._budget = problem, options.horizon, budget
+        self._certifies = options.certify
+        self._best = Incumbent(problem, options.horizon)
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
-        self._lost_bound = surely_lost(problem, horizon)
+        self._lost_bound = surely_lost(problem, options.horizon)
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
+        self._lost_proof: Branch | None = None  # the trees that gave those bounds
+        self._cost_proof: Branch | None = None
 
     def run(self, *, dives: bool = False) -> Claim[Plan]:
         """`dives` only where any routes can be driven together."""
-        if self._lost_bound and not self._problem.may_leave_behind:
-            return self._proved()
         try:
-            self._best.run_heuristic()
-            if dives:
-                self._begin_diving()
-            begun = None
-            if (first := self._best.score) and first.lost > self._lost_bound:
-                begun = self._cost_tree(first)
-                self._process(begun[1])  # so that a run that is stopped has a bound on cost too
-            self._minimise_lost()
-            if score := self._best.score:
-                self._lost_bound = score.lost
-                self._minimise_cost(
-                    *(begun if begun and begun[0].lost == score.lost else self._cost_tree(score))
-                )
+            if self._problem.may_leave_behind or not self._lost_bound:
+                self._search(dives)
+            claim = self._proved()
         except OutOfBudgetError as stop:
-            return self._stopped(str(stop))
-        return self._proved()
+            claim = self._stopped(str(stop))
+        if not self._certifies:
+            return claim
+        optimum = claim.score if claim.outcome is Outcome.OPTIMAL else None
+        writer = ProofWriter(self._problem, optimum, self._budget.share(max(self._budget.remaining, _GRACE)))
+        enough = int(optimum.cost * self._problem.scale) + 1 if optimum else self._cost_bound
+        return replace(claim, certificate=writer.proof(self._lost_proof, self._cost_proof, enough))
 
-    def _begin_diving(self) -> None:
-        problem, best = self._problem, self._best
-        self._report("improving a plan")
-        last_turn = LeastLost.first_last_turn(problem, best)
-        best.diver = Diver(problem, self._horizon, last_turn, best.routes, self._effort, self._budget)
-        best.dive()
+    def _search(self, dives: bool) -> None:
+        problem, best, begun = self._problem, self._best, None
+        best.run_heuristic()
+        if dives:
+            self._report("improving a plan")
+            last_turn = first_put_off(problem, best) - 1
+            best.diver = Diver(problem, self._horizon, last_turn, best.routes, self._effort, self._budget)
+            best.dive()
+        if (first := best.score) and first.lost > self._lost_bound:
+            with suppress(TablesTooShortError):
+                stage, tree = self._cost_tree(first, first_put_off(problem, best))
+                self._process(tree)  # so that a run that is stopped has a bound on cost too
+                begun = stage, tree
+        put_off = first_put_off(problem, best)
+        while not self._loses_least() and not self._minimise_lost(put_off):
+            put_off *= 2
+        if score := best.score:
+            self._lost_bound, put_off = score.lost, first_put_off(problem, best)
+            begun = begun if begun and begun[0].lost == score.lost else self._cost_tree(score, put_off)
+            while not self._minimise_cost(*begun):
+                best.horizon = self._horizon
+                begun = self._cost_tree(best.score, 2 * begun[0].objective.put_off)
 
-    def _minimise_lost(self) -> None:
-        problem = self._problem
-        last_turn = LeastLost.first_last_turn(problem, self._best)
-        while not self._loses_least():
-            try:
-                return self._search_for_less_lost(LeastLost(problem, self._best, last_turn))
-            except TablesTooShortError:
-                last_turn *= 2
-        return None
+    def _minimise_lost(self, put_off: int) -> bool:
+        """False if the tables were too short."""
+        stage = LeastLost(self._problem, self._best, put_off)
+        proof = Branch(stage, is_kept=self._certifies)
 
-    def _search_for_less_lost(self, stage: LeastLost[Plan]) -> None:
         def on_bound(bound: int) -> None:
             lost, score = stage.least_lost(bound), self._best.score
-            if self._problem.may_leave_behind:
-                self._lost_bound = max(self._lost_bound, min(lost, score.lost) if score else lost)
+            lost = min(lost, score.lost) if score else lost
+            if self._problem.may_leave_behind and lost > self._lost_bound:
+                self._lost_bound, self._lost_proof = lost, proof
             self._report("choosing whom to save" if score else "looking for a first plan")
 
-        tree = Tree(self._problem, self._best, stage, self._cuts, self._effort, self._budget, on_bound)
+        tree = Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)
         try:
             while tree.least_bound is not None and not self._loses_least():
                 self._process(tree)
+        except TablesTooShortError:
+            return False
         finally:
-            self._cuts = [cut for cut in tree.cuts if not cut.left_behind]
+            self._cuts = tree.lasting_cuts
+        self._lost_proof = self._lost_proof if self._loses_least() else proof
+        return True
 
     def _loses_least(self) -> bool:
         return self._best.score is not None and self._best.score.lost <= self._lost_bound
 
-    def _cost_tree(self, score: Score) -> tuple[LeastCost[Plan], Tree[Plan]]:
-        stage = LeastCost(self._problem, self._best, score)
+    def _cost_tree(self, score: Score, put_off: int) -> tuple[LeastCost[Plan], Tree[Plan]]:
+        stage = LeastCost(self._problem, self._best, score, put_off)
+        proof = Branch(stage, is_kept=self._certifies)
 
         def on_bound(bound: int) -> None:
-            self._cost_bound = max(self._cost_bound, min(bound, stage.cost))
+            if (cost := min(bound, stage.cost)) > self._cost_bound:
+                self._cost_bound, self._cost_proof = cost, proof
             self._report("searching timetables")
 
-        return stage, Tree(self._problem, self._best, stage, self._cuts, self._effort, self._budget, on_bound)
+        return stage, Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)
 
-    def _minimise_cost(self, stage: LeastCost[Plan], tree: Tree[Plan]) -> None:
+    def _minimise_cost(self, stage: LeastCost[Plan], tree: Tree[Plan]) -> bool:
+        """False if the tables were too short."""
         best = self._best
         while best.score and (bound := tree.least_bound) is not None and bound <= stage.cost:
             if bound == stage.cost:  # the cost is proved: only a shorter plan can be better
                 best.horizon = best.score.length - 1
                 if best.horizon < self._problem.least_length([]):
-                    return
-            self._process(tree)
+                    break
+            try:
+                self._process(tree)
+            except TablesTooShortError:
+                return False
+        self._cost_proof = tree.proof
+        return True
 
     def _process(self, tree: Tree[Plan]) -> None:
         self._budget.check()

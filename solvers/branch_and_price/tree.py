@@ -4,34 +4,23 @@ The node of least bound comes first. Once its columns agree on a whole timetable
 """
 
 import heapq
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Generic, Protocol
+from typing import Generic
 
 from ...core.budget import Budget, TooLargeError
+from ..routing.bounds import Bound, DualPrices
 from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
-from ..routing.columns import MasterSolution, Timetable
-from ..routing.cuts import Cut
-from ..routing.objective import Objective
+from ..routing.columns import LEFT_BEHIND, MasterSolution, Timetable
+from ..routing.cuts import Counted, Cut
 from ..routing.problem import Plan, Problem
 from ..routing.windows import Windows
-from .incumbent import Incumbent
+from .incumbent import Incumbent, TablesTooShortError
+from .proof import Branch
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
 _BYTES_PER_COLUMN = 300
-
-
-class Stage(Protocol):
-    """What a tree is grown for. Values are in the grains of its objective."""
-
-    root: Windows
-    objective: Objective
-    rows: Sequence[Cut]  # that hold in this stage alone
-    late: Set[int]  # the people who could also be picked up after the root's last turn
-
-    def ceiling(self, windows: Windows) -> int:
-        """No timetable of interest in these windows has a greater value."""
 
 
 @dataclass(order=True)
@@ -40,6 +29,7 @@ class _Node:
     newest_first: int
     windows: Windows = field(compare=False)
     start: Relaxation | None = field(compare=False)  # the parent's
+    branch: Branch = field(compare=False)
 
     @property
     def size(self) -> int:
@@ -51,98 +41,125 @@ class Tree(Generic[Plan]):
         self,
         problem: Problem[Plan],
         best: Incumbent[Plan],
-        stage: Stage,
+        proof: Branch,
         cuts: Sequence[Cut],
         effort: Effort,
         budget: Budget,
         on_bound: Callable[[int], None],
     ) -> None:
         """`on_bound` hears values that no timetable of interest is below."""
+        self.proof, stage = proof, proof.stage
         self._problem, self._best, self._stage = problem, best, stage
         self._effort, self._on_bound = effort, on_bound
         self._generation = ColumnGeneration(problem.pricing, problem.fleet, stage.objective, effort, budget)
         self._frontier: list[_Node] = []
         self._frontier_bytes = 0
         self._arrival = count()
-        self._settled: set[Timetable] = set()
-        self._is_refuted = False
-        self.cuts = [*stage.rows, *cuts]
-        self._push(stage.objective.least(stage.root), stage.root, None)
+        self._settled: dict[Timetable, Cut] = {}
+        self._refutation: Cut | None = None  # a cut that no plan obeys
+        self._cuts = [*stage.rows, *filter(self._is_lasting, cuts)]
+        self._push(stage.objective.least(stage.root), stage.root, None, proof)
 
     @property
     def least_bound(self) -> int | None:
         """Among the open nodes; None when there are none."""
-        return self._frontier[0].bound if self._frontier and not self._is_refuted else None
+        return self._frontier[0].bound if self._frontier else None
+
+    @property
+    def lasting_cuts(self) -> list[Cut]:
+        """Those that hold in other trees too."""
+        return list(filter(self._is_lasting, self._cuts))
 
     def process_next(self) -> None:
         node = heapq.heappop(self._frontier)
         self._frontier_bytes -= node.size
         self._effort.nodes += 1
         self._on_bound(node.bound)
-        windows = node.windows.until(self._problem.latest(self._best.horizon))
+        windows, stage = node.windows.until(self._problem.latest(self._best.horizon)), self._stage
         if not windows.sizes.all():
             return
+        if max(node.bound, stage.objective.least(windows)) > stage.ceiling(stage.root):
+            return
         if (windows.sizes == 1).all():
-            self._settle(windows.first_turns, None)
-        elif node.bound <= (ceiling := self._stage.ceiling(windows)):
-            self._bound_and_branch(node, windows, ceiling)
+            node.branch.close(self._settle(windows.first_turns, None))
+        else:
+            self._bound_and_branch(node, windows)
+        while self._refutation and self._frontier:
+            self._frontier.pop().branch.close(self._refutation)
 
-    def _bound_and_branch(self, node: _Node, windows: Windows, ceiling: int) -> None:
-        objective, horizon = self._stage.objective, self._best.horizon
-        least, step, bound = objective.least(windows), objective.step(windows), node.bound
+    def _bound_and_branch(self, node: _Node, windows: Windows) -> None:
+        objective, horizon, generation = self._stage.objective, self._best.horizon, self._generation
+        least, step, ceiling = objective.least(windows), objective.step(windows), self._stage.ceiling(windows)
+        own = least  # the bound from this node's prices: only that may close it for its narrow windows
 
-        def is_enough(units: int) -> bool:
-            nonlocal bound
-            bound = max(bound, objective.round_up(units, least, step))
+        def is_enough(priced: Bound) -> bool:
+            nonlocal own
+            if (rounded := objective.round_up(priced.value, least, step)) > own:
+                own = rounded
+                node.branch.price(priced)
+            bound = max(own, node.bound)
             self._on_bound(min(bound, self._frontier[0].bound) if self._frontier else bound)
-            return bound > ceiling
+            return own > ceiling
 
         def on_solution(solution: MasterSolution) -> int:
             nonlocal ceiling
             self._best.take_hint(solution)
             ceiling = self._stage.ceiling(windows)
+            is_cramped = any(turn == objective.put_off for one in solution.shares for _, turn in one.stops)
+            if is_cramped and not (self._stage.loss or self._frontier or own > ceiling):
+                raise TablesTooShortError
             return objective.in_units(ceiling)
 
-        generation, units = self._generation, objective.in_units(ceiling)
-        start = node.start or (self._best.diver and self._best.diver.start_for(objective, self.cuts))
-        start = start or generation.ascend(windows, horizon, self.cuts, self._best.routes, units)
-        relaxation = generation.solve(windows, horizon, self.cuts, start, units, is_enough, on_solution)
-        units = objective.in_units(ceiling)
-        if bound > ceiling:
+        def narrowed(wider: Windows, duals: DualPrices) -> Windows:
+            narrower, priced = generation.bound.narrowed(wider, duals, horizon, objective.in_units(ceiling))
+            if (narrower.sizes < wider.sizes).any():
+                node.branch.price(priced, (wider, narrower))
+            return narrower
+
+        cuts, units = self._cuts, objective.in_units(ceiling)
+        start = node.start or (self._best.diver and self._best.diver.start_for(objective, cuts))
+        start = start or generation.ascend(windows, horizon, cuts, self._best.routes, units)
+        relaxation = generation.solve(windows, horizon, cuts, start, units, is_enough, on_solution, narrowed)
+        windows = relaxation.windows or windows
+        if own > ceiling or not windows.sizes.all():
             return
-        solution = relaxation.solution
-        narrowed = generation.bound.narrowed(relaxation.windows or windows, relaxation.duals, horizon, units)
-        if solution and self._add_cuts(solution):
-            self._push(bound, narrowed, relaxation)
-            return
-        disputed = relaxation.parting
-        for branch in narrowed.split(disputed or narrowed.middle_of_widest()) if narrowed.sizes.all() else ():
-            self._push(bound, branch, relaxation)
+        bound, windows = max(own, node.bound), narrowed(windows, relaxation.duals)
+        if relaxation.solution and self._add_cuts(relaxation.solution):
+            self._push(bound, windows, relaxation, node.branch)
+        elif windows.sizes.all():
+            stop = relaxation.parting or windows.middle_of_widest()
+            for part, branch in zip(windows.split(stop), node.branch.split(stop, bound), strict=True):
+                self._push(bound, part, relaxation, branch)
 
     def _add_cuts(self, solution: MasterSolution) -> bool:
         """Whether there are new cuts that the solution violates."""
-        known = len(self.cuts)
+        known = len(self._cuts)
         if (timetable := solution.timetable()) is not None:
             self._settle(timetable, solution)
         elif (
             self._best.needs_cuts
             and not self._frontier  # separation is costly, so only before the search branches
-            and not any(cut.is_violated_by(solution) for cut in self.cuts)
+            and not any(cut.is_violated_by(solution) for cut in self._cuts)
         ):
-            self.cuts += self._problem.separate(solution, self._best.horizon, ())
-        return len(self.cuts) > known
+            self._cuts += self._problem.separate(solution, self._best.horizon, ())
+        return len(self._cuts) > known
 
-    def _settle(self, timetable: Timetable, solution: MasterSolution | None) -> None:
+    def _settle(self, timetable: Timetable, solution: MasterSolution | None) -> Cut:
         if timetable not in self._settled:
-            self._settled.add(timetable)
-            cuts = self._best.settle(timetable, solution, self._stage.late)
-            self._is_refuted |= any(cut.most < 0 for cut in cuts)
-            self.cuts += cuts
+            cuts = self._best.settle(timetable, solution, self._stage.objective.put_off)
+            self._settled[timetable] = cuts[0]
+            self._refutation = None if cuts[0].stops else cuts[0]
+            self._cuts += cuts
+        return self._settled[timetable]
 
-    def _push(self, bound: int, windows: Windows, start: Relaxation | None) -> None:
+    def _is_lasting(self, cut: Cut) -> bool:
+        turns = range(LEFT_BEHIND + 1, self._stage.objective.put_off)
+        return cut.counted is not Counted.STOPS or all(turn in turns for _, turn in cut.stops)
+
+    def _push(self, bound: int, windows: Windows, start: Relaxation | None, branch: Branch) -> None:
         if not windows.sizes.all():
             return
-        node = _Node(bound, -next(self._arrival), windows, start)
+        node = _Node(bound, -next(self._arrival), windows, start, branch)
         self._frontier_bytes += node.size
         if self._frontier_bytes > _MAX_FRONTIER_BYTES:
             raise TooLargeError("the search reached its memory limit")

@@ -7,7 +7,7 @@ takes its cheapest route as if it were alone.
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -32,56 +32,70 @@ class Bound:
     routes: PricedRoutes
     prices: Ints  # as they were used
     penalties: dict[Cut, int]
-    leaving: Ints  # by person: the reduced cost of leaving them behind, which is never negative
+    absences: dict[int, Ints]  # left behind, and put off: by person, a reduced cost that is never negative
+    until: int  # the last turn that was priced
 
 
 class LagrangianBound:
     def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
+        self._put_off = objective.put_off
         self._recent: deque[tuple[Windows, DualPrices, int | None, Bound]] = deque(maxlen=2)
 
     def at(self, windows: Windows, duals: DualPrices, horizon: int | None, *, roughly: bool = False) -> Bound:
         """`roughly`, the value is only an estimate, which may be too high."""
         prices, penalties = _in_units(windows, duals)
-        charges = self._table[:, LEFT_BEHIND].copy()
-        for cut, penalty in penalties.items():
-            for person in cut.left_behind:
-                charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
+        charges = {turn: self._charges(windows, turn, penalties) for turn in self.absent_turns(windows)}
 
-        # At a price no higher than their charge, leaving a person behind gains nothing.
-        is_left = windows.may_be_left & (windows.sizes == 1)
-        prices = np.where(is_left | (windows.may_be_left & (charges < prices)), charges, prices)
-        routes = self._pricing.cheapest(
-            self._reduced(windows, prices, penalties, 0, horizon), roughly=roughly
-        )
+        # At a price no higher than their charge, doing without a truck gains nothing.
+        cheapest = np.minimum.reduce(list(charges.values()))
+        has_no_stop = (windows.sizes == windows.allowed[:, list(charges)].sum(axis=1)) & (windows.sizes > 0)
+        prices = np.where(has_no_stop | (cheapest < prices), cheapest, prices)
+        costs = self._reduced(windows, prices, penalties, 0, horizon)
+        routes = self._pricing.cheapest(costs, roughly=roughly)
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
-        leaving = np.where(windows.may_be_left, charges - prices, FORBIDDEN)
-        bound = Bound(value, routes, prices, penalties, leaving)
+        absences = {turn: charge - prices for turn, charge in charges.items()}
+        bound = Bound(value, routes, prices, penalties, absences, costs.stops.shape[1] - 1)
         if not roughly:
             self._recent.append((windows, duals, horizon, bound))
         return bound
 
-    def narrowed(self, windows: Windows, duals: DualPrices, horizon: int | None, ceiling: int) -> Windows:
+    def narrowed(
+        self, windows: Windows, duals: DualPrices, horizon: int | None, ceiling: int
+    ) -> tuple[Windows, Bound]:
         """Reduced-cost fixing: the windows without the turns that would lift the bound above `ceiling`."""
         known = (bound for w, d, h, bound in self._recent if w is windows and d is duals and h == horizon)
         bound = next(known, None) or self.at(windows, duals, horizon)
         slack = ceiling - bound.value
-        if slack >= FORBIDDEN // 2:
-            return windows
+        if not 0 <= slack < FORBIDDEN // 2:
+            return Windows(windows.allowed & (slack >= 0)), bound
         costs = self._reduced(windows, bound.prices, bound.penalties, slack + 1, horizon)
-        excess = self._pricing.excess(costs, bound.routes.least)
-        excess[:, LEFT_BEHIND] = bound.leaving
-        return Windows(windows.allowed[:, : excess.shape[1]] & (excess <= slack))
+        is_kept, turns = np.zeros_like(windows.allowed), costs.stops.shape[1]
+        is_kept[:, :turns] = self._pricing.excess(costs, bound.routes.least) <= slack
+        for turn, excess in bound.absences.items():
+            is_kept[:, turn] = excess <= slack
+        return Windows(windows.allowed & is_kept).trimmed(), replace(bound, until=turns - 1)
+
+    def absent_turns(self, windows: Windows) -> list[int]:
+        """Those that need no truck."""
+        return [turn for turn in (LEFT_BEHIND, self._put_off) if turn < windows.turns]
+
+    def _charges(self, windows: Windows, turn: int, penalties: dict[Cut, int]) -> Ints:
+        charges = self._table[:, turn].copy()
+        for cut, penalty in penalties.items():
+            for person in cut.absent(turn):
+                charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
+        return np.where(windows.allowed[:, turn], charges, FORBIDDEN)
 
     def _reduced(
         self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int, horizon: int | None
     ) -> ReducedCosts:
-        """The tables end where no stop has a reduced cost below `below` any more."""
+        """The tables end once every window has opened, and no stop has a reduced cost below `below`."""
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
-        turns = bisect_left(
-            range(windows.turns), True, 1, key=lambda t: bool((self._table[:, t] >= worth).all())
-        )
+        end = min(windows.turns, self._put_off)
+        opened = min(max(windows.first_turns, default=0) + 1, end)
+        turns = bisect_left(range(end), True, opened, key=lambda t: bool((self._table[:, t] >= worth).all()))
         stops = self._table[:, :turns] - prices[:, np.newaxis]
         firsts, lasts, marks = np.zeros((3, *stops.shape), np.int64)
         idle = np.zeros(len(self._fleet), np.int64)

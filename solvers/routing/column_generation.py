@@ -7,8 +7,8 @@ import numpy as np
 
 from ...adapters.kernel import Floats
 from ...core.budget import Budget
-from .bounds import DualPrices, LagrangianBound
-from .columns import LEFT_BEHIND, Column, MasterSolution, Stop
+from .bounds import Bound, DualPrices, LagrangianBound
+from .columns import NO_TRUCK, Column, MasterSolution, Stop
 from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
@@ -28,7 +28,7 @@ _CONVERGED = 1e-4
 _PEOPLE_PER_COLUMN = 32
 _ROUGHLY_CONVERGED, _ROUGH_REACH, _ROUGH_COLUMNS = 0.008, 0.3, 8  # of the value; of a price; by class
 
-IsEnough = Callable[[int], bool]  # hears each better bound, and may call off the search for more
+IsEnough = Callable[[Bound], bool]  # hears each better bound, and may call off the search for more
 
 
 @dataclass
@@ -91,7 +91,8 @@ class ColumnGeneration:
             elif (failures := failures + 1) % 10 == 0:
                 boldness *= 0.66
             visited = [p for route in chosen for p, _ in route.stops * self._fleet[route.truck]]
-            visits = np.maximum(np.bincount(visited, minlength=people), bound.leaving == 0)
+            is_absent = np.minimum.reduce(list(bound.absences.values())) == 0
+            visits = np.maximum(np.bincount(visited, minlength=people), is_absent)
             direction += (0.1 if done else 1.0) * (1 - visits - direction)
             gap = min(ceiling - best.bound, 0.2 * abs(best.bound) + UNITS) / UNITS
             prices = best.duals.people + boldness * gap * direction / max(float(direction @ direction), 0.1)
@@ -119,13 +120,15 @@ class ColumnGeneration:
         ceiling: int,
         is_enough: IsEnough,
         on_solution: Callable[[MasterSolution], int],
+        narrowed: Callable[[Windows, DualPrices], Windows],
     ) -> Relaxation:
         """Solve the master problem, price at its duals, add the cheap columns, and repeat.
 
         `on_solution` hears each solution that has converged, and returns the ceiling, which it may lower.
         """
-        best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
-        if is_enough(best.bound):
+        first = self.bound.at(windows, start.duals, horizon)
+        best = Relaxation(start.duals, start.columns, first.value)
+        if is_enough(first):
             return best
         cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
         master = self._master(windows, [*cuts, *_subset_rows(start.duals)], start.columns, ceiling)
@@ -142,7 +145,7 @@ class ColumnGeneration:
                 best.parting = self._best_parting(master, solution, best)
                 break
             before = best.bound
-            windows = self.bound.narrowed(windows, best.duals, horizon, ceiling)
+            windows = narrowed(windows, best.duals)
             if not windows.sizes.all():
                 break
             if rows:
@@ -162,7 +165,7 @@ class ColumnGeneration:
         best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
         master, before, goes_on = self._master(windows, cuts, start.columns, ceiling), -ceiling, True
         while goes_on:
-            goes_on = self._converge(master, best, windows, horizon, ceiling, lambda bound: bound > ceiling)
+            goes_on = self._converge(master, best, windows, horizon, ceiling, lambda at: at.value > ceiling)
             best.solution = master.solution()
             best.columns = [*best.solution.routes, *master.most_promising()]
             yield best
@@ -209,7 +212,8 @@ class ColumnGeneration:
         self, windows: Windows, cuts: Sequence[Cut], columns: Sequence[Column], ceiling: int
     ) -> MasterProblem:
         master = MasterProblem(self._objective, self._fleet, cuts, 16 * (ceiling / UNITS + 1), self._budget)
-        master.add(map(Column.leaving_behind, np.flatnonzero(windows.allowed[:, LEFT_BEHIND]).tolist()))
+        for turn in self.bound.absent_turns(windows):
+            master.add(Column(NO_TRUCK, ((p, turn),)) for p in windows.allowed[:, turn].nonzero()[0].tolist())
         master.add(filter(self._ng_sets.allow, filter(windows.admit, columns)))
         return master
 
@@ -241,7 +245,7 @@ class ColumnGeneration:
                 estimate = min(estimate, int(value))
                 if bound.value > best.bound:
                     best.duals, best.bound = duals, bound.value
-                    if is_enough(best.bound):
+                    if is_enough(bound):
                         return False
                 if value - bound.value > tolerance:
                     added = master.add(bound.routes.columns(each))

@@ -22,10 +22,6 @@ class Column(NamedTuple):
     stops: tuple[Stop, ...]
     unloads: tuple[int, ...] = ()  # by stop: the shelter on the way to it, or STRAIGHT. None leaves that open
 
-    @staticmethod
-    def leaving_behind(person: int) -> "Column":
-        return Column(NO_TRUCK, ((person, LEFT_BEHIND),))
-
 
 def timetable_of(columns: Iterable[Column], people: int) -> Timetable:
     turns = dict(stop for column in columns for stop in column.stops)

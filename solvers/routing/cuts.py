@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints
-from .columns import LEFT_BEHIND, Column, MasterSolution, Stop
+from .columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop
 
 _SLIGHT = 0.01  # a cut violated by less is not worth adding
 
@@ -44,13 +44,17 @@ class Cut:
         stops = frozenset((person, LEFT_BEHIND) for person in range(len(weights)))
         return Cut(Counted.STOPS, stops, most, weights=weights)
 
-    @cached_property
-    def left_behind(self) -> list[int]:
-        """The people whom it counts if they are left behind."""
-        return [person for person, turn in self.stops if turn == LEFT_BEHIND]
+    @property
+    def witness(self) -> dict[str, object]:
+        """The cut as a proof states it, for those that need no lemma."""
+        raise NotImplementedError
+
+    def absent(self, turn: int) -> list[int]:
+        """The people whom it counts if they are given this turn and no truck."""
+        return [person for person, own in self.stops if own == turn] if self.counted is Counted.STOPS else []
 
     def coefficient(self, column: Column) -> int:
-        if not column.stops:
+        if not column.stops or (column.truck == NO_TRUCK and self.counted is not Counted.STOPS):
             return int(column.truck in self.idle_trucks)
         if self.weights:
             return sum(self.weights[stop[0]] for stop in column.stops if stop in self.stops)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...adapters.kernel import Ints
-from ...domains.pickups import CostCurve
+from ...domains.pickups import NEVER, CostCurve
 from .columns import LEFT_BEHIND, Column
 from .windows import Windows
 
@@ -17,16 +17,21 @@ _GREATEST_RATE, _GREATEST_CHARGE = 64, 1024  # in the master's units, which keep
 
 
 class Objective:
-    """The sum of the pickups' costs, and of a charge for each person left behind."""
+    """The sum of the pickups' costs, and of a charge for each person left behind.
 
-    def __init__(self, curves: Sequence[CostCurve], charges: Sequence[int], root: Windows) -> None:
-        self._curves, self._charges = curves, charges
+    Turn `put_off` stands for all later ones too. A pickup then needs no truck, which is a relaxation.
+    """
+
+    def __init__(
+        self, curves: Sequence[CostCurve], charges: Sequence[int], root: Windows, put_off: int = NEVER
+    ) -> None:
+        self._curves, self._charges, self.put_off = curves, charges, put_off
         slopes = [slope for curve in curves for slope in curve.slopes]
         avoidable = [charge for charge, size in zip(charges, root.sizes, strict=True) if size > 1]
         self.grains = max(  # in one unit of the master problem
             min(slopes, default=1),
             max(slopes, default=0) // _GREATEST_RATE,
-            max(avoidable, default=0) // _GREATEST_CHARGE,
+            1 << (max(avoidable, default=0) // _GREATEST_CHARGE).bit_length() >> 1,  # divides exactly
         )
         self.rates = [curve.slopes[0] / self.grains for curve in curves]
         self.table: Ints = np.full(root.allowed.shape, _GREATEST)  # in UNITS; it rises from turn 1 on
@@ -41,32 +46,33 @@ class Objective:
         return sum(self.table.item(stop) for stop in column.stops) / UNITS
 
     def least(self, windows: Windows) -> int:
-        return sum(map(min, self._extremes(windows, windows.first_turns)))
+        choices = zip(self._curves, self._charges, windows.first_turns, windows.may_be_left, strict=True)
+        return sum(
+            charge if turn == LEFT_BEHIND else min(curve(turn), charge) if may_be_left else curve(turn)
+            for curve, charge, turn, may_be_left in choices
+        )
 
-    def most(self, windows: Windows) -> int:
-        return sum(map(max, self._extremes(windows, windows.last_turns)))
+    def most_cost(self, windows: Windows) -> int:
+        """Of the pickups alone."""
+        ends = zip(self._curves, windows.last_turns, strict=True)
+        return sum(curve(turn) for curve, turn in ends if turn != LEFT_BEHIND)
 
     def step(self, windows: Windows) -> int:
         """The values of any two timetables in these windows differ by a multiple of this."""
-        step = 0
-        for person in np.flatnonzero(windows.sizes > 1).tolist():
+        step = int(any(self._charges))
+        for person in np.flatnonzero(
+            (windows.sizes > 1) | (np.array(windows.last_turns) == self.put_off)
+        ).tolist():
             curve, first, last = self._curves[person], windows.first_turns[person], windows.last_turns[person]
-            pieces = slice(bisect_right(curve.turns, first) - 1, bisect_left(curve.turns, last))
-            step = math.gcd(step, *curve.slopes[pieces])
+            end = bisect_left(curve.turns, last) if last < self.put_off else None
+            step = math.gcd(step, *curve.slopes[bisect_right(curve.turns, first) - 1 : end])
             if windows.may_be_left[person]:
-                step = math.gcd(step, curve(first) - self._charges[person])
+                step = math.gcd(step, curve(first))
         return step or 1
 
     def round_up(self, units: int, least: int, step: int) -> int:
         """The first of `least`, `least + step`, ... that a bound in UNITS leaves possible, in grains."""
         return least + step * max(0, -((least * UNITS - units * self.grains) // (step * UNITS)))
-
-    def _extremes(self, windows: Windows, turns: Sequence[int]) -> list[list[int]]:
-        choices = zip(self._curves, self._charges, turns, windows.may_be_left.tolist(), strict=True)
-        return [
-            [charge] if turn == LEFT_BEHIND else [curve(turn), charge] if may_be_left else [curve(turn)]
-            for curve, charge, turn, may_be_left in choices
-        ]
 
     def _rounded_down(self, curve: CostCurve, last: int) -> Ints:
         used = bisect_right(curve.turns, last)

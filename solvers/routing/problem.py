@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Protocol, TypeVar
 
 from ...adapters.kernel import Flags, Ints
+from ...core.budget import Budget
 from ...core.claims import Score
 from ...domains.pickups import Person
 from .columns import Column, MasterSolution, Stop
@@ -85,8 +86,14 @@ class Problem(Protocol[Plan]):
     def quick_plan(self, routes: Sequence[Column]) -> Plan | None:
         """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""
 
-    def settle(self, stops: Sequence[Stop], horizon: int | None) -> Plan | Cut:
-        """A plan with these pickups, or sooner ones, as short as any with these; or why there is none."""
+    def settle(self, stops: Sequence[Stop], horizon: int | None) -> Plan | Cut | None:
+        """A plan with these pickups, or sooner ones, as short as any with these; or why there is none.
+
+        None blames the whole timetable: with more pickups there might be a plan.
+        """
+
+    def witness(self, stops: Sequence[Stop], horizon: int | None, budget: Budget) -> list[dict[str, object]]:
+        """The steps of a proof that `settle` finds no plan."""
 
     def separate(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]

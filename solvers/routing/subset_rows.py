@@ -40,6 +40,10 @@ class SubsetRow(Cut):
                 is_odd = False
         return pairs
 
+    @property
+    def witness(self) -> dict[str, object]:
+        return {"trio": list(self.trio), "memory": sorted(self.memory)}
+
     def can_bind(self, allowed: Flags) -> bool:
         return True
 

@@ -54,9 +54,12 @@ class Windows:
         return all(turn < self.turns and self.allowed[person, turn] for person, turn in column.stops)
 
     def until(self, latest: Ints) -> "Windows":
-        """Without later pickups, and without the late turns that nobody has."""
-        allowed = self.allowed & (np.arange(self.turns) <= np.maximum(latest, LEFT_BEHIND)[:, np.newaxis])
-        return Windows(allowed[:, : np.flatnonzero(allowed.any(axis=0)).max(initial=0) + 1])
+        is_in_time = np.arange(self.turns) <= np.maximum(latest, LEFT_BEHIND)[:, np.newaxis]
+        return Windows(self.allowed & is_in_time).trimmed()
+
+    def trimmed(self) -> "Windows":
+        """Without the late turns that nobody has."""
+        return Windows(self.allowed[:, : np.flatnonzero(self.allowed.any(axis=0)).max(initial=0) + 1])
 
     def split(self, stop: Stop) -> tuple["Windows", "Windows"]:
         """The two branches: the person is picked up after this turn, or is not."""

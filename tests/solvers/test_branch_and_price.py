@@ -16,7 +16,7 @@ from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
-from emberplan.solvers.branch_and_price import stages
+from emberplan.solvers.branch_and_price import search
 from emberplan.solvers.branch_and_price.rescue import matching, solve, warm_up
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.routing import windows
@@ -58,7 +58,7 @@ def test_graphs_that_are_no_grids(seed):
 def test_no_proof_needs_the_heuristic_or_long_first_tables(seed, monkeypatch):
     monkeypatch.setattr(Rescue, "good_routes", lambda *_: [])
     monkeypatch.setattr(Rescue, "quick_plan", lambda *_: None)
-    monkeypatch.setattr(stages.LeastLost, "first_last_turn", staticmethod(lambda *_: 1))
+    monkeypatch.setattr(search, "first_put_off", lambda *_: 2)
     task = random_task(seed)
     assert_proves(solve, task, best_score(task))
 

@@ -20,6 +20,7 @@ from emberplan.solvers.routing import ng_sets
 from emberplan.solvers.routing.bounds import DualPrices, LagrangianBound
 from emberplan.solvers.routing.columns import (
     LEFT_BEHIND,
+    NO_TRUCK,
     Column,
     MasterSolution,
     stops_of,
@@ -77,7 +78,7 @@ def all_plans(task, horizon):
                 elif task.may_leave_behind or not waiting:
                     columns = (
                         *map(Column, range(len(made)), made),
-                        *map(Column.leaving_behind, sorted(waiting)),
+                        *(Column(NO_TRUCK, ((person, LEFT_BEHIND),)) for person in sorted(waiting)),
                     )
                     lengths.setdefault(columns, turn)
         layer = following
@@ -201,11 +202,10 @@ def test_any_prices_bound_every_plan_and_narrowing_keeps_the_cheap_ones(task, ho
             assert lagrangian.at(windows, duals, shorter).value <= objective.in_units(least)
 
             ceiling = least + dice.randrange(3) * task.scale
-            narrowed = lagrangian.narrowed(windows, duals, shorter, objective.in_units(ceiling))
+            narrowed, _ = lagrangian.narrowed(windows, duals, shorter, objective.in_units(ceiling))
             floor, step = objective.least(windows), objective.step(windows)
             for turns in inside:
                 assert value(turns) > ceiling or narrowed.admit(Column(0, tuple(enumerate(turns))))
-                assert value(turns) <= objective.most(windows)
                 assert objective.round_up(objective.in_units(value(turns)) - 1, floor, step) == value(turns)
             checked += 1
             removed += windows.allowed.sum() - narrowed.allowed.sum()

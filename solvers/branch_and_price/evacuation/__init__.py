@@ -6,7 +6,7 @@ from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options, Outcome
 from ....domains.evacuation.task import FAR, EvacuationTask, Legs, Tours, Vehicle
 from ....domains.pickups import CostCurve, Person
-from ...routing.evacuation.travel import Travel
+from ..proof import without_steps
 from ..search import BranchAndPrice
 from .problem import Evacuation
 
@@ -15,15 +15,16 @@ _WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to fin
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
     try:
-        travel = Travel(task, budget)
-        if travel.least_length([]) > (FAR - 1 if options.horizon is None else options.horizon):
+        problem = Evacuation(task, options, budget)
+        if problem.least_length([]) > (FAR - 1 if options.horizon is None else options.horizon):
             proof = "A truck cannot reach a shelter, even with nobody to fetch."
-            return Claim(Outcome.INFEASIBLE, nodes=0, columns=0, proof=proof)
-        problem = Evacuation(travel, options, budget)
+            return Claim(
+                Outcome.INFEASIBLE, nodes=0, columns=0, proof=proof, certificate=without_steps(options)
+            )
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
     dives = len(task.trucks) * len(task.people) >= _WORTH_DIVING
-    return BranchAndPrice[Tours](problem, options.horizon, budget).run(dives=dives)
+    return BranchAndPrice[Tours](problem, options, budget).run(dives=dives)
 
 
 def warm_up() -> None:

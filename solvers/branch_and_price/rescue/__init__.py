@@ -9,6 +9,7 @@ from ....core.claims import Claim, Options, Outcome
 from ....domains.pickups import NEVER, CostCurve, Person
 from ....domains.rescue.distance_table import DistanceTable
 from ....domains.rescue.task import NO_PLACE, Paths, RescueTask
+from ..proof import without_steps
 from ..search import BranchAndPrice
 from .problem import Rescue
 
@@ -19,11 +20,13 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
         by_turn = NEVER if options.horizon is None else options.horizon - 1
         if (distances.last_turns_towards(np.flatnonzero(task.exits), by_turn)[list(task.starts)] < 0).any():
             proof = "A truck cannot get out, even with the roads to itself."
-            return Claim(Outcome.INFEASIBLE, nodes=0, columns=0, proof=proof)
+            return Claim(
+                Outcome.INFEASIBLE, nodes=0, columns=0, proof=proof, certificate=without_steps(options)
+            )
         problem = Rescue(distances, options, budget)
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
-    return BranchAndPrice[Paths](problem, options.horizon, budget).run()
+    return BranchAndPrice[Paths](problem, options, budget).run()
 
 
 def warm_up() -> None:
