@@ -1,0 +1,270 @@
+"""The least reduced cost of a route, by dynamic programming from the last turn to the first.
+
+A *label* is the rest of a route, from one stop on. It may fetch somebody twice if it has forgotten them in
+between, so it covers every real route and some more, and the least cost can only come out too low.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .effort import Effort, require_room
+from .network import GUARDS, Flags, Ints, Network
+
+BARRED = 1 << 62  # the reduced cost of a stop that is not allowed
+BITS = 62
+SLOTS = 67  # no two bits leave the same remainder, so `bit % SLOTS` can index a table
+_MOST_LABELS = 1 << 24
+
+# Of a label: its cost; the people whom it remembers; the trios that it has visited an odd number of times;
+# the cuts that its first stop is inside; its load until it unloads; and whether it has made a marked stop.
+COST, REMEMBERED, _ODD, _INSIDE, LOAD, _IS_MARKED = range(6)
+
+
+class Memory(NamedTuple):
+    """Whom a route remembers. Two people may have the same bit if no stop remembers both."""
+
+    bit_of: Ints  # [stop, person]
+    kept: Ints  # [stop, next stop]: the bits that last between them
+
+
+class Trio(NamedTuple):
+    people: Collection[int]
+    memory: Collection[int]
+    amount: int
+
+
+class Gated(NamedTuple):
+    """A penalty on each drive from outside to inside."""
+
+    stops: Flags  # [turn, person]: which are inside
+    starts: Flags  # by class
+    end: bool
+    amount: int
+
+
+class Tariff(NamedTuple):
+    stops: Ints  # [turn, person]: the reduced cost of that pickup, or BARRED
+    trios: Sequence[Trio] = ()
+    gated: Sequence[Gated] = ()  # at most BITS
+    waits: bool = True
+
+
+class Labels(NamedTuple):
+    rows: Ints
+    spans: Ints  # [turn, stop]: where the labels that begin there begin and end in `rows`, cheapest first
+
+
+def memory_of(network: Network, arcs: Iterable[Collection[Sequence[int]]]) -> Memory:
+    """`arcs` are by person. One for whom no bit is left is not remembered."""
+    stops = len(network.people) + len(network.fleet)
+    memory, used = Memory(*np.zeros((2, stops, stops), np.int64)), [0] * stops
+    for person, own in enumerate(arcs):
+        holders = list({person, *(stop for arc in own for stop in arc)})
+        memory.bit_of[holders, person] = bit = _spare_bit(used, holders)
+        for one, other in own:
+            memory.kept[[one, other], [other, one]] |= bit
+    return memory
+
+
+def _spare_bit(used: list[int], holders: Collection[int]) -> int:
+    taken = int(np.bitwise_or.reduce([used[holder] for holder in holders]))
+    bit = ~taken & taken + 1 & (1 << BITS) - 1
+    for holder in holders:
+        used[holder] |= bit
+    return bit
+
+
+def cheapest(
+    network: Network, tariff: Tariff, memory: Memory, effort: Effort, marked: Flags | None = None
+) -> list[int]:
+    """By class: the least reduced cost of a route; or of one that makes a marked stop, or else BARRED."""
+    least = [BARRED] * len(network.fleet)
+    for capacity in {trucks.capacity for trucks in network.fleet}:
+        rows, spans = labels_of(network, tariff, memory, capacity, effort, marked)
+        for number, trucks in enumerate(network.fleet):
+            if trucks.capacity == capacity:
+                own = rows[slice(*spans[0, len(network.people) + number])]
+                least[number] = int(
+                    own[:, COST].min(initial=BARRED, where=own[:, _IS_MARKED] >= (marked is not None))
+                )
+    return least
+
+
+def labels_of(
+    network: Network,
+    tariff: Tariff,
+    memory: Memory,
+    capacity: tuple[int, ...],
+    effort: Effort,
+    marked: Flags | None = None,
+    *,
+    everywhere: bool = False,
+) -> Labels:
+    """The classes' starts count as stops on turn 0, numbered after the people.
+
+    A route that may wait loses nothing by leaving out a stop that does not gain. So it makes only those
+    that do, and one marked stop; and `everywhere`, any first stop.
+    """
+    (turns, people), classes = tariff.stops.shape, len(network.fleet)
+    stops = people + classes
+    costs, marks, inside = np.full((turns, stops), BARRED), *np.zeros((2, turns, stops), np.int64)
+    costs[1:, :people], costs[0, people:] = tariff.stops[1:], 0
+    marks[:, :people] = 0 if marked is None else marked
+    is_live = (costs < BARRED) & ((costs < 0) | (marks > 0) | everywhere | (not tariff.waits))
+    is_live[0, people:] = True
+
+    tolls, end_inside = np.zeros(SLOTS, np.int64), 0
+    for number, cut in enumerate(tariff.gated):
+        inside[:, :people] |= cut.stops[:turns] * (bit := 1 << number)
+        inside[0, people:] |= cut.starts * bit
+        tolls[bit % SLOTS], end_inside = cut.amount, end_inside | cut.end * bit
+    trio_kept, flips, used = np.zeros((stops, stops), np.int64), np.zeros(stops, np.int64), [0] * stops
+    fines = np.zeros((stops, SLOTS), np.int64)
+    for trio in tariff.trios:  # one for which no bit is left is not charged
+        holders = list(trio.memory)
+        trio_kept[np.ix_(holders, holders)] |= (bit := _spare_bit(used, holders))
+        flips[list(trio.people)] |= bit
+        fines[holders, bit % SLOTS] = trio.amount
+
+    demands, room = network.packed(capacity)
+    rules = (*memory, trio_kept, flips, fines, tolls, np.append(demands, [0] * classes).astype(np.int64))
+    rows, used_rows = np.empty((1 << 12, 6), np.int64), 0
+    spans, onward = np.zeros((2, turns + 1, stops, 2), np.int64)  # `onward` allows for waiting
+    modes = tariff.waits, marked is not None
+    extend = effort.kernel(_label_one_turn, int(is_live.sum()) * (people + 8) * 4)
+    for turn in reversed(range(turns)):
+        effort.check()
+        onward[turn] = onward[turn + 1] * tariff.waits
+        if not len(live := np.flatnonzero(is_live[turn])):
+            continue
+        if turn:
+            pickups = network.pickups_after(live, np.full_like(live, turn))
+        else:
+            pickups = network.pickups_after(*np.array([(one.start, one.ready) for one in network.fleet]).T)
+        here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live]])
+        arguments = turn, here, np.minimum(pickups, turns), rules, room, int(end_inside), modes, spans, onward
+        while (count := extend(*arguments, rows, used_rows)) < 0:
+            require_room("the labels of a route's stops", 2 * len(rows), _MOST_LABELS)
+            effort.check()
+            rows, onward[turn] = np.concatenate([rows, np.empty_like(rows)]), onward[turn + 1] * tariff.waits
+        used_rows = count
+    return Labels(rows, spans)
+
+
+def _label_one_turn(
+    turn: int,
+    here: Ints,
+    pickups: Ints,
+    rules: tuple[Ints, ...],
+    room: int,
+    end_inside: int,
+    modes: tuple[bool, bool],
+    spans: Ints,
+    onward: Ints,
+    rows: Ints,
+    end: int,
+) -> int:
+    """Add the labels that begin on this turn after row `end`. Returns the new end; -1 if rows run out."""
+    bit_of, kept, trio_kept, flips, fines, tolls, demands = rules
+    waits, has_marks = modes
+
+    def total(amounts: Ints, bits: int) -> int:
+        found = 0
+        while bits:
+            found, bits = found + amounts[(bits & -bits) % SLOTS], bits & bits - 1
+        return found
+
+    def beats(stop: int, one: int, other: int) -> bool:
+        """Whatever may come before the other label may come before this one, and then costs no more."""
+        return bool(
+            not rows[one, REMEMBERED] & ~rows[other, REMEMBERED]
+            and not rows[one, _INSIDE] & ~rows[other, _INSIDE]
+            and rows[one, _IS_MARKED] >= rows[other, _IS_MARKED]
+            and (rows[other, LOAD] | GUARDS) - rows[one, LOAD] & GUARDS == GUARDS
+            and rows[one, COST] + total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD])
+            <= rows[other, COST]
+        )
+
+    def offer(stop: int, first: int, new: int) -> int:
+        """Sort the label in row `new` in among those from `first`. Returns the end of the unbeaten."""
+        for old in range(first, new):
+            if beats(stop, old, new):
+                return new
+        last = first
+        for old in range(first, new + 1):
+            if old == new or not beats(stop, new, old):
+                for column in range(6):
+                    rows[last, column] = rows[old, column]
+                last += 1
+        for row in range(last - 1, first, -1):
+            if rows[row, COST] >= rows[row - 1, COST]:
+                break
+            for column in range(6):
+                rows[row, column], rows[row - 1, column] = rows[row - 1, column], rows[row, column]
+        return last
+
+    for index in range(len(here)):
+        stop, cost, mark, inside = here[index, 0], here[index, 1], here[index, 2], here[index, 3]
+        own, demand, first, is_needless = (
+            bit_of[stop, stop],
+            demands[stop],
+            end,
+            waits and turn > 0 and cost >= 0,
+        )
+        if (room | GUARDS) - demand & GUARDS != GUARDS:
+            continue
+        if end + 2 > len(rows):
+            return -1
+        rows[end] = cost + total(tolls, end_inside & ~inside), own, flips[stop], inside, demand, mark
+        end += 1
+        # A label that remembers nobody else, and carries nobody else, beats all that cost more than this.
+        ceiling, marked_ceiling = rows[first, COST], rows[first, COST] if mark else BARRED
+        for unloads in range(pickups.shape[1]):
+            for other in range(pickups.shape[2]):
+                arrival = pickups[index, unloads, other]
+                for rest in range(onward[arrival, other, 0], onward[arrival, other, 1] * (other != stop)):
+                    is_marked, load = rows[rest, _IS_MARKED], demand + rows[rest, LOAD] * (1 - unloads)
+                    if cost + rows[rest, COST] >= (marked_ceiling if has_marks else ceiling):
+                        break
+                    if (
+                        rows[rest, REMEMBERED] & bit_of[other, stop]
+                        or (room | GUARDS) - load & GUARDS != GUARDS
+                    ):
+                        continue
+                    if is_needless if is_marked else cost + rows[rest, COST] >= ceiling:
+                        continue
+                    if end + 2 > len(rows):
+                        return -1
+                    odd, remembered = (
+                        rows[rest, _ODD] & trio_kept[stop, other],
+                        rows[rest, REMEMBERED] & kept[stop, other],
+                    )
+                    paid = total(fines[stop], odd & flips[stop]) + total(tolls, rows[rest, _INSIDE] & ~inside)
+                    rows[end] = (
+                        cost + rows[rest, COST] + paid,
+                        remembered | own,
+                        odd ^ flips[stop],
+                        inside,
+                        load,
+                        mark | is_marked,
+                    )
+                    if remembered | own == own and load == demand:
+                        worst = rows[end, COST] + total(fines[stop], odd)
+                        ceiling = min(ceiling, worst)
+                        marked_ceiling = min(marked_ceiling, worst if mark | is_marked else BARRED)
+                    end = offer(stop, first, end)
+        spans[turn, stop] = first, end
+        if not waits:
+            onward[turn, stop] = first, end
+        elif mark or cost < 0:  # a truck that is early may make this stop now, or later
+            merged, later = end, onward[turn, stop].copy()
+            if 2 * end - first + later[1] - later[0] >= len(rows):
+                return -1
+            for begin, finish in ((first, merged), (later[0], later[1])):
+                for row in range(begin, finish):
+                    rows[end] = rows[row]
+                    end = offer(stop, merged, end)
+            onward[turn, stop] = merged, end
+    return end

@@ -1,0 +1,148 @@
+"""Follows a proof, step by step, and reports each branch that it leaves open."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from .evacuation import Evacuation
+from .labelling import Memory, memory_of
+from .pricing import Cut, Pricing
+from .reading import Unproved, Unreadable, items, keys, text, turns, turns_by_person, whole
+from .rescue import Rescue
+from .traffic import Traffic
+from .windows import Branch, Reasoner, Rival, first_turn
+
+
+class Gap(NamedTuple):
+    """A branch that may still hold a rival."""
+
+    branch: Branch
+    reason: str
+
+
+class Follower:
+    def __init__(self, rules: Rescue | Evacuation, proof: dict[str, Any], rival: Rival) -> None:
+        self._rules, self._proof, self._rival = rules, proof, rival
+        self._reasoner, self._people = Reasoner(rules.network, rival), len(rules.people)
+        self._cuts = items(proof.get("cuts", []), "'cuts'")
+        self._checked: dict[tuple[int, int], Cut] = {}  # by number and horizon
+
+    def gaps(self, steps: Any) -> Iterator[Gap]:
+        return self._follow(steps, self._reasoner.root, len(self._cuts))
+
+    def _follow(self, steps: Any, start: Branch, cuts: int) -> Iterator[Gap]:
+        """Only the first so many cuts may be used."""
+        branch = self._reasoner.tightened(start)
+        for step in items(steps, "a branch"):
+            if branch is None:
+                return
+            try:
+                self._rules.effort.check()
+                if isinstance(step, dict) and ("split" in step or "cell" in step):
+                    for own, part in self._fork(step, replace(branch, is_whole=False)):
+                        yield from self._follow(own, part, cuts)
+                    return
+                for after in self._apply(step, branch, cuts):
+                    branch = after  # what a step has shown stands, even if the rest of it fails
+            except Unproved as fault:
+                if branch := branch and self._reasoner.tightened(branch):
+                    yield Gap(branch, str(fault))
+                return
+            branch = branch and self._reasoner.tightened(branch)
+        if branch is not None:
+            yield Gap(branch, "a branch is left open")
+
+    def _fork(self, step: dict[str, Any], branch: Branch) -> list[tuple[Any, Branch]]:
+        if "split" in step:
+            keys(step, "a split", "split turns inside outside")
+            person, inside = self._person(step["split"]), turns(step["turns"])
+            return [
+                (step["inside"], branch.within({person: inside})),
+                (step["outside"], branch.within({person: ~inside})),
+            ]
+        node = frozenset([self._traffic.node(keys(step, "a cell", "cell taken empty")["cell"])])
+        return [
+            (step["taken"], replace(branch, taken=branch.taken | node)),
+            (step["empty"], replace(branch, empty=branch.empty | node)),
+        ]
+
+    def _apply(self, step: Any, branch: Branch, cuts: int) -> Iterable[Branch | None]:
+        rules, pickups = self._rules, branch.pickups
+        if isinstance(step, dict) and "crowd" in step:
+            taken = {*self._traffic.starts, *branch.taken, *self._traffic.nodes_of(pickups)}
+            self._traffic.require_crowd(
+                keys(step, "a crowd", "crowd gates side", "span"), taken, branch.empty, branch.horizon
+            )
+            return [None]
+        if isinstance(rules, Evacuation) and isinstance(step, dict) and "timetable" in step:
+            text(keys(step, "a timetable", "timetable")["timetable"], "a timetable", "undrivable")
+            others = (first_turn(own) for at, own in enumerate(branch.windows) if at not in pickups)
+            if any(0 < turn <= max(pickups.values(), default=0) for turn in others) or rules.can_drive(
+                pickups
+            ):
+                raise Unproved("a timetable is not fixed, or can be driven")
+            return [None]
+        # Trucks that collide must wait, and one route does not stand for another.
+        optional = "loss penalties keep waits" + " list" * isinstance(rules, Evacuation)
+        keys(step, "a step", "prices rate until", optional)
+        if isinstance(rules, Rescue) and step.get("waits", True) is not True:
+            raise Unreadable("the trucks of a rescue may always wait")
+        pairs = (
+            items(one, "a penalty", 2, exactly=True)
+            for one in items(step.get("penalties", []), "penalties", 5_000)
+        )
+        penalties = [
+            (self._cut(whole(at, "a cut", 0, cuts - 1), branch.horizon), amount) for at, amount in pairs
+        ]
+        pricing = Pricing(step, penalties, rules.network, rules.scale, branch)
+        return pricing.applied(self._rival, self._reasoner, self._memory, rules.effort)
+
+    def _cut(self, number: int, horizon: int) -> Cut:
+        if (number, horizon) not in self._checked:
+            self._checked[number, horizon] = self._with_witness(self._cuts[number], number, horizon)
+        return self._checked[number, horizon]
+
+    def _with_witness(self, cut: Any, number: int, horizon: int) -> Cut:
+        kind = next(
+            (key for key in ("trio", "not_all", "into") if isinstance(cut, dict) and key in cut), "out_of"
+        )
+        if kind == "trio":
+            trio = set(map(self._person, items(keys(cut, "a cut", "trio memory")["trio"], "a trio", 3)))
+            return Cut(
+                kind,
+                1,
+                dict.fromkeys(trio, -1),
+                {*trio, *map(self._person, items(cut["memory"], "a memory"))},
+            )
+        if kind == "not_all":
+            stops = turns_by_person(keys(cut, "a cut", "not_all because")[kind], self._people)
+            supposed = replace(self._reasoner.root.within(stops), horizon=horizon, is_whole=False)
+            if gap := next(self._follow(cut["because"], supposed, number), None):
+                raise Unproved(f"in the lemma of cut {number}, {gap.reason}")
+            return Cut(kind, len(stops) - 1, stops)
+        keys(cut, "a cut", f"{kind} gates", "span trucks" if kind == "out_of" else "span")
+        stops, fleet = turns_by_person(cut[kind], self._people), len(self._rules.network.fleet)
+        trucks = {whole(one, "a truck", 0, fleet - 1) for one in items(cut.get("trucks", []), "trucks")}
+        self._traffic.require_cut(stops, trucks if kind == "out_of" else None, cut, horizon)
+        return Cut(kind, len(cut["gates"]), stops, trucks)
+
+    def _person(self, given: Any) -> int:
+        return whole(given, "a person", 0, self._people - 1)
+
+    @cached_property
+    def _memory(self) -> Memory:
+        arcs = (
+            [
+                list(map(self._person, items(arc, "an arc", 2, exactly=True)))
+                for arc in items(own, "a memory", 5_000)
+            ]
+            for own in items(self._proof.get("memory", []), "'memory'", self._people)
+        )
+        return memory_of(self._rules.network, arcs)
+
+    @cached_property
+    def _traffic(self) -> Traffic:
+        if not isinstance(self._rules, Rescue):
+            raise Unreadable("the trucks of an evacuation never meet")
+        return Traffic(self._rules)
