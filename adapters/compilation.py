@@ -71,7 +71,8 @@ class Compilation:
 
 @cache
 def _register(function: AnyFunction, is_inlined: bool) -> None:
-    register_jitable(forceinline=is_inlined)(function)
+    # A way out by ZeroDivisionError would keep Numba from cancelling reference counts.
+    register_jitable(forceinline=is_inlined, error_model="numpy" if is_inlined else "python")(function)
 
 
 def _ingredients(function: AnyFunction, helpers: Mapping[AnyFunction, bool]) -> Iterator[object]:

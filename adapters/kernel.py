@@ -5,8 +5,13 @@ about as much. Both ways give the same results. Importing Numba and compiling ar
 
 A kernel may call functions marked `@helper`. It names them, and its constants, directly and never as
 `module.name`, for that is how the cache notices a change to them.
+
+Calling a helper is free where Numba can cancel the reference counts of its arrays, and otherwise costs 25 to
+90 ns, inlined or not. So a hot helper has no guard clause, and its last statement, outside any `if`, `and` or
+`or`, uses those arrays or their tuple. A `return` from within a loop does no harm.
 """
 
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -39,7 +44,7 @@ def helper(function: Function) -> Function:
 
 
 def inlined_helper(function: Function) -> Function:
-    """A helper that is copied into its callers, for the innermost loops."""
+    """A helper that is copied into its callers, for the innermost loops. It must not divide by zero."""
     _HELPERS[function] = True
     return function
 
@@ -48,6 +53,7 @@ class Kernel(Generic[Arguments, Returned]):
     """A decorator. Call the result as `kernel.sized(steps, budget)(arguments)`, with no keywords."""
 
     interpreted_seconds_left: ClassVar[float] = _SECONDS_WORTH_LOADING_NUMBA
+    _abandoned: ClassVar[threading.Thread | None] = None  # a compile that Ctrl-C left running
 
     def __init__(self, function: Callable[Arguments, Returned]) -> None:
         self._function: Callable[..., Returned] = function
@@ -64,6 +70,8 @@ class Kernel(Generic[Arguments, Returned]):
         Kernel.interpreted_seconds_left = 0.0
         signature = _type_of(arguments)
         if signature not in self._compiled:
+            if Kernel._abandoned and Kernel._abandoned.is_alive() and seconds < _SECONDS_WORTH_LOADING_NUMBA:
+                return self._function(*arguments)  # Numba would first finish that one
             with SOLVER_CLOCK.stopped():
                 self._compiled[signature] = self._compile(arguments, budget)
         return self._compiled[signature](*arguments)
@@ -87,6 +95,7 @@ class Kernel(Generic[Arguments, Returned]):
         while not compiling.ends_within(0.05):
             budget.report(Progress("compiling, which happens only once and is off the clock"))
             if budget.is_interrupted:
+                Kernel._abandoned = compiling
                 budget.check()
         return compiling.outcome.result()
 

@@ -5,11 +5,12 @@ another in its own bucket, so their order does not matter and each is expanded o
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...adapters.kernel import Flags, Floats, Ints, Kernel, SmallInts
+from ...adapters.kernel import Flags, Floats, Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget
 from ...core.terrain import Cell
 from ...domains.route.rules import (
@@ -39,55 +40,100 @@ _CELL, _BUCKET, _NEXT = range(3)
 _CURRENT, _WAITING, _SPARE, _UNUSED, _NODES = range(5)
 
 
+class _Ground(NamedTuple):
+    heights: NDArray[np.floating]  # by cell number, as is `closed`
+    closed: Flags
+    widths: Floats  # by row
+    cell_height: float
+
+
+class _Pace(NamedTuple):
+    model: int
+    max_slope: float
+    easy_slope: float
+    climb_penalty: float
+    descent_bonus: float
+    cheapest_metre: float
+
+
+class _Goal(NamedTuple):
+    row: int
+    column: int
+    height: float
+    narrowest: float  # of the cells' widths
+    saved_by_diagonal: float
+    lines: Floats  # the heuristic's
+
+
+class _Search(NamedTuple):
+    costs: Ints  # by cell number, as is `trails`
+    trails: SmallInts
+    buckets: Ints
+    entries: Ints
+    variables: Ints
+    bucket_width: int
+
+
 class GridSearch:
     def __init__(self, problem: RouteProblem, heuristic: Heuristic, budget: Budget) -> None:
-        self._problem, self._heuristic, self._budget = problem, heuristic, budget
-        cells = problem.closed.size
-        # Zero means "not reached", so the system hands out memory only for the cells that the search visits.
-        self._costs, self._trails = np.zeros(cells, np.int64), np.zeros(cells, np.int32)
-        self._buckets = np.full(_BUCKETS, _NONE, np.int64)
-        self._entries = np.empty((1 << 10, 3), np.int64)
+        self._problem, self._budget = problem, budget
+        terrain, costs = problem.terrain, problem.costs
+        height, narrowest = float(terrain.cell_height), float(terrain.cell_widths.min())
+        self._ground = _Ground(terrain.heights.ravel(), problem.closed.ravel(), terrain.cell_widths, height)
+        slopes = costs.max_slope, costs.easy_slope, costs.climb_penalty, costs.descent_bonus
+        self._pace = _Pace(
+            list(COST_MODELS).index(costs.model), *map(float, (*slopes, heuristic.cheapest_metre))
+        )
+        saved = narrowest + height - math.sqrt(narrowest * narrowest + height * height)
+        row, column = map(int, problem.goal)
+        self._goal = _Goal(
+            row, column, float(terrain.heights[row, column]), narrowest, saved, heuristic.lines
+        )
         first = max(0, heuristic.at(problem, problem.start) - 1) // heuristic.least_rise_of_f
-        self._variables = np.array([first, 1, _NONE, 1, 0], np.int64)
-        self._costs[self._number(problem.start)] = 1
-        self._entries[0], self._buckets[first % _BUCKETS] = (self._number(problem.start), first, _NONE), 0
+        self._search = _Search(
+            # Zero means "not reached", so the system hands out memory only for the cells that are visited.
+            costs=np.zeros(problem.closed.size, np.int64),
+            trails=np.zeros(problem.closed.size, np.int32),
+            buckets=np.full(_BUCKETS, _NONE, np.int64),
+            entries=np.empty((1 << 10, 3), np.int64),
+            variables=np.array([first, 0, _NONE, 0, 0], np.int64),
+            bucket_width=heuristic.least_rise_of_f,
+        )
+        self._search.costs[self._number(problem.start)] = 1
+        _push(self._search, self._number(problem.start), first)
 
     @property
     def expanded(self) -> int:
-        return int(self._variables[_NODES])
+        return int(self._search.variables[_NODES])
 
     @property
     def bound(self) -> int:
         """No route costs fewer millionths."""
-        return max(0, int(self._variables[_CURRENT]) * self._heuristic.least_rise_of_f - 1)
+        return max(0, int(self._search.variables[_CURRENT]) * self._search.bucket_width - 1)
 
     @property
     def has_arrived(self) -> bool:
-        return bool(self._trails[self._number(self._problem.goal)] & _EXPANDED)
+        return bool(self._search.trails[self._number(self._problem.goal)] & _EXPANDED)
 
     @property
     def is_over(self) -> bool:
-        return self.has_arrived or not self._variables[_WAITING]
+        return self.has_arrived or not self._search.variables[_WAITING]
 
     def advance(self) -> None:
-        problem, terrain, costs = self._problem, self._problem.terrain, self._problem.costs
-        if self._variables[_WAITING] > len(self._entries) // 2:
-            self._entries = np.concatenate((self._entries, np.empty((3 * len(self._entries), 3), np.int64)))
-        _expand.sized(40 * problem.closed.size, self._budget)(
-            terrain.heights.ravel(), problem.closed.ravel(), terrain.cell_widths, float(terrain.cell_height),
-            list(COST_MODELS).index(costs.model),
-            np.array([costs.max_slope, costs.easy_slope, costs.climb_penalty, costs.descent_bonus], float),
-            self._heuristic.cheapest_metre,
-            self._number(problem.goal), self._heuristic.lines, self._heuristic.least_rise_of_f,
-            self._costs, self._trails, self._buckets, self._entries, self._variables,
-        )  # fmt: skip
+        entries = self._search.entries
+        if self._search.variables[_WAITING] > len(entries) // 2:
+            entries = np.concatenate((entries, np.empty((3 * len(entries), 3), np.int64)))
+            self._search = self._search._replace(entries=entries)
+        _expand.sized(40 * self._problem.closed.size, self._budget)(
+            self._search, self._ground, self._pace, self._goal
+        )
 
     def cost_to(self, cell: Cell) -> int:
-        return int(self._costs[self._number(cell)]) - 1
+        return int(self._search.costs[self._number(cell)]) - 1
 
     def route_to(self, cell: Cell) -> list[Cell]:
         route, (row, column), columns = [cell], cell, self._problem.terrain.columns
-        while (trail := self._trails.item(row * columns + column)) >> _STEPS_SHIFT:
+        while (trail := self._search.trails.item(row * columns + column)) >> _STEPS_SHIFT:
             down, right = DIRECTIONS[trail >> _DIRECTION_SHIFT & 7]
             row, column = row - down, column - right
             route.append((row, column))
@@ -98,57 +144,20 @@ class GridSearch:
 
 
 @Kernel
-def _expand(
-    heights: NDArray[np.floating],
-    closed: Flags,
-    widths: Floats,
-    cell_height: float,
-    model: int,
-    settings: Floats,
-    cheapest_metre: float,
-    goal: int,
-    lines: Floats,
-    bucket_width: int,
-    costs: Ints,
-    trails: SmallInts,
-    buckets: Ints,
-    entries: Ints,
-    variables: Ints,
-) -> None:
+def _expand(search: _Search, ground: _Ground, pace: _Pace, goal: _Goal) -> None:
     """Expand cells until the goal is one of them, the slice is over, or `entries` is nearly full."""
-    rows = len(widths)
+    costs, trails, variables, closed = search.costs, search.trails, search.variables, ground.closed
+    rows, last_node = len(ground.widths), variables[_NODES] + _NODES_PER_SLICE
     columns = len(closed) // rows
-    max_slope, easy_slope, climb_penalty, descent_bonus = settings[0], settings[1], settings[2], settings[3]
-    goal_row, goal_column, goal_height = goal // columns, goal % columns, np.float64(heights[goal])
-    narrowest = widths.min()
-    saved_by_diagonal = narrowest + cell_height - math.sqrt(narrowest * narrowest + cell_height * cell_height)
-    current, waiting, spare, unused = (
-        variables[_CURRENT],
-        variables[_WAITING],
-        variables[_SPARE],
-        variables[_UNUSED],
-    )
-    nodes = 0
-    while waiting and waiting + 9 < len(entries) and nodes < _NODES_PER_SLICE:
-        entry = buckets[current % _BUCKETS]
-        if entry == _NONE:
-            current += 1
-            continue
-        buckets[current % _BUCKETS] = entries[entry, _NEXT]
-        cell, due = entries[entry, _CELL], entries[entry, _BUCKET]
-        if due > current and not trails[cell] & _EXPANDED:  # it lay beyond the ring: send it further on
-            slot = min(due, current + _BUCKETS - 1) % _BUCKETS
-            entries[entry, _NEXT], buckets[slot] = buckets[slot], entry
-            continue
-        entries[entry, _NEXT], spare, waiting = spare, entry, waiting - 1
-        if trails[cell] & _EXPANDED:
+    while 0 < variables[_WAITING] < len(search.entries) - 9 and variables[_NODES] < last_node:
+        cell = _pop(search)
+        if cell == _NONE or trails[cell] & _EXPANDED:
             continue
         trails[cell] |= _EXPANDED
-        if cell == goal:
+        row, column, height = cell // columns, cell % columns, np.float64(ground.heights[cell])
+        if row == goal.row and column == goal.column:
             break
-        nodes += 1
-
-        row, column, height = cell // columns, cell % columns, np.float64(heights[cell])
+        variables[_NODES] += 1
         steps = (trails[cell] >> _STEPS_SHIFT) + 1
         for direction in range(8):
             down, right = _DOWN[direction], _RIGHT[direction]
@@ -157,53 +166,93 @@ def _expand(
             beside = cell + down * columns + right
             if trails[beside] & _EXPANDED or closed[beside] or closed[beside - right] or closed[cell + right]:
                 continue
-            across = (widths[row] + widths[row + down]) / 2
-            run = cell_height if not right else across
-            if right and down:
-                run = math.sqrt(across * across + cell_height * cell_height)
+            run = _run_of(
+                (ground.widths[row] + ground.widths[row + down]) / 2, ground.cell_height, down, right
+            )
             known = costs[beside]
-            if known and costs[cell] + int(run * cheapest_metre) > known:  # no slope could make this step pay
+            if known and costs[cell] + int(run * pace.cheapest_metre) > known:  # no slope could make it pay
                 continue
-            rise = np.float64(heights[beside]) - height
-            slope = rise / run
-            if abs(slope) > max_slope:
+            rise = np.float64(ground.heights[beside]) - height
+            if abs(rise / run) > pace.max_slope:
                 continue
-
-            if model == _SLOPE:
-                step = math.sqrt(run * run + rise * rise)
-                if abs(slope) > easy_slope:
-                    step *= 1 + (climb_penalty if slope > 0 else descent_bonus) * slope
-            elif model == _TOBLER:
-                step = run / (6 / 3.6 * math.exp(-3.5 * abs(slope + 0.05)))
-            else:
-                degrees = math.atan(slope) * (180 / math.pi)
-                offset = (degrees - CREW_A) / CREW_B
-                step = run / (CREW_C / (math.pi * CREW_B * (1 + offset * offset)) + CREW_D + CREW_E * degrees)
-            cost = costs[cell] + int(step * MICRO + 0.5)
+            cost = costs[cell] + int(_step_cost(pace, run, rise) * MICRO + 0.5)
             if known and (cost > known or (cost == known and steps >= trails[beside] >> _STEPS_SHIFT)):
                 continue
             costs[beside], trails[beside] = cost, steps << _STEPS_SHIFT | direction << _DIRECTION_SHIFT
-            if cost == known:
-                continue
+            if cost != known:
+                left = _estimate(
+                    goal, row + down, column + right, ground.cell_height, goal.height - height - rise
+                )
+                _push(search, beside, (cost + left) // search.bucket_width)
 
-            rows_left, columns_left = abs(row + down - goal_row), abs(column + right - goal_column)
-            distance = rows_left * cell_height + columns_left * narrowest
-            distance -= min(rows_left, columns_left) * saved_by_diagonal
-            estimate, climb = 0.0, goal_height - height - rise
-            for line in range(len(lines)):
-                estimate = max(estimate, lines[line, 0] * distance + lines[line, 1] * climb)
-            due = (cost + int(estimate)) // bucket_width
-            if spare == _NONE:
-                entry, unused = unused, unused + 1
-            else:
-                entry, spare = spare, entries[spare, _NEXT]
-            slot = min(due, current + _BUCKETS - 1) % _BUCKETS
-            entries[entry, _CELL], entries[entry, _BUCKET], entries[entry, _NEXT] = beside, due, buckets[slot]
-            buckets[slot], waiting = entry, waiting + 1
-    variables[_CURRENT], variables[_WAITING], variables[_SPARE], variables[_UNUSED] = (
-        current,
-        waiting,
-        spare,
-        unused,
-    )
-    variables[_NODES] += nodes
+
+@inlined_helper
+def _run_of(across: float, along: float, down: int, right: int) -> float:
+    if down and right:
+        return math.sqrt(across * across + along * along)
+    return across if right else along
+
+
+@inlined_helper
+def _step_cost(pace: _Pace, run: float, rise: float) -> float:
+    slope = rise / run
+    if pace.model == _SLOPE:
+        step = math.sqrt(run * run + rise * rise)
+        if abs(slope) > pace.easy_slope:
+            step *= 1 + (pace.climb_penalty if slope > 0 else pace.descent_bonus) * slope
+        return step
+    if pace.model == _TOBLER:
+        return run / (6 / 3.6 * math.exp(-3.5 * abs(slope + 0.05)))
+    degrees = math.atan(slope) * (180 / math.pi)
+    offset = (degrees - CREW_A) / CREW_B
+    return run / (CREW_C / (math.pi * CREW_B * (1 + offset * offset)) + CREW_D + CREW_E * degrees)
+
+
+@inlined_helper
+def _estimate(goal: _Goal, row: int, column: int, cell_height: float, climb: float) -> int:
+    rows_left, columns_left = abs(row - goal.row), abs(column - goal.column)
+    distance = rows_left * cell_height + columns_left * goal.narrowest
+    distance -= min(rows_left, columns_left) * goal.saved_by_diagonal
+    estimate = 0.0
+    for line in range(len(goal.lines)):
+        estimate = max(estimate, goal.lines[line, 0] * distance + goal.lines[line, 1] * climb)
+    return int(estimate)
+
+
+@inlined_helper
+def _pop(search: _Search) -> int:
+    """A cell of the current bucket, or _NONE if this only moved the ring on."""
+    current, cell = search.variables[_CURRENT], _NONE
+    entry = search.buckets[current % _BUCKETS]
+    if entry == _NONE:
+        current += 1
+    else:
+        search.buckets[current % _BUCKETS] = search.entries[entry, _NEXT]
+        cell = search.entries[entry, _CELL]
+        if search.entries[entry, _BUCKET] > current and not search.trails[cell] & _EXPANDED:
+            _link(search, entry)  # it lay beyond the ring: send it further on
+            cell = _NONE
+        else:
+            search.entries[entry, _NEXT], search.variables[_SPARE] = search.variables[_SPARE], entry
+            search.variables[_WAITING] -= 1
+    search.variables[_CURRENT] = current
+    return cell
+
+
+@inlined_helper
+def _push(search: _Search, cell: int, bucket: int) -> None:
+    entry = search.variables[_SPARE]
+    if entry == _NONE:
+        entry = search.variables[_UNUSED]
+        search.variables[_UNUSED] += 1
+    else:
+        search.variables[_SPARE] = search.entries[entry, _NEXT]
+    search.entries[entry, _CELL], search.entries[entry, _BUCKET] = cell, bucket
+    _link(search, entry)
+    search.variables[_WAITING] += 1
+
+
+@inlined_helper
+def _link(search: _Search, entry: int) -> None:
+    slot = min(search.entries[entry, _BUCKET], search.variables[_CURRENT] + _BUCKETS - 1) % _BUCKETS
+    search.entries[entry, _NEXT], search.buckets[slot] = search.buckets[slot], entry

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Ints, Kernel, SmallInts
+from ...adapters.kernel import Ints, Kernel, SmallInts, helper
 from ...core.budget import Budget, Progress, TooLargeError
 from ..pickups import NEVER
 from .rules import MILLISECONDS, EvacuationProblem
@@ -26,6 +26,13 @@ class _Arcs(NamedTuple):
     last_entries: Ints  # the last millisecond on which a truck may set out on it
 
 
+class _Ways(NamedTuple):
+    """The quickest from one place to each, in milliseconds."""
+
+    durations: Ints
+    last_departures: Ints  # until when it stays open
+
+
 class Network:
     def __init__(self, problem: EvacuationProblem) -> None:
         self.problem = problem
@@ -41,7 +48,7 @@ class Network:
             return origins & ends
         latest = np.full(len(number), -1, np.int64)
         latest[[number[end] for end in ends]] = NEVER
-        _latest_departures.sized(4 * len(self.arcs[1].others), Budget())(*self.arcs[1], latest)
+        _latest_departures.sized(4 * len(self.arcs[1].others), Budget())(self.arcs[1], latest)
         return {origin for origin in origins if latest[number[origin]] >= 0}
 
 
@@ -91,15 +98,13 @@ class LegTable:
     ) -> Iterator[tuple[int, SmallInts]]:
         problem, turn, earlier = self._problem, 0, b""
         repair = _repair.sized(8 * len(arcs[0].others) * len(self._last_departure), budget)
-        durations, last_departures = np.zeros(len(problem.places), np.int64), np.full(len(problem.places), -1)
-        last_departures[problem.places[place]] = NEVER
+        ways = _Ways(np.zeros(len(problem.places), np.int64), np.full(len(problem.places), -1))
+        ways.last_departures[problem.places[place]] = NEVER
         tick = problem.turn_seconds * MILLISECONDS
         while turn <= self._last_departure[place]:
             budget.check()
             row = np.empty(len(targets), np.int32)
-            holds_until = repair(
-                *arcs[0], *arcs[1], turn, tick, durations, last_departures, targets, self._stays, row
-            )
+            holds_until = repair(arcs, ways, turn, tick, targets, self._stays, row)
             if row.tobytes() != earlier:
                 earlier = row.tobytes()
                 yield turn, row
@@ -143,8 +148,9 @@ def _arcs_out_and_in(problem: EvacuationProblem) -> tuple[_Arcs, _Arcs]:
 
 
 @Kernel
-def _latest_departures(first_in: Ints, tails: Ints, takes: Ints, last_entries: Ints, latest: Ints) -> None:
+def _latest_departures(arcs_in: _Arcs, latest: Ints) -> None:
     """Dijkstra's algorithm backwards, from the places whose `latest` is not negative."""
+    first_in, tails, takes, last_entries = arcs_in
     heap = [(-latest[place], np.int64(place)) for place in np.flatnonzero(latest >= 0)]
     heapq.heapify(heap)
     while heap:
@@ -159,27 +165,23 @@ def _latest_departures(first_in: Ints, tails: Ints, takes: Ints, last_entries: I
 
 @Kernel
 def _repair(
-    first_out: Ints,
-    heads: Ints,
-    takes_out: Ints,
-    entries_out: Ints,
-    first_in: Ints,
-    tails: Ints,
-    takes_in: Ints,
-    entries_in: Ints,
-    turn: int,
-    tick: int,
-    durations: Ints,
-    last_departures: Ints,
-    targets: Ints,
-    stays: Ints,
-    row: SmallInts,
+    arcs: tuple[_Arcs, _Arcs], ways: _Ways, turn: int, tick: int, targets: Ints, stays: Ints, row: SmallInts
 ) -> int:
-    """Dijkstra's algorithm, for only those places whose quickest way has closed since the last departure.
+    """Fills the row for a departure on this turn. Returns until when the ways to all targets stay open."""
+    _reroute(arcs, ways, turn * tick)
+    holds_until = NEVER
+    for stop, place in enumerate(targets):
+        taken = ways.durations[place]
+        row[stop] = FAR if taken == NEVER else min(-(-taken // tick) + stays[stop], FAR - 1)
+        holds_until = min(holds_until, ways.last_departures[place])
+    return int(holds_until)
 
-    `last_departures` says until when each place's way stays open. Returns the least of the targets'.
-    """
-    now = turn * tick
+
+@helper
+def _reroute(arcs: tuple[_Arcs, _Arcs], ways: _Ways, now: int) -> None:
+    """Dijkstra's algorithm, for only those places whose quickest way has closed since the last departure."""
+    (first_out, heads, takes_out, entries_out), (first_in, tails, takes_in, entries_in) = arcs
+    durations, last_departures = ways
     closed = np.flatnonzero(last_departures < now)
     durations[closed] = NEVER
     last_departures[closed] = NEVER  # roads never reopen, so a place that is not reached now never is
@@ -200,10 +202,3 @@ def _repair(
                 heapq.heappush(
                     heap, (taken + takes_out[arc], max(until, taken - entries_out[arc]), heads[arc])
                 )
-    holds_until = NEVER
-    for stop, place in enumerate(targets):
-        row[stop] = (
-            FAR if durations[place] == NEVER else min(-(-durations[place] // tick) + stays[stop], FAR - 1)
-        )
-        holds_until = min(holds_until, last_departures[place])
-    return int(holds_until)

@@ -77,7 +77,7 @@ def _ending(fire: Fire) -> str:
 
 
 def warm_up() -> None:
-    """Run each kernel once, on ground large enough to have them compiled."""
+    """Run each kernel once."""
     shape = (64, 64)
     problem = WildfireProblem(
         terrain=Terrain(heights=np.zeros(shape), cell_widths=np.ones(shape[0]), cell_height=1.0),

@@ -1,9 +1,9 @@
 """The straight runs that fire can make between cells' centres, and the cells that each crosses."""
 
 import math
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from ....adapters.kernel import Floats, Ints
 REACH = 24  # cells; enough to run within 1.2 degrees of any heading
 
 
-@dataclass(frozen=True)
-class Rays:
+class Rays(NamedTuple):
     numbers: Ints  # by rows and columns of offset, each plus REACH. The shortest rays have the lowest numbers
     offsets: Ints  # by ray
     firsts: Ints  # a ray's pieces are those from `firsts[ray]` up to `firsts[ray + 1]`

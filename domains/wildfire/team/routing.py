@@ -92,5 +92,9 @@ class _Unreported(Budget):
         self._run = run
 
     @property
+    def is_interrupted(self) -> bool:
+        return self._run.is_interrupted
+
+    @property
     def stop_reason(self) -> str | None:
         return self._run.stop_reason
