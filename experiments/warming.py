@@ -1,13 +1,13 @@
 """Keeps one-off costs out of the seconds that an experiment reports."""
 
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from ..checking.settings import Watcher
 from ..core.budget import Progress
+from ..core.clock import SOLVER_CLOCK
 
 OutcomeT = TypeVar("OutcomeT")
 
@@ -21,7 +21,7 @@ def run_warm(
     label: str | None,
     failed: Callable[[OutcomeT], bool],
 ) -> OutcomeT:
-    """Unless it failed, repeat a run that paid for a compile or tables, or a short one that imported.
+    """Unless it failed, repeat a run that paid for tables, or a short one that imported.
 
     `label` goes in front of each stage of its progress.
     """
@@ -34,11 +34,11 @@ def run_warm(
         )
 
     listener = replace(watcher, on_progress=hear)
-    modules, started = len(sys.modules), time.monotonic()
+    modules, started = len(sys.modules), SOLVER_CLOCK.now()
     cold = run(listener)
-    imported = len(sys.modules) > modules and time.monotonic() - started < _SECONDS_THAT_DWARF_IMPORTS
-    compiled = any(stage.startswith(("compiling", "building pattern")) for stage in stages)
-    if failed(cold) or not (compiled or imported):
+    imported = len(sys.modules) > modules and SOLVER_CLOCK.now() - started < _SECONDS_THAT_DWARF_IMPORTS
+    built = any(stage.startswith("building pattern") for stage in stages)
+    if failed(cold) or not (built or imported):
         return cold
     warm = run(listener)
     return cold if watcher.interrupt.is_set() and not failed(warm) else warm

@@ -2,7 +2,6 @@
 
 import math
 import threading
-import time
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from ...adapters.output_kinds import OutputKind
 from ...adapters.result_files import check_outputs
 from ...checking.settings import Settings
+from ...core.clock import SOLVER_CLOCK
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ..views.pace import Pace, SkippedError, keeping
@@ -38,7 +38,7 @@ class OutputFiles:
         own = [file for each in settings if each.user_heuristic for file in each.user_heuristic.files]
         check_outputs([(file, kind) for file, kind in outputs if file], scenarios, [*inputs, *own])
         seconds = time_limit * _SHARE_OF_LIMIT + _SPARE_SECONDS if time_limit else math.inf
-        self._deadline = time.monotonic() + seconds
+        self._deadline = SOLVER_CLOCK.now() + seconds
         self._codes: set[ExitCode] = set()
 
     def write(

@@ -15,7 +15,7 @@ class SkippedError(Exception):
 @dataclass(frozen=True)
 class Pace:
     interrupt: threading.Event = field(default_factory=threading.Event)
-    deadline: float = math.inf  # by time.monotonic
+    deadline: float = math.inf  # by SOLVER_CLOCK
     tell: Callable[[str], None] = lambda message: None
 
     def stop_if_interrupted(self) -> None:

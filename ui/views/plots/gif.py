@@ -2,7 +2,6 @@
 
 import io
 import math
-import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +13,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from ....adapters.result_files import write_bytes
+from ....core.clock import SOLVER_CLOCK
 from ..pace import Pace, current_pace
 
 Moment = TypeVar("Moment")
@@ -59,11 +59,11 @@ def write_gif(
 
 def _in_time(last: int, pace: Pace) -> Iterator[int]:
     """From 0 to `last`, in strides that will end by the deadline at the speed so far."""
-    started, at, done = time.monotonic(), 0, 0
+    started, at, done = SOLVER_CLOCK.now(), 0, 0
     while at < last:
         pace.stop_if_interrupted()
         yield at
-        done, now = done + 1, time.monotonic()
+        done, now = done + 1, SOLVER_CLOCK.now()
         affordable = (pace.deadline - now) * done / max(now - started, 1e-9)
         at += max(1, math.ceil((last - at) / max(affordable, 1)))
     yield last
