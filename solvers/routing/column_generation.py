@@ -126,11 +126,13 @@ class ColumnGeneration:
 
         `on_solution` hears each solution that has converged, and returns the ceiling, which it may lower.
         """
-        first = self.bound.at(windows, start.duals, horizon)
-        best = Relaxation(start.duals, start.columns, first.value)
+        # Without a cut that no longer binds, a price that leant on it would leave the master unbounded.
+        cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
+        penalties = {cut: amount for cut, amount in start.duals.cuts.items() if cut.can_bind(windows.allowed)}
+        first = self.bound.at(windows, DualPrices(start.duals.people, penalties), horizon)
+        best = Relaxation(DualPrices(first.prices / UNITS, penalties), start.columns, first.value)
         if is_enough(first):
             return best
-        cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
         master = self._master(windows, [*cuts, *_subset_rows(start.duals)], start.columns, ceiling)
         before = None
         while self._converge(master, best, windows, horizon, ceiling, is_enough):
