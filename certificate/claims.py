@@ -13,6 +13,7 @@ from .rescue import Rescue
 from .steps import Follower, Gap
 from .windows import Rival
 
+_CLAIMED = "status lost cost_exact length lost_bound lower_bound_exact"
 _STATUS = "(optimal|infeasible)(_within_horizon)?|feasible|unknown"
 
 
@@ -48,24 +49,15 @@ class _Claim:
     def __init__(self, document: Any, effort: Effort) -> None:
         keys(document, "the certificate", "scenario plan claim proof", "format")
         whole(document.get("format", 1), "the format", 1, 1)
-        claim = keys(
-            document["claim"],
-            "the claim",
-            "status lost cost_exact length lost_bound lower_bound_exact",
-            "horizon",
-        )
+        claim = keys(document["claim"], "the claim", _CLAIMED, "horizon")
         self._proof = keys(document["proof"], "the proof", "", "lost distress memory cuts")
         scenario, plan = document["scenario"], document["plan"]
-        kind = text(
-            scenario.get("kind") if isinstance(scenario, dict) else None, "the kind", "rescue|evacuation"
-        )
+        kind = text(keys(scenario, "the scenario", "kind", None)["kind"], "the kind", "rescue|evacuation")
         self._status, _, is_within = text(claim["status"], "the status", _STATUS).partition("_")
         horizon = claim.get("horizon", scenario.get("horizon"))
         self._horizon = FAR - 1 if horizon is None else whole(horizon, "the horizon", 0, 100_000)
-        self.lost_bound = (
-            0 if claim["lost_bound"] is None else whole(claim["lost_bound"], "lost_bound", 0, FAR)
-        )
-        bound = claim["lower_bound_exact"]
+        least, bound = claim["lost_bound"], claim["lower_bound_exact"]
+        self.lost_bound = 0 if least is None else whole(least, "lost_bound", 0, FAR)
         self.lower_bound = Fraction(0) if bound is None else fraction(bound, "lower_bound_exact")
         self._rules = rules = Rescue(scenario, effort) if kind == "rescue" else Evacuation(scenario, effort)
         self.scale, everybody = rules.scale, sum(person.weight for person in rules.people)
@@ -74,25 +66,19 @@ class _Claim:
         if self._status in ("optimal", "infeasible") and bool(is_within) != (horizon is not None):
             raise Unproved("the status must say whether it holds only within a horizon")
         if (plan is None) != (self._status in ("infeasible", "unknown")):
-            raise Unproved(
-                f"the status is {claim['status']}, but there is {'no' if plan is None else 'a'} plan"
-            )
+            raise Unproved("the status and the plan contradict each other")
         if plan is None:
             if [claim["lost"], claim["cost_exact"], claim["length"]] != [None] * 3:
                 raise Unproved("there is a score, but no plan")
             return
         pickups, self._length = rules.replay(plan)
         lost = everybody - sum(rules.people[person].weight for person in pickups)
-        cost = Fraction(
-            sum(rules.people[person].curve.at(turn) for person, turn in pickups.items()), self.scale
-        )
+        cost = Fraction(sum(rules.people[at].curve.at(turn) for at, turn in pickups.items()), self.scale)
         if lost > self._most_lost or self._length > self._horizon:
             raise Unproved("the plan leaves somebody behind where it may not, or passes the horizon")
         stated = whole(claim["lost"], "lost", 0, FAR), fraction(claim["cost_exact"], "cost_exact")
         if (*stated, whole(claim["length"], "length", 0, FAR)) != (lost, cost, self._length):
-            raise Unproved(
-                f"the plan loses {lost}, with distress {cost} in {self._length} turns, not as claimed"
-            )
+            raise Unproved(f"the plan really loses {lost}, with distress {cost} in {self._length} turns")
         if self.lost_bound > lost or self.lower_bound > cost:
             raise Unproved("the plan is better than its own bounds")
         self._most_lost = lost
@@ -103,10 +89,8 @@ class _Claim:
         grains = math.ceil(self.lower_bound * self.scale)
         horizon = min(self._horizon, self._rules.longest_plan)
         if part == "lost":
-            most = (
-                self._most_lost if self._status == "infeasible" else min(self.lost_bound - 1, self._most_lost)
-            )
-            rival = Rival(horizon, most)
+            below = FAR if self._status == "infeasible" else self.lost_bound
+            rival = Rival(horizon, min(below - 1, self._most_lost))
         elif self._status == "optimal":
             rival = Rival(horizon, self._most_lost, grains, self._length - 1)
         else:

@@ -5,7 +5,7 @@ between, so it covers every real route and some more, and the least cost can onl
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,9 +86,8 @@ def cheapest(
         for number, trucks in enumerate(network.fleet):
             if trucks.capacity == capacity:
                 own = rows[slice(*spans[0, len(network.people) + number])]
-                least[number] = int(
-                    own[:, COST].min(initial=BARRED, where=own[:, _IS_MARKED] >= (marked is not None))
-                )
+                own = own if marked is None else own[own[:, _IS_MARKED] > 0]
+                least[number] = int(own[:, COST].min(initial=BARRED))
     return least
 
 
@@ -99,7 +98,6 @@ def labels_of(
     capacity: tuple[int, ...],
     effort: Effort,
     marked: Flags | None = None,
-    *,
     everywhere: bool = False,
 ) -> Labels:
     """The classes' starts count as stops on turn 0, numbered after the people.
@@ -111,7 +109,7 @@ def labels_of(
     stops = people + classes
     costs, marks, inside = np.full((turns, stops), BARRED), *np.zeros((2, turns, stops), np.int64)
     costs[1:, :people], costs[0, people:] = tariff.stops[1:], 0
-    marks[:, :people] = 0 if marked is None else marked
+    marks[:, :people] = 0 if marked is None else marked[:turns]
     is_live = (costs < BARRED) & ((costs < 0) | (marks > 0) | everywhere | (not tariff.waits))
     is_live[0, people:] = True
 
@@ -132,7 +130,7 @@ def labels_of(
     rules = (*memory, trio_kept, flips, fines, tolls, np.append(demands, [0] * classes).astype(np.int64))
     rows, used_rows = np.empty((1 << 12, 6), np.int64), 0
     spans, onward = np.zeros((2, turns + 1, stops, 2), np.int64)  # `onward` allows for waiting
-    modes = tariff.waits, marked is not None
+    facts = room, int(end_inside), tariff.waits, marked is not None
     extend = effort.kernel(_label_one_turn, int(is_live.sum()) * (people + 8) * 4)
     for turn in reversed(range(turns)):
         effort.check()
@@ -144,8 +142,8 @@ def labels_of(
         else:
             pickups = network.pickups_after(*np.array([(one.start, one.ready) for one in network.fleet]).T)
         here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live]])
-        arguments = turn, here, np.minimum(pickups, turns), rules, room, int(end_inside), modes, spans, onward
-        while (count := extend(*arguments, rows, used_rows)) < 0:
+        pickups = np.minimum(pickups, turns)
+        while (count := extend(turn, here, pickups, (rules, facts), (spans, onward, rows), used_rows)) < 0:
             require_room("the labels of a route's stops", 2 * len(rows), _MOST_LABELS)
             effort.check()
             rows, onward[turn] = np.concatenate([rows, np.empty_like(rows)]), onward[turn + 1] * tariff.waits
@@ -153,22 +151,13 @@ def labels_of(
     return Labels(rows, spans)
 
 
-def _label_one_turn(
-    turn: int,
-    here: Ints,
-    pickups: Ints,
-    rules: tuple[Ints, ...],
-    room: int,
-    end_inside: int,
-    modes: tuple[bool, bool],
-    spans: Ints,
-    onward: Ints,
-    rows: Ints,
-    end: int,
-) -> int:
+def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: Any, end: int) -> int:
     """Add the labels that begin on this turn after row `end`. Returns the new end; -1 if rows run out."""
-    bit_of, kept, trio_kept, flips, fines, tolls, demands = rules
-    waits, has_marks = modes
+    (bit_of, kept, trio_kept, flips, fines, tolls, demands), (room, end_inside, waits, has_marks) = given
+    spans, onward, rows = tables
+
+    def fits(load: int, capacity: int) -> bool:
+        return (capacity | GUARDS) - load & GUARDS == GUARDS
 
     def total(amounts: Ints, bits: int) -> int:
         found = 0
@@ -182,9 +171,8 @@ def _label_one_turn(
             not rows[one, REMEMBERED] & ~rows[other, REMEMBERED]
             and not rows[one, _INSIDE] & ~rows[other, _INSIDE]
             and rows[one, _IS_MARKED] >= rows[other, _IS_MARKED]
-            and (rows[other, LOAD] | GUARDS) - rows[one, LOAD] & GUARDS == GUARDS
-            and rows[one, COST] + total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD])
-            <= rows[other, COST]
+            and fits(rows[one, LOAD], rows[other, LOAD])
+            and total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD]) <= rows[other, COST] - rows[one, COST]
         )
 
     def offer(stop: int, first: int, new: int) -> int:
@@ -207,13 +195,9 @@ def _label_one_turn(
 
     for index in range(len(here)):
         stop, cost, mark, inside = here[index, 0], here[index, 1], here[index, 2], here[index, 3]
-        own, demand, first, is_needless = (
-            bit_of[stop, stop],
-            demands[stop],
-            end,
-            waits and turn > 0 and cost >= 0,
-        )
-        if (room | GUARDS) - demand & GUARDS != GUARDS:
+        own, demand, first = bit_of[stop, stop], demands[stop], end
+        is_needless = waits and turn > 0 and cost >= 0
+        if not fits(demand, room):
             continue
         if end + 2 > len(rows):
             return -1
@@ -228,30 +212,19 @@ def _label_one_turn(
                     is_marked, load = rows[rest, _IS_MARKED], demand + rows[rest, LOAD] * (1 - unloads)
                     if cost + rows[rest, COST] >= (marked_ceiling if has_marks else ceiling):
                         break
-                    if (
-                        rows[rest, REMEMBERED] & bit_of[other, stop]
-                        or (room | GUARDS) - load & GUARDS != GUARDS
-                    ):
+                    if rows[rest, REMEMBERED] & bit_of[other, stop] or not fits(load, room):
                         continue
                     if is_needless if is_marked else cost + rows[rest, COST] >= ceiling:
                         continue
                     if end + 2 > len(rows):
                         return -1
-                    odd, remembered = (
-                        rows[rest, _ODD] & trio_kept[stop, other],
-                        rows[rest, REMEMBERED] & kept[stop, other],
-                    )
+                    odd = rows[rest, _ODD] & trio_kept[stop, other]
+                    remembered = rows[rest, REMEMBERED] & kept[stop, other] | own
                     paid = total(fines[stop], odd & flips[stop]) + total(tolls, rows[rest, _INSIDE] & ~inside)
-                    rows[end] = (
-                        cost + rows[rest, COST] + paid,
-                        remembered | own,
-                        odd ^ flips[stop],
-                        inside,
-                        load,
-                        mark | is_marked,
-                    )
-                    if remembered | own == own and load == demand:
-                        worst = rows[end, COST] + total(fines[stop], odd)
+                    paid += cost + rows[rest, COST]
+                    rows[end] = paid, remembered, odd ^ flips[stop], inside, load, mark | is_marked
+                    if remembered == own and load == demand:
+                        worst = paid + total(fines[stop], odd)
                         ceiling = min(ceiling, worst)
                         marked_ceiling = min(marked_ceiling, worst if mark | is_marked else BARRED)
                     end = offer(stop, first, end)

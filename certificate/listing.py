@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .effort import Effort, require_room
-from .labelling import BARRED, COST, LOAD, REMEMBERED, Labels, Memory, Tariff, labels_of
-from .network import GUARDS, Ints, Network, fits
+from .labelling import BARRED, COST, LOAD, REMEMBERED, Memory, Tariff, labels_of
+from .network import GUARDS, Flags, Ints, Network, fits
 
 _MOST_ENTRIES = 120_000_000  # routes x people, at any one time
 _PAIRS_AT_ONCE = 500_000
@@ -45,24 +45,36 @@ def routes_within(
     turns, people = plain.stops.shape
     grains = [[one.curve.at(turn) if turn else 0 for one in network.people] for turn in range(turns)]
     exact = np.array(grains, np.int64 if sum(grains[-1]) < BARRED else object).reshape(turns, people)
-    most, found = min(most, _MOST_ENTRIES // (people + 1)), list[Routes]()
+    most, found, limit = min(most, _MOST_ENTRIES // (people + 1)), list[Routes](), np.array(limits, np.int64)
+
+    def longer(routes: Routes) -> Routes:
+        """By one more pickup, wherever a label shows that the route may still end within its limit."""
+        pickups = np.minimum(network.pickups_after(routes.stop, routes.turn), turns)
+        given = routes.turns, routes.load, limit[routes.trucks] - routes.reduced
+        is_hopeful = np.zeros(pickups.shape, np.bool_)
+        effort.kernel(_mark_hopeful, 2 * pickups.size)(given, pickups, room, memory.bit_of, labels, is_hopeful)
+        parent, unloads, person = np.nonzero(is_hopeful)
+        before, turn = routes.only(parent), pickups[is_hopeful]
+        before.turns[np.arange(len(parent)), person] = turn
+        cost, reduced = before.cost + exact[turn, person], before.reduced + plain.stops[turn, person]
+        load = before.load * (1 - unloads) + demands[person]
+        return Routes(before.trucks, before.turns, cost, person, turn, load, reduced)
+
     for capacity in {trucks.capacity for trucks in network.fleet}:
-        labels = labels_of(network, plain, memory, capacity, effort, everywhere=True)
+        labels = tuple(labels_of(network, plain, memory, capacity, effort, everywhere=True))
+        demands, room = network.packed(capacity)
         own = [(at, one.start, one.ready) for at, one in enumerate(network.fleet) if one.capacity == capacity]
         (trucks, starts, ready), nothing = np.array(own, np.int64).T, np.zeros(len(own), np.int64)
         nobody = np.zeros((len(own), people), np.int32)
         routes = Routes(trucks, nobody, nothing.astype(exact.dtype), starts, ready, nothing, nothing)
-        limit = np.array(limits, np.int64)
         while len(routes.trucks):
-            ends = routes.only(routes.reduced <= limit[routes.trucks])
+            ends, parts = routes.only(routes.reduced <= limit[routes.trucks]), list[Routes]()
             found.append(ends.only(_unbeaten(ends, [], network.out_by(ends.stop, ends.turn))))
-            longer, room = [], most - sum(len(one.trucks) for one in found)
             for first in range(0, len(routes.trucks), at_once := _PAIRS_AT_ONCE // (people + 1) + 1):
                 effort.check()
-                some = routes.only(slice(first, first + at_once))
-                longer.append(_longer(some, network, capacity, plain, labels, memory, limit, exact, effort))
-                require_room("the list of routes", most - (room := room - len(longer[-1].trucks)), most)
-            routes = _joined(longer)
+                parts.append(longer(routes.only(slice(first, first + at_once))))
+                require_room("the list of routes", sum(len(one.trucks) for one in (*found, *parts)), most)
+            routes = _joined(parts)
             routes = routes.only(_unbeaten(routes, [routes.stop], None))
     return _joined(found)
 
@@ -71,48 +83,8 @@ def _joined(parts: Sequence[Routes]) -> Routes:
     return Routes._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _longer(
-    routes: Routes,
-    network: Network,
-    capacity: tuple[int, ...],
-    tariff: Tariff,
-    labels: Labels,
-    memory: Memory,
-    limit: Ints,
-    exact: NDArray[Any],
-    effort: Effort,
-) -> Routes:
-    """By one more pickup, wherever a label shows that the route may still end within its limit."""
-    demands, room = network.packed(capacity)
-    pickups = np.minimum(network.pickups_after(routes.stop, routes.turn), len(tariff.stops))
-    allowance = limit[routes.trucks] - routes.reduced
-    is_hopeful = np.zeros(pickups.shape, np.bool_)
-    effort.kernel(_mark_hopeful, 2 * pickups.size)(
-        routes.turns, routes.load, allowance, pickups, room, memory.bit_of, *labels, is_hopeful
-    )
-    parent, unloads, person = np.nonzero(is_hopeful)
-    before, turn = routes.only(parent), pickups[is_hopeful]
-    before.turns[np.arange(len(parent)), person] = turn
-    return before._replace(
-        cost=before.cost + exact[turn, person],
-        stop=person,
-        turn=turn,
-        load=before.load * (1 - unloads) + demands[person],
-        reduced=before.reduced + tariff.stops[turn, person],
-    )
-
-
-def _mark_hopeful(
-    fetched: NDArray[np.int32],
-    loads: Ints,
-    allowance: Ints,
-    pickups: Ints,
-    room: int,
-    bit_of: Ints,
-    rows: Ints,
-    spans: Ints,
-    is_hopeful: NDArray[np.bool_],
-) -> None:
+def _mark_hopeful(given: Any, pickups: Ints, room: int, bit_of: Ints, tables: Any, is_hopeful: Flags) -> None:
+    (fetched, loads, allowance), (rows, spans) = given, tables
     routes, ways, people = pickups.shape
     for route, unloads, person in np.ndindex(routes, ways, people):
         turn = pickups[route, unloads, person]

@@ -45,13 +45,13 @@ def wrong(what: str, expected: str, value: object) -> Unreadable:
     return Unreadable(f"{what} must be {expected}, not {reprlib.repr(value)}")
 
 
-def keys(value: Any, what: str, required: str, optional: str = "") -> dict[str, Any]:
-    """An unknown key may be a rule that this checker would overlook, so it is refused."""
+def keys(value: Any, what: str, required: str, optional: str | None = "") -> dict[str, Any]:
+    """An unknown key may be a rule that this checker would overlook, so it is refused. None allows any."""
     if not isinstance(value, dict):
         raise wrong(what, "an object", value)
     if missing := set(required.split()) - value.keys():
         raise Unreadable(f"{what} has no {min(missing)!r}")
-    if unknown := value.keys() - {*required.split(), *optional.split()}:
+    if optional is not None and (unknown := value.keys() - {*required.split(), *optional.split()}):
         raise Unreadable(f"{what} has the unknown key {reprlib.repr(min(unknown))}")
     return value
 

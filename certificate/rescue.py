@@ -45,9 +45,8 @@ class Rescue:
         self.is_exit = np.zeros(self.shape, np.bool_)
         for cell, _ in self._ways_out:
             self.is_exit[cell] = True
-        self._read_people(
-            scenario["people"], burns, flag(scenario["charge_pickup_turn"], "charge_pickup_turn")
-        )
+        people = items(scenario["people"], "people", len(self.homes), exactly=True)
+        self._read_people(people, burns, flag(scenario["charge_pickup_turn"], "charge_pickup_turn"))
 
     def _exits(self, given: Any) -> list[tuple[Cell, str]]:
         """Each cell, with the move that leaves the map from it."""
@@ -59,12 +58,10 @@ class Rescue:
         along = [whole(way[key], key, 0, size - 1)] if key in way else range(size)
         return [((at, edge) if letter in "LR" else (edge, at), letter) for at in along]
 
-    def _read_people(self, given: Any, burns: Ints, charges_pickup_turn: bool) -> None:
+    def _read_people(self, given: Any, burns: Ints, charges_pickup: bool) -> None:
         fires, rates, facts = np.argwhere(burns < FAR), [], []
         fire_turns = np.maximum(burns[burns < FAR], 1)
-        for home, person in zip(
-            self.homes, items(given, "people", len(self.homes), exactly=True), strict=True
-        ):
+        for home, person in zip(self.homes, given, strict=True):
             self.effort.check()
             if (keys(person, "a person", "row col priority", "deadline")["row"], person["col"]) != home:
                 raise Unreadable("'people' must list the map's people, in reading order")
@@ -83,10 +80,10 @@ class Rescue:
         for own, (priority, deadline) in zip(rates, facts, strict=True):
             # To put a pickup off from turn t adds the rate of t or, if its own turn is charged, of t + 1.
             slopes = {
-                max(turn - charges_pickup_turn, 1): int(rate * self.scale) for turn, rate in own.items()
+                max(turn - charges_pickup, 1): int(rate * self.scale) for turn, rate in own.items()
             }
             rises = (slopes[turn] * (following - turn) for turn, following in pairwise(slopes))
-            costs = accumulate(rises, initial=int(own[1] * self.scale) * charges_pickup_turn)
+            costs = accumulate(rises, initial=int(own[1] * self.scale) * charges_pickup)
             self.people.append(Person(Curve([*slopes], [*costs], [*slopes.values()]), priority, deadline))
 
     def replay(self, plan: Any) -> tuple[dict[int, int], int]:

@@ -23,7 +23,7 @@ class Gap(NamedTuple):
 
 class Follower:
     def __init__(self, rules: Rescue | Evacuation, proof: dict[str, Any], rival: Rival) -> None:
-        self._rules, self._proof, self._rival = rules, proof, rival
+        self._rules, self._proof = rules, proof
         self._reasoner, self._people = Reasoner(rules.network, rival), len(rules.people)
         self._cuts = items(proof.get("cuts", []), "'cuts'")
         self._checked: dict[tuple[int, int], Cut] = {}  # by number and horizon
@@ -39,7 +39,7 @@ class Follower:
                 return
             try:
                 self._rules.effort.check()
-                if isinstance(step, dict) and ("split" in step or "cell" in step):
+                if keys(step, "a step", "", None).keys() & {"split", "cell"}:
                     for own, part in self._fork(step, replace(branch, is_whole=False)):
                         yield from self._follow(own, part, cuts)
                     return
@@ -69,18 +69,15 @@ class Follower:
 
     def _apply(self, step: Any, branch: Branch, cuts: int) -> Iterable[Branch | None]:
         rules, pickups = self._rules, branch.pickups
-        if isinstance(step, dict) and "crowd" in step:
+        if "crowd" in step:
             taken = {*self._traffic.starts, *branch.taken, *self._traffic.nodes_of(pickups)}
-            self._traffic.require_crowd(
-                keys(step, "a crowd", "crowd gates side", "span"), taken, branch.empty, branch.horizon
-            )
+            self._traffic.require_crowd(step, taken, branch.empty, branch.horizon)
             return [None]
-        if isinstance(rules, Evacuation) and isinstance(step, dict) and "timetable" in step:
+        if isinstance(rules, Evacuation) and "timetable" in step:
             text(keys(step, "a timetable", "timetable")["timetable"], "a timetable", "undrivable")
             others = (first_turn(own) for at, own in enumerate(branch.windows) if at not in pickups)
-            if any(0 < turn <= max(pickups.values(), default=0) for turn in others) or rules.can_drive(
-                pickups
-            ):
+            is_fixed = not any(0 < turn <= max(pickups.values(), default=0) for turn in others)
+            if not is_fixed or rules.can_drive(pickups):
                 raise Unproved("a timetable is not fixed, or can be driven")
             return [None]
         # Trucks that collide must wait, and one route does not stand for another.
@@ -88,15 +85,11 @@ class Follower:
         keys(step, "a step", "prices rate until", optional)
         if isinstance(rules, Rescue) and step.get("waits", True) is not True:
             raise Unreadable("the trucks of a rescue may always wait")
-        pairs = (
-            items(one, "a penalty", 2, exactly=True)
-            for one in items(step.get("penalties", []), "penalties", 5_000)
-        )
-        penalties = [
-            (self._cut(whole(at, "a cut", 0, cuts - 1), branch.horizon), amount) for at, amount in pairs
-        ]
-        pricing = Pricing(step, penalties, rules.network, rules.scale, branch)
-        return pricing.applied(self._rival, self._reasoner, self._memory, rules.effort)
+        pricing = Pricing(step, self._reasoner, rules.scale, branch)
+        for penalty in items(step.get("penalties", []), "penalties", 5_000):
+            number, amount = items(penalty, "a penalty", 2, exactly=True)
+            pricing.penalise(self._cut(whole(number, "a cut", 0, cuts - 1), branch.horizon), amount)
+        return pricing.applied(self._memory, rules.effort)
 
     def _cut(self, number: int, horizon: int) -> Cut:
         if (number, horizon) not in self._checked:
@@ -104,17 +97,11 @@ class Follower:
         return self._checked[number, horizon]
 
     def _with_witness(self, cut: Any, number: int, horizon: int) -> Cut:
-        kind = next(
-            (key for key in ("trio", "not_all", "into") if isinstance(cut, dict) and key in cut), "out_of"
-        )
+        kind = min(keys(cut, "a cut", "", None).keys() & {"trio", "not_all", "into"}, default="out_of")
         if kind == "trio":
             trio = set(map(self._person, items(keys(cut, "a cut", "trio memory")["trio"], "a trio", 3)))
-            return Cut(
-                kind,
-                1,
-                dict.fromkeys(trio, -1),
-                {*trio, *map(self._person, items(cut["memory"], "a memory"))},
-            )
+            memory = {*trio, *map(self._person, items(cut["memory"], "a memory"))}
+            return Cut(kind, 1, dict.fromkeys(trio, -1), memory)
         if kind == "not_all":
             stops = turns_by_person(keys(cut, "a cut", "not_all because")[kind], self._people)
             supposed = replace(self._reasoner.root.within(stops), horizon=horizon, is_whole=False)
@@ -132,14 +119,11 @@ class Follower:
 
     @cached_property
     def _memory(self) -> Memory:
-        arcs = (
-            [
-                list(map(self._person, items(arc, "an arc", 2, exactly=True)))
-                for arc in items(own, "a memory", 5_000)
-            ]
-            for own in items(self._proof.get("memory", []), "'memory'", self._people)
-        )
-        return memory_of(self._rules.network, arcs)
+        def arc(given: Any) -> list[int]:
+            return list(map(self._person, items(given, "an arc", 2, exactly=True)))
+
+        memory = items(self._proof.get("memory", []), "'memory'", self._people)
+        return memory_of(self._rules.network, (list(map(arc, items(own, "arcs", 5_000))) for own in memory))
 
     @cached_property
     def _traffic(self) -> Traffic:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .network import Flags
-from .reading import MAX_TURN, Turns, Unproved, Unreadable, items, text, whole
+from .reading import MAX_TURN, Turns, Unproved, Unreadable, items, keys, text, whole
 from .rescue import Cell, Rescue
 
 Node = tuple[Cell, int]  # at the end of a turn
@@ -33,6 +33,7 @@ class Traffic:
         self, step: Mapping[str, Any], taken: Collection[Node], empty: Collection[Node], horizon: int
     ) -> None:
         """Each of the crowd needs a gate to itself, on its way there or on its way out."""
+        keys(step, "a crowd", "crowd gates side", "span")
         crowd = set(map(self.node, items(step["crowd"], "a crowd")))
         gates, is_before = self._gates(step), text(step["side"], "a side", "before|after") == "before"
         if len(crowd) <= len(step["gates"]) or crowd & gates or not crowd.issubset(taken):

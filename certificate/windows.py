@@ -54,15 +54,15 @@ def _until(turn: int) -> Turns:
 
 class Reasoner:
     def __init__(self, network: Network, rival: Rival) -> None:
-        self._network, self._rival, self._latest = network, rival, cache(network.latest)
+        self.network, self.rival, self._latest = network, rival, cache(network.latest)
         windows = (LEFT_BEHIND | between(min(turn, MAX_TURN), None) for turn in network.earliest)
         self.root = Branch(tuple(windows), rival.horizon)
 
     def tightened(self, branch: Branch) -> Branch | None:
         """None if it holds no rival."""
-        people, (_, most_lost, most_cost, tie_horizon) = self._network.people, self._rival
-        while branch.horizon >= self._network.least_length:
-            ends = zip(branch.windows, self._latest(branch.horizon), self._network.earliest, strict=True)
+        people, (_, most_lost, most_cost, tie_horizon) = self.network.people, self.rival
+        while branch.horizon >= self.network.least_length:
+            ends = zip(branch.windows, self._latest(branch.horizon), self.network.earliest, strict=True)
             windows = [own & _until(last if first <= last else 0) for own, last, first in ends]
             lost = sum(one.weight for one, own in zip(people, windows, strict=True) if own == LEFT_BEHIND)
             for at, person in enumerate(people):
@@ -89,7 +89,7 @@ class Reasoner:
     def rounded_up(self, cost: int, windows: tuple[Turns, ...]) -> int:
         """To the first that these windows can add up to."""
         step, least = 0, sum(self._least_costs(list(windows)))
-        for person, window in zip(self._network.people, windows, strict=True):
+        for person, window in zip(self.network.people, windows, strict=True):
             if window & window - 1:
                 last = window.bit_length() - 1 if window > 0 else 1 << 62
                 step = math.gcd(step, *slopes_between(person.curve, first := first_turn(window), last))
@@ -97,5 +97,5 @@ class Reasoner:
         return cost + (least - cost) % (step or 1)
 
     def _least_costs(self, windows: list[Turns]) -> list[int]:
-        pairs = zip(self._network.people, windows, strict=True)
+        pairs = zip(self.network.people, windows, strict=True)
         return [0 if own & LEFT_BEHIND else person.curve.at(first_turn(own)) for person, own in pairs]
