@@ -172,7 +172,8 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
             and not rows[one, _INSIDE] & ~rows[other, _INSIDE]
             and rows[one, _IS_MARKED] >= rows[other, _IS_MARKED]
             and fits(rows[one, LOAD], rows[other, LOAD])
-            and total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD]) <= rows[other, COST] - rows[one, COST]
+            and total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD])
+            <= rows[other, COST] - rows[one, COST]
         )
 
     def offer(stop: int, first: int, new: int) -> int:

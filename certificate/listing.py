@@ -52,7 +52,9 @@ def routes_within(
         pickups = np.minimum(network.pickups_after(routes.stop, routes.turn), turns)
         given = routes.turns, routes.load, limit[routes.trucks] - routes.reduced
         is_hopeful = np.zeros(pickups.shape, np.bool_)
-        effort.kernel(_mark_hopeful, 2 * pickups.size)(given, pickups, room, memory.bit_of, labels, is_hopeful)
+        effort.kernel(_mark_hopeful, 2 * pickups.size)(
+            given, pickups, room, memory.bit_of, labels, is_hopeful
+        )
         parent, unloads, person = np.nonzero(is_hopeful)
         before, turn = routes.only(parent), pickups[is_hopeful]
         before.turns[np.arange(len(parent)), person] = turn

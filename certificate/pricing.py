@@ -6,7 +6,7 @@ penalty for each time that it counts, and take off as many as it allows, can onl
 """
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -50,7 +50,9 @@ class Pricing:
         self._loss = whole(step.get("loss", 0), "'loss'", 0, 1 << 400)
         self._left = [self._loss * person.weight for person in people]
         self._late = [math.floor(self._rate * person.curve.at(until + 1)) for person in people]
-        self._stops = _charges(self._network, self._rate, until | 63)[: until + 1] - np.array(prices, np.int64)
+        self._stops = _charges(self._network, self._rate, until | 63)[: until + 1] - np.array(
+            prices, np.int64
+        )
         self._trios, self._gated, self._refund, self._penalties = list[Trio](), list[Gated](), 0, 0
 
     def penalise(self, cut: Cut, given: Any) -> None:
@@ -102,13 +104,17 @@ class Pricing:
             raise Unproved("'keep' drops an absence that the prices allow")
         marked, limits = self._flags(dropped), [min(own + slack, BARRED - 1) for own in least]
         if branch.routes is not None:
-            branch = replace(branch, routes=(routes := routes.only(routes.reduced <= np.take(limits, routes.trucks))))
-            is_allowed = _sums(marked, routes).any()
+            branch = replace(
+                branch, routes=(routes := routes.only(routes.reduced <= np.take(limits, routes.trucks)))
+            )
+            is_allowed = bool(_sums(marked, routes).any())
         else:
             # Where trucks may wait, a route exceeds the least by at least what any of its stops costs.
             tariff = self._tariff(branch)
             marked &= tariff.stops <= (min(slack, BARRED) if tariff.waits else BARRED)
-            found = cheapest(network, _trimmed(tariff, marked), memory, effort, marked) if marked.any() else []
+            found = (
+                cheapest(network, _trimmed(tariff, marked), memory, effort, marked) if marked.any() else []
+            )
             is_allowed = any(cost <= limit for cost, limit in zip(found, limits, strict=False))
         if is_allowed:
             raise Unproved("'keep' drops a stop that the prices allow")
@@ -125,7 +131,9 @@ class Pricing:
         return [charge - self._prices[person] for charge, is_allowed in options if is_allowed]
 
     def _tariff(self, branch: Branch) -> Tariff:
-        stops = np.where(self._flags(dict(enumerate(branch.windows))), self._stops.clip(max=self._most), BARRED)
+        stops = np.where(
+            self._flags(dict(enumerate(branch.windows))), self._stops.clip(max=self._most), BARRED
+        )
         return Tariff(stops, self._trios, self._gated, reading.flag(self._step.get("waits", True), "'waits'"))
 
     def _flags(self, sets: Mapping[int, Turns], until: int | None = None) -> Flags:
@@ -165,7 +173,10 @@ def _trimmed(tariff: Tariff, marked: Flags | bool) -> Tariff:
 
 def _sums(table: Flags | Ints, routes: Routes) -> Ints:
     """By route: the sum of the entries for its stops, as far as the table goes."""
-    padded, total = np.pad(table[1:].astype(np.int64), ((1, 1), (0, 0))), np.zeros(len(routes.turns), np.int64)
+    padded, total = (
+        np.pad(table[1:].astype(np.int64), ((1, 1), (0, 0))),
+        np.zeros(len(routes.turns), np.int64),
+    )
     for person, turns in enumerate(routes.turns.T):
         total += padded[np.minimum(turns, len(table)), person]
     return total

@@ -79,9 +79,7 @@ class Rescue:
         self.people = []
         for own, (priority, deadline) in zip(rates, facts, strict=True):
             # To put a pickup off from turn t adds the rate of t or, if its own turn is charged, of t + 1.
-            slopes = {
-                max(turn - charges_pickup, 1): int(rate * self.scale) for turn, rate in own.items()
-            }
+            slopes = {max(turn - charges_pickup, 1): int(rate * self.scale) for turn, rate in own.items()}
             rises = (slopes[turn] * (following - turn) for turn, following in pairwise(slopes))
             costs = accumulate(rises, initial=int(own[1] * self.scale) * charges_pickup)
             self.people.append(Person(Curve([*slopes], [*costs], [*slopes.values()]), priority, deadline))
