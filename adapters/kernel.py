@@ -93,7 +93,7 @@ class Kernel(Generic[Arguments, Returned]):
         compiling = Background(compilation.finish)
         compiling.start()
         while not compiling.ends_within(0.05):
-            budget.report(Progress("compiling, which happens only once and is off the clock"))
+            budget.report(Progress("compiling once, off the clock"))
             if budget.is_interrupted:
                 Kernel._abandoned = compiling
                 budget.check()
