@@ -5,9 +5,13 @@ from .core import display as _display
 # Names are imported on first use, so that the command can take over Ctrl-C before anything slow happens.
 TYPE_CHECKING = False  # even importing `typing` is slow
 if TYPE_CHECKING:
+    from .checking.certificates import check_certificate
+    from .checking.certifying import certify
     from .checking.checking import check
     from .checking.loading import load
     from .checking.solving import solve
+    from .checking.spelling_out import compile_scenario, json_schema
+    from .core.certificates import Certificate, CertificateCheck
     from .core.errors import ScenarioError, SolverError
     from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
     from .core.findings import AuditResult
@@ -24,7 +28,6 @@ if TYPE_CHECKING:
     from .experiments.modelling import OpenModel, build_model
     from .experiments.recording import record_search
     from .experiments.simulating import simulate
-    from .experiments.spelling_out import compile_scenario, json_schema
     from .experiments.sweeping import sweep_horizon
     from .experiments.verifying import verify
     from .experiments.what_if import sweep
@@ -56,6 +59,8 @@ _display.install(_presenter)
 
 _HOMES = {
     "AuditResult": ".core.findings",
+    "Certificate": ".core.certificates",
+    "CertificateCheck": ".core.certificates",
     "CheckResult": ".core.results",
     "ComparedResult": ".core.experiments",
     "ExportedModel": ".core.experiments",
@@ -75,10 +80,12 @@ _HOMES = {
     "WhatIfPoint": ".experiments.what_if_results",
     "audit": ".experiments.auditing",
     "build_model": ".experiments.modelling",
+    "certify": ".checking.certifying",
     "check": ".checking.checking",
+    "check_certificate": ".checking.certificates",
     "compare": ".experiments.comparing",
-    "compile_scenario": ".experiments.spelling_out",
-    "json_schema": ".experiments.spelling_out",
+    "compile_scenario": ".checking.spelling_out",
+    "json_schema": ".checking.spelling_out",
     "export_model": ".experiments.exporting",
     "generate": ".experiments.generating",
     "grade": ".experiments.grading",
@@ -93,6 +100,8 @@ _HOMES = {
 
 __all__ = [
     "AuditResult",
+    "Certificate",
+    "CertificateCheck",
     "CheckResult",
     "ComparedResult",
     "ExportedModel",
@@ -112,7 +121,9 @@ __all__ = [
     "WhatIfPoint",
     "audit",
     "build_model",
+    "certify",
     "check",
+    "check_certificate",
     "compare",
     "compile_scenario",
     "export_model",

@@ -56,6 +56,7 @@ def _is_timetable(file: Path) -> bool:
 
 # Several objects are somebody's collection of results.
 RESULT = beginning_with("result", rb'\{\s*"format": ?\d+,\s*"name"(?!.*\n\{)')
+CERTIFICATE = beginning_with("certificate", rb'\{\s*"format": ?\d+,\s*"claim"')
 MODEL = beginning_with("model", rb'(name: "|\n.{1,2})(rescue|evacuation|convoy|parking|route): ')
 MODEL_TEXT = beginning_with("model", rb"[*\\%;]+ " + SIGNATURE.encode())
 

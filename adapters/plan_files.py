@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..core.errors import ScenarioError
 from .csv_files import is_table
-from .output_kinds import RESULT
+from .output_kinds import CERTIFICATE, RESULT
 from .result_files import is_same_file
 from .solution_files import SOLUTION
 from .sources import MAX_MEGABYTES, STDIN, read_source
@@ -35,7 +35,7 @@ def read_plan_text(path: str) -> str:
     is_readable = os.path.isfile(path) and os.access(path, os.R_OK)
     if is_table(path, _DRIVERS_SHEET) and os.path.getsize(path) <= _MEGABYTES_OF_A_RESULT * 2**20:
         return table_text(Path(path).read_bytes())
-    is_result = is_readable and any(kind.recognises(Path(path)) for kind in (RESULT, SOLUTION))
+    is_result = is_readable and any(kind.recognises(Path(path)) for kind in (RESULT, CERTIFICATE, SOLUTION))
     text = read_source(path, _MEGABYTES_OF_A_RESULT if is_result else MAX_MEGABYTES).text
     if "\0" in text or text.startswith((r"{\rtf", "%PDF")):
         raise ScenarioError("this is not plain text; save the plan as a .txt file")

@@ -17,7 +17,7 @@ from emberplan import Status, Verdict
 from emberplan.adapters.yaml_text import yaml_text
 from emberplan.experiments.generating import writer_of
 
-SHOWN_VERDICTS = (Verdict.AGREE, Verdict.DISAGREE, Verdict.INCONCLUSIVE, Verdict.ERROR)
+SHOWN_VERDICTS = (Verdict.AGREE, Verdict.CERTIFIED, Verdict.DISAGREE, Verdict.INCONCLUSIVE, Verdict.ERROR)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..adapters.sources import name_of
-from ..core.errors import ScenarioError
-from ..core.results import CheckResult, Verdict
+from ..core.budget import Budget
+from ..core.errors import ScenarioError, SolverError
+from ..core.results import CheckResult, Verdict, is_proved
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS
+from .certifying import certificate_of
 from .compiling import task_fault
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic
@@ -50,7 +52,10 @@ def check(
     return check_scenario(as_scenario(scenario), settings, Watcher())
 
 
-def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> CheckResult:
+def check_scenario(
+    scenario: Scenario, settings: Settings, watcher: Watcher, *, may_certify: bool = True
+) -> CheckResult:
+    """With `may_certify`, a certificate stands in for a CP-SAT that cannot finish."""
     planning = KINDS[scenario.kind].planning
     if planning is None:
         why = f"a {scenario.kind} scenario has no optimum to compare"
@@ -67,14 +72,18 @@ def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> 
             own = replace(own, time_limit=min(own.time_limit or math.inf, _SECONDS_WITHOUT_A_WITNESS))
         return attempt(scenario, planning, chain, own, watcher)
 
+    budget = Budget(settings.time_limit and settings.time_limit * len(chains), interrupt=watcher.interrupt)
     runs = [run(chain) for chain in chains]
     verdict, reason = give_verdict(*runs)
+    only_cpsat_stopped = all(is_proved(run.result) or run.result.solver == CPSAT for run in runs)
+    if verdict is Verdict.INCONCLUSIVE and only_cpsat_stopped and may_certify and planning.prover:
+        verdict, reason = _by_certificate(scenario, runs[0], str(reason), settings, watcher, budget)
     results = tuple(run.result for run in runs)
     checked = CheckResult(
         name=scenario.name, path=scenario.path, verdict=verdict, reason=reason, results=results
     )
     # Solvers that read the same wrong task agree, so the referee reads the task too.
-    if verdict is Verdict.AGREE and (fault := task_fault(planning, scenario.problem)):
+    if verdict in (Verdict.AGREE, Verdict.CERTIFIED) and (fault := task_fault(planning, scenario.problem)):
         return replace(checked, verdict=Verdict.DISAGREE, reason=f"the compiler is at fault in {fault}")
     if verdict is not Verdict.DISAGREE:
         return checked
@@ -84,6 +93,22 @@ def check_scenario(scenario: Scenario, settings: Settings, watcher: Watcher) -> 
     second_verdict, _ = give_verdict(runs[0], again, *runs[2:])
     reason = f"{reason}; without presolve the verdict would be '{second_verdict}'"
     return replace(checked, reason=reason, without_presolve=again.result)
+
+
+def _by_certificate(
+    scenario: Scenario, native: Attempt, reason: str, settings: Settings, watcher: Watcher, budget: Budget
+) -> tuple[Verdict, str]:
+    """In the time that the solvers have left over."""
+    if budget.is_interrupted:
+        return Verdict.INCONCLUSIVE, reason
+    try:
+        why_weaker = certificate_of(scenario, native, settings, watcher, budget).why_weaker
+    except SolverError as fault:
+        is_crash = fault.__cause__ is not None
+        return Verdict.ERROR if is_crash else Verdict.DISAGREE, str(fault)
+    if why_weaker:
+        return Verdict.INCONCLUSIVE, f"{reason}; no full certificate: {why_weaker}"
+    return Verdict.CERTIFIED, reason
 
 
 def bad_input(path: str, error: ScenarioError) -> CheckResult:

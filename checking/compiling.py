@@ -28,7 +28,7 @@ def task_fault(planning: Planning, problem: Any) -> str | None:
 def solve_compiled(
     planning: Planning, solve: Solve, problem: Any, options: Options, budget: Budget
 ) -> Claim[Any]:
-    """The solver sees the task alone. Its plan, and the states for a user's heuristic, are translated."""
+    """The solver sees the task alone. Its plan, proof and states (for a user's heuristic) are translated."""
     compiled = compiled_of(planning, problem)
     task = compiled.task if planning.compile else problem
     if own := options.user_heuristic:
@@ -45,9 +45,10 @@ def solve_compiled(
             return Claim(Outcome.UNKNOWN, reason=str(stop))
     else:
         claim = solve(task, options, budget)
-    if claim.plan is None or planning.compile is None:
+    if planning.compile is None:
         return claim
-    return replace(claim, plan=compiled.plan_of(claim.plan))
+    plan = None if claim.plan is None else compiled.plan_of(claim.plan)
+    return replace(claim, plan=plan, certificate=claim.certificate and compiled.proof_of(claim.certificate))
 
 
 @lru_cache(maxsize=1)

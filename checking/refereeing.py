@@ -6,7 +6,7 @@ from typing import Any
 from ..core.budget import Budget, Progress
 from ..core.claims import ADDED_CONSTRAINTS, Claim, Outcome, Score
 from ..core.deferred import loaded
-from ..core.errors import IllegalPlanError, ScenarioError
+from ..core.errors import IllegalPlanError, ScenarioError, SolverError
 from ..core.results import Result, Status, best_of, is_proved
 from ..core.scenario import Scenario
 from ..kinds import Planning
@@ -31,6 +31,7 @@ class Attempt:
     crash: Exception | None = None
     best_on_trust: bool = False  # a search with the user's heuristic ran to its end
     gave_up: bool = False  # a search that can prove nothing used all of its tries
+    certificate: dict[str, Any] | None = None  # the `proof` of one, if the settings asked for it
 
 
 def attempt(
@@ -81,6 +82,12 @@ def attempt(
     return replace(runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason))
 
 
+def require_sound(run: Attempt) -> Attempt:
+    if run.fault or run.crash:
+        raise SolverError(run.result.reason) from run.crash
+    return run
+
+
 def require_fitting_horizon(scenario: Scenario, planning: Planning, settings: Settings) -> None:
     if not planning.plans_have_length and settings.options_for(scenario).horizon is not None:
         raise ScenarioError(
@@ -128,7 +135,9 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
         is_users_doing = ADDED_CONSTRAINTS in claim.changes  # or may be
         explanation = None if is_users_doing else planning.explain_no_plan(scenario.problem, result.horizon)
         result = replace(result, reason=explanation or claim.reason or _no_fit(result.horizon))
-    return Attempt(result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up)
+    return Attempt(
+        result, best_on_trust=claim.best_on_trust, gave_up=claim.gave_up, certificate=claim.certificate
+    )
 
 
 def _contradiction(claim: Claim[Any], score: Score | None, result: Result) -> str | None:

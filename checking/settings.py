@@ -30,6 +30,7 @@ class Settings:
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
     seed: int = 0
     trace: bool = False
+    certify: bool = False
     presolve: bool = True
     cores: int | None = None  # None: all of them
     tries: int | None = None
@@ -73,6 +74,7 @@ class Settings:
             seed=int(self.seed),
             cores=self.cores,
             trace=self.trace,
+            certify=self.certify,
             presolve=self.presolve,
             **self.own_options,
         )

@@ -1,12 +1,12 @@
 """Solves one scenario with one solver."""
 
-from ..core.errors import ScenarioError, SolverError
+from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Planning
 from .loading import ScenarioLike, as_scenario
 from .methods import chain_to_solve
-from .refereeing import Attempt, attempt
+from .refereeing import Attempt, attempt, require_sound
 from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 
 
@@ -67,7 +67,6 @@ def _sound_attempt(
     scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
 ) -> Attempt:
     planning = require_planning(scenario)
-    run = attempt(scenario, planning, chain_to_solve(planning, solver_name, settings), settings, watcher)
-    if run.fault or run.crash:
-        raise SolverError(run.result.reason) from run.crash
-    return run
+    return require_sound(
+        attempt(scenario, planning, chain_to_solve(planning, solver_name, settings), settings, watcher)
+    )

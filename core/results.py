@@ -37,6 +37,7 @@ class Verdict(StrEnum):
     """What two solvers' answers show when they are held against each other."""
 
     AGREE = auto()
+    CERTIFIED = auto()
     DISAGREE = auto()
     INCONCLUSIVE = auto()
     ERROR = auto()

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from ..checking.compiling import compiled_of
 from ..checking.loading import ScenarioLike, as_scenario
-from ..checking.refereeing import attempt
+from ..checking.refereeing import attempt, require_sound
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..core.budget import TooLargeError
-from ..core.errors import ScenarioError, SolverError
+from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Method, Planning
@@ -51,9 +51,7 @@ class OpenModel:
         settings = Settings(horizon=self._horizon, time_limit=time_limit, seed=seed)
         method = Method(name="whole-model", solver=CPSAT, solve=self._handles.solve)
         self._variables_solved = len(self.cp_model.proto.variables)
-        run = attempt(self._scenario, self._planning, (method,), settings, Watcher())
-        if run.fault or run.crash:
-            raise SolverError(run.result.reason) from run.crash
+        run = require_sound(attempt(self._scenario, self._planning, (method,), settings, Watcher()))
         return run.result
 
     def value(self, expression: "LinearExprT") -> int:

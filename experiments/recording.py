@@ -7,12 +7,12 @@ from typing import Any
 from ..checking.compiling import task_of
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.methods import chain_to_solve
-from ..checking.refereeing import attempt
+from ..checking.refereeing import attempt, require_sound
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from ..core.budget import Budget
 from ..core.claims import Claim, Options
 from ..core.deferred import loaded
-from ..core.errors import ScenarioError, SolverError
+from ..core.errors import ScenarioError
 from ..core.results import Status
 from ..core.scenario import Scenario
 from ..core.searches import SearchLog, SearchRecord, SearchRun
@@ -101,9 +101,9 @@ def _run(
         claim: Claim[Any] = solve(task, replace(options, search_log=log), budget)
         return claim
 
-    run = attempt(scenario, planning, (replace(method, solve=solve_with_log),), settings, watcher)
-    if run.fault or run.crash:
-        raise SolverError(run.result.reason) from run.crash
+    run = require_sound(
+        attempt(scenario, planning, (replace(method, solve=solve_with_log),), settings, watcher)
+    )
     # `auto` chooses between methods, and leaves A* the heuristic that is listed next.
     built_in = next(name for name in (settings.heuristic, *method.heuristics) if name not in (None, "auto"))
     label = settings.user_heuristic.label if settings.user_heuristic else str(built_in)

@@ -92,7 +92,7 @@ def _horizons(first: int | None, last: int | None, best_length: int | None) -> I
 
 def _point(scenario: Scenario, horizon: int | None, settings: Settings, watcher: Watcher) -> HorizonPoint:
     checked = run_warm(
-        partial(check_scenario, replace(scenario, horizon=horizon), settings),
+        partial(check_scenario, replace(scenario, horizon=horizon), settings, may_certify=False),
         watcher,
         label=_where(horizon),
         failed=lambda done: done.verdict in (Verdict.DISAGREE, Verdict.ERROR),

@@ -107,7 +107,11 @@ KIND = KindOf[EvacuationProblem](
                 heuristics=("nearest", "zero"),
             ),
             MethodOf(
-                name="branch-and-price", solver="astar", solve=_branch_and_price, heuristics=("prices",)
+                name="branch-and-price",
+                solver="astar",
+                solve=_branch_and_price,
+                heuristics=("prices",),
+                writes_proofs=True,
             ),
             MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model, fits=_whole_model_fits),
             MethodOf(name="staged", solver=CPSAT, solve=_staged),

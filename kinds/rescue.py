@@ -187,6 +187,7 @@ KIND = KindOf[RescueProblem](
                 solve=_branch_and_price,
                 resumer=_branch_and_price_resumer,
                 heuristics=("prices",),
+                writes_proofs=True,
             ),
             MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model, fits=_whole_model_fits),
             MethodOf(name="staged", solver=CPSAT, solve=_staged),

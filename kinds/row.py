@@ -54,6 +54,9 @@ class Compiled(Protocol[TaskT_co, SolutionT_contra, PlanT_co]):
     def plan_of(self, solution: SolutionT_contra, /) -> PlanT_co:
         """A solver's plan in the scenario's terms, for the referee."""
 
+    def proof_of(self, proof: dict[str, Any], /) -> dict[str, Any]:
+        """A solver's proof in the scenario's terms, for a certificate."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class MethodOf(Generic[TaskT, SolutionT]):
@@ -63,6 +66,7 @@ class MethodOf(Generic[TaskT, SolutionT]):
     heuristics: tuple[str, ...] = ()  # the default comes first
     takes_user_heuristic: bool = False
     records_search: bool = False  # it fills in `Options.search_log`
+    writes_proofs: bool = False  # it answers `Options.certify`
     own_options: tuple[str, ...] = ()  # those of `Settings.own_options` that it takes
     # Whether it can be expected to finish. If not, the next method takes its place.
     fits: Fits[TaskT] = lambda task, horizon: True
@@ -107,6 +111,11 @@ class PlanningOf(Generic[ProblemT, TaskT, SolutionT, PlanT]):
     def native(self) -> str:
         """The default solver, which `check` holds against CP-SAT."""
         return self.methods[0].solver
+
+    @property
+    def prover(self) -> MethodOf[TaskT, SolutionT] | None:
+        """The method whose proofs go into certificates."""
+        return next((method for method in self.methods if method.writes_proofs), None)
 
     @property
     def solvers(self) -> dict[str, tuple[MethodOf[TaskT, SolutionT], ...]]:

@@ -73,6 +73,9 @@ class PlanReader(Generic[ProblemT, PlanT]):
         if "plan" not in found:
             raise ScenarioError("the JSON object has no key 'plan'")
         plan = found["plan"]
+        if isinstance(claim := found.get("claim"), dict):  # a certificate
+            about = found.get("scenario")
+            found = {"horizon": about.get("horizon") if isinstance(about, dict) else None} | claim | found
         if plan is None and found.get("status") == "unknown":
             raise ScenarioError(_NO_ANSWER)
         if plan is None or (isinstance(plan, str) and _NO_PLAN.fullmatch(plan.lower())):

@@ -1,6 +1,7 @@
 """From an evacuation to its task, and from a solver's tours back to a plan."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from ..pickups import NEVER, CostCurve, Person
 from .leg_table import LegTable, Network, no_legs
@@ -27,6 +28,10 @@ class CompiledEvacuation:
         return tuple(
             tuple(self._stop(*visit) for visit in tours.get(truck, ())) for truck in range(self.fleet_size)
         )
+
+    def proof_of(self, proof: dict[str, Any]) -> dict[str, Any]:
+        """A proof names only groups and turns, which the task numbers as the scenario does."""
+        return proof
 
     def _stop(self, stop: int, turn: int) -> Stop:
         if stop in self.task.shelters:

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints, SmallInts
+from ...core.claims import Node
 from ..pickups import NEVER, CostCurve, Person
 from .rules import FIRE, MOVES, SIDES, WALL, Cell, Plan, RescueProblem
 from .task import NO_PLACE, Paths, RescueTask
@@ -35,6 +37,20 @@ class CompiledRescue:
 
     def plan_of(self, paths: Paths) -> Plan:
         return tuple(self._spell(np.asarray(path, np.int64)) for path in paths)
+
+    def proof_of(self, proof: dict[str, Any]) -> dict[str, Any]:
+        """A copy with each node as [row, column, turn]. Branches may nest too deep for recursion."""
+        copy = dict(proof)
+        pending: list[Any] = [copy]
+        while pending:
+            holder = pending.pop()
+            for key, part in holder.items() if isinstance(holder, dict) else enumerate(holder):
+                if isinstance(part, Node):
+                    holder[key] = [*self.cell(part.place), int(part.turn)]
+                elif isinstance(part, dict | list | tuple):
+                    holder[key] = dict(part) if isinstance(part, dict) else list(part)
+                    pending.append(holder[key])
+        return copy
 
     def _spell(self, path: Ints) -> str:
         """A step that is no move, or an end that is no exit, becomes a letter that the referee refuses."""

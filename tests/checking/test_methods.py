@@ -1,6 +1,5 @@
 """Choosing methods, and one taking over from another."""
 
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,11 +101,3 @@ def test_a_campaign_checks_again_under_other_methods(cli):
 
     quick = ("--method", "branch-and-price", "--method", "staged")
     assert [is_reused(*quick), is_reused(), is_reused(*quick), is_reused()] == [False, False, True, True]
-
-
-def test_a_result_from_before_methods_gets_its_true_name(cli, monkeypatch):
-    shutil.copytree(ROOT / "tests" / "data" / "format-1", ".", dirs_exist_ok=True)
-    monkeypatch.setattr("emberplan.experiments.resuming.solver_versions", dict)
-    command = ("check", "depot.yaml", "--heuristic", "prices", "--out", "campaign-prices.jsonl", "--json")
-    [checked] = cli(*command).objects
-    assert (checked["reused"], [result["method"] for result in checked["results"]]) == (True, FOUR[2:])

@@ -15,6 +15,7 @@ from .repeats import CommandWithoutDroppedValues
 COMMANDS = (
     "solve",
     "check",
+    "check-certificate",
     "sweep",
     "horizon",
     "compare",

@@ -10,7 +10,7 @@ from ...adapters.result_files import write_text
 from ...adapters.sources import MAX_MEGABYTES
 from ...adapters.yaml_text import yaml_text
 from ...checking.loading import load
-from ...experiments.spelling_out import compile_scenario
+from ...checking.spelling_out import compile_scenario
 from . import options
 from .exit_codes import ExitCode
 from .output import print_lines, print_message

@@ -22,6 +22,7 @@ class ExitCode(IntEnum):
 
 _OF_VERDICT = {
     Verdict.AGREE: ExitCode.OK,
+    Verdict.CERTIFIED: ExitCode.OK,
     Verdict.SKIPPED: ExitCode.OK,
     Verdict.DISAGREE: ExitCode.FAULT,
     Verdict.ERROR: ExitCode.FAULT,

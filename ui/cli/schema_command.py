@@ -6,7 +6,7 @@ from typer import Exit
 
 from ...adapters.output_kinds import beginning_with
 from ...adapters.result_files import write_text
-from ...experiments.spelling_out import json_schema
+from ...checking.spelling_out import json_schema
 from . import options
 from .exit_codes import ExitCode
 from .output import print_lines

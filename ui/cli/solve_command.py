@@ -10,17 +10,20 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.output_kinds import RESULT
+from ...adapters.output_kinds import CERTIFICATE, RESULT
 from ...adapters.result_files import write_text
 from ...adapters.result_json import result_as_json
+from ...checking.certifying import certify_scenario, write_certificate
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
+from ...core.certificates import Certificate
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
 from ...core.searches import SearchRecord
 from ...experiments.recording import record_scenario
+from ..views.certificates import certificate_facts
 from ..views.kinds import VIEWS
 from ..views.pace import SkippedError
 from ..views.pictures import check_picture, needs_trace, write_picture
@@ -53,6 +56,10 @@ def solve(
     ] = False,
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
+    certificate: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Rescue, evacuation: also write a proof, for check-certificate."),
+    ] = None,
     plot: Annotated[
         Path | None,
         Option(metavar="FILE", help="Also draw it, as .png, .svg or .html, or for most kinds .gif."),
@@ -81,6 +88,7 @@ def solve(
     Examples:
       emberplan solve assignment --trace
       emberplan solve assignment --solver cpsat --horizon 14 --json
+      emberplan solve assignment --certificate proof.json
       emberplan solve parking-8 --seed 3 --trace
       emberplan solve sort-easy --search search.html --heuristic manhattan --versus misplaced
       emberplan solve mountains --plot route.png
@@ -93,11 +101,14 @@ def solve(
         check_picture(plot, scenario)
     if versus is not None and not search:
         raise ScenarioError("--versus needs --search FILE; compare puts heuristics in a table")
+    if certificate and search:
+        raise ScenarioError("--search records A*, which writes no certificate; ask for one at a time")
     chosen = [replace(settings, trace=trace or needs_trace(plot, scenario))]
     if versus is not None:
         chosen.append(replace(settings, heuristic=versus))
     files = OutputFiles(
         (out, RESULT),
+        (certificate, CERTIFICATE),
         (export, None),
         (plot, None),
         (search, kind_of_search_file(search) if search else None),
@@ -107,11 +118,16 @@ def solve(
     )
     with watching(scenario.name) as watcher:
         record = record_scenario(scenario, solver, chosen, watcher) if search else None
-        result = record.results[0] if record else solve_scenario(scenario, solver, chosen[0], watcher)
+        made = certify_scenario(scenario, solver, chosen[0], watcher) if certificate else None
+        if made:
+            result = made.result
+        else:
+            result = record.results[0] if record else solve_scenario(scenario, solver, chosen[0], watcher)
 
-    result_json = cache(lambda: _with_search(record) if record else result_as_json(result))
+    result_json = cache(lambda: _json_of(result, record, made))
     files.write(
         (out, lambda path: write_text(path, result_json() + "\n")),
+        (certificate, lambda path: write_certificate(path, made) if made else None),
         (export, lambda path: write_export(result)),
         (plot, lambda path: write_picture(path, scenario, result)),
         (search, lambda path: write_search(path, record) if record else None),
@@ -119,13 +135,15 @@ def solve(
     )
     if trace:
         print_lines(trace_lines(scenario, result), sys.stderr if as_json else sys.stdout)
-    more = search_facts(record) if record else ()
+    more = search_facts(record) if record else certificate_facts(made) if made else ()
     print_lines([result_json()] if as_json else solution_lines(scenario, result, more))
     raise Exit(files.exit_code(exit_codes.of_result(result)))
 
 
-def _with_search(record: SearchRecord) -> str:
-    return json.dumps(record.results[0].to_dict() | {"search": record.to_dict()})
+def _json_of(result: Result, record: SearchRecord | None, made: Certificate | None) -> str:
+    if record:
+        return json.dumps(result.to_dict() | {"search": record.to_dict()})
+    return json.dumps(made.to_dict()) if made else result_as_json(result)
 
 
 def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:

@@ -9,8 +9,9 @@ COLUMNS = ("name", "path", "verdict", *_OF_THE_ANSWER, "plan", "reason")
 
 
 def key_row(checked: CheckResult) -> list[object]:
-    """A key holds an answer only where the solvers agree on it."""
-    answer = best_of(checked.results).to_dict() if checked.verdict is Verdict.AGREE else {}
+    """A key holds an answer only where the solvers agree on it, or its certificate passes."""
+    is_sure = checked.verdict in (Verdict.AGREE, Verdict.CERTIFIED)
+    answer = best_of(checked.results).to_dict() if is_sure else {}
     plan = None if answer.get("plan") is None else json.dumps(answer["plan"])
     figures = map(answer.get, _OF_THE_ANSWER)
     return [

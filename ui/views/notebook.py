@@ -7,6 +7,7 @@ from html import escape
 from itertools import islice
 from typing import Any
 
+from ...core.certificates import Certificate, CertificateCheck
 from ...core.experiments import Comparison, Sweep
 from ...core.findings import AuditResult
 from ...core.grades import VerifyResult, VerifyResults
@@ -16,6 +17,7 @@ from ...domains.wildfire.outcome import SimulationResult
 from ...experiments.what_if_results import WhatIf
 from . import wildfire
 from .audit import audit_lines
+from .certificates import certificate_facts, check_facts
 from .comparisons import comparison_lines
 from .kinds import VIEWS
 from .outlines import OUTLINES
@@ -77,6 +79,16 @@ def _check(checked: CheckResult) -> str:
         for result in checked.results
     ]
     return _block(_facts(facts), _table(runs))
+
+
+@html_of.register
+def _certificate(made: Certificate) -> str:
+    return _block(_facts(summary(made.result) + certificate_facts(made)))
+
+
+@html_of.register
+def _certificate_check(checked: CertificateCheck) -> str:
+    return _block(_facts(check_facts(checked)))
 
 
 @html_of.register

@@ -44,6 +44,10 @@ class VerdictTable:
 
 
 def finding(checked: CheckResult, *, on_page: bool = False) -> str:
+    if checked.verdict is Verdict.CERTIFIED:
+        native = checked.results[0]
+        fact = _proved_fact(native, on_page=on_page)
+        return f"{native.method} proves {fact}, and the certificate passes; {checked.reason}"
     return checked.reason or _agreement(*checked.results, on_page=on_page)
 
 

@@ -3,7 +3,7 @@
 import { byId } from "./page.js";
 import { hasTradeOff, isProved, showTradeOff } from "./trade_off.js";
 
-const VERDICT_SIGNS = { agree: "✓", inconclusive: "?" };
+const VERDICT_SIGNS = { agree: "✓", certified: "✓", inconclusive: "?" };
 
 export class Results {
   answer = null; // the chosen one

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..checking.loading import ScenarioLike, as_scenario
 from ..core.errors import ScenarioError
 from ..kinds import KINDS
+from .loading import ScenarioLike, as_scenario
 
 
 def compile_scenario(scenario: ScenarioLike) -> dict[str, Any]:
