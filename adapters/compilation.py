@@ -20,6 +20,13 @@ from numba.extending import is_jitted, register_jitable
 
 AnyFunction = Callable[..., Any]
 
+# By whether a helper is inlined. `_nrt=False` is how `register_jitable` documents doing without allocation,
+# and so without reference counts. A helper would inherit what is not stated from its caller.
+_OPTIONS = {
+    True: {"forceinline": True, "_nrt": False, "error_model": "numpy"},
+    False: {"forceinline": False, "_nrt": True, "error_model": "python"},
+}
+
 
 class Compilation:
     """One kernel, for arguments of one set of types. `helpers` says of each whether it is inlined."""
@@ -71,8 +78,7 @@ class Compilation:
 
 @cache
 def _register(function: AnyFunction, is_inlined: bool) -> None:
-    # A way out by ZeroDivisionError would keep Numba from cancelling reference counts.
-    register_jitable(forceinline=is_inlined, error_model="numpy" if is_inlined else "python")(function)
+    register_jitable(**_OPTIONS[is_inlined])(function)
 
 
 def _ingredients(function: AnyFunction, helpers: Mapping[AnyFunction, bool]) -> Iterator[object]:
@@ -81,7 +87,7 @@ def _ingredients(function: AnyFunction, helpers: Mapping[AnyFunction, bool]) -> 
     for name in _names_in(function.__code__):
         value = function.__globals__.get(name)
         if isinstance(value, FunctionType) and value in helpers and value is not function:
-            yield from _ingredients(value, helpers)
+            yield _OPTIONS[helpers[value]], *_ingredients(value, helpers)
         elif isinstance(value, np.ndarray):
             yield name, value.dtype, value.tolist()
         elif isinstance(value, int | float | str | tuple | np.generic):

@@ -5,10 +5,6 @@ about as much. Both ways give the same results. Importing Numba and compiling ar
 
 A kernel may call functions marked `@helper`. It names them, and its constants, directly and never as
 `module.name`, for that is how the cache notices a change to them.
-
-Calling a helper is free where Numba can cancel the reference counts of its arrays, and otherwise costs 25 to
-90 ns, inlined or not. So a hot helper has no guard clause, and its last statement, outside any `if`, `and` or
-`or`, uses those arrays or their tuple. A `return` from within a loop does no harm.
 """
 
 import threading
@@ -44,7 +40,10 @@ def helper(function: Function) -> Function:
 
 
 def inlined_helper(function: Function) -> Function:
-    """A helper that is copied into its callers, for the innermost loops. It must not divide by zero."""
+    """A helper for the innermost loops. It must not allocate, return an array, or divide by zero.
+
+    In return a call is free, where counting references to a plain helper's arrays can cost 25 to 90 ns.
+    """
     _HELPERS[function] = True
     return function
 
