@@ -54,7 +54,7 @@ class _Claim:
         scenario, plan = document["scenario"], document["plan"]
         kind = text(keys(scenario, "the scenario", "kind", None)["kind"], "the kind", "rescue|evacuation")
         self._status, _, is_within = text(claim["status"], "the status", _STATUS).partition("_")
-        horizon = claim.get("horizon", scenario.get("horizon"))
+        horizon = scenario.get("horizon") if claim.get("horizon") is None else claim["horizon"]
         self._horizon = FAR - 1 if horizon is None else whole(horizon, "the horizon", 0, 100_000)
         least, bound = claim["lost_bound"], claim["lower_bound_exact"]
         self.lost_bound = 0 if least is None else whole(least, "lost_bound", 0, FAR)

@@ -15,7 +15,7 @@ from .network import GUARDS, Flags, Ints, Network
 BARRED = 1 << 62  # the reduced cost of a stop that is not allowed
 BITS = 62
 SLOTS = 67  # no two bits leave the same remainder, so `bit % SLOTS` can index a table
-_MOST_LABELS = 1 << 24
+_MOST_LABELS, _WIDEST = 1 << 24, 4_000
 
 # Of a label: its cost; the people whom it remembers; the trios that it has visited an odd number of times;
 # the cuts that its first stop is inside; its load until it unloads; and whether it has made a marked stop.
@@ -130,10 +130,9 @@ def labels_of(
     rules = (*memory, trio_kept, flips, fines, tolls, np.append(demands, [0] * classes).astype(np.int64))
     rows, used_rows = np.empty((1 << 12, 6), np.int64), 0
     spans, onward = np.zeros((2, turns + 1, stops, 2), np.int64)  # `onward` allows for waiting
-    facts = room, int(end_inside), tariff.waits, marked is not None
+    given = rules, (room, int(end_inside), tariff.waits, marked is not None)
     extend = effort.kernel(_label_one_turn, int(is_live.sum()) * (people + 8) * 4)
     for turn in reversed(range(turns)):
-        effort.check()
         onward[turn] = onward[turn + 1] * tariff.waits
         if not len(live := np.flatnonzero(is_live[turn])):
             continue
@@ -143,16 +142,22 @@ def labels_of(
             pickups = network.pickups_after(*np.array([(one.start, one.ready) for one in network.fleet]).T)
         here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live]])
         pickups = np.minimum(pickups, turns)
-        while (count := extend(turn, here, pickups, (rules, facts), (spans, onward, rows), used_rows)) < 0:
-            require_room("the labels of a route's stops", 2 * len(rows), _MOST_LABELS)
+        at_once = 1 if np.diff(onward[turn + 1]).max() > 100 else stops  # so that the clock is seen often
+        for some in (slice(first, first + at_once) for first in range(0, len(live), at_once)):
+            while (
+                end := extend(turn, here[some], pickups[some], given, (spans, onward, rows), used_rows)
+            ) < 0:
+                require_room("the labels of a route's stops", 2 * len(rows), _MOST_LABELS)
+                require_room("the labels of one stop", _WIDEST + (end == -2), _WIDEST)
+                rows = np.concatenate([rows, np.empty_like(rows)])
+                onward[turn, live[some]] = onward[turn + 1, live[some]] * tariff.waits
+            used_rows = end
             effort.check()
-            rows, onward[turn] = np.concatenate([rows, np.empty_like(rows)]), onward[turn + 1] * tariff.waits
-        used_rows = count
     return Labels(rows, spans)
 
 
 def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: Any, end: int) -> int:
-    """Add the labels that begin on this turn after row `end`. Returns the new end; -1 if rows run out."""
+    """Add the labels that begin on this turn after row `end`. Returns the new end, or an error below 0."""
     (bit_of, kept, trio_kept, flips, fines, tolls, demands), (room, end_inside, waits, has_marks) = given
     spans, onward, rows = tables
 
@@ -217,8 +222,8 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
                         continue
                     if is_needless if is_marked else cost + rows[rest, COST] >= ceiling:
                         continue
-                    if end + 2 > len(rows):
-                        return -1
+                    if end + 2 > len(rows) or end - first > _WIDEST:
+                        return -2 if end - first > _WIDEST else -1
                     odd = rows[rest, _ODD] & trio_kept[stop, other]
                     remembered = rows[rest, REMEMBERED] & kept[stop, other] | own
                     paid = total(fines[stop], odd & flips[stop]) + total(tolls, rows[rest, _INSIDE] & ~inside)

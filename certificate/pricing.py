@@ -38,7 +38,9 @@ class Cut(NamedTuple):
 class Pricing:
     """One step of prices, in one branch."""
 
-    def __init__(self, step: Mapping[str, Any], reasoner: Reasoner, scale: int, branch: Branch) -> None:
+    def __init__(
+        self, step: Mapping[str, Any], reasoner: Reasoner, scale: int, branch: Branch, effort: Effort
+    ) -> None:
         self._step, self._reasoner, self._branch, self._network = step, reasoner, branch, reasoner.network
         people = reasoner.network.people
         self._until = until = whole(step["until"], "'until'", 0, reading.MAX_TURN)
@@ -46,11 +48,11 @@ class Pricing:
         self._most = most = _MOST_UNITS // (until + 2)  # a route has fewer stops, so no sum overflows
         prices = reading.items(step["prices"], "prices", len(people), exactly=True)
         self._prices = [whole(price, "a price", -most, most) for price in prices]
-        self._rate = reading.fraction(step["rate"], "a rate") / scale  # units in a grain
+        self._rate = reading.fraction(step["rate"], "a rate", 400) / scale  # units in a grain
         self._loss = whole(step.get("loss", 0), "'loss'", 0, 1 << 400)
         self._left = [self._loss * person.weight for person in people]
         self._late = [math.floor(self._rate * person.curve.at(until + 1)) for person in people]
-        self._stops = _charges(self._network, self._rate, until | 63)[: until + 1] - np.array(
+        self._stops = _charges(self._network, self._rate, until | 63, effort)[: until + 1] - np.array(
             prices, np.int64
         )
         self._trios, self._gated, self._refund, self._penalties = list[Trio](), list[Gated](), 0, 0
@@ -156,10 +158,11 @@ class Pricing:
 
 
 @lru_cache(maxsize=2)
-def _charges(network: Network, rate: Fraction, until: int) -> Ints:
+def _charges(network: Network, rate: Fraction, until: int, effort: Effort) -> Ints:
     """[turn, person]. To charge less only weakens a bound, so the greatest are cut down to fit."""
     table, above, below = np.zeros((until + 1, len(network.people)), np.int64), *rate.as_integer_ratio()
     for at, person in enumerate(network.people):
+        effort.check()
         costs = map(person.curve.at, range(1, until + 1))
         table[1:, at] = [min(cost * above // below, 2 * _MOST_UNITS) for cost in costs]
     return table

@@ -64,7 +64,7 @@ def items(value: Any, what: str, most: int = 10**7, *, exactly: bool = False) ->
 
 def whole(value: Any, what: str, least: int, most: int) -> int:
     if type(value) is not int or not least <= value <= most:
-        raise wrong(what, f"a whole number from {least:,} to {most:,}", value)
+        raise wrong(what, f"a whole number from {least:,.15g} to {most:,.15g}", value)
     return value
 
 
@@ -80,8 +80,8 @@ def text(value: Any, what: str, pattern: str = "(?s).+") -> str:
     return value
 
 
-def fraction(value: Any, what: str) -> Fraction:
-    return Fraction(text(value, what, "[0-9]{1,4000}(/[1-9][0-9]{0,3999})?"))
+def fraction(value: Any, what: str, digits: int = 4000) -> Fraction:
+    return Fraction(text(value, what, f"[0-9]{{1,{digits}}}(/[1-9][0-9]{{0,{digits}}})?"))
 
 
 def between(first: int, last: int | None) -> Turns:

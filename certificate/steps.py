@@ -85,7 +85,7 @@ class Follower:
         keys(step, "a step", "prices rate until", optional)
         if isinstance(rules, Rescue) and step.get("waits", True) is not True:
             raise Unreadable("the trucks of a rescue may always wait")
-        pricing = Pricing(step, self._reasoner, rules.scale, branch)
+        pricing = Pricing(step, self._reasoner, rules.scale, branch, rules.effort)
         for penalty in items(step.get("penalties", []), "penalties", 5_000):
             number, amount = items(penalty, "a penalty", 2, exactly=True)
             pricing.penalise(self._cut(whole(number, "a cut", 0, cuts - 1), branch.horizon), amount)
@@ -99,7 +99,9 @@ class Follower:
     def _with_witness(self, cut: Any, number: int, horizon: int) -> Cut:
         kind = min(keys(cut, "a cut", "", None).keys() & {"trio", "not_all", "into"}, default="out_of")
         if kind == "trio":
-            trio = set(map(self._person, items(keys(cut, "a cut", "trio memory")["trio"], "a trio", 3)))
+            trio = set(
+                map(self._person, items(keys(cut, "a cut", "trio memory")["trio"], "a trio", 3, exactly=True))
+            )
             memory = {*trio, *map(self._person, items(cut["memory"], "a memory"))}
             return Cut(kind, 1, dict.fromkeys(trio, -1), memory)
         if kind == "not_all":
