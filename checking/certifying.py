@@ -77,7 +77,7 @@ def certificate_of(
     """If the run has no proof, the method that writes them solves afresh. Raises SolverError at a fault."""
     planning, prover = _require_prover(scenario)
     proving = run
-    if run.result.method != prover.name or not settings.certify:
+    if run.certificate is None:
         own = Settings(horizon=settings.horizon, seed=settings.seed, cores=settings.cores, certify=True)
         proving = _solve(scenario, planning, (prover,), own, watcher, budget)
         verdict, reason = give_verdict(run, proving)

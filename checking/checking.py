@@ -65,7 +65,7 @@ def check_scenario(
     is_hopeless = planning.too_large_for_cpsat(scenario.problem, settings.options_for(scenario).horizon)
 
     def run(chain: Chain, *, presolve: bool = True) -> Attempt:
-        own = replace(settings.keeping(chain[0].own_options), presolve=presolve)
+        own = replace(settings.keeping(chain[0].own_options), presolve=presolve, certify=may_certify)
         if not takes_heuristic(chain[0], settings):
             own = replace(own, heuristic=None)
         if is_hopeless and chain[0].solver != CPSAT:

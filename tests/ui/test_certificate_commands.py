@@ -202,6 +202,12 @@ def test_a_certificate_stands_in_for_a_cpsat_that_cannot_finish(cli, yard, stuck
     assert emberplan.sweep_horizon(yard, first=3, last=3).verdict == "inconclusive"
 
 
+def test_check_does_not_solve_again_for_a_proof_that_it_has(stuck_cpsat, altered):
+    claims = []
+    altered("branch-and-price", lambda claim: claims.append(claim) or claim)
+    assert (emberplan.check(YARD, method="branch-and-price").verdict, len(claims)) == ("certified", 1)
+
+
 def test_a_certificate_that_shows_less_certifies_nothing(cli, yard, stuck_cpsat, altered):
     altered("branch-and-price", without_proof)
     finished = cli("check", yard, "--json")

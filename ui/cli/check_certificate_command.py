@@ -19,7 +19,7 @@ from .watching import watching
 def check_certificate(
     certificate: Annotated[str, Argument(metavar="CERTIFICATE", help="A file from solve --certificate.")],
     scenario: Annotated[
-        str | None, Argument(metavar="[SCENARIO]", help="The scenario that it must be about.")
+        str | None, Argument(metavar="SCENARIO", help="The scenario that it must be about.")
     ] = None,
     time_limit: Annotated[
         float, Option(metavar="SECONDS", help="For the check; 0 means none.")

@@ -58,7 +58,7 @@ def _proved(claim: dict[str, Any], kind: str, horizon: int | None) -> str:
     if claim["lost_bound"]:
         facts.append(f"no {plan} loses less than {claim['lost_bound']}")
     if claim["status"] in PROVED_BEST:
-        facts.append(f"no {rival} has less {view.cost_name}, or as little and is shorter")
+        facts.append(f"no {rival} has less {view.cost_name}, and none with the same is shorter")
     elif Fraction(claim["lower_bound_exact"] or 0):
         facts.append(f"no {rival} has less {view.cost_name} than {_number(claim['lower_bound_exact'])}")
     return "; ".join(facts) or "nothing, as it has neither a plan nor a bound"
