@@ -5,13 +5,13 @@ from .ui.cli.process import run_as_process
 
 def warm_up() -> None:
     from .adapters.kernel import Kernel
-    from .checking.solving import solve
+    from .checking.certifying import certify
     from .kinds import KINDS
 
     Kernel.interpreted_seconds_left = 0.0
     for kind in KINDS.values():
         kind.warm_up()
-    solve("ridge")  # the compiler and the referee of an evacuation have kernels of their own
+    certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 
 if __name__ == "__main__":
