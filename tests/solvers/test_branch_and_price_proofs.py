@@ -1,0 +1,113 @@
+"""The proofs that branch-and-price writes, as the checker sees them; and priorities that lie far apart."""
+
+import json
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import evacuation_truth
+import pytest
+from evacuation_scenarios import scenario_of
+from task_truth import assert_proves, best_score, random_task
+
+import emberplan
+from emberplan.core.budget import Budget, OutOfBudgetError
+from emberplan.domains.pickups import CostCurve
+from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.generator.declaring import with_rules
+from emberplan.solvers.branch_and_price import search
+from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
+from emberplan.solvers.branch_and_price.rescue import solve
+from emberplan.solvers.branch_and_price.rescue.problem import Rescue
+from emberplan.solvers.routing import windows
+
+METHOD = "branch-and-price"
+FAULTS = Path(__file__).parents[1] / "data" / "faults"
+SPREAD = (1, 1, 1000, 999_999, 1_000_000)
+
+
+def rescue(seed):
+    problem = generate(FAMILIES[seed % len(FAMILIES)], seed=seed, height=4, width=6, trucks=3, people=4)
+    problem = with_rules(problem, "mixed", seed, solvable=True) if seed % 3 else problem
+    return emberplan.Scenario(name="seeded", kind="rescue", path="", problem=problem)
+
+
+def town(seed):
+    return scenario_of(evacuation_truth.random_town(seed))
+
+
+def full_proof(scenario, **options):
+    made = emberplan.certify(scenario, method=METHOD, **options)
+    assert made.why_weaker is None
+    assert made.claim["status"] not in ("feasible", "unknown")
+    return made
+
+
+@pytest.mark.parametrize(
+    ("draw", "keys"), [(rescue, "prices keep crowd not_all"), (town, "prices keep timetable not_all")]
+)
+def test_seeded_scenarios_get_a_full_certificate_with_and_without_a_horizon(draw, keys):
+    proofs = []
+    for seed in range(30):
+        proofs.append(made := full_proof(draw(seed)))
+        if seed % 3 == 1 and made.result.length:
+            proofs.append(full_proof(draw(seed), horizon=made.result.length - 1))
+    text = json.dumps([made.document["proof"] for made in proofs])
+    assert all(f'"{key}"' in text for key in keys.split())
+    assert {made.claim["status"] for made in proofs} >= {"optimal", "infeasible_within_horizon"}
+
+
+@pytest.mark.parametrize(("draw", "kind"), [(rescue, Rescue), (town, Evacuation)])
+def test_steps_from_before_the_best_plan_and_from_short_tables_stay_valid(draw, kind, monkeypatch):
+    monkeypatch.setattr(kind, "good_routes", lambda *_: [])
+    monkeypatch.setattr(search, "first_put_off", lambda *_: 2)
+    proofs = [full_proof(draw(seed)).document["proof"] for seed in range(30, 45)]
+    assert '"split"' in json.dumps(proofs)
+
+
+def test_a_stopped_run_certifies_the_bounds_that_it_reports(monkeypatch):
+    rows = generate("open", seed=5, height=12, width=12, trucks=2, people=9).rows
+    keys = {"kind": "rescue", "map": list(rows), "fire": {"spreads_every": 4}, "leave_behind": True}
+    claims, checks = set(), 0
+
+    def check(budget):
+        nonlocal checks
+        if (checks := checks - 1) == 0:
+            raise OutOfBudgetError("stopped")
+
+    monkeypatch.setattr(Budget, "check", check)
+    for checks in range(40, 400, 40):  # noqa: B007
+        made = emberplan.certify(keys, method=METHOD)
+        assert made.why_weaker is None
+        claims.add(tuple(made.claim[key] for key in ("status", "lost_bound", "lower_bound_exact")))
+    assert len({claim for claim in claims if claim[0] == "feasible"}) > 2
+
+
+@pytest.mark.parametrize("name", ["priority-gives-up", "priority-gives-up-4x4"])
+def test_tables_do_not_follow_the_spread_of_the_priorities(name, monkeypatch):
+    monkeypatch.setattr(windows, "MAX_ENTRIES", 5_000)
+    made = full_proof(FAULTS / f"{name}.yaml")
+    if name.endswith("4x4"):
+        assert made.result.cost == emberplan.solve(FAULTS / f"{name}.yaml", method="a-star").cost
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_wide_priorities_in_a_rescue_match_the_brute_force(seed):
+    task, dice = random_task(seed), random.Random(seed)
+
+    def weighted(person):
+        turns, priority = person.cost.turns, dice.choice(SPREAD)
+        costs, slopes = (tuple(priority * n for n in own) for own in (person.cost.costs, person.cost.slopes))
+        return replace(person, cost=CostCurve(turns, costs, slopes), weight=priority)
+
+    task = replace(task, people=tuple(map(weighted, task.people)))
+    assert_proves(solve, task, best_score(task))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_wide_priorities_in_a_town_match_the_brute_force(seed):
+    keys, dice = evacuation_truth.random_town(seed), random.Random(seed)
+    keys["people"] = [group | {"priority": min(dice.choice(SPREAD), 1000)} for group in keys["people"]]
+    result = full_proof(scenario_of(keys)).result
+    found = None if result.plan is None else (result.lost, result.cost, result.length)
+    assert found == evacuation_truth.best_score(keys)
