@@ -94,7 +94,9 @@ def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", nargs="+", choices=[*TARGETS, *SEEDED], default=[*TARGETS, *SEEDED])
     parser.add_argument("--names", nargs="+", default=[""], help="only the files whose names begin so")
-    parser.add_argument("--count", type=above_zero(int), default=2000, help="of each seeded set (default 2000)")
+    parser.add_argument(
+        "--count", type=above_zero(int), default=2000, help="of each seeded set (default 2000)"
+    )
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument(
         "--time-limit", type=above_zero(float), default=60, help="seconds to write, and to check (default 60)"

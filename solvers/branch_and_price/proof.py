@@ -23,6 +23,7 @@ Json = dict[str, Any]
 
 class _Prices(NamedTuple):
     value: int
+    horizon: int | None
     penalties: dict[Cut, int]
     keys: Json
 
@@ -41,8 +42,10 @@ class Branch:
         self.stage, self._is_kept = stage, is_kept
         self.steps: list[_Prices | _Split | Cut] = []
 
-    def price(self, bound: Bound, narrowing: tuple[Windows, Windows] | None = None) -> None:
-        """A step that narrows nothing gives way to the next, if that has as good a bound."""
+    def price(
+        self, bound: Bound, horizon: int | None, narrowing: tuple[Windows, Windows] | None = None
+    ) -> None:
+        """A step that narrows nothing gives way to the next, if that has as good a bound, and the same horizon."""
         if not self._is_kept:
             return
         keys: Json = {"prices": bound.prices.tolist(), "until": bound.until, "waits": bound.routes.waits}
@@ -52,10 +55,12 @@ class Branch:
                 [person, _runs(np.flatnonzero(after.allowed[person]).tolist(), self.stage.objective.put_off)]
                 for person in np.flatnonzero(after.sizes < before.sizes).tolist()
             ]
-        last = self.steps[-1] if self.steps else None
-        if isinstance(last, _Prices) and not last.keys.get("keep") and last.value <= bound.value:
-            self.steps.pop()
-        self.steps.append(_Prices(bound.value, bound.penalties, keys))
+        match self.steps[-1:]:
+            case [_Prices(value, own, _, known)] if (
+                own == horizon and value <= bound.value and "keep" not in known
+            ):
+                self.steps.pop()
+        self.steps.append(_Prices(bound.value, horizon, bound.penalties, keys))
 
     def split(self, stop: Stop, value: int) -> tuple["Branch", "Branch"]:
         """In the order of `Windows.split`."""

@@ -96,7 +96,7 @@ class Tree(Generic[Plan]):
             nonlocal own
             if (rounded := objective.round_up(priced.value, least, step)) > own:
                 own = rounded
-                node.branch.price(priced)
+                node.branch.price(priced, horizon)
             bound = max(own, node.bound)
             self._on_bound(min(bound, self._frontier[0].bound) if self._frontier else bound)
             return own > ceiling
@@ -113,7 +113,7 @@ class Tree(Generic[Plan]):
         def narrowed(wider: Windows, duals: DualPrices) -> Windows:
             narrower, priced = generation.bound.narrowed(wider, duals, horizon, objective.in_units(ceiling))
             if (narrower.sizes < wider.sizes).any():
-                node.branch.price(priced, (wider, narrower))
+                node.branch.price(priced, horizon, (wider, narrower))
             return narrower
 
         cuts, units = self._cuts, objective.in_units(ceiling)
