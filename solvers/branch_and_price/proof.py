@@ -45,7 +45,7 @@ class Branch:
     def price(
         self, bound: Bound, horizon: int | None, narrowing: tuple[Windows, Windows] | None = None
     ) -> None:
-        """A step that narrows nothing gives way to the next, if that has as good a bound, and the same horizon."""
+        """A step that narrows nothing gives way to a next one with as good a bound and the same horizon."""
         if not self._is_kept:
             return
         keys: Json = {"prices": bound.prices.tolist(), "until": bound.until, "waits": bound.routes.waits}

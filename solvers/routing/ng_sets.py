@@ -48,8 +48,12 @@ class NgSets:
             self._remember(person, set(product(its_holders, its_holders)))
 
     def memory(self) -> list[list[list[int]]]:
-        """For each person, the pairs of people between whom a route remembers them, either way."""
-        return [[[one, other] for one, other in sorted(arcs) if one < other] for arcs in self._arcs]
+        """For each person, the pairs of people between whom a route remembers them, either way.
+
+        Each holder is paired with the person too, so it forbids what a search in either direction does.
+        """
+        pairs = (own | {(min(p, at), max(p, at)) for at, _ in own} for p, own in enumerate(self._arcs))
+        return [[[one, other] for one, other in sorted(own) if one < other] for own in pairs]
 
     def allow(self, column: Column) -> bool:
         return not any(self._arcs[cycle[0]].issuperset(pairwise(cycle)) for cycle in _cycles(column))

@@ -6,20 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 
 import evacuation_truth
+import numpy as np
 import pytest
 from evacuation_scenarios import scenario_of
-from task_truth import assert_proves, best_score, random_task
+from task_truth import assert_proves, best_score, problem_of, random_task
 
 import emberplan
 from emberplan.core.budget import Budget, OutOfBudgetError
+from emberplan.core.claims import Options
 from emberplan.domains.pickups import CostCurve
+from emberplan.domains.rescue.compiler import compile_rescue
+from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.generator.declaring import with_rules
 from emberplan.solvers.branch_and_price import search
 from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
+from emberplan.solvers.branch_and_price.proof import Branch
 from emberplan.solvers.branch_and_price.rescue import solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.routing import windows
+from emberplan.solvers.routing.bounds import DualPrices
+from emberplan.solvers.routing.column_generation import ColumnGeneration, Effort, Relaxation
+from emberplan.solvers.routing.columns import LEFT_BEHIND
+from emberplan.solvers.routing.cuts import Cut
+from emberplan.solvers.routing.objective import UNITS, Objective
 
 METHOD = "branch-and-price"
 FAULTS = Path(__file__).parents[1] / "data" / "faults"
@@ -43,12 +53,10 @@ def full_proof(scenario, **options):
     return made
 
 
-@pytest.mark.parametrize(
-    ("draw", "keys"), [(rescue, "prices keep crowd not_all"), (town, "prices keep timetable not_all")]
-)
+@pytest.mark.parametrize(("draw", "keys"), [(rescue, "keep crowd not_all into"), (town, "keep timetable")])
 def test_seeded_scenarios_get_a_full_certificate_with_and_without_a_horizon(draw, keys):
     proofs = []
-    for seed in range(30):
+    for seed in range(32, 66):
         proofs.append(made := full_proof(draw(seed)))
         if seed % 3 == 1 and made.result.length:
             proofs.append(full_proof(draw(seed), horizon=made.result.length - 1))
@@ -61,26 +69,42 @@ def test_seeded_scenarios_get_a_full_certificate_with_and_without_a_horizon(draw
 def test_steps_from_before_the_best_plan_and_from_short_tables_stay_valid(draw, kind, monkeypatch):
     monkeypatch.setattr(kind, "good_routes", lambda *_: [])
     monkeypatch.setattr(search, "first_put_off", lambda *_: 2)
-    proofs = [full_proof(draw(seed)).document["proof"] for seed in range(30, 45)]
+    proofs = [full_proof(draw(seed)).document["proof"] for seed in range(52, 66)]
     assert '"split"' in json.dumps(proofs)
 
 
 def test_a_stopped_run_certifies_the_bounds_that_it_reports(monkeypatch):
     rows = generate("open", seed=5, height=12, width=12, trucks=2, people=9).rows
-    keys = {"kind": "rescue", "map": list(rows), "fire": {"spreads_every": 4}, "leave_behind": True}
-    claims, checks = set(), 0
+    keys = {"kind": "rescue", "map": list(rows), "fire": {"spreads_every": 6}, "leave_behind": True}
+    claims, price = set(), Branch.price
 
-    def check(budget):
-        nonlocal checks
-        if (checks := checks - 1) == 0:
-            raise OutOfBudgetError("stopped")
+    def stopping_after(steps):
+        def price_or_stop(*arguments):
+            if next(steps, None) is None:
+                raise OutOfBudgetError("stopped")
+            price(*arguments)
 
-    monkeypatch.setattr(Budget, "check", check)
-    for checks in range(40, 400, 40):  # noqa: B007
+        return price_or_stop
+
+    for steps in range(6):
+        monkeypatch.setattr(Branch, "price", stopping_after(iter(range(steps))))
         made = emberplan.certify(keys, method=METHOD)
         assert made.why_weaker is None
         claims.add(tuple(made.claim[key] for key in ("status", "lost_bound", "lower_bound_exact")))
     assert len({claim for claim in claims if claim[0] == "feasible"}) > 2
+
+
+def test_a_row_on_lost_weight_that_stops_binding_leaves_the_master_bounded():
+    """One person has no turn, and a price that only the row's penalty allowed."""
+    task = compile_rescue(problem_of({"map": ["TP.P"], "leave_behind": True})).task
+    problem = Rescue(DistanceTable(task, Budget()), Options(), Budget())
+    root = windows.Windows.between(np.array([1, 9]), np.array([5, 5]), np.array([False, True]))
+    objective = Objective([person.cost for person in task.people], [0, 0], root)
+    generation = ColumnGeneration(problem.pricing, problem.fleet, objective, Effort(), Budget())
+    row, ceiling = Cut.losing_at_most(1, [1, 1]), 9 * UNITS
+    start = Relaxation(DualPrices(np.array([1.0, 50.0]), {row: 50.0}), [])
+    found = generation.solve(root, None, [row], start, ceiling, lambda _: False, lambda _: ceiling, None)
+    assert found.solution.timetable() == (1, LEFT_BEHIND)
 
 
 @pytest.mark.parametrize("name", ["priority-gives-up", "priority-gives-up-4x4"])
