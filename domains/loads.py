@@ -6,6 +6,7 @@ Loads add as integers do. Above each count lies a guard bit, so one subtraction 
 from collections.abc import Sequence
 from itertools import accumulate
 
+from ..adapters.kernel import inlined_helper
 from ..core.budget import TooLargeError
 
 Amounts = tuple[int, ...]  # by resource
@@ -26,10 +27,21 @@ class Packing:
         return sum(min(amount, total) << shift for amount, total, shift in fields)
 
     def fits(self, load: int, room: int) -> bool:
-        return ((room | self.guards) - load) & self.guards == self.guards
+        return fits(load, room, self.guards)
 
     def scarce(self, capacity: int) -> int:
         """A mask of the resources of which this capacity cannot take everybody's."""
         fields = zip(self._totals, self._shifts, strict=False)
         masks = (((1 << total.bit_length()) - 1 << shift, total << shift) for total, shift in fields)
         return sum(mask for mask, total in masks if capacity & mask < total)
+
+
+@inlined_helper
+def fits(load: int, room: int, guards: int) -> bool:
+    return ((room | guards) - load) & guards == guards
+
+
+@inlined_helper
+def first_count(load: int, guards: int) -> int:
+    """Of the first resource."""
+    return load & (guards & -guards) - 1

@@ -14,6 +14,7 @@ from emberplan.core.claims import Options, Outcome, Score
 from emberplan.domains.pickups import NEVER, CostCurve, Person
 from emberplan.domains.rescue.rules import Exit, Needs, RescueProblem
 from emberplan.domains.rescue.task import NO_PLACE, RescueTask
+from emberplan.solvers.routing.columns import Column
 
 
 def problem_of(keys):
@@ -171,3 +172,14 @@ def assert_proves(solve, task, best, horizon=None, **options):
         assert_legal(task, claim.plan, horizon)
         assert task.score(claim.plan) == best
         assert (claim.lost_bound, claim.lower_bound) == (best.lost, best.cost)
+
+
+def routes_of(travel, tours):
+    """Each truck's people in order, fetched without waiting."""
+    routes = []
+    for truck, tour in enumerate(tours):
+        stops = [(travel.people + truck, 0)]
+        for person in tour:
+            stops.append((person, travel.legs.arrival(*stops[-1], person)))
+        routes.append(Column(truck, tuple(stops[1:])))
+    return routes

@@ -1,25 +1,160 @@
-"""Good routes for either kind."""
+"""Good routes, by ruin and recreate under annealing, after Christiaens and Vanden Berghe's string removals.
+
+Nothing here is a proof. A good plan only lets the search discard more, and is the answer if time runs out.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Generic
 
-from ...core.budget import Budget
+import numpy as np
+
+from ...adapters.kernel import Floats
+from ...core.budget import Budget, Progress
 from ...core.claims import Options
-from .columns import Column
-from .evacuation.annealing import TripAnnealer
-from .evacuation.travel import Travel
-from .rescue.annealing import TourAnnealer
+from ...domains.evacuation.task import FAR
+from ...domains.pickups import CostCurve
+from .columns import STRAIGHT, Column
+from .model import RoutingModel
+from .problem import Plan
+from .recreating import LEFT, MODULUS, SHELTER, STOP, TURN, Aim, Instance, Tours, ruin_and_recreate
+
+_HOT, _WARM, _COLD = 0.3, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
+_ROUNDS_PER_PERSON, _HINTED_ROUNDS_PER_PERSON, _MOST_ROUNDS = 60, 10, 100_000
+_LONG_TOUR = 8  # pickups; longer ones need more rounds
+_FOR_LOADS = 3  # and so do loads, by this factor
+_RUGGED = 30  # long tours among many people do better with several short runs
+_CHARGE, _SAVING_CHARGE = 4.0, 0.3  # for leaving somebody behind, as so many waits until the last pickup
+_ROUNDS_TO_DOUBLE = 2000  # the charge of somebody who stays behind
+_STEPS_PER_SLICE = 20_000_000
+_SHARE_OF_TIME = 0.25  # of what is left, for one run at most
+_MOST_TABLED_TURNS = 4096
 
 
-class Annealer:
-    def __init__(self, model: Any, options: Options, budget: Budget) -> None:
-        self._model = model
-        self._own: Any = (
-            TourAnnealer(model.travel, options.horizon, options.seed, budget)
-            if model.trucks_meet
-            else TripAnnealer(Travel(model.task, budget), options, budget)
-        )
+class Annealer(Generic[Plan]):
+    def __init__(self, model: RoutingModel[Plan], options: Options, budget: Budget) -> None:
+        self._model, self._budget, people = model, budget, len(model.people)
+        self._classes = [number for number, trucks in enumerate(model.fleet) for _ in range(trucks)]
+        self._instance = instance = _instance_of(model, self._classes, options.horizon)
+        self._random = np.array([options.seed % (MODULUS - 1) + 1], np.int64)
+        self._best, self._record = self._tours_from([]), np.full(2, np.inf)
+        self._tour_size = people / max(len(self._classes), 1)
+        self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
+        effort = max(self._hardship, _FOR_LOADS * instance.capacities[:, 1].any())
+        self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
+        self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
 
     def good_routes(self, hints: Sequence[Column] = ()) -> list[Column]:
-        found = self._own.improve_on(hints) if hints else self._own.improve()
-        return list(self._model.travel.routes(found) if self._model.trucks_meet else found)
+        """The best so far, after a search that is longer each time, or a brief one from the hints.
+
+        Hints come likeliest first, and may repeat people and trucks. Some routes are built come what may.
+        """
+        if hints:
+            rounds = int(_HINTED_ROUNDS_PER_PERSON * len(self._model.people) * self._hardship)
+            self._cool(hints, min(rounds, self._rounds), _WARM)
+            return self._routes()
+        runs = 1 + int(self._tour_size * len(self._model.people) ** 0.5 // _RUGGED)
+        for _ in range(runs):
+            self._cool([], self._rounds // runs + 1, _HOT)
+        if lost := self._record[0]:
+            self._cool(self._routes(), 2 * self._rounds, _WARM, is_saving=True)
+        if self._record[0] < lost:
+            self._cool(self._routes(), self._rounds // 2, _WARM)
+        self._rounds = min(3 * self._rounds, self._most_rounds)
+        return self._routes()
+
+    def _cool(self, routes: Sequence[Column], rounds: int, heat: float, *, is_saving: bool = False) -> None:
+        """`is_saving` minimises the time that trucks are busy, which makes room for those left behind."""
+        instance, budget = self._instance, self._budget
+        if not len(instance.reachable) or (budget.stop_reason and self._record[0] < np.inf):
+            return
+        tours = self._tours_from(routes), self._tours_from([]), self._best
+        charge, rate = (
+            self._wait_cost() * (_SAVING_CHARGE if is_saving else _CHARGE),
+            instance.least_rates.mean(),
+        )
+        aim = Aim(charge * instance.weights, charge / _ROUNDS_TO_DOUBLE, float(rate) * is_saving, 0.0)
+        steps_per_round = 40 * (len(instance.weights) + len(self._classes))
+        slice_rounds = max(2, min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
+        anneal = ruin_and_recreate.sized(rounds * steps_per_round, budget)
+        started, seconds = budget.elapsed, _SHARE_OF_TIME * budget.remaining + 1e-9
+        done, cooled = 0, 0.0
+        while cooled < 1 and (self._record[0] or not is_saving):
+            aim = aim._replace(temperature=self._typical_delay() * heat * (_COLD / heat) ** cooled)
+            count = slice_rounds if self._record[0] < np.inf else 1  # a greedy plan comes first
+            anneal(instance, aim, count, self._random, tours, self._record)
+            budget.report(Progress("improving a plan"))
+            # The clock only hurries a run that is short of time, so that others are repeatable.
+            done, hurry = done + count, (budget.elapsed - started) / seconds
+            cooled = 1 if budget.stop_reason else max(done / rounds, hurry * (hurry > 0.5))
+
+    def _wait_cost(self) -> float:
+        """For a unit of weight, until the busiest truck is done."""
+        instance, firsts = self._instance, self._model.earliest[self._instance.reachable]
+        turn = max(int(self._best.visits[:, :, TURN].max()), 4 * int(firsts.max()))
+        costs = instance.costs[:, -1] + np.diff(instance.costs[:, -2:])[:, 0] * max(
+            0, turn - instance.costs.shape[1]
+        )
+        return float((costs / instance.weights).max())
+
+    def _typical_delay(self) -> float:
+        counts, turns = self._best.counts, self._best.visits[:, :, TURN]
+        driven = (turns[np.arange(len(counts)), counts] - turns[:, 0]).sum()
+        return float(driven / max(counts.sum(), 1) * self._tour_size * self._instance.least_rates.mean())
+
+    def _tours_from(self, routes: Sequence[Column]) -> Tours:
+        """Of each route that has a truck and is mostly new, the part that is new."""
+        model, shape = self._model, (len(self._classes), len(self._model.people) + 2)
+        visits, counts = np.zeros((*shape, 6), np.int64), np.zeros(shape[0], np.int64)
+        idle: list[list[int]] = [[] for _ in model.classes]
+        for truck, number in enumerate(self._classes):
+            visits[truck, 0, [STOP, TURN]] = model.classes[number].start, model.classes[number].ready
+            idle[number].append(truck)
+        served = set[int]()
+        for route in routes:
+            if idle[route.truck] and 2 * len(dict(route.stops).keys() - served) > len(route.stops):
+                truck, shelter = idle[route.truck].pop(), STRAIGHT
+                for (person, _), unloads in zip(route.stops, model.unloads(route), strict=True):
+                    shelter = max(shelter, unloads)
+                    if person not in served:
+                        served.add(person)
+                        counts[truck] += 1
+                        visits[truck, counts[truck], [STOP, SHELTER]], shelter = (person, shelter), STRAIGHT
+        return Tours(visits, np.zeros((*shape, 2)), counts, np.full(len(model.people), LEFT))
+
+    def _routes(self) -> list[Column]:
+        routes = []
+        for number, visits, count in zip(self._classes, self._best.visits, self._best.counts, strict=True):
+            people, shelters, turns = visits[1 : count + 1, [STOP, SHELTER, TURN]].T.tolist()
+            if people:
+                routes.append(Column.of(number, list(zip(people, turns, strict=True)), shelters))
+        return routes
+
+
+def _instance_of(model: RoutingModel[Plan], classes: list[int], horizon: int | None) -> Instance:
+    people, legs, curves = len(model.people), model.legs, [person.cost for person in model.people]
+    latest, between = np.minimum(model.latest(horizon), FAR // 2), legs.shortest[:people, :people]
+    capacities = [(capacity, model.packing.scarce(capacity)) for capacity in model.capacities]
+    unit = min((curve.slopes[0] for curve in curves), default=1)
+    last_bend = max((curve.turns[-1] for curve in curves), default=1)
+    turns = min(last_bend + 2, _MOST_TABLED_TURNS)
+    return Instance(
+        legs=legs,
+        shelters=len(model.shelters),
+        guards=model.packing.guards,
+        capacities=np.array(capacities, np.int64).reshape(-1, 2)[classes],
+        demands=np.array(model.demands, np.int64),
+        weights=np.array([person.weight for person in model.people], np.float64),
+        latest=latest,
+        costs=np.array([_tabled(curve, turns, unit) for curve in curves]),
+        least_rates=np.array([min(curve.slopes) / unit for curve in curves]),
+        is_plain=last_bend == 1 and len(legs.pieces) == legs.origins * legs.goals,
+        reachable=np.flatnonzero(model.earliest <= latest),
+        nearest_first=np.argsort(
+            np.minimum(between, between.T) - FAR * np.eye(people), axis=1, kind="stable"
+        ),
+    )
+
+
+def _tabled(curve: CostCurve, turns: int, unit: int) -> Floats:
+    bends = [0, *curve.turns, max(curve.turns[-1], turns) + 1]
+    return np.interp(np.arange(turns), bends, [curve(turn) / unit for turn in bends])

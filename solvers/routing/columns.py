@@ -20,7 +20,11 @@ class Column(NamedTuple):
 
     truck: int  # its class, where several are alike
     stops: tuple[Stop, ...]
-    unloads: tuple[int, ...] = ()  # by stop: the shelter on the way to it, or STRAIGHT. None leaves that open
+    unloads: tuple[int, ...] = ()  # by stop: the shelter on the way to it, or STRAIGHT; or left open
+
+    @staticmethod
+    def of(truck: int, stops: Sequence[Stop], unloads: Sequence[int]) -> "Column":
+        return Column(truck, tuple(stops), tuple(unloads) if max(unloads) != STRAIGHT else ())
 
 
 def timetable_of(columns: Iterable[Column], people: int) -> Timetable:

@@ -32,7 +32,7 @@ class _Step(NamedTuple):
 
 
 class Diver(Generic[Plan]):
-    """For problems in which any routes can be driven together."""
+    """It takes no notice of trucks that meet, so in a crowded rescue its routes promise too much."""
 
     def __init__(
         self,

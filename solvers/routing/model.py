@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Ints, SmallInts
+from ...adapters.kernel import Ints, SmallInts, inlined_helper
 from ...core.claims import Score
 from ...domains.evacuation.task import FAR
 from ...domains.loads import Amounts, Packing
@@ -47,14 +47,39 @@ class Legs(NamedTuple):
     @property
     def shortest(self) -> Ints:
         """By origin and goal."""
-        return self.pieces[: self.origins * self.goals, TAKES].reshape(self.origins, -1).astype(np.int64)
+        return (
+            self.pieces[: self.origins * self.goals, TAKES].reshape(self.origins, self.goals).astype(np.int64)
+        )
+
+    def reversed(self, stops: int) -> "Legs":
+        """Back in time among the first so many, with each leg at its shortest."""
+        takes = self.shortest[:stops, :stops].T.ravel()
+        return Legs(
+            np.column_stack((takes, np.full((len(takes), 2), _ALWAYS))).astype(np.int32), stops, stops
+        )
 
     def arrival(self, origin: int, turn: int, goal: int) -> int:
-        """FAR or more if there is no way."""
-        piece = origin * self.goals + goal
-        while self.pieces.item(piece, UNTIL) < min(turn, FAR):
-            piece = self.pieces.item(piece, LATER)
-        return turn + self.pieces.item(piece, TAKES)
+        return arrival(self, origin, turn, goal)
+
+
+@inlined_helper
+def arrival(legs: Legs, origin: int, turn: int, goal: int) -> int:
+    """FAR or more if there is no way."""
+    piece = origin * legs.goals + goal
+    while legs.pieces[piece, UNTIL] < min(turn, FAR):
+        piece = int(legs.pieces[piece, LATER])
+    return turn + int(legs.pieces[piece, TAKES])
+
+
+@inlined_helper
+def by_shelter(legs: Legs, shelters: range, origin: int, turn: int, person: int) -> tuple[int, int]:
+    """The soonest pickup by way of a shelter, and that shelter."""
+    soonest, chosen = FAR, STRAIGHT
+    for shelter in shelters:
+        pickup = arrival(legs, shelter, arrival(legs, origin, turn, shelter), person)
+        if pickup < soonest:
+            soonest, chosen = pickup, shelter
+    return soonest, chosen
 
 
 class TruckClass(NamedTuple):
@@ -114,10 +139,7 @@ class RoutingModel(ABC, Generic[Plan]):
         return min(((end, self.legs.arrival(origin, turn, end)) for end in ends), key=lambda call: call[1])
 
     def unloading_first(self, origin: int, turn: int, person: int) -> tuple[int, int]:
-        """The soonest pickup by way of a shelter, and that shelter."""
-        arrival = self.legs.arrival
-        ways = ((arrival(end, arrival(origin, turn, end), person), end) for end in self.shelters)
-        return min(ways, default=(FAR, STRAIGHT))
+        return by_shelter(self.legs, self.shelters, origin, turn, person)
 
     def unloads(self, route: Column) -> tuple[int, ...]:
         """The route's own; if it names none, the truck unloads wherever its turns leave time for that."""

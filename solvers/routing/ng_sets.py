@@ -9,19 +9,40 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import pairwise, product
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Ints
+from ...adapters.kernel import Ints, inlined_helper
 from .columns import Column
 from .subset_rows import SubsetRow
 
 _FIRST_SIZE = 6
 _GREATEST_SIZE = 24
 _BITS = 62
-BIT_HASH = 67  # no two bits leave the same remainder
+_BIT_HASH = 67  # no two bits leave the same remainder
 
 _Arc = tuple[int, int]
+
+
+class Memories(NamedTuple):
+    """The ng-sets as tables, with a spare bit lent to each subset row."""
+
+    bit_of: Ints
+    kept: Ints
+    lent: Ints  # by person
+    flips: Ints  # by person: the bits that a visit flips
+    penalties: Ints  # by person and `bit % _BIT_HASH`
+
+
+@inlined_helper
+def owed(penalties: Ints, person: int, bits: int) -> int:
+    """The penalties of the subset rows that have these bits there."""
+    total = 0
+    while bits:
+        total += penalties[person, (bits & -bits) % _BIT_HASH]
+        bits &= bits - 1
+    return total
 
 
 class NgSets:
@@ -68,23 +89,20 @@ class NgSets:
                     break
         return has_grown
 
-    def with_subset_rows(self, rows: Mapping[SubsetRow, int]) -> tuple[Ints, Ints, Ints, Ints]:
-        """Lend each row a spare bit, which is set after an odd number of visits. Without one it is free.
-
-        Returns `kept` with those bits; by person, the bits lent and those that a visit flips; and the
-        penalties, by person and `bit % BIT_HASH`.
-        """
+    def with_subset_rows(self, rows: Mapping[SubsetRow, int]) -> Memories:
+        """A row's bit is set after an odd number of visits. A row for which none is spare is free."""
         people, sets, kept = len(self._sets), self._sets.copy(), self.kept.copy() if rows else self.kept
-        flips, penalties = np.zeros(people, np.int64), np.zeros((people, BIT_HASH), np.int64)
+        flips, penalties = np.zeros(people, np.int64), np.zeros((people, _BIT_HASH), np.int64)
         for row, penalty in rows.items():
             if bit := _spare_bit(sets[holder] for holder in row.memory):
                 kept[row.arcs] |= bit
                 for holder in row.memory:
                     sets[holder] |= bit
-                    penalties[holder, bit % BIT_HASH] = penalty
+                    penalties[holder, bit % _BIT_HASH] = penalty
                 for person in row.trio:
                     flips[person] |= bit
-        return kept, np.bitwise_xor(sets, self._sets, dtype=np.int64) if rows else flips, flips, penalties
+        lent = np.bitwise_xor(sets, self._sets, dtype=np.int64) if rows else flips
+        return Memories(self.bit_of, kept, lent, flips, penalties)
 
     def _remember(self, person: int, arcs: set[_Arc]) -> bool:
         """Add to a person's arcs, which go both ways, unless a set is full or they have no bit in common."""

@@ -1,16 +1,188 @@
-"""The pricing problem of either kind."""
+"""The pricing problem: each class of truck's cheapest ng-route, as if it had the roads to itself."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
 
 from ...adapters.cores import usable_cores
+from ...adapters.kernel import Ints
 from ...core.budget import Budget
-from .evacuation.pricing import TripPricing
-from .evacuation.travel import Travel
-from .problem import Pricing
-from .rescue import pricing
+from ...domains.loads import first_count
+from .columns import Column
+from .completion import CompletionBounds
+from .labelling import Chains, Labelling, Network, Search
+from .model import RoutingModel
+from .ng_sets import NgSets
+from .objective import UNITS
+from .problem import FORBIDDEN, Plan, ReducedCosts
+
+_BEAM = 3  # labels a stop, in rough pricing
+_CROWDED = 5  # labels a stop, from which completion bounds repay their cost
+_COMPLETION_WIDTH = 10  # labels a stop: fewer make those bounds quicker and weaker
+_FOR_LOADS = 4  # where labels differ in load too, these three are so many times greater
+_REUSE = 6  # the bounds serve rough pricing until it has made this many times the labels that they took
+_WORTH_THREADS = 24  # people
 
 
-def NgRoutePricing(model: Any, cores: int | None, budget: Budget) -> Pricing:  # noqa: N802
-    if model.trucks_meet:
-        return pricing.NgRoutePricing(model.travel, budget)
-    return TripPricing(Travel(model.task, budget), cores or usable_cores(), budget)
+class _Beginnings(NamedTuple):
+    """The cheapest routes of some classes. The tables are by class and first person."""
+
+    classes: list[int]
+    least: Ints
+    costs: Ints
+    turns: Ints
+    chains: Chains
+
+
+@dataclass(frozen=True)
+class NgRoutes:
+    least: Ints
+    waits: bool
+    _idle: Ints
+    _parts: Sequence[_Beginnings]
+
+    def columns(self, each: int) -> Iterator[Column]:
+        """For every class, its cheapest routes that begin with different people and beat staying idle."""
+        for classes, _, costs, turns, chains in self._parts:
+            for row, people in enumerate(np.argsort(costs, axis=1)[:, :each].tolist()):
+                for person in people:
+                    if costs[row, person] < self._idle[classes[row]]:
+                        yield chains.column(classes[row], person, turns.item(row, person))
+
+
+class NgRoutePricing:
+    """Trucks of one capacity share a labelling, and different capacities run on different cores."""
+
+    def __init__(self, model: RoutingModel[Plan], cores: int | None, budget: Budget) -> None:
+        people, cores = len(model.people), cores or usable_cores()
+        self.ng_sets = NgSets(model.legs.shortest[:people, :people])
+        self._earliest, self._trucks_meet = model.earliest, model.trucks_meet
+        self._parts = [
+            _OneCapacity(model, one, self.ng_sets, budget) for one in dict.fromkeys(model.capacities)
+        ]
+        is_parallel = cores > 1 and len(self._parts) > 1 and people >= _WORTH_THREADS
+        self._threads = ThreadPoolExecutor(cores) if is_parallel else None
+
+    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
+        waits, least, run = self._waits(costs), costs.idle.copy(), self._threads.map if self._threads else map
+        parts = list(run(lambda part: part.cheapest(costs, waits, roughly), self._parts))
+        for part in parts:
+            least[part.classes] = part.least
+        return NgRoutes(least, waits, costs.idle, parts)
+
+    def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
+        waits, run = self._waits(costs), self._threads.map if self._threads else map
+        tables = run(lambda part: part.excess(costs, waits, least[part.classes]), self._parts)
+        excess: Ints = np.minimum.reduce([np.full_like(costs.stops, FORBIDDEN), *tables])
+        return excess
+
+    def _waits(self, costs: ReducedCosts) -> bool:
+        """Where trucks never meet no best plan waits, so both ways give a bound. Waiting is quicker to price,
+        but it lets a route slip into a window that opens late.
+        """
+        return self._trucks_meet or bool(((costs.stops < FORBIDDEN).argmax(axis=1) <= self._earliest).all())
+
+
+class _OneCapacity:
+    def __init__(self, model: RoutingModel[Plan], capacity: int, ng_sets: NgSets, budget: Budget) -> None:
+        self.classes = [number for number, own in enumerate(model.capacities) if own == capacity]
+        self._first_pickups, self._everybody = model.first_pickups[self.classes], np.arange(len(model.people))
+        scarce, shelters = model.packing.scarce(capacity), len(model.shelters)
+        demands = np.array(model.demands, np.int64) & scarce
+        self._network = network = Network(
+            model.legs, shelters, demands, capacity & scarce, model.packing.guards
+        )
+        self._onward = Labelling(network, ng_sets, budget)
+        reverse = model.legs.reversed(len(demands) + shelters)
+        self._backward = Labelling(network._replace(legs=reverse), ng_sets, budget)
+        self._breadth = _FOR_LOADS if scarce else 1
+        self._completion: CompletionBounds | None = None
+        self._is_crowded = False
+        self._rough: tuple[Ints, Ints] | None = None  # the last rough pricing: its stops, and its `least`
+        self._labels_left = 0  # until the completion bounds are worked out again
+
+    def cheapest(self, costs: ReducedCosts, waits: bool, roughly: bool) -> _Beginnings:
+        if not self._is_crowded:
+            return self._routes(costs, waits, _BEAM * roughly, None)
+        if roughly or not (self._rough and np.array_equal(self._rough[0], costs.stops)):
+            completion = self._completion
+            if not (completion and completion.covers(costs.stops) and self._labels_left > 0):
+                completion = self._completion_bounds(
+                    costs, waits, self._routes(costs, waits, _BEAM, None).least
+                )
+            limits = completion.limits(costs.stops, completion.drift(costs) // 2 + UNITS)
+            rough = self._routes(costs, waits, 2 * _BEAM, limits)
+            self._rough = costs.stops, rough.least
+            if roughly:
+                return rough
+        # Only routes that beat the rough ones matter. Any other figure would give a true bound too.
+        least = self._rough[1]
+        routes = self._routes(
+            costs, waits, 0, self._completion_bounds(costs, waits, least).limits(costs.stops, 1)
+        )
+        return routes._replace(least=np.minimum(routes.least, least))
+
+    def excess(self, costs: ReducedCosts, waits: bool, least: Ints) -> Ints:
+        """The chains to a stop and from it are joined as far as the first resource allows."""
+        before, network = self._back_in_time(costs, waits, least), self._network
+        after = self._onward.cheapest(costs, Search(waits, waits, from_everywhere=True)).costs
+        after, loads = np.minimum.accumulate(after, axis=2), range(after.shape[2])
+        first = first_count(-1, network.guards)
+        rooms = (network.capacity & first) - (network.demands & first)
+        excess = np.full_like(costs.stops, 2 * FORBIDDEN)
+        for load in loads:
+            rest = after[self._everybody, :, np.clip(rooms - load, 0, loads[-1])]
+            np.minimum(excess, before[:, :, load] + rest, out=excess)
+        return excess - costs.stops
+
+    def _routes(self, costs: ReducedCosts, waits: bool, beam: int, limits: Ints | None) -> _Beginnings:
+        chains = self._onward.cheapest(costs, Search(waits, waits, beam > 0, beam * self._breadth), limits)
+        self._labels_left -= self._onward.labels_made
+        if not beam and limits is None:
+            self._note_crowding(costs, waits, self._onward.labels_made)
+        people, turns = costs.stops.shape
+        table = np.column_stack((chains.costs[:, :, 0] + costs.firsts, np.full(people, FORBIDDEN)))
+        firsts = np.minimum(self._first_pickups, turns)  # the added last turn stands for "never"
+        if waits:
+            onward = np.minimum.accumulate(table[:, ::-1], axis=1)[:, ::-1]
+            best_turns = np.where(table == onward, np.arange(turns + 1), turns)
+            firsts = np.minimum.accumulate(best_turns[:, ::-1], axis=1)[:, ::-1][self._everybody, firsts]
+        by_first = table[self._everybody, firsts]
+        least = np.minimum(by_first.min(axis=1, initial=FORBIDDEN), costs.idle[self.classes])
+        return _Beginnings(self.classes, least, by_first, firsts, chains)
+
+    def _note_crowding(self, costs: ReducedCosts, waits: bool, labels: int) -> None:
+        stops = np.count_nonzero(costs.stops < (0 if waits else FORBIDDEN))
+        self._is_crowded = bool(labels > _CROWDED * self._breadth * stops)
+
+    def _completion_bounds(self, costs: ReducedCosts, waits: bool, least: Ints) -> CompletionBounds:
+        """They leave out the cuts' marks, which only ever add to a route's cost."""
+        nothing = np.zeros_like(costs.stops)
+        unmarked = replace(costs, firsts=nothing, marks=nothing, penalties=costs.penalties[:0])
+        reached = self._back_in_time(unmarked, waits, least, _COMPLETION_WIDTH * self._breadth).min(axis=2)
+        self._labels_left = _REUSE * self._backward.labels_made
+        self._note_crowding(costs, waits, 2 * self._backward.labels_made)
+        before = np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN)
+        self._completion = CompletionBounds(costs.stops, costs.subset_rows, before)
+        return self._completion
+
+    def _back_in_time(self, costs: ReducedCosts, waits: bool, least: Ints, width: int = 0) -> Ints:
+        """By person, turn and load: the cheapest way to get to a stop and make it, less its class's `least`.
+
+        Each leg is taken at its shortest, so these chains wait even if routes do not.
+        """
+        people, turns = costs.stops.shape
+        from_truck = np.full((people, turns + 1), FORBIDDEN)
+        np.minimum.at(
+            from_truck, (self._everybody, np.minimum(self._first_pickups, turns)), -least[:, np.newaxis]
+        )
+        beginning = np.minimum(np.minimum.accumulate(from_truck[:, :turns], axis=1) + costs.firsts, FORBIDDEN)
+        unmarked = costs.marks ^ ((1 << len(costs.penalties)) - 1)
+        reverse = replace(
+            costs, stops=costs.stops[:, ::-1], lasts=beginning[:, ::-1], marks=unmarked[:, ::-1]
+        )
+        search = Search(only_gains=waits, width=width, from_everywhere=True, is_joined=True)
+        return self._backward.cheapest(reverse, search).costs[:, ::-1]

@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
+from ...adapters.kernel import Flags, Ints
 from ...core.budget import Budget
 from ...core.claims import Options
 from ...domains.pickups import NEVER
@@ -49,13 +50,11 @@ class Suggestions(Generic[Plan]):
 
     def prices_for_lost(self, until: int) -> Iterator[Prices]:
         """A unit of weight costs far more than all distress. Who can be fetched later needs no truck."""
-        people, earliest = self._model.people, self._model.earliest
-        windows = Windows.between(earliest, np.minimum(self._latest, until), np.ones(len(people), np.bool_))
-        is_late = (np.maximum(earliest, until + 1) <= self._latest).tolist()
-        put_off = [person.cost(until + 1) for person in people]
-        loss = _DOMINANCE * sum(put_off) + 1
-        charges = [put_off[p] if is_late[p] else loss * person.weight for p, person in enumerate(people)]
-        for prices in self._prices(windows, charges, [], sum(charges)):
+        people = self._model.people
+        loss = _DOMINANCE * sum(person.cost(until + 1) for person in people) + 1
+        windows = self._windows(self._latest, np.ones(len(people), np.bool_), until + 1)
+        charges = [loss * person.weight for person in people]
+        for prices, _ in self._prices(windows, until + 1, charges, [], sum(charges)):
             yield prices._replace(loss=Fraction(loss))
 
     def prices_for_distress(self, most_lost: int, most_grains: int) -> Iterator[Prices]:
@@ -69,13 +68,28 @@ class Suggestions(Generic[Plan]):
         lasts = [
             max(0, min(one.cost.last_turn_within(least[p] + excess), NEVER)) for p, one in enumerate(people)
         ]
-        windows = Windows.between(earliest, np.minimum(self._latest, np.array(lasts, np.int64)), may_be_left)
-        row = Cut.losing_at_most(most_lost, weights)
-        return self._prices(windows, [0] * len(people), [row] * row.can_bind(windows.allowed), most_grains)
+        latest = np.minimum(self._latest, np.array(lasts, np.int64))
+        turns = [1, *earliest[~is_lost].tolist(), *(turn for one in self._routes for _, turn in one.stops)]
+        row, put_off, is_short = Cut.losing_at_most(most_lost, weights), max(turns), True
+        while is_short:  # the tables end on a guessed turn, which is doubled while somebody is put off
+            put_off, is_short = 2 * put_off, False
+            windows = self._windows(latest, may_be_left, put_off)
+            rows = [row] * row.can_bind(windows.allowed)
+            for prices, is_short in self._prices(windows, put_off, [0] * len(people), rows, most_grains):
+                if is_short:
+                    break
+                yield prices
 
-    def _prices(self, windows: Windows, charges: list[int], rows: list[Cut], most: int) -> Iterator[Prices]:
+    def _windows(self, latest: Ints, may_be_left: Flags, put_off: int) -> Windows:
+        earliest = np.where(self._model.earliest <= latest, np.minimum(self._model.earliest, put_off), NEVER)
+        return Windows.between(earliest, np.minimum(latest, put_off), may_be_left)
+
+    def _prices(
+        self, windows: Windows, put_off: int, charges: list[int], rows: list[Cut], most: int
+    ) -> Iterator[tuple[Prices, bool]]:
+        """With whether the master problem puts somebody off."""
         curves = [person.cost for person in self._model.people]
-        objective = Objective(curves, charges, windows)
+        objective = Objective(curves, charges, windows, put_off)
         generation = ColumnGeneration(self._pricing, self._model.fleet, objective, self.effort, self._budget)
         ceiling = objective.in_units(most)
         start = generation.ascend(windows, self._horizon, rows, self._routes, ceiling)
@@ -83,11 +97,12 @@ class Suggestions(Generic[Plan]):
             prices = [Fraction(price) * objective.grains for price in best.duals.people.tolist()]
             gains = (curve.last_turn_within(int(price)) for curve, price in zip(curves, prices, strict=True))
             shares = best.solution.shares if best.solution else {}
-            yield Prices(
+            suggested = Prices(
                 prices,
                 Fraction(sum(best.duals.cuts.values())) * objective.grains,
-                min(max([1, *gains]), windows.turns - 1),
+                min(max([1, *gains]), windows.turns - 1, put_off - 1),
                 self._pricing.ng_sets.memory(),
                 {one: shares.get(one, 0.0) for one in best.columns if one.truck != NO_TRUCK and one.stops},
                 Fraction(best.bound * objective.grains, UNITS),
             )
+            yield suggested, any(turn == put_off for column in shares for _, turn in column.stops)

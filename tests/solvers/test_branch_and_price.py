@@ -6,7 +6,15 @@ from fractions import Fraction
 
 import pytest
 from countdown import Countdown
-from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
+from task_truth import (
+    assert_legal,
+    assert_proves,
+    best_score,
+    declared_cases,
+    problem_of,
+    random_task,
+    routes_of,
+)
 
 from emberplan.adapters.kernel import Kernel
 from emberplan.astar.rescue import fits
@@ -122,7 +130,7 @@ def test_any_pickup_orders_are_driven_legally_even_in_a_crowd(family, following)
         tours = [[] for _ in task.starts]
         for person in dice.sample(range(8), 8):
             dice.choice(tours).append(person)
-        assert_legal(task, drive(travel, travel.routes(tours), Budget()))
+        assert_legal(task, drive(travel, routes_of(travel, tours), Budget()))
 
 
 @pytest.mark.parametrize("rules", [{}, UNDER_FIRE])

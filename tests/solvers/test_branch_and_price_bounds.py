@@ -7,7 +7,7 @@ from itertools import count, permutations, product
 
 import numpy as np
 import pytest
-from task_truth import assert_legal, problem_of, random_task
+from task_truth import assert_legal, problem_of, random_task, routes_of
 
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options
@@ -16,7 +16,8 @@ from emberplan.domains.rescue.distance_table import FAR, DistanceTable
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.task import NO_PLACE
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
-from emberplan.solvers.routing import ng_sets
+from emberplan.solvers.routing import labelling, ng_sets
+from emberplan.solvers.routing import pricing as pricing_module
 from emberplan.solvers.routing.bounds import DualPrices, LagrangianBound
 from emberplan.solvers.routing.columns import (
     LEFT_BEHIND,
@@ -29,9 +30,8 @@ from emberplan.solvers.routing.columns import (
 from emberplan.solvers.routing.cuts import Counted, Cut
 from emberplan.solvers.routing.objective import UNITS, Objective
 from emberplan.solvers.routing.problem import ReducedCosts
-from emberplan.solvers.routing.rescue import labelling
-from emberplan.solvers.routing.rescue import pricing as pricing_module
 from emberplan.solvers.routing.rescue import travel as travel_module
+from emberplan.solvers.routing.rescue.model import RescueModel
 from emberplan.solvers.routing.rescue.travel import TravelTimes
 from emberplan.solvers.routing.simplex import LinearProgram
 from emberplan.solvers.routing.subset_rows import SubsetRow, violated_subset_rows
@@ -124,7 +124,7 @@ def learned_cuts(task, horizon):
         tours = [[] for _ in task.starts]
         for person in dice.sample(range(people), dice.choice([people, dice.randint(0, people)])):
             dice.choice(tours).append(person)
-        routes = travel.routes(tours)
+        routes = routes_of(travel, tours)
         stops = stops_of(timetable_of(routes, people))
         if problem.least_length(stops) <= horizon and isinstance(cut := problem.settle(stops, horizon), Cut):
             cuts += [
@@ -221,7 +221,7 @@ def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
     for route in routes:
         origin, turn = route.stops[-1] if route.stops else (3, 0)
         for person in {0, 1, 2} - {visited for visited, _ in route.stops}:
-            arrivals = range(travel.arrival(origin, turn, person), turns)
+            arrivals = range(travel.legs.arrival(origin, turn, person), turns)
             routes += [Column(0, (*route.stops, (person, arrival))) for arrival in arrivals]
     prices = np.array([dice.randrange(10) for _ in range(3)], float)
     penalties = {random_cut(3, [routes[:1]], turns, dice): dice.randrange(4) for _ in range(3)}
@@ -269,9 +269,12 @@ def test_travel_times_are_a_lone_trucks_earliest_arrivals_or_else_less(is_short_
                 arrivals = dict.fromkeys(places, later) | arrivals
                 places = {end for p in places for end in moves_from(task, p, later + 1) if later < safe[end]}
             for goal, other in enumerate(task.people):
-                found, true = min(travel.arrival(origin, turn, goal), FAR), arrivals.get(other.place, FAR)
+                found, true = (
+                    min(travel.legs.arrival(origin, turn, goal), FAR),
+                    arrivals.get(other.place, FAR),
+                )
                 assert found <= true if is_short_of_room or not travel.has_closings else found == true
-                detours += turn + travel.shortest[origin, goal] < true < FAR
+                detours += turn + travel.legs.shortest[origin, goal] < true < FAR
     assert detours
 
 
@@ -286,8 +289,11 @@ def test_pricing_is_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, is_
     task = task_of(*generate("open", seed=seed, height=4, width=5, trucks=2, people=6).rows)
     travel, dice = TravelTimes(DistanceTable(task, Budget()), Budget()), np.random.default_rng(seed)
     tours = [tour for size in range(1, 7) for tour in permutations(range(6), size)]
-    real = [route for tour in tours for route in travel.routes([tour, tour]) if route.stops[-1][1] < 14]
-    pricing, prices = pricing_module.NgRoutePricing(travel, Budget()), dice.integers(5, 18, 6)
+    real = [route for tour in tours for route in routes_of(travel, [tour, tour]) if route.stops[-1][1] < 14]
+    pricing, prices = (
+        pricing_module.NgRoutePricing(RescueModel(travel.distances, Budget()), 1, Budget()),
+        dice.integers(5, 18, 6),
+    )
     nothing, idle = np.zeros((6, 14), np.int64), np.zeros(2, np.int64)
     rows = random_subset_rows(6, random.Random(seed))
     whole_rows = {row: replace(row, memory=frozenset(range(6))) for row in rows}

@@ -15,8 +15,7 @@ from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.evacuation.referee import score
 from emberplan.solvers.branch_and_price import evacuation as branch_and_price
 from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
-from emberplan.solvers.routing.evacuation import pricing
-from emberplan.solvers.routing.evacuation.pricing import TripPricing
+from emberplan.solvers.routing import pricing
 
 CASES = load_cases()
 METHODS = ["a-star", "branch-and-price"]
@@ -69,7 +68,7 @@ def test_no_proof_needs_the_annealing():
 @pytest.mark.usefixtures("no_annealing")
 @pytest.mark.parametrize("waits", [False, True])
 def test_pricing_is_exact_enough_with_and_without_waiting(monkeypatch, waits):
-    monkeypatch.setattr(TripPricing, "_may_as_well_wait", lambda *_: waits)
+    monkeypatch.setattr(pricing.NgRoutePricing, "_waits", lambda *_: waits)
     for seed in range(40):
         town, best = seeded(seed)
         assert proved(town, "branch-and-price") == best, seed

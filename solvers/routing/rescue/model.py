@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....core.claims import Score
-from ....domains.rescue.distance_table import FAR, DistanceTable
+from ....domains.rescue.distance_table import DistanceTable
 from ....domains.rescue.task import Paths
 from ..columns import Column, Stop
-from ..model import Legs, RoutingModel, TruckClass
+from ..model import RoutingModel, TruckClass
 from .driver import drive
 from .travel import TravelTimes
 
@@ -22,9 +20,7 @@ class RescueModel(RoutingModel[Paths]):
         self.travel, self._budget, task = TravelTimes(distances, budget), budget, distances.task
         people, trucks, places = len(task.people), len(task.starts), task.places
         classes = [TruckClass(people + truck, 1) for truck in range(trucks)]
-        durations = np.where(self.travel.durations < FAR, self.travel.durations, 2 * FAR)
-        legs = Legs.of(zip(durations.swapaxes(0, 1), self.travel.set_out_by.swapaxes(0, 1), strict=True))
-        super().__init__(task.people, [()] * people, classes, legs, range(0))
+        super().__init__(task.people, [()] * people, classes, self.travel.legs, range(0))
         self.scale, self.may_leave_behind = task.scale, task.may_leave_behind
 
         # Once nothing changes, one truck can tour its part of a two-way map after the others have left.

@@ -7,10 +7,12 @@ import numpy as np
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ....core.budget import Budget, Progress
+from ....domains.evacuation.task import FAR as NO_WAY
 from ....domains.pickups import NEVER
 from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
-from ..columns import Column, Stop
+from ..columns import Stop
+from ..model import Legs
 
 _MOST_PIECES = 32
 _MOST_LABELS = 150_000_000  # in all the searches together, if every place were reached
@@ -18,10 +20,7 @@ _WORTH_A_THREAD = 1_000_000  # labels
 
 
 class TravelTimes:
-    """An *origin* is a person or, numbered after them, a start. A *goal* is a person or, last, the way out.
-
-    A drive takes `durations[piece, origin, goal]` in the first piece whose `set_out_by` has not passed.
-    """
+    """An *origin* is a person or, numbered after them, a start. A *goal* is a person or, last, the way out."""
 
     def __init__(self, distances: DistanceTable, budget: Budget) -> None:
         self.distances, self.task = distances, distances.task
@@ -29,10 +28,10 @@ class TravelTimes:
         self.people, self.trucks = len(task.people), len(task.starts)
         self.origins: Ints = np.array([*(person.place for person in task.people), *task.starts], np.int64)
         self.has_closings = bool((task.closes < NEVER).any())
-        self.durations, self.set_out_by = self._under_closings(budget) if self.has_closings else self._fixed()
-        self.shortest: Ints = np.ascontiguousarray(self.durations[0, :, :-1])
-        self.from_trucks = self.shortest[self.people :]
-        self.earliest: Ints = self.from_trucks.min(axis=0, initial=FAR)
+        durations, set_out_by = self._under_closings(budget) if self.has_closings else self._fixed()
+        durations[durations >= FAR] = NO_WAY
+        self.legs = Legs.of(zip(durations, set_out_by, strict=True))
+        self.earliest: Ints = self.legs.shortest[self.people :, :-1].min(axis=0, initial=FAR)
         self.earliest[self.earliest >= FAR] = NEVER + 1
         self._last_turns = np.array([person.last_turn for person in task.people], np.int64)
         self._leave_by: dict[int | None, Ints] = {None: distances.last_safe_turn}
@@ -50,30 +49,15 @@ class TravelTimes:
         """By person: the last turn for a pickup."""
         return np.minimum(self._last_turns, self.leave_by(horizon)[self.origins[: self.people]])
 
-    def arrival(self, origin: int, turn: int, goal: int) -> int:
-        """FAR or more if there is no way."""
-        piece = 0
-        while self.set_out_by.item(piece, origin, goal) < turn:
-            piece += 1
-        return turn + self.durations.item(piece, origin, goal)
-
     def least_length(self, stops: Sequence[Stop]) -> int:
         starts = [(origin, 0) for origin in range(self.people, len(self.origins))]
-        return max((self.arrival(origin, turn, self.people) for origin, turn in [*stops, *starts]), default=0)
-
-    def routes(self, tours: Sequence[Sequence[int]]) -> list[Column]:
-        """Each truck's people in order, fetched without waiting."""
-        routes = []
-        for truck, tour in enumerate(tours):
-            stops = [(self.people + truck, 0)]
-            for person in tour:
-                stops.append((person, self.arrival(*stops[-1], person)))
-            routes.append(Column(truck, tuple(stops[1:])))
-        return routes
+        return max(
+            (self.legs.arrival(origin, turn, self.people) for origin, turn in [*stops, *starts]), default=0
+        )
 
     def _fixed(self) -> tuple[Ints, Ints]:
         columns = (self.distances.to_person[:, self.origins].T, self.distances.to_exit[self.origins])
-        durations = np.ascontiguousarray(np.minimum(np.column_stack(columns), FAR)[np.newaxis], np.int64)
+        durations = np.column_stack(columns).astype(np.int64)[:, np.newaxis]
         return durations, np.full_like(durations, NEVER)
 
     def _under_closings(self, budget: Budget) -> tuple[Ints, Ints]:
@@ -103,7 +87,7 @@ class TravelTimes:
                 for _ in run(search_from, batch):
                     budget.report(Progress("measuring distances"))
         pieces = int((durations < FAR).sum(axis=1).max(initial=0)) + 1
-        return durations[:, :pieces].swapaxes(0, 1).copy(), set_out_by[:, :pieces].swapaxes(0, 1).copy()
+        return durations[:, :pieces], set_out_by[:, :pieces]
 
 
 @Kernel

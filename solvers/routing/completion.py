@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....adapters.kernel import Ints
-from ..problem import FORBIDDEN, ReducedCosts
-from ..subset_rows import SubsetRow
+from ...adapters.kernel import Ints
+from .problem import FORBIDDEN, ReducedCosts
+from .subset_rows import SubsetRow
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,6 @@ class CompletionBounds:
 
     stops: Ints  # by person and turn: the reduced costs then
     subset_rows: Mapping[SubsetRow, int]  # their penalties then
-    least: Ints  # by truck: its cheapest route then, roughly
     before: Ints  # by person and turn: the least cost of the stops before this one, less the truck's `least`
 
     def covers(self, stops: Ints) -> bool:

@@ -1,0 +1,397 @@
+"""The labelling algorithm: the cheapest chains of stops that begin at each (person, turn).
+
+A chain revisits nobody that it remembers (`ng_sets.py`), and unloads before it would overflow. Every real
+route is such a chain, so the cheapest chain is a lower bound.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...adapters.kernel import Ints, Kernel, SmallInts, inlined_helper
+from ...core.budget import Budget, TooLargeError
+from ...domains.loads import first_count, fits
+from .columns import STRAIGHT, Column
+from .model import Legs, arrival
+from .ng_sets import Memories, NgSets, owed
+from .problem import FORBIDDEN, ReducedCosts
+
+# A label is one chain. Its load is that of its first trip, and its stop is `person * turns + turn`. It goes
+# on by the link `label * goals + shelter`, with 0 for no shelter.
+_COST, _MEMORY, _LOAD, _LINK, _STOP = range(5)
+_NO_LINK = -1
+_LEAST, _FIRST, _END = range(3)  # of a bucket: the unbeaten labels open to a truck that arrives on one turn
+_MOST_LABELS = 17_000_000
+_WIDEST = 256
+_NEIGHBOURS = 24
+_SIZES = 16  # tables by load end here: the last entry stands for all greater loads too
+
+
+class Network(NamedTuple):
+    legs: Legs
+    shelters: int  # how many
+    demands: Ints
+    capacity: int
+    guards: int
+
+
+class Search(NamedTuple):
+    waits: bool = True
+    only_gains: bool = True  # a truck that may wait never needs a stop that gains nothing
+    is_rough: bool = False  # it keeps only the cheapest labels of a stop, and may miss the cheapest chain
+    width: int = 0  # labels a stop. Unless it is rough, the last forgets its past and its load: a relaxation
+    from_everywhere: bool = False  # any allowed stop may come first, and the costs are told apart by load
+    is_joined: bool = False  # the first stop is also another chain's, which pays its part in the subset rows
+
+
+class _Costs(NamedTuple):
+    stops: Ints
+    lasts: Ints
+    marks: Ints  # by stop
+    penalties: Ints
+    limits: Ints
+
+
+class _Tables(NamedTuple):
+    labels: Ints
+    buckets: Ints  # by turn and person
+    floors: Ints  # by turn: the least cost in any bucket from then on
+    arcs: Ints  # by person, those who could come next, nearest first: who, the drive, the last turn to leave
+    degrees: Ints  # by person: how many arcs
+    onward: SmallInts  # by turn of leaving a shelter, and shelter: the people, by their cheapest chain
+    front: Ints  # one stop's unbeaten ways to go on, cheapest first
+    ceilings: Ints  # by `first_count` of a load: a way on that costs so much is beaten
+    scratch: Ints  # by person
+
+
+class Chains(NamedTuple):
+    """The cheapest from each stop. Valid until the next search, which reuses the labels."""
+
+    costs: Ints  # by person, turn, and `first_count` of what the first trip takes on after this stop
+    links: Ints
+    labels: Ints
+    goals: int
+
+    def column(self, truck: int, person: int, turn: int) -> Column:
+        stops, unloads, link = [(person, turn)], [STRAIGHT], self.links.item(person, turn)
+        while link != _NO_LINK:
+            label, shelter = divmod(link, self.goals)
+            stops.append(divmod(self.labels.item(label, _STOP), self.links.shape[1]))
+            unloads.append(shelter or STRAIGHT)
+            link = self.labels.item(label, _LINK)
+        return Column.of(truck, stops, unloads)
+
+
+class Labelling:
+    def __init__(self, network: Network, ng_sets: NgSets, budget: Budget) -> None:
+        self._network, self._ng_sets, self._budget = network, ng_sets, budget
+        people = len(network.demands)
+        drives = network.legs.shortest[:people, :people]
+        self._nearest_first = np.stack((drives.argsort(kind="stable"), np.sort(drives)), axis=2)
+        self._arcs, self._labels = np.empty((people, people, 3), np.int64), np.empty((1 << 12, 5), np.int64)
+        self._sizes = min(first_count(network.capacity, network.guards) + 1, _SIZES)
+        self.labels_made = 0  # by the last search
+
+    def cheapest(self, reduced: ReducedCosts, search: Search, limits: Ints | None = None) -> Chains:
+        """A chain pays for all but beginning. It is dropped if it costs as much as its first stop's limit."""
+        network, (people, turns) = self._network, reduced.stops.shape
+        limits = np.full_like(reduced.stops, 2 * FORBIDDEN) if limits is None else limits
+        given = reduced.stops, reduced.lasts, reduced.marks.ravel(), reduced.penalties, limits
+        costs = _Costs(*map(np.ascontiguousarray, given))
+        memories = self._ng_sets.with_subset_rows(reduced.subset_rows)
+        # Pricing is repeated more often the more people there are, so a large task should not start slowly.
+        label_backward = _label_backward.sized(people * turns * (people + 8) + people**5, self._budget)
+        while len(self._labels) <= _MOST_LABELS:
+            self._budget.check()
+            tables = _Tables(
+                self._labels,
+                np.empty((turns + 1, people, 3), np.int64),
+                np.full(turns + 1, FORBIDDEN),
+                self._arcs,
+                np.zeros(people, np.int64),
+                np.empty((turns, network.shelters, people), np.int32),
+                np.empty(((search.width or _WIDEST) + 1, 4), np.int64),
+                np.empty(self._sizes, np.int64),
+                np.full(people, -1),
+            )
+            least = np.full((people, turns, self._sizes if search.from_everywhere else 1), FORBIDDEN)
+            chains = Chains(least, np.empty_like(costs.stops), self._labels, network.legs.goals)
+            self.labels_made = label_backward(
+                network, self._nearest_first, memories, costs, search, tables, chains
+            )
+            if self.labels_made >= 0:
+                return chains
+            self._labels = np.empty((4 * len(self._labels), 5), np.int64)
+        raise TooLargeError("the pricing tables reached their memory limit")
+
+
+@Kernel
+def _label_backward(
+    network: Network,
+    nearest_first: Ints,
+    memories: Memories,
+    costs: _Costs,
+    search: Search,
+    tables: _Tables,
+    chains: Chains,
+) -> int:
+    """Fill the buckets from the last turn to the first. Returns the labels used, or -1 if they ran out."""
+    (people, turns), buckets, front, used = costs.stops.shape, tables.buckets, tables.front, 0
+    pass_below = 0 if search.only_gains else FORBIDDEN
+    begin_below = FORBIDDEN if search.from_everywhere else pass_below
+    _list_arcs(nearest_first, costs.stops, begin_below, pass_below, tables)
+    for person in range(people):
+        buckets[turns, person, _LEAST] = FORBIDDEN
+        buckets[turns, person, _FIRST] = buckets[turns, person, _END] = 0
+    for turn in range(turns - 1, -1, -1):
+        tables.floors[turn] = tables.floors[turn + 1]
+        for shelter in range(network.shelters):
+            _rank_onward(network.legs, tables, turn, shelter)
+        for person in range(people):
+            for field in range(3):
+                buckets[turn, person, field] = buckets[turn + 1 if search.waits else turns, person, field]
+            here = costs.stops[person, turn]
+            if here >= begin_below or not fits(network.demands[person], network.capacity, network.guards):
+                continue
+            size = _find_ways_on(network, memories, costs, search, tables, person, turn)
+            if not search.is_joined:
+                _pay_subset_rows(memories, front, size, person)
+            for slot in range(size if chains.costs.shape[2] > 1 else min(size, 1)):
+                load = min(first_count(front[slot, _LOAD], network.guards), chains.costs.shape[2] - 1)
+                chains.costs[person, turn, load] = min(
+                    chains.costs[person, turn, load], here + front[slot, 0]
+                )
+            chains.links[person, turn] = front[0, _LINK]
+            if here >= pass_below or not size:
+                continue
+            if search.is_joined:
+                _pay_subset_rows(memories, front, size, person)
+            if used + size + buckets[turn, person, _END] - buckets[turn, person, _FIRST] > len(tables.labels):
+                return -1
+            used = _fill_bucket(network, memories, costs, search, tables, person, turn, size, used)
+    return used
+
+
+@inlined_helper
+def _list_arcs(nearest_first: Ints, stops: Ints, begin_below: int, pass_below: int, tables: _Tables) -> None:
+    (people, turns), last_turns = stops.shape, tables.scratch
+    for person in range(people):
+        for turn in range(turns):
+            last_turns[person] = turn if stops[person, turn] < pass_below else last_turns[person]
+    for person in range(people):
+        first, arcs = 0, tables.arcs[person]
+        while first < turns and stops[person, first] >= begin_below:
+            first += 1
+        for rank in range(people):
+            other, drive, arc = (
+                nearest_first[person, rank, 0],
+                nearest_first[person, rank, 1],
+                tables.degrees[person],
+            )
+            arcs[arc, 0], arcs[arc, 1], arcs[arc, 2] = other, drive, last_turns[other] - drive
+            tables.degrees[person] += (other != person) & (first + drive <= last_turns[other])
+
+
+@inlined_helper
+def _rank_onward(legs: Legs, tables: _Tables, turn: int, shelter: int) -> None:
+    """By insertion, as the order changes little from turn to turn."""
+    (turns, _, people), onward, buckets = tables.onward.shape, tables.onward, tables.buckets
+    order, leasts = onward[turn, shelter], tables.scratch
+    for rank in range(people):
+        person, slot = int(onward[turn + 1, shelter, rank]) if turn + 1 < turns else rank, rank
+        least = buckets[min(arrival(legs, people + shelter, turn, person), turns), person, _LEAST]
+        while slot and leasts[slot - 1] > least:
+            leasts[slot], order[slot] = leasts[slot - 1], order[slot - 1]
+            slot -= 1
+        leasts[slot], order[slot] = least, person
+
+
+@inlined_helper
+def _find_ways_on(
+    network: Network,
+    memories: Memories,
+    costs: _Costs,
+    search: Search,
+    tables: _Tables,
+    person: int,
+    turn: int,
+) -> int:
+    """Fill the front: a truck ends here, unloads and goes on, or goes straight on. Returns its size."""
+    (people, turns), legs, front, ceilings = costs.stops.shape, network.legs, tables.front, tables.ceilings
+    too_dear = min(costs.limits[person, turn] - costs.stops[person, turn], FORBIDDEN)
+    ending, size = min(costs.lasts[person, turn], too_dear), 1
+    _put(front, 0, (ending, memories.bit_of[person, person], 0, _NO_LINK))
+    for load in range(len(ceilings)):
+        ceilings[load] = ending
+    reach = _NEIGHBOURS if search.is_rough and network.shelters else people
+    for shelter in range(people, people + network.shelters):
+        leaves = arrival(legs, person, turn, shelter)
+        for rank in range(min(reach, people) if leaves < turns else 0):
+            other = int(tables.onward[leaves, shelter - people, rank])
+            arrives = min(arrival(legs, shelter, leaves, other), turns)
+            if tables.buckets[arrives, other, _LEAST] >= ceilings[0]:
+                break
+            size = _extend(
+                network, memories, costs, search, tables, (person, turn), (other, arrives), shelter, size
+            )
+    for arc in range(min(reach, tables.degrees[person])):
+        if turn <= tables.arcs[person, arc, 2]:
+            other, arrives = tables.arcs[person, arc, 0], turn + tables.arcs[person, arc, 1]
+            if tables.floors[arrives] >= ceilings[0]:
+                break
+            if len(legs.pieces) > legs.origins * legs.goals:
+                arrives = min(arrival(legs, person, turn, other), turns)
+            if tables.buckets[arrives, other, _LEAST] < ceilings[0]:
+                size = _extend(
+                    network, memories, costs, search, tables, (person, turn), (other, arrives), 0, size
+                )
+    return size - int(front[size - 1, _COST] >= too_dear)
+
+
+@inlined_helper
+def _extend(
+    network: Network,
+    memories: Memories,
+    costs: _Costs,
+    search: Search,
+    tables: _Tables,
+    stop: tuple[int, int],
+    following: tuple[int, int],
+    shelter: int,
+    size: int,
+) -> int:
+    """Offer the front each label of the following bucket. Returns its new size."""
+    (person, turn), (other, arrives), guards = stop, following, network.guards
+    labels, front, ceilings = tables.labels, tables.front, tables.ceilings
+    room, heaviest = network.capacity - network.demands[person], len(ceilings) - 1
+    lightest = 0 if shelter else network.demands[other]
+    if not fits(lightest, room, guards):
+        return size
+    alone, own = memories.bit_of[person, person], memories.bit_of[other, person]
+    kept = memories.kept[person, other] if costs.stops[person, turn] < 0 or not search.only_gains else 0
+    heeded, lightest = _heeded(network, search), min(first_count(lightest, guards), heaviest)
+    for label in range(tables.buckets[arrives, other, _FIRST], tables.buckets[arrives, other, _END]):
+        cost, load = labels[label, _COST], 0 if shelter else labels[label, _LOAD]
+        if cost >= ceilings[lightest]:
+            break
+        if labels[label, _MEMORY] & own or not fits(load, room, guards):
+            continue
+        if len(costs.penalties):
+            unpaid = costs.marks[labels[label, _STOP]] & ~costs.marks[person * costs.stops.shape[1] + turn]
+            for bit in range(len(costs.penalties) if unpaid else 0):
+                cost += costs.penalties[bit] * (unpaid >> bit & 1)
+        if cost >= ceilings[min(first_count(load, guards), heaviest)]:
+            continue
+        memory = labels[label, _MEMORY] & kept | alone
+        size = _insert(
+            front, size, (cost, memory, load, label * network.legs.goals + shelter), guards, heeded
+        )
+        if size == len(front) - 1:
+            if not search.is_rough:
+                front[size - 1, _MEMORY], front[size - 1, _LOAD] = alone, 0
+            _lower(ceilings, 0, front[size - 1, _COST])
+        if not memory & ~memories.lent[person] & ~alone & heeded:
+            _lower(ceilings, load, cost + owed(memories.penalties, person, memory & memories.lent[person]))
+    return size
+
+
+@inlined_helper
+def _heeded(network: Network, search: Search) -> int:
+    """A rough search spends its few labels on loads, if there are any, whatever they remember."""
+    return 0 if search.is_rough and network.capacity else -1
+
+
+@inlined_helper
+def _insert(front: Ints, size: int, way: tuple[int, int, int, int], guards: int, heeded: int) -> int:
+    """Unless it is beaten, put it in its place, and move up those behind it that it does not beat."""
+    cost, memory, load, _ = way
+    slot = 0
+    while slot < size and front[slot, _COST] <= cost:
+        if not front[slot, _MEMORY] & ~memory and fits(front[slot, _LOAD], load, guards):
+            return size
+        slot += 1
+    for index in range(slot, size):
+        moved = front[index, 0], front[index, 1], front[index, 2], front[index, 3]
+        if memory & ~moved[_MEMORY] & heeded or not fits(load, moved[_LOAD], guards):
+            _put(front, slot, way)
+            way, slot = moved, slot + 1
+    _put(front, slot, way)
+    return min(slot + 1, len(front) - 1)
+
+
+@inlined_helper
+def _put(table: Ints, row: int, way: tuple[int, int, int, int]) -> None:
+    table[row, _COST], table[row, _MEMORY], table[row, _LOAD], table[row, _LINK] = way
+
+
+@inlined_helper
+def _lower(ceilings: Ints, load: int, cost: int) -> None:
+    """A load that is within the table has only the first resource, so it fits in all that follow it."""
+    for heavier in range(load, len(ceilings)):
+        ceilings[heavier] = min(ceilings[heavier], cost)
+
+
+@inlined_helper
+def _pay_subset_rows(memories: Memories, front: Ints, size: int, person: int) -> None:
+    """Pay the rows that this visit makes even, and sort again."""
+    flips = memories.flips[person]
+    for slot in range(size if flips else 0):
+        cost = front[slot, _COST] + owed(memories.penalties, person, front[slot, _MEMORY] & flips)
+        way, place = (cost, front[slot, _MEMORY] ^ flips, front[slot, _LOAD], front[slot, _LINK]), slot
+        while place and front[place - 1, _COST] > cost:
+            for field in range(4):
+                front[place, field] = front[place - 1, field]
+            place -= 1
+        _put(front, place, way)
+
+
+@inlined_helper
+def _fill_bucket(
+    network: Network,
+    memories: Memories,
+    costs: _Costs,
+    search: Search,
+    tables: _Tables,
+    person: int,
+    turn: int,
+    size: int,
+    used: int,
+) -> int:
+    """Merge the front with the labels that a truck could wait for. Returns the labels now used."""
+    labels, front, buckets, marks = tables.labels, tables.front, tables.buckets, costs.marks
+    here, demand, lent = costs.stops[person, turn], network.demands[person], memories.lent[person]
+    old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
+    heeded, has_marks, has_old = _heeded(network, search) & ~lent, len(costs.penalties) > 0, False
+    while (slot < size or old < end) and not (search.is_rough and used - first == search.width):
+        is_old = slot == size or (old < end and labels[old, _COST] < here + front[slot, _COST])
+        if is_old:
+            way = labels[old, _COST], labels[old, _MEMORY], labels[old, _LOAD], labels[old, _LINK]
+            stop, old = labels[old, _STOP], old + 1
+        else:
+            way = (
+                here + front[slot, _COST],
+                front[slot, _MEMORY],
+                demand + front[slot, _LOAD],
+                front[slot, _LINK],
+            )
+            stop, slot = person * costs.stops.shape[1] + turn, slot + 1
+        cost, memory, load, _ = way
+        rival = first if is_old or has_old or lent else used  # the front's own do not beat each other
+        while rival < used and (
+            labels[rival, _MEMORY] & ~memory & heeded
+            or not fits(labels[rival, _LOAD], load, network.guards)
+            or labels[rival, _COST]
+            + owed(memories.penalties, person, labels[rival, _MEMORY] & ~memory & lent)
+            > cost
+            or (has_marks and marks[labels[rival, _STOP]] & ~marks[stop])
+        ):
+            rival += 1
+        if rival == used:
+            _put(labels, used, way)
+            labels[used, _STOP], used, has_old = stop, used + 1, has_old or is_old
+            if memory == memories.bit_of[person, person] and load == demand and not has_marks:
+                break
+    buckets[turn, person, _FIRST], buckets[turn, person, _END] = first, used
+    buckets[turn, person, _LEAST] = labels[first, _COST]
+    tables.floors[turn] = min(tables.floors[turn], labels[first, _COST])
+    return used
