@@ -109,7 +109,7 @@ def test_warming_up_runs_every_kernel(monkeypatch):
     )
     warm_up()
     assert ran >= {
-        "_anneal",
+        "ruin_and_recreate",
         "_augment",
         "_drive_on",
         "_label_backward",
