@@ -39,7 +39,7 @@ class Annealer(Generic[Plan]):
         self._best, self._record = self._tours_from([]), np.full(2, np.inf)
         self._tour_size = people / max(len(self._classes), 1)
         self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
-        effort = max(self._hardship, _FOR_LOADS * instance.capacities[:, 1].any())
+        effort = max(self._hardship, _FOR_LOADS * bool(instance.capacities[:, 1].any()))
         self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
         self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
 

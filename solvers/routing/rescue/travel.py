@@ -20,7 +20,7 @@ _WORTH_A_THREAD = 1_000_000  # labels
 
 
 class TravelTimes:
-    """An *origin* is a person or, numbered after them, a start. A *goal* is a person or, last, the way out."""
+    """The origins are the people and then the starts. The goals are the people and then the way out."""
 
     def __init__(self, distances: DistanceTable, budget: Budget) -> None:
         self.distances, self.task = distances, distances.task
