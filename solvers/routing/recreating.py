@@ -264,42 +264,51 @@ def _fill_pool(
 @inlined_helper
 def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random: Ints) -> int:
     """Put the person where that adds least. Returns the truck, which is then to be mended, or LEFT."""
-    visits, legs, guards, latest = tours.visits, instance.legs, instance.guards, instance.latest[person]
-    shelters = range(len(instance.demands), len(instance.demands) + instance.shelters)
+    legs, latest, people = instance.legs, instance.latest[person], len(instance.demands)
     least, chosen = np.inf, (LEFT, 0, STRAIGHT, False)
-    for truck in range(len(visits)):
+    for truck in range(len(tours.counts)):
+        visits, sums, count = tours.visits[truck], tours.sums[truck], tours.counts[truck]
         capacity, demand = (
             instance.capacities[truck, 0],
             instance.demands[person] & instance.capacities[truck, 1],
         )
-        for place in range(1, tours.counts[truck] + 2 if fits(demand, capacity, guards) else 0):
-            origin, leaves = visits[truck, place - 1, STOP], visits[truck, place - 1, TURN]
+        for place in range(1, count + 2 if fits(demand, capacity, instance.guards) else 0):
+            origin, leaves = visits[place - 1, STOP], visits[place - 1, TURN]
             turn, shelter, aboard = (
                 arrival(legs, origin, leaves, person),
                 STRAIGHT,
-                visits[truck, place - 1, _ABOARD],
+                visits[place - 1, _ABOARD],
             )
-            if turn > latest or (not thrift and _cost(instance.costs, person, turn) >= least):
+            own = 0.0 if thrift else _cost(instance.costs, person, turn)
+            if turn > latest or own >= least:
                 break  # later places in this tour are no sooner
-            for unloads in range(int(not fits(aboard + demand, capacity, guards)), 2 if aboard else 1):
+            if place <= count:
+                delay = arrival(legs, person, turn, visits[place, STOP]) - visits[place, TURN]
+                if own + delay * sums[place, _RATE] >= least or delay > visits[place, _SLACK]:
+                    continue  # even with no unloading
+            for unloads in range(
+                int(not fits(aboard + demand, capacity, instance.guards)), 2 if aboard else 1
+            ):
                 if unloads:
-                    aboard, (turn, shelter) = 0, by_shelter(legs, shelters, origin, leaves, person)
-                added = 0.0 if thrift else _cost(instance.costs, person, turn)
-                if turn > latest or added >= least:
+                    turn, shelter = by_shelter(
+                        legs, range(people, people + instance.shelters), origin, leaves, person
+                    )
+                    aboard, own = 0, 0.0 if thrift else _cost(instance.costs, person, turn)
+                if turn > latest or own >= least:
                     break
-                is_full = not fits(aboard + demand + visits[truck, place, _AHEAD], capacity, guards)
-                added += _delay_cost(
-                    instance, thrift, tours, (truck, place), (person, turn), is_full, least - added
+                is_full = not fits(aboard + demand + visits[place, _AHEAD], capacity, instance.guards)
+                added = own + _delay_cost(
+                    instance, thrift, tours, (truck, place), (person, turn), is_full, least - own
                 )
                 if added < least and (least == np.inf or _below(random, _BLINK)):
                     least, chosen = added, (truck, place, shelter, is_full)
     truck, place, shelter, is_full = chosen
     if truck != LEFT:
-        visits[truck, place, SHELTER] = len(instance.demands) if is_full else STRAIGHT
-        for later in range(tours.counts[truck], place - 1, -1):
-            for field in (STOP, SHELTER):
-                visits[truck, later + 1, field] = visits[truck, later, field]
-        visits[truck, place, STOP], visits[truck, place, SHELTER] = person, shelter
+        visits = tours.visits[truck]
+        visits[place, SHELTER] = people if is_full else STRAIGHT  # mending chooses which
+        for at in range(tours.counts[truck], place - 1, -1):
+            visits[at + 1, STOP], visits[at + 1, SHELTER] = visits[at, STOP], visits[at, SHELTER]
+        visits[place, STOP], visits[place, SHELTER] = person, shelter
         tours.counts[truck] += 1
     return truck
 
