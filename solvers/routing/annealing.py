@@ -18,7 +18,7 @@ from .model import RoutingModel
 from .problem import Plan
 from .recreating import LEFT, MODULUS, SHELTER, STOP, TURN, Aim, Instance, Tours, ruin_and_recreate
 
-_HOT, _WARM, _COLD = 0.3, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
+_HOT, _WARM, _COLD = 1.0, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
 _ROUNDS_PER_PERSON, _HINTED_ROUNDS_PER_PERSON, _MOST_ROUNDS = 60, 10, 100_000
 _LONG_TOUR = 8  # pickups; longer ones need more rounds
 _FOR_LOADS = 3  # and so do loads, by this factor
