@@ -16,7 +16,7 @@ from .proof import Branch, ProofWriter
 from .stages import LeastCost, LeastLost, first_put_off, sure_cost
 from .tree import Tree
 
-_GRACE = 5.0  # seconds for the lemmas of a run that has no time left
+_GRACE = 1.0  # seconds for the lemmas of a run that has no time left
 
 
 class BranchAndPrice(Generic[Plan]):
