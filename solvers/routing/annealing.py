@@ -39,7 +39,7 @@ class Annealer(Generic[Plan]):
         self._best, self._record = self._tours_from([]), np.full(2, np.inf)
         self._tour_size = people / max(len(self._classes), 1)
         self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
-        effort = max(self._hardship, _FOR_LOADS * bool(instance.capacities[:, 1].any()))
+        effort = max(self._hardship, _FOR_LOADS * bool(instance.scarce.any()))
         self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
         self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
 
@@ -133,15 +133,14 @@ class Annealer(Generic[Plan]):
 def _instance_of(model: RoutingModel[Plan], classes: list[int], horizon: int | None) -> Instance:
     people, legs, curves = len(model.people), model.legs, [person.cost for person in model.people]
     latest, between = np.minimum(model.latest(horizon), FAR // 2), legs.shortest[:people, :people]
-    capacities = [(capacity, model.packing.scarce(capacity)) for capacity in model.capacities]
     unit = min((curve.slopes[0] for curve in curves), default=1)
     last_bend = max((curve.turns[-1] for curve in curves), default=1)
     turns = min(last_bend + 2, _MOST_TABLED_TURNS)
     return Instance(
         legs=legs,
-        shelters=len(model.shelters),
         guards=model.packing.guards,
-        capacities=np.array(capacities, np.int64).reshape(-1, 2)[classes],
+        capacities=np.array(model.capacities, np.int64)[classes],
+        scarce=np.array(list(map(model.packing.scarce, model.capacities)), np.int64)[classes],
         demands=np.array(model.demands, np.int64),
         weights=np.array([person.weight for person in model.people], np.float64),
         latest=latest,

@@ -11,7 +11,7 @@ import numpy as np
 from ...adapters.kernel import Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget, TooLargeError
 from ...domains.loads import first_count, fits
-from .columns import STRAIGHT, Column
+from .columns import STRAIGHT, Column, Stop
 from .model import Legs, arrival
 from .ng_sets import Memories, NgSets, owed
 from .problem import FORBIDDEN, ReducedCosts
@@ -19,17 +19,17 @@ from .problem import FORBIDDEN, ReducedCosts
 # A label is one chain. Its load is that of its first trip, and its stop is `person * turns + turn`. It goes
 # on by the link `label * goals + shelter`, with 0 for no shelter.
 _COST, _MEMORY, _LOAD, _LINK, _STOP = range(5)
+_Way = tuple[int, int, int, int]  # the first four of those
 _NO_LINK = -1
 _LEAST, _FIRST, _END = range(3)  # of a bucket: the unbeaten labels open to a truck that arrives on one turn
 _MOST_LABELS = 17_000_000
-_WIDEST = 256
-_NEIGHBOURS = 24
+_WIDEST = 256  # the width of a search that names none
+_NEIGHBOURS = 24  # to whom a rough search goes on, where there are shelters
 _SIZES = 16  # tables by load end here: the last entry stands for all greater loads too
 
 
 class Network(NamedTuple):
     legs: Legs
-    shelters: int  # how many
     demands: Ints
     capacity: int
     guards: int
@@ -62,6 +62,14 @@ class _Tables(NamedTuple):
     front: Ints  # one stop's unbeaten ways to go on, cheapest first
     ceilings: Ints  # by `first_count` of a load: a way on that costs so much is beaten
     scratch: Ints  # by person
+
+
+class _Job(NamedTuple):
+    network: Network
+    memories: Memories
+    costs: _Costs
+    search: Search
+    tables: _Tables
 
 
 class Chains(NamedTuple):
@@ -109,16 +117,15 @@ class Labelling:
                 np.full(turns + 1, FORBIDDEN),
                 self._arcs,
                 np.zeros(people, np.int64),
-                np.empty((turns, network.shelters, people), np.int32),
+                np.empty((turns, network.legs.shelters, people), np.int32),
                 np.empty(((search.width or _WIDEST) + 1, 4), np.int64),
                 np.empty(self._sizes, np.int64),
                 np.full(people, -1),
             )
             least = np.full((people, turns, self._sizes if search.from_everywhere else 1), FORBIDDEN)
             chains = Chains(least, np.empty_like(costs.stops), self._labels, network.legs.goals)
-            self.labels_made = label_backward(
-                network, self._nearest_first, memories, costs, search, tables, chains
-            )
+            job = _Job(network, memories, costs, search, tables)
+            self.labels_made = label_backward(job, self._nearest_first, chains)
             if self.labels_made >= 0:
                 return chains
             self._labels = np.empty((4 * len(self._labels), 5), np.int64)
@@ -126,16 +133,9 @@ class Labelling:
 
 
 @Kernel
-def _label_backward(
-    network: Network,
-    nearest_first: Ints,
-    memories: Memories,
-    costs: _Costs,
-    search: Search,
-    tables: _Tables,
-    chains: Chains,
-) -> int:
+def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
     """Fill the buckets from the last turn to the first. Returns the labels used, or -1 if they ran out."""
+    network, memories, costs, search, tables = job
     (people, turns), buckets, front, used = costs.stops.shape, tables.buckets, tables.front, 0
     pass_below = 0 if search.only_gains else FORBIDDEN
     begin_below = FORBIDDEN if search.from_everywhere else pass_below
@@ -145,7 +145,7 @@ def _label_backward(
         buckets[turns, person, _FIRST] = buckets[turns, person, _END] = 0
     for turn in range(turns - 1, -1, -1):
         tables.floors[turn] = tables.floors[turn + 1]
-        for shelter in range(network.shelters):
+        for shelter in range(network.legs.shelters):
             _rank_onward(network.legs, tables, turn, shelter)
         for person in range(people):
             for field in range(3):
@@ -153,22 +153,20 @@ def _label_backward(
             here = costs.stops[person, turn]
             if here >= begin_below or not fits(network.demands[person], network.capacity, network.guards):
                 continue
-            size = _find_ways_on(network, memories, costs, search, tables, person, turn)
+            size = _find_ways_on(job, person, turn)
             if not search.is_joined:
                 _pay_subset_rows(memories, front, size, person)
-            for slot in range(size if chains.costs.shape[2] > 1 else min(size, 1)):
-                load = min(first_count(front[slot, _LOAD], network.guards), chains.costs.shape[2] - 1)
-                chains.costs[person, turn, load] = min(
-                    chains.costs[person, turn, load], here + front[slot, 0]
-                )
-            chains.links[person, turn] = front[0, _LINK]
+            least, chains.links[person, turn] = chains.costs[person, turn], front[0, _LINK]
+            for slot in range(size if len(least) > 1 else min(size, 1)):
+                load = min(first_count(front[slot, _LOAD], network.guards), len(least) - 1)
+                least[load] = min(least[load], here + front[slot, _COST])
             if here >= pass_below or not size:
                 continue
             if search.is_joined:
                 _pay_subset_rows(memories, front, size, person)
             if used + size + buckets[turn, person, _END] - buckets[turn, person, _FIRST] > len(tables.labels):
                 return -1
-            used = _fill_bucket(network, memories, costs, search, tables, person, turn, size, used)
+            used = _fill_bucket(job, person, turn, size, used)
     return used
 
 
@@ -183,11 +181,8 @@ def _list_arcs(nearest_first: Ints, stops: Ints, begin_below: int, pass_below: i
         while first < turns and stops[person, first] >= begin_below:
             first += 1
         for rank in range(people):
-            other, drive, arc = (
-                nearest_first[person, rank, 0],
-                nearest_first[person, rank, 1],
-                tables.degrees[person],
-            )
+            other, drive = nearest_first[person, rank, 0], nearest_first[person, rank, 1]
+            arc = tables.degrees[person]
             arcs[arc, 0], arcs[arc, 1], arcs[arc, 2] = other, drive, last_turns[other] - drive
             tables.degrees[person] += (other != person) & (first + drive <= last_turns[other])
 
@@ -207,33 +202,24 @@ def _rank_onward(legs: Legs, tables: _Tables, turn: int, shelter: int) -> None:
 
 
 @inlined_helper
-def _find_ways_on(
-    network: Network,
-    memories: Memories,
-    costs: _Costs,
-    search: Search,
-    tables: _Tables,
-    person: int,
-    turn: int,
-) -> int:
+def _find_ways_on(job: _Job, person: int, turn: int) -> int:
     """Fill the front: a truck ends here, unloads and goes on, or goes straight on. Returns its size."""
+    network, memories, costs, search, tables = job
     (people, turns), legs, front, ceilings = costs.stops.shape, network.legs, tables.front, tables.ceilings
     too_dear = min(costs.limits[person, turn] - costs.stops[person, turn], FORBIDDEN)
     ending, size = min(costs.lasts[person, turn], too_dear), 1
     _put(front, 0, (ending, memories.bit_of[person, person], 0, _NO_LINK))
     for load in range(len(ceilings)):
         ceilings[load] = ending
-    reach = _NEIGHBOURS if search.is_rough and network.shelters else people
-    for shelter in range(people, people + network.shelters):
+    reach = _NEIGHBOURS if search.is_rough and legs.shelters else people
+    for shelter in range(people, people + legs.shelters):
         leaves = arrival(legs, person, turn, shelter)
         for rank in range(min(reach, people) if leaves < turns else 0):
             other = int(tables.onward[leaves, shelter - people, rank])
             arrives = min(arrival(legs, shelter, leaves, other), turns)
             if tables.buckets[arrives, other, _LEAST] >= ceilings[0]:
                 break
-            size = _extend(
-                network, memories, costs, search, tables, (person, turn), (other, arrives), shelter, size
-            )
+            size = _extend(job, (person, turn), shelter, (other, arrives), size)
     for arc in range(min(reach, tables.degrees[person])):
         if turn <= tables.arcs[person, arc, 2]:
             other, arrives = tables.arcs[person, arc, 0], turn + tables.arcs[person, arc, 1]
@@ -242,25 +228,14 @@ def _find_ways_on(
             if len(legs.pieces) > legs.origins * legs.goals:
                 arrives = min(arrival(legs, person, turn, other), turns)
             if tables.buckets[arrives, other, _LEAST] < ceilings[0]:
-                size = _extend(
-                    network, memories, costs, search, tables, (person, turn), (other, arrives), 0, size
-                )
+                size = _extend(job, (person, turn), 0, (other, arrives), size)
     return size - int(front[size - 1, _COST] >= too_dear)
 
 
 @inlined_helper
-def _extend(
-    network: Network,
-    memories: Memories,
-    costs: _Costs,
-    search: Search,
-    tables: _Tables,
-    stop: tuple[int, int],
-    following: tuple[int, int],
-    shelter: int,
-    size: int,
-) -> int:
+def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> int:
     """Offer the front each label of the following bucket. Returns its new size."""
+    network, memories, costs, search, tables = job
     (person, turn), (other, arrives), guards = stop, following, network.guards
     labels, front, ceilings = tables.labels, tables.front, tables.ceilings
     room, heaviest = network.capacity - network.demands[person], len(ceilings) - 1
@@ -282,16 +257,14 @@ def _extend(
                 cost += costs.penalties[bit] * (unpaid >> bit & 1)
         if cost >= ceilings[min(first_count(load, guards), heaviest)]:
             continue
-        memory = labels[label, _MEMORY] & kept | alone
-        size = _insert(
-            front, size, (cost, memory, load, label * network.legs.goals + shelter), guards, heeded
-        )
+        memory, link = labels[label, _MEMORY] & kept | alone, label * network.legs.goals + shelter
+        size = _insert(front, size, (cost, memory, load, link), guards, heeded)
         if size == len(front) - 1:
             if not search.is_rough:
                 front[size - 1, _MEMORY], front[size - 1, _LOAD] = alone, 0
             _lower(ceilings, 0, front[size - 1, _COST])
         if not memory & ~memories.lent[person] & ~alone & heeded:
-            _lower(ceilings, load, cost + owed(memories.penalties, person, memory & memories.lent[person]))
+            _lower(ceilings, load, cost + owed(memories, person, memory & memories.lent[person]))
     return size
 
 
@@ -302,7 +275,7 @@ def _heeded(network: Network, search: Search) -> int:
 
 
 @inlined_helper
-def _insert(front: Ints, size: int, way: tuple[int, int, int, int], guards: int, heeded: int) -> int:
+def _insert(front: Ints, size: int, way: _Way, guards: int, heeded: int) -> int:
     """Unless it is beaten, put it in its place, and move up those behind it that it does not beat."""
     cost, memory, load, _ = way
     slot = 0
@@ -311,7 +284,7 @@ def _insert(front: Ints, size: int, way: tuple[int, int, int, int], guards: int,
             return size
         slot += 1
     for index in range(slot, size):
-        moved = front[index, 0], front[index, 1], front[index, 2], front[index, 3]
+        moved = _get(front, index)
         if memory & ~moved[_MEMORY] & heeded or not fits(load, moved[_LOAD], guards):
             _put(front, slot, way)
             way, slot = moved, slot + 1
@@ -320,7 +293,12 @@ def _insert(front: Ints, size: int, way: tuple[int, int, int, int], guards: int,
 
 
 @inlined_helper
-def _put(table: Ints, row: int, way: tuple[int, int, int, int]) -> None:
+def _get(table: Ints, row: int) -> _Way:
+    return table[row, _COST], table[row, _MEMORY], table[row, _LOAD], table[row, _LINK]
+
+
+@inlined_helper
+def _put(table: Ints, row: int, way: _Way) -> None:
     table[row, _COST], table[row, _MEMORY], table[row, _LOAD], table[row, _LINK] = way
 
 
@@ -336,28 +314,18 @@ def _pay_subset_rows(memories: Memories, front: Ints, size: int, person: int) ->
     """Pay the rows that this visit makes even, and sort again."""
     flips = memories.flips[person]
     for slot in range(size if flips else 0):
-        cost = front[slot, _COST] + owed(memories.penalties, person, front[slot, _MEMORY] & flips)
+        cost = front[slot, _COST] + owed(memories, person, front[slot, _MEMORY] & flips)
         way, place = (cost, front[slot, _MEMORY] ^ flips, front[slot, _LOAD], front[slot, _LINK]), slot
         while place and front[place - 1, _COST] > cost:
-            for field in range(4):
-                front[place, field] = front[place - 1, field]
+            _put(front, place, _get(front, place - 1))
             place -= 1
         _put(front, place, way)
 
 
 @inlined_helper
-def _fill_bucket(
-    network: Network,
-    memories: Memories,
-    costs: _Costs,
-    search: Search,
-    tables: _Tables,
-    person: int,
-    turn: int,
-    size: int,
-    used: int,
-) -> int:
+def _fill_bucket(job: _Job, person: int, turn: int, size: int, used: int) -> int:
     """Merge the front with the labels that a truck could wait for. Returns the labels now used."""
+    network, memories, costs, search, tables = job
     labels, front, buckets, marks = tables.labels, tables.front, tables.buckets, costs.marks
     here, demand, lent = costs.stops[person, turn], network.demands[person], memories.lent[person]
     old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
@@ -365,29 +333,20 @@ def _fill_bucket(
     while (slot < size or old < end) and not (search.is_rough and used - first == search.width):
         is_old = slot == size or (old < end and labels[old, _COST] < here + front[slot, _COST])
         if is_old:
-            way = labels[old, _COST], labels[old, _MEMORY], labels[old, _LOAD], labels[old, _LINK]
-            stop, old = labels[old, _STOP], old + 1
+            (cost, memory, load, link), stop, old = _get(labels, old), labels[old, _STOP], old + 1
         else:
-            way = (
-                here + front[slot, _COST],
-                front[slot, _MEMORY],
-                demand + front[slot, _LOAD],
-                front[slot, _LINK],
-            )
-            stop, slot = person * costs.stops.shape[1] + turn, slot + 1
-        cost, memory, load, _ = way
+            (cost, memory, load, link), stop = _get(front, slot), person * costs.stops.shape[1] + turn
+            cost, load, slot = cost + here, load + demand, slot + 1
         rival = first if is_old or has_old or lent else used  # the front's own do not beat each other
         while rival < used and (
             labels[rival, _MEMORY] & ~memory & heeded
             or not fits(labels[rival, _LOAD], load, network.guards)
-            or labels[rival, _COST]
-            + owed(memories.penalties, person, labels[rival, _MEMORY] & ~memory & lent)
-            > cost
+            or cost - labels[rival, _COST] < owed(memories, person, labels[rival, _MEMORY] & ~memory & lent)
             or (has_marks and marks[labels[rival, _STOP]] & ~marks[stop])
         ):
             rival += 1
         if rival == used:
-            _put(labels, used, way)
+            _put(labels, used, (cost, memory, load, link))
             labels[used, _STOP], used, has_old = stop, used + 1, has_old or is_old
             if memory == memories.bit_of[person, person] and load == demand and not has_marks:
                 break

@@ -28,6 +28,7 @@ class Legs(NamedTuple):
     pieces: SmallInts
     origins: int
     goals: int
+    shelters: int = 0  # how many of the last goals are ends that can be left
 
     @staticmethod
     def of(origins: Iterable[tuple[Ints | SmallInts, Ints]]) -> "Legs":
@@ -38,6 +39,8 @@ class Legs(NamedTuple):
             takes.append(turns.T[is_kept])
             until.append(np.minimum(np.broadcast_to(last_turns, turns.shape).T[is_kept], _ALWAYS))
             counts.append(is_kept.sum(axis=1))
+        if not counts:
+            return Legs(np.empty((0, 3), np.int32), 0, 1)
         is_later = np.ones(np.sum(counts), np.bool_)
         is_later[np.cumsum(counts) - np.ravel(counts)] = False
         order = np.argsort(is_later, kind="stable")
@@ -51,12 +54,12 @@ class Legs(NamedTuple):
             self.pieces[: self.origins * self.goals, TAKES].reshape(self.origins, self.goals).astype(np.int64)
         )
 
-    def reversed(self, stops: int) -> "Legs":
-        """Back in time among the first so many, with each leg at its shortest."""
+    def reversed(self, people: int) -> "Legs":
+        """Back in time among the people and the shelters, with each leg at its shortest."""
+        stops = people + self.shelters
         takes = self.shortest[:stops, :stops].T.ravel()
-        return Legs(
-            np.column_stack((takes, np.full((len(takes), 2), _ALWAYS))).astype(np.int32), stops, stops
-        )
+        pieces = np.column_stack((takes, np.full((len(takes), 2), _ALWAYS))).astype(np.int32)
+        return Legs(pieces, stops, stops, self.shelters)
 
     def arrival(self, origin: int, turn: int, goal: int) -> int:
         return arrival(self, origin, turn, goal)
@@ -72,10 +75,10 @@ def arrival(legs: Legs, origin: int, turn: int, goal: int) -> int:
 
 
 @inlined_helper
-def by_shelter(legs: Legs, shelters: range, origin: int, turn: int, person: int) -> tuple[int, int]:
+def by_shelter(legs: Legs, origin: int, turn: int, person: int) -> tuple[int, int]:
     """The soonest pickup by way of a shelter, and that shelter."""
     soonest, chosen = FAR, STRAIGHT
-    for shelter in shelters:
+    for shelter in range(legs.goals - legs.shelters, legs.goals):
         pickup = arrival(legs, shelter, arrival(legs, origin, turn, shelter), person)
         if pickup < soonest:
             soonest, chosen = pickup, shelter
@@ -96,15 +99,10 @@ class RoutingModel(ABC, Generic[Plan]):
     trucks_meet: bool  # if so, routes may have to wait for each other, and may not be drivable together
 
     def __init__(
-        self,
-        people: Sequence[Person],
-        demands: Sequence[Amounts],
-        classes: Sequence[TruckClass],
-        legs: Legs,
-        shelters: range,
+        self, people: Sequence[Person], demands: Sequence[Amounts], classes: Sequence[TruckClass], legs: Legs
     ) -> None:
-        """`shelters` are the ends that can be left."""
-        self.people, self.classes, self.legs, self.shelters = people, classes, legs, shelters
+        self.people, self.classes, self.legs = people, classes, legs
+        self.shelters = range(legs.goals - legs.shelters, legs.goals)
         self.fleet: Sequence[int] = [one.trucks for one in classes]
         self.packing = packing = Packing(demands)
         self.demands = [packing.pack(demand) for demand in demands]
@@ -139,7 +137,7 @@ class RoutingModel(ABC, Generic[Plan]):
         return min(((end, self.legs.arrival(origin, turn, end)) for end in ends), key=lambda call: call[1])
 
     def unloading_first(self, origin: int, turn: int, person: int) -> tuple[int, int]:
-        return by_shelter(self.legs, self.shelters, origin, turn, person)
+        return by_shelter(self.legs, origin, turn, person)
 
     def unloads(self, route: Column) -> tuple[int, ...]:
         """The route's own; if it names none, the truck unloads wherever its turns leave time for that."""

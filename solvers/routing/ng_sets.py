@@ -36,11 +36,11 @@ class Memories(NamedTuple):
 
 
 @inlined_helper
-def owed(penalties: Ints, person: int, bits: int) -> int:
+def owed(memories: Memories, person: int, bits: int) -> int:
     """The penalties of the subset rows that have these bits there."""
     total = 0
     while bits:
-        total += penalties[person, (bits & -bits) % _BIT_HASH]
+        total += memories.penalties[person, (bits & -bits) % _BIT_HASH]
         bits &= bits - 1
     return total
 

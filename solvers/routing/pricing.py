@@ -90,13 +90,11 @@ class _OneCapacity:
     def __init__(self, model: RoutingModel[Plan], capacity: int, ng_sets: NgSets, budget: Budget) -> None:
         self.classes = [number for number, own in enumerate(model.capacities) if own == capacity]
         self._first_pickups, self._everybody = model.first_pickups[self.classes], np.arange(len(model.people))
-        scarce, shelters = model.packing.scarce(capacity), len(model.shelters)
+        scarce, guards = model.packing.scarce(capacity), model.packing.guards
         demands = np.array(model.demands, np.int64) & scarce
-        self._network = network = Network(
-            model.legs, shelters, demands, capacity & scarce, model.packing.guards
-        )
+        self._network = network = Network(model.legs, demands, capacity & scarce, guards)
         self._onward = Labelling(network, ng_sets, budget)
-        reverse = model.legs.reversed(len(demands) + shelters)
+        reverse = model.legs.reversed(len(demands))
         self._backward = Labelling(network._replace(legs=reverse), ng_sets, budget)
         self._breadth = _FOR_LOADS if scarce else 1
         self._completion: CompletionBounds | None = None

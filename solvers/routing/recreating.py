@@ -8,7 +8,7 @@ import numpy as np
 from ...adapters.kernel import Flags, Floats, Ints, Kernel, inlined_helper
 from ...domains.evacuation.task import FAR
 from ...domains.loads import fits
-from .columns import STRAIGHT
+from .columns import STRAIGHT, Stop
 from .model import Legs, arrival, by_shelter
 
 MODULUS, _MULTIPLIER = 2_147_483_647, 48_271  # a Lehmer generator runs alike interpreted and compiled
@@ -24,13 +24,15 @@ STOP, SHELTER, TURN, _ABOARD, _AHEAD, _SLACK = range(6)
 _OVER = _SLACK
 # Of a visit: its cost, and the least that a turn of delay costs from it on. Of the start: the whole cost.
 _COST, _RATE = range(2)
+# For a pickup: the truck, the place, the shelter on the way there, and whether the truck then has to unload.
+_Option = tuple[int, int, int, bool]
 
 
 class Instance(NamedTuple):
     legs: Legs
-    shelters: int  # how many
     guards: int
-    capacities: Ints  # by truck, with a mask of the resources that it has to count
+    capacities: Ints  # by truck
+    scarce: Ints  # by truck: a mask of the resources that it has to count
     demands: Ints
     weights: Floats
     latest: Ints
@@ -113,13 +115,10 @@ def _cost(costs: Floats, person: int, turn: int) -> float:
 @inlined_helper
 def _ruin(instance: Instance, tours: Tours, accepted: Tours, changed: Flags, random: Ints) -> None:
     """Mark a person's nearest, or a string of pickups around the nearest in each of a few tours."""
-    centre = instance.reachable[_below(random, len(instance.reachable))]
-    neighbours, takes_strings = (
-        instance.nearest_first[centre],
-        _below(random, 4) < (3 if instance.shelters else 1),
-    )
+    centre, has_trips = instance.reachable[_below(random, len(instance.reachable))], instance.scarce.any()
+    neighbours, takes_strings = instance.nearest_first[centre], _below(random, 4) < (3 if has_trips else 1)
     count = 1 + _below(random, _MOST_STRINGS if takes_strings else _MOST_REMOVED)
-    is_rewired = not _below(random, 4 if instance.shelters else 2)
+    is_rewired = not _below(random, 4 if has_trips else 2)
     count = count // 2 if is_rewired else count
     for person in neighbours:
         truck = tours.truck_of[person]
@@ -153,11 +152,8 @@ def _rewire(tours: Tours, old: Tours, centre: int, near: int, changed: Flags, ra
     one, cut = old.truck_of[centre], _place_of(old, centre) + 1
     other, begin, way = old.truck_of[near], _place_of(old, near), _below(random, 3)
     if not _below(random, 3):  # from a start, or from wherever some truck is at about that time
-        one, cut, turn = (
-            _below(random, len(changed)),
-            1,
-            old.visits[other, begin, TURN] * min(_below(random, 4), 1),
-        )
+        one, cut = _below(random, len(changed)), 1
+        turn = old.visits[other, begin, TURN] if _below(random, 4) else 0
         while cut <= old.counts[one] and old.visits[one, cut, TURN] < turn:
             cut += 1
         cut = max(1, cut - _below(random, 2))
@@ -196,8 +192,8 @@ def _append(tours: Tours, truck: int, old: Tours, giver: int, places: range) -> 
 def _mend(instance: Instance, thrift: float, tours: Tours, truck: int) -> None:
     """Drop the removed and whoever cannot be fetched, unload only where needed, and work out the rest."""
     visits, sums, legs, demands = tours.visits[truck], tours.sums[truck], instance.legs, instance.demands
-    capacity, scarce, people = instance.capacities[truck, 0], instance.capacities[truck, 1], len(demands)
-    shelters, kept, shelter = range(people, people + instance.shelters), 0, STRAIGHT
+    capacity, scarce, people = instance.capacities[truck], instance.scarce[truck], len(demands)
+    kept, shelter = 0, STRAIGHT
     for place in range(1, tours.counts[truck] + 1):
         shelter = max(shelter, visits[place, SHELTER])
         if tours.truck_of[visits[place, STOP]] != _REMOVED:
@@ -209,13 +205,11 @@ def _mend(instance: Instance, thrift: float, tours: Tours, truck: int) -> None:
         trip = demand = demands[person] & scarce
         while visits[place, SHELTER] != STRAIGHT and end <= kept and visits[end, SHELTER] == STRAIGHT:
             trip, end = trip + (demands[visits[end, STOP]] & scarce), end + 1
+        origin, leaves = visits[count, STOP], visits[count, TURN]
         if load and not fits(load + trip, capacity, instance.guards):
-            load, (turn, shelter) = (
-                0,
-                by_shelter(legs, shelters, visits[count, STOP], visits[count, TURN], person),
-            )
+            load, (turn, shelter) = 0, by_shelter(legs, origin, leaves, person)
         else:
-            turn, shelter = arrival(legs, visits[count, STOP], visits[count, TURN], person), STRAIGHT
+            turn, shelter = arrival(legs, origin, leaves, person), STRAIGHT
         tours.truck_of[person] = _REMOVED
         if turn <= instance.latest[person] and fits(demand, capacity, instance.guards):
             count, tours.truck_of[person] = count + 1, truck
@@ -228,10 +222,8 @@ def _mend(instance: Instance, thrift: float, tours: Tours, truck: int) -> None:
     ahead, rate, slack, visits[count + 1, _AHEAD] = 0, thrift, FAR, 0
     for place in range(count, 0, -1):
         person = visits[place, STOP]
-        ahead, rate = (
-            ahead + (demands[person] & scarce),
-            rate + (0 if thrift else instance.least_rates[person]),
-        )
+        ahead += demands[person] & scarce
+        rate += 0 if thrift else instance.least_rates[person]
         slack = min(slack, instance.latest[person] - visits[place, TURN])
         visits[place, _AHEAD], visits[place, _SLACK], sums[place, _RATE] = ahead, slack, rate
         ahead *= visits[place, SHELTER] == STRAIGHT
@@ -248,12 +240,7 @@ def _fill_pool(
         person = reachable[index]
         most_retried -= int(tours.truck_of[person] == LEFT)
         if tours.truck_of[person] == _REMOVED or (tours.truck_of[person] == LEFT and most_retried >= 0):
-            orders = (
-                -float(instance.weights[person]),
-                float(instance.latest[person]),
-                -aim.charges[person],
-                0.0,
-            )
+            orders = -instance.weights[person], float(instance.latest[person]), -aim.charges[person], 0.0
             key, slot = orders[min(order, 3)] + _below(random, 1024) / 1024, count
             while slot and keys[slot - 1] > key:
                 pool[slot], keys[slot], slot = pool[slot - 1], keys[slot - 1], slot - 1
@@ -268,17 +255,10 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
     least, chosen = np.inf, (LEFT, 0, STRAIGHT, False)
     for truck in range(len(tours.counts)):
         visits, sums, count = tours.visits[truck], tours.sums[truck], tours.counts[truck]
-        capacity, demand = (
-            instance.capacities[truck, 0],
-            instance.demands[person] & instance.capacities[truck, 1],
-        )
+        capacity, demand = instance.capacities[truck], instance.demands[person] & instance.scarce[truck]
         for place in range(1, count + 2 if fits(demand, capacity, instance.guards) else 0):
             origin, leaves = visits[place - 1, STOP], visits[place - 1, TURN]
-            turn, shelter, aboard = (
-                arrival(legs, origin, leaves, person),
-                STRAIGHT,
-                visits[place - 1, _ABOARD],
-            )
+            turn, shelter = arrival(legs, origin, leaves, person), STRAIGHT
             own = 0.0 if thrift else _cost(instance.costs, person, turn)
             if turn > latest or own >= least:
                 break  # later places in this tour are no sooner
@@ -286,22 +266,19 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
                 delay = arrival(legs, person, turn, visits[place, STOP]) - visits[place, TURN]
                 if own + delay * sums[place, _RATE] >= least or delay > visits[place, _SLACK]:
                     continue  # even with no unloading
-            for unloads in range(
-                int(not fits(aboard + demand, capacity, instance.guards)), 2 if aboard else 1
-            ):
+            aboard = visits[place - 1, _ABOARD]
+            must_unload = not fits(aboard + demand, capacity, instance.guards)
+            for unloads in range(int(must_unload), 2 if aboard else 1):
                 if unloads:
-                    turn, shelter = by_shelter(
-                        legs, range(people, people + instance.shelters), origin, leaves, person
-                    )
+                    turn, shelter = by_shelter(legs, origin, leaves, person)
                     aboard, own = 0, 0.0 if thrift else _cost(instance.costs, person, turn)
                 if turn > latest or own >= least:
                     break
                 is_full = not fits(aboard + demand + visits[place, _AHEAD], capacity, instance.guards)
-                added = own + _delay_cost(
-                    instance, thrift, tours, (truck, place), (person, turn), is_full, least - own
-                )
+                option = truck, place, shelter, is_full
+                added = own + _delay_cost(instance, thrift, tours, option, (person, turn), least - own)
                 if added < least and (least == np.inf or _below(random, _BLINK)):
-                    least, chosen = added, (truck, place, shelter, is_full)
+                    least, chosen = added, option
     truck, place, shelter, is_full = chosen
     if truck != LEFT:
         visits = tours.visits[truck]
@@ -315,21 +292,15 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
 
 @inlined_helper
 def _delay_cost(
-    instance: Instance,
-    thrift: float,
-    tours: Tours,
-    where: tuple[int, int],
-    pickup: tuple[int, int],
-    is_full: bool,
-    too_much: float,
+    instance: Instance, thrift: float, tours: Tours, option: _Option, pickup: Stop, too_much: float
 ) -> float:
     """What a pickup there adds to the rest of the tour. A delay never shrinks, but closings add to it."""
-    (truck, first), (origin, turn), visits, legs = where, pickup, tours.visits, instance.legs
-    added, delay, people = 0.0, turn - visits[truck, first - 1, TURN], len(instance.demands)
+    (truck, first, _, is_full), (origin, turn), visits, legs = option, pickup, tours.visits, instance.legs
+    added, delay = 0.0, turn - visits[truck, first - 1, TURN]
     for place in range(first, tours.counts[truck] + 1):
         person, shelter = visits[truck, place, STOP], visits[truck, place, SHELTER]
         if place == first and is_full:
-            turn = by_shelter(legs, range(people, people + instance.shelters), origin, turn, person)[0]
+            turn = by_shelter(legs, origin, turn, person)[0]
         elif place == first or shelter == STRAIGHT:
             turn = arrival(legs, origin, turn, person)
         else:

@@ -10,13 +10,14 @@ from evacuation_truth import best_score, random_town
 from task_truth import problem_of
 
 from emberplan.core.budget import Budget
-from emberplan.core.claims import Options
+from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.loads import Packing
 from emberplan.domains.pickups import NEVER, CostCurve, Person
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import generate
+from emberplan.solvers.branch_and_price.rescue import solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.search import BranchAndPrice
 from emberplan.solvers.routing import ng_sets, pricing
@@ -53,7 +54,7 @@ class Plain(RoutingModel):
         ]
         curves = (CostCurve((1, 4), (2, 8), (2, dice.randint(1, 5))) for _ in range(PEOPLE))
         people = [Person(place=0, weight=1, last_turn=dice.randint(5, TURNS - 1), cost=one) for one in curves]
-        super().__init__(people, self.amounts, classes, legs, range(PEOPLE, PEOPLE + 2 * has_shelters))
+        super().__init__(people, self.amounts, classes, legs._replace(shelters=2 * has_shelters))
 
     def latest(self, horizon):
         return np.array([person.last_turn for person in self.people])
@@ -183,3 +184,10 @@ def test_diving_changes_no_answer_in_a_rescue():
     searches = (BranchAndPrice(Rescue(distances, Options(), Budget()), Options(), Budget()) for _ in "ab")
     plain, dived = (search.run(dives=dives) for search, dives in zip(searches, (False, True), strict=True))
     assert (plain.outcome, plain.score) == (dived.outcome, dived.score)
+
+
+@pytest.mark.parametrize("row", ["...", ".P.", ".T."])
+def test_a_rescue_without_trucks_or_people_is_solved(row):
+    task = compile_rescue(problem_of({"map": [row], "leave_behind": True})).task
+    claim = solve(task, Options(), Budget())
+    assert (claim.outcome, claim.score.lost) == (Outcome.OPTIMAL, row.count("P"))

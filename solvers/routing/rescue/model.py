@@ -20,7 +20,7 @@ class RescueModel(RoutingModel[Paths]):
         self.travel, self._budget, task = TravelTimes(distances, budget), budget, distances.task
         people, trucks, places = len(task.people), len(task.starts), task.places
         classes = [TruckClass(people + truck, 1) for truck in range(trucks)]
-        super().__init__(task.people, [()] * people, classes, self.travel.legs, range(0))
+        super().__init__(task.people, [()] * people, classes, self.travel.legs)
         self.scale, self.may_leave_behind = task.scale, task.may_leave_behind
 
         # Once nothing changes, one truck can tour its part of a two-way map after the others have left.
