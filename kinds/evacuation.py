@@ -85,10 +85,8 @@ def _generator() -> "Generator":
 
 def _warm_up() -> None:
     from ..solvers.branch_and_price import evacuation as branch_and_price
-    from ..solvers.cpsat.evacuation import warming
 
     branch_and_price.warm_up()
-    warming.warm_up()
 
 
 KIND = KindOf[EvacuationProblem](

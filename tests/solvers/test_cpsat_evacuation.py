@@ -2,7 +2,6 @@
 
 import json
 
-import numpy as np
 import pytest
 from evacuation_truth import best_score, load_cases, random_town
 from ortools.sat.python import cp_model
@@ -12,8 +11,9 @@ from emberplan.core.budget import Budget
 from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation import referee
 from emberplan.domains.evacuation.compiler import compile_evacuation
-from emberplan.solvers.cpsat.evacuation import column_generation, completion, sifting, staged, whole_model
+from emberplan.solvers.cpsat.evacuation import staged, whole_model
 from emberplan.solvers.cpsat.evacuation.export import plain_model
+from emberplan.solvers.routing.suggestions import Suggestions
 
 CASES = list(load_cases().values())
 
@@ -31,7 +31,7 @@ def loaded(tmp_path):
 @pytest.fixture
 def no_annealing(monkeypatch):
     """It finds most small optima by itself, which would hide a proof that prunes too much."""
-    monkeypatch.setattr(staged, "annealed", lambda *_: ())
+    monkeypatch.setattr(Suggestions, "good_routes", lambda *_: [])
 
 
 def proved(scenario, method):
@@ -50,15 +50,6 @@ def test_reference_answers(loaded, method, stride):
 def test_seeded_towns_match_the_brute_force(loaded, method):
     for town in map(random_town, range(30)):
         assert proved(loaded(town), method) == best_score(town), town
-
-
-def test_staged_is_exact_with_the_devices_of_large_towns(loaded, monkeypatch, no_annealing):
-    monkeypatch.setattr(sifting, "_FEW_ROUTES", 0)
-    monkeypatch.setattr(completion, "_MOST_LOADS", 2)
-    monkeypatch.setattr(column_generation, "_WIDTHS", (2,))
-    monkeypatch.setattr(staged, "nearest_groups", lambda reach: np.roll(reach.groups, 1)[:, None])
-    for town, best in CASES[1::4]:
-        assert proved(loaded(town), "staged") == best, town
 
 
 def test_whole_model_outgrows_a_first_horizon_that_is_too_short(loaded, monkeypatch):

@@ -1,13 +1,11 @@
 """Every bound and every pruning, held against enumeration on small tasks."""
 
 import random
-from dataclasses import replace
 from itertools import combinations, combinations_with_replacement, pairwise, permutations, product
 
-import numpy as np
 import pytest
 from rescue_truth import optimum
-from task_truth import assert_legal, random_task
+from task_truth import random_task
 
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options
@@ -15,17 +13,15 @@ from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.rules import RescueProblem
 from emberplan.models.rescue.routes import Leg
-from emberplan.solvers.cpsat.engine import Engine
-from emberplan.solvers.cpsat.rescue.bounds import Bounds, most_spared
-from emberplan.solvers.cpsat.rescue.column_generation import rising_bounds
+from emberplan.solvers.cpsat.bounds import Bounds, value_of
+from emberplan.solvers.cpsat.rescue import staged
 from emberplan.solvers.cpsat.rescue.corridors import nodes_on, trips_along
-from emberplan.solvers.cpsat.rescue.distances import FAR, DistanceTable
-from emberplan.solvers.cpsat.rescue.dual_prices import UNITS_PER_STEP, PriceBound, RoundedCosts
-from emberplan.solvers.cpsat.rescue.first_guess import annealed_schedule, greedy_schedule
-from emberplan.solvers.cpsat.rescue.ng_sets import NgSets
-from emberplan.solvers.cpsat.rescue.queueing import queued_paths, unhindered_paths
-from emberplan.solvers.cpsat.rescue.restricted_models import RestrictedModels
-from emberplan.solvers.cpsat.rescue.schedules import schedule_of, schedule_value
+from emberplan.solvers.cpsat.rescue.distances import FAR, DistanceTable, most_spared
+from emberplan.solvers.cpsat.rescue.legs import legs_within
+from emberplan.solvers.cpsat.rescue.schedules import routes_on
+from emberplan.solvers.cpsat.staged import sifting
+from emberplan.solvers.cpsat.staged.goal import Goal
+from emberplan.solvers.cpsat.staged.prices import PriceBound
 
 MAPS = [generate(kind, seed=0, height=4, width=5, trucks=2, people=4) for kind in FAMILIES]
 MAPS.append(RescueProblem(("T.PP", "FFFF", "P.TP")))  # two regions
@@ -43,22 +39,26 @@ def every_schedule(table, waits=(0,)):
             combinations_with_replacement(range(len(order) + 1), len(table.trucks) - 1),
             product(waits, repeat=len(order)),
         ):
-            legs = {}
+            legs, length = {}, 0
             for truck, (start, end) in zip(table.trucks, pairwise((0, *cuts, len(order))), strict=True):
-                turn = 0
+                turn, person = 0, truck
                 for origin, person in pairwise((truck, *order[start:end])):
                     leg = Leg(origin, turn, person, table.arrival(origin, turn, person))
                     turn = legs[leg] = leg.arrival + delays[order.index(person)]
-            if all(turn <= table.last_pickup[leg.person] for leg, turn in legs.items()):
-                yield schedule_value(table, [leg._replace(arrival=turn) for leg, turn in legs.items()]), legs
+                length = max(length, table.out_by(person, turn))
+            turns = {leg.person: turn for leg, turn in legs.items()}
+            if all(turn <= table.last_pickup[person] for person, turn in turns.items()):
+                yield value_of(table.task.people, map(turns.get, table.people), length), legs
 
 
-def price_bounds(table, lost):
+def price_bounds(table, lost, ceiling):
     """Under the best prices, and some random ones."""
-    costs, dice = RoundedCosts(table, lost - Bounds(table, Budget()).out_of_reach), random.Random(0)
-    *_, best = rising_bounds(costs, 12, Budget())
-    drawn = np.array([float(dice.randrange(20 * UNITS_PER_STEP)) for _ in table.people])
-    return [best, PriceBound(costs, NgSets.of_nearest(table), drawn, Budget())]
+    run, dice = staged._Rescue(table, Options(), Budget()), random.Random(0)
+    *_, best = run._suggestions.prices_for_distress(lost, ceiling)
+    drawn = best._replace(
+        people=[dice.randrange(-3, 20) * table.scale for _ in table.people], loss=dice.randrange(9)
+    )
+    return [PriceBound(Goal(run._network, lost), prices, ceiling, Budget()) for prices in (best, drawn)]
 
 
 RANDOM = (DistanceTable(random_task(seed), None, Budget()) for seed in range(20))
@@ -115,30 +115,44 @@ def test_no_prices_overstate_the_cost_or_prune_a_leg_of_a_cheap_schedule(table, 
         tight = min(value.length for value, _ in allowed) + 1
         costs = sorted({value.cost for value, _ in allowed})
         for bound, horizon, limit in product(
-            price_bounds(table, lost), (FAR, tight), (*costs[:2], costs[-1])
+            price_bounds(table, lost, costs[-1]), (None, tight), (*costs[:2], costs[-1])
         ):
-            assert bound.grains <= costs[0]
-            kept = bound.legs_within(limit, horizon, may_wait=may_wait)
+            assert bound.value <= costs[0]
+            kept = legs_within(bound, limit, horizon, 8 * may_wait, Budget())
             for value, legs in allowed:
-                if value.cost <= limit and value.length <= horizon:
+                if value.cost <= limit and value.length <= (horizon or FAR):
                     assert all(turn <= kept[leg] for leg, turn in legs.items())
 
 
 def test_the_best_prices_leave_only_the_best_route_along_a_line():
     table = table_of(RescueProblem(("P.P.P..T.P.PP",)))
-    cost, bound = min(value.cost for value, _ in every_schedule(table)), price_bounds(table, 0)[0]
-    assert bound.grains == cost
-    assert len(bound.legs_within(cost, None, may_wait=False)) <= 4 * len(table.people)
+    cost = min(value.cost for value, _ in every_schedule(table))
+    bound = price_bounds(table, 0, 2 * cost)[0]
+    assert bound.value == cost
+    assert len(legs_within(bound, cost, None, 0, Budget())) <= 4 * len(table.people)
 
 
-def test_larger_ng_sets_forbid_the_loop_but_no_real_route():
-    table = table_of(RescueProblem(("PPP.T.PPP",)))
-    small, loop = NgSets.of_nearest(table), (0, 5, 0)
-    larger = small.against([loop])
-    assert small.allows(loop)
-    assert not larger.allows(loop)
-    assert all(map(larger.allows, permutations(table.people)))
-    assert larger.against([loop]) is None
+def partitions(routes, trucks, people, cost):
+    """Every choice of a route for each truck that fetches each person once, within the cost."""
+    if not trucks:
+        yield from [()] * (not people)
+        return
+    for route in routes:
+        if route.truck == trucks - 1 and people.issuperset(route.people) and route.cost <= cost:
+            rests = partitions(routes, trucks - 1, people - set(route.people), cost - route.cost)
+            yield from ((route, *rest) for rest in rests)
+
+
+@pytest.mark.parametrize("seed", [0, 2, 3, 4, 5])
+def test_sifting_drops_routes_but_none_of_a_cheap_schedule(seed, monkeypatch):
+    table = table_of(generate("open", seed=seed, height=9, width=9, trucks=3, people=9))
+    bound = price_bounds(table, 0, 200 * table.scale)[0]
+    limit, lists = bound.value + 6 * table.scale, []
+    for few in (10**6, 0):
+        monkeypatch.setattr(sifting, "_FEW_ROUTES", few)
+        lists.append(bound.routes_within(limit)[0])
+    used = {route for choice in partitions(lists[0], 3, set(table.people), limit) for route in choice}
+    assert set() < used <= set(lists[1]) < set(lists[0])
 
 
 @pytest.mark.parametrize("problem", MAPS)
@@ -160,25 +174,8 @@ def test_corridors_hold_any_wandering_that_keeps_to_the_legs(problem, seed):
     turns = task.pickup_turns(paths) + [0] * len(paths)
     legs = {
         Leg(origin, turns[origin], person, table.arrival(origin, turns[origin], person)): turns[person]
-        for origin, _, person, _ in schedule_of(table, paths)
+        for route in routes_on(table, paths)
+        for origin, person in pairwise((table.trucks[route.truck], *route.people))
     }
     nodes = nodes_on(table, trips_along(table, legs, max(map(len, paths))), Budget())
     assert {(place, turn) for path in paths for turn, place in enumerate(path)} <= set(nodes)
-
-
-@pytest.mark.parametrize("table", [t for t in TABLES if t.task.may_leave_behind or not t.task.last_change])
-def test_the_first_guess_is_a_real_schedule(table):
-    guess = set(annealed_schedule(table, greedy_schedule(table), Budget()))
-    schedules = [set(legs) for _, legs in every_schedule(table)]
-    assert guess in schedules or not schedules
-
-
-@pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("may_follow", [True, False])
-@pytest.mark.parametrize("seed", range(2))
-def test_queueing_points_at_a_legal_plan_on_a_crowded_map(family, may_follow, seed):
-    problem = generate(family, seed=seed, height=6, width=7, trucks=16, people=10)
-    task, budget = replace(compile_rescue(problem).task, may_follow=may_follow), Budget()
-    table = DistanceTable(task, None, budget)
-    paths = queued_paths(unhindered_paths(table, greedy_schedule(table), budget), may_follow, budget)
-    assert_legal(task, RestrictedModels(table, Engine(Options(), budget), budget).follow(paths).solution)

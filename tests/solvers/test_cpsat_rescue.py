@@ -77,7 +77,8 @@ def test_collisions_decide_who_is_saved_or_whether_there_is_a_plan(solve, name):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_proof_names_its_horizon_and_a_huge_one_builds_no_larger_model(solve, name):
     free, bounded = (solve(COMPILED[name].task, Options(horizon=h), Budget()) for h in (None, 100_000))
-    assert free == replace(bounded, proof=bounded.proof.replace(" that fits the horizon", ""))
+    assert (free.score, free.proof) == (bounded.score, bounded.proof.replace(" that fits the horizon", ""))
+    assert bounded.model_size.variables < 2 * free.model_size.variables  # the suggested plans may differ
     assert free.score.length <= free.proof_horizon <= 3 * free.score.length
     assert f" {free.proof_horizon} turn" in free.proof
     assert free.model_size.variables > 0
@@ -122,7 +123,7 @@ def test_a_stopped_run_has_true_bounds(solve, seed):
 def test_progress_closes_in_on_the_optimum():
     reports, case = [], CASES["crossing-09"]
     staged.solve(COMPILED[case.name].task, Options(), Budget(on_progress=reports.append))
-    bounds = [report.lower_bound for report in reports]
+    bounds = [report.lower_bound for report in reports if report.lower_bound is not None]
     assert len({report.stage for report in reports}) >= 4
     assert bounds == sorted(bounds)
     assert bounds[-1] <= case.best.cost <= min(report.cost for report in reports if report.cost)

@@ -3,18 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
 
-import numpy as np
-
-from ....adapters.kernel import Ints
 from ....core.budget import Budget
-from ....domains.evacuation.task import EvacuationTask, Vehicle, Visit
-
-
-class Call(NamedTuple):
-    group: int
-    unloads_first: bool
+from ....domains.evacuation.task import EvacuationTask, Tours, Vehicle, Visit
+from ....domains.pickups import Person
+from ..bounds import Value
 
 
 class Reach:
@@ -30,13 +23,21 @@ class Reach:
             for group, turn in self.pickups_after(truck.start, 0, truck.seats):
                 self.first_pickup[group] = min(turn, self.first_pickup.get(group, turn))
         self.out_of_reach = sum(self.weights) - sum(self.weights[group] for group in self.first_pickup)
+        self.everybody: Sequence[Person] = task.people
+        self.most_lost, self.scale = sum(self.weights) * task.may_leave_behind, 1
 
-    @property
-    def first_legs(self) -> Ints:
-        """[group, group]: there and back, before any road has closed."""
-        groups = len(self.groups)
-        legs = self.legs.rows[self.legs.row_of[:groups, 0], :groups].astype(np.int64)
-        return legs + legs.T
+    def floor(self, lost: int) -> Value:
+        """Everybody is fetched as soon as can be, and the weight lost is that of the furthest."""
+        saved, distress = sum(self.weights) - lost, 0
+        for group in sorted(self.first_pickup, key=self.first_pickup.__getitem__):
+            weight = min(saved, self.weights[group])
+            distress, saved = distress + weight * self.first_pickup[group], saved - weight
+        length = max((self.nearest_shelter(truck.start, 0)[1] for truck in self.task.fleet), default=0)
+        return Value(lost, distress, length)
+
+    def value_of(self, tours: Tours) -> Value:
+        score = self.task.score(tours)
+        return Value(score.lost, int(score.cost), score.length)
 
     def _last_pickup(self, group: int) -> int:
         turns = range(1, min(self.task.people[group].last_turn, self.last_turn) + 1)
@@ -74,24 +75,17 @@ class Reach:
     def has_room_for_all(self, truck: Vehicle) -> bool:
         return truck.seats >= sum(self.task.sizes)
 
-    def drive(self, truck: Vehicle, calls: Iterable[Call]) -> tuple[Visit, ...]:
-        """It also unloads when the next group would not fit, and passes over those that it cannot save."""
+    def drive(self, truck: Vehicle, pickups: Iterable[Visit]) -> tuple[Visit, ...]:
+        """It unloads where their turns leave time or a group would not fit, and passes over the unsavable."""
         visits, load = [(truck.start, 0)], 0
-        for group, unloads_first in calls:
-            size = self.task.sizes[group]
-            unloads = load > 0 and (unloads_first or load + size > truck.seats)
-            origins = self.unloadings_after(*visits[-1]) if unloads else visits[-1:]
-            turn, origin = min((one[1] + self.legs.leaving(*one).item(group), one) for one in origins)
+        for group, planned in pickups:
+            origins, size = [*self.unloadings_after(*visits[-1]), visits[-1]], self.task.sizes[group]
+            *by_shelter, straight = ((one[1] + self.legs.leaving(*one).item(group), one) for one in origins)
+            unloads = load > 0 and (min(by_shelter)[0] <= planned or load + size > truck.seats)
+            turn, origin = min(by_shelter) if unloads else straight
             if turn <= self.last_pickup[group] and size <= truck.seats:
                 visits += [origin, (group, turn)] if unloads else [(group, turn)]
                 load = size if unloads else load + size
         if visits[-1][0] not in self.task.shelters:
             visits.append(self.nearest_shelter(*visits[-1]))
         return tuple(visits[1:])
-
-    def calls_of(self, tour: Sequence[Visit]) -> list[Call]:
-        return [
-            Call(stop, place > 0 and tour[place - 1][0] in self.task.shelters)
-            for place, (stop, _) in enumerate(tour)
-            if stop in self.groups
-        ]

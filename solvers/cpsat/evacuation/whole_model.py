@@ -6,12 +6,13 @@ from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options
 from ....domains.evacuation.task import EvacuationTask, Tours
 from ....models.evacuation.flow import Flow
+from ..bounds import Bounds
 from ..engine import MAX_VARIABLES, Engine
 from ..tuning import LINEAR_TUNING
+from .claims import claim_of
 from .greedy import greedy_tours
 from .network import network_until
 from .reach import Reach
-from .standing import Standing, claim_of
 
 _MAX_GROUPS = 10
 _MAX_QUICK_ARCS = 12_000  # past this, or the effort, the next method is the better hope
@@ -28,21 +29,22 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
     return claim_of(_prove, task, options, budget)
 
 
-def _prove(standing: Standing, options: Options, budget: Budget) -> Claim[Tours]:
-    engine = Engine(options, budget, standing.report, _EFFORT if options.has_successor else math.inf)
+def _prove(reach: Reach, options: Options, budget: Budget) -> Claim[Tours]:
+    bounds = Bounds(reach, budget)
+    engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
     most_arcs = _MAX_QUICK_ARCS if options.has_successor else MAX_VARIABLES
-    horizon = _first_horizon(standing.reach)
+    horizon = _first_horizon(reach)
     try:
-        while not _is_settled_by(horizon, standing, engine, most_arcs, budget):
+        while not _is_settled_by(horizon, reach, bounds, engine, most_arcs, budget):
             horizon += horizon // 2 + 1
     except OutOfBudgetError as stop:
-        standing.offer(greedy_tours(standing.reach))
-        return standing.unproved(str(stop), engine.largest_model)
+        bounds.offer(greedy_tours(reach))
+        return bounds.unproved_claim(str(stop), engine.largest_model)
     proof = (
         f"The time-expanded model of the pickups up to turn {horizon}, which also holds the start of every "
-        f"longer plan, has no {'better ' if standing.score else ''}solution."
+        f"longer plan, has no {'better ' if bounds.upper else ''}solution."
     )
-    return standing.proved(proof, horizon, engine.largest_model)
+    return bounds.proved_claim(proof, horizon, engine.largest_model)
 
 
 def _first_horizon(reach: Reach) -> int:
@@ -52,18 +54,19 @@ def _first_horizon(reach: Reach) -> int:
     return min(guess, max(reach.last_pickup, default=0))
 
 
-def _is_settled_by(horizon: int, standing: Standing, engine: Engine, most_arcs: int, budget: Budget) -> bool:
+def _is_settled_by(
+    horizon: int, reach: Reach, bounds: Bounds[Tours], engine: Engine, most_arcs: int, budget: Budget
+) -> bool:
     """The model relaxes every plan, so its optimum is the answer unless somebody in it is late."""
-    standing.enter(f"solving the model of {horizon} turns")
-    flow = Flow(standing.reach.task, network_until(standing.reach, horizon, budget, most_arcs), budget)
+    bounds.enter(f"solving the model of {horizon} turns")
+    flow = Flow(reach.task, network_until(reach, horizon, budget, most_arcs), budget)
     least = engine.minimise(flow.model, flow.objective, flow.read, LINEAR_TUNING)
     is_anybody_late = False
     if least.solution:
         tours, is_anybody_late = least.solution
-        standing.offer(tours)
+        bounds.offer(tours)
         bound = flow.score_at(least.bound)
-        standing.lost_bound = max(standing.lost_bound, bound.lost)
-        standing.bound_distress(bound.lost, int(bound.cost))
+        bounds.raise_to(bound.lost, int(bound.cost), bound.length)
     if not least.finished:
         raise OutOfBudgetError(budget.stop_reason or "the whole model was not solved quickly")
     return not is_anybody_late

@@ -1,17 +1,17 @@
 """Chooses the places and turns that a restricted model's traffic has to hold."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from ....core.budget import Budget
 from ....domains.rescue.task import Paths
+from ....models.partition import Route
 from ....models.rescue.routes import Leg
 from ....models.rescue.traffic import Node
 from ..engine import require_room
 from .distances import Distances, DistanceTable
-from .schedules import Schedule, last_stops
 from .time_expanded import VARIABLES_PER_NODE
 
 Legs = Mapping[Leg, int]  # with the last turn on which each may lead to its pickup
@@ -50,14 +50,12 @@ def trips_along(table: DistanceTable, legs: Legs, horizon: int | None) -> list[T
     return trips
 
 
-def trips_of_schedule(table: DistanceTable, schedule: Schedule, delay: int) -> list[Trip]:
-    """The drives of a schedule, each up to `delay` turns late."""
-    trips = [
-        Trip(leg.origin, leg.departure, table.to_person[leg.person], leg.arrival + delay) for leg in schedule
-    ]
-    for stop, turn in last_stops(table, schedule):
-        trips.append(Trip(stop, turn, table.to_exit, table.out_by(stop, turn) + delay))
-    return trips
+def trips_of(table: DistanceTable, routes: Iterable[Route], delay: int) -> Iterator[Trip]:
+    """Their drives, each up to `delay` turns late."""
+    for route in routes:
+        stops, turns = (table.trucks[route.truck], *route.people), (0, *route.turns, route.length)
+        targets = [*(table.to_person[person] for person in route.people), table.to_exit]
+        yield from map(Trip, stops, turns, targets, (turn + delay for turn in turns[1:]))
 
 
 def nodes_on(table: DistanceTable, trips: Iterable[Trip], budget: Budget) -> list[Node]:

@@ -1,7 +1,8 @@
 """Where a truck can be and when, were it alone on the map. No plan does better."""
 
 import heapq
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import NDArray
 
 from ....adapters.kernel import Ints
 from ....core.budget import Budget
-from ....domains.pickups import NEVER
-from ....domains.rescue.task import NO_PLACE, RescueTask
+from ....domains.pickups import NEVER, Person
+from ....domains.rescue.task import NO_PLACE, Paths, RescueTask
+from ..bounds import Value, value_of
 from ..engine import require_room
 from .spreading import spread
 
@@ -43,11 +45,26 @@ class DistanceTable:
         self.first_pickup = [self.earliest.item(person.place) for person in task.people]
         self.last_pickup = [min(person.last_turn, self.latest.item(person.place)) for person in task.people]
         self.reachable = [p for p in self.people if self.first_pickup[p] <= self.last_pickup[p]]
+        self.everybody: Sequence[Person] = task.people
+        weight = sum(person.weight for person in task.people)
+        self.out_of_reach = weight - sum(task.people[person].weight for person in self.reachable)
+        self.most_lost, self.scale = weight * task.may_leave_behind, task.scale
 
     @property
     def rules_out_every_plan(self) -> bool:
         is_trapped = any(self.latest[start] < 0 for start in self.task.starts)
         return is_trapped or not (self.task.may_leave_behind or len(self.reachable) == len(self.people))
+
+    def floor(self, lost: int) -> Value:
+        people, room = self.task.people, lost - self.out_of_reach
+        soonest = [(people[p].cost(self.first_pickup[p]), people[p].weight) for p in self.reachable]
+        cost = sum(cost for cost, _ in soonest) - most_spared(soonest, room)
+        return Value(lost, cost, self.least_length(p for p in self.reachable if people[p].weight > room))
+
+    def value_of(self, paths: Paths) -> Value | None:
+        if not all(self.task.exits[path[-1]] for path in paths):
+            return None
+        return value_of(self.task.people, self.task.pickup_turns(paths), max(map(len, paths), default=0))
 
     def least_length(self, people: Iterable[int]) -> int:
         """Of a plan that picks up these people."""
@@ -125,25 +142,6 @@ class DistanceTable:
             way.append(nearer[0])
         return way
 
-    def quickest_way(self, place: int, departure: int, person: int | None) -> list[int] | None:
-        """The places of one way, to a person or else an exit, that enters each before it closes."""
-        targets = set(self.exits) if person is None else {self.stops[person]}
-        way = self.shortest_way(place, self.to_exit if person is None else self.to_person[person])
-        if way[-1] in targets and all(turn < self._closes[end] for turn, end in enumerate(way, departure)):
-            return way
-        came_from, queue = {place: NO_PLACE}, [(place, departure)]
-        for here, turn in queue:
-            if here in targets:
-                way = [here]
-                while way[-1] != place:
-                    way.append(came_from[way[-1]])
-                return way[::-1]
-            for end in self.successors[here]:
-                if end not in came_from and turn + 1 < self._closes[end]:
-                    came_from[end] = here
-                    queue.append((end, turn + 1))
-        return None
-
     @cached_property
     def successors(self) -> list[list[int]]:
         return _without_padding(self.task.successors)
@@ -181,6 +179,16 @@ class DistanceTable:
         distances[first], queue[: len(first)] = 0, first
         spread.sized(moves.size, self._budget)(distances, FAR, queue, len(first), moves.copy(), closes)
         return distances
+
+
+def most_spared(items: Iterable[tuple[int, int]], room: int) -> int:
+    """No choice among these (amount, weight) pairs that weighs at most `room` amounts to more."""
+    spared = 0
+    light = [(amount, weight) for amount, weight in items if weight <= room and amount > 0]
+    for amount, weight in sorted(light, key=lambda item: Fraction(*item), reverse=True):
+        taken = min(weight, room)
+        spared, room = spared + amount * taken // weight, room - taken
+    return spared
 
 
 def _without_padding(moves: Distances) -> list[list[int]]:

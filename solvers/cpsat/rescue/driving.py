@@ -1,49 +1,83 @@
-"""Turns schedules into plans. No proof rests on it."""
+"""Turns routes into plans, by solving the traffic on a few nodes along them. No proof rests on it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import groupby
+
+from ortools.sat.python.cp_model import CpModel
 
 from ....core.budget import Budget, TooLargeError
 from ....domains.rescue.task import Paths
-from ..engine import Minimum
-from .bounds import Bounds
-from .corridors import nodes_behind, nodes_on, trips_of_schedule
+from ....models.partition import Route
+from ....models.rescue.length import Length
+from ....models.rescue.pickups import Pickups
+from ....models.rescue.traffic import Node, Traffic
+from ..bounds import Bounds, Value, value_of
+from ..engine import Engine
+from .corridors import nodes_behind, nodes_on, trips_of
 from .distances import DistanceTable
-from .queueing import queued_paths, unhindered_paths
-from .restricted_models import RestrictedModels
-from .schedules import Schedule, schedule_value
+from .schedules import route_along
+from .tuning import DRIVE_TUNING
 
 _DELAY = 3  # the turns that a truck may lose, when CP-SAT chooses who gives way
+_EFFORT = 0.1  # CP-SAT's deterministic seconds for each 1,000 nodes
 
 
 class Driver:
     def __init__(
-        self, table: DistanceTable, bounds: Bounds, models: RestrictedModels, budget: Budget
+        self,
+        table: DistanceTable,
+        bounds: Bounds[Paths],
+        engine: Engine,
+        suggest: Callable[[list[Route]], Paths | None],
+        budget: Budget,
     ) -> None:
-        self._table, self._bounds, self._models, self._budget = table, bounds, models, budget
+        self._table, self._bounds, self._engine, self._budget = table, bounds, engine, budget
+        self._suggest = suggest
 
-    def along_one_way(self, schedule: Schedule, *, only_queueing: bool = False) -> None:
-        """First by queueing, then with a freer choice of waits."""
-        table, models = self._table, self._models
-        if not self._is_worth_driving(schedule):
+    def simply(self, routes: Sequence[Route]) -> None:
+        """On the nodes of the suggested paths alone, so CP-SAT only confirms that the rules allow them."""
+        table, (routes, _, value) = self._table, self._timed(routes)
+        if self._is_news(value) and (paths := self._suggest(routes)) and (driven := table.value_of(paths)):
+            self._attempt(table.task.pickup_turns(paths), driven, 0, lambda: nodes_behind(table, paths, 0))
+
+    def with_delays(self, routes: Sequence[Route], is_enough: Callable[[], bool]) -> None:
+        """CP-SAT chooses who gives way: along the suggested paths, and then along all shortest ones."""
+        table, (routes, turns, value) = self._table, self._timed(routes)
+        if not is_enough() and (paths := self._suggest(routes)):
+            unhindered = [[place for place, _ in groupby(path)] for path in paths]
+            self._attempt(turns, value, _DELAY, lambda: nodes_behind(table, [*paths, *unhindered], _DELAY))
+        if not is_enough():
+            self._attempt(turns, value, 1, lambda: nodes_on(table, trips_of(table, routes, 1), self._budget))
+
+    def _timed(self, routes: Sequence[Route]) -> tuple[list[Route], list[int | None], Value]:
+        """A route for every truck, on our own distances; the pickup turns; and their value."""
+        table, tours = self._table, {route.truck: route.people for route in routes}
+        timed = [route_along(table, truck, tours.get(truck, ())) for truck in range(len(table.trucks))]
+        pickups = {person: turn for one in timed for person, turn in zip(one.people, one.turns, strict=True)}
+        turns = [pickups.get(person) for person in table.people]
+        return timed, turns, value_of(table.task.people, turns, max((one.length for one in timed), default=0))
+
+    def _is_news(self, value: Value) -> bool:
+        is_allowed = value.lost <= self._table.most_lost and value.length <= self._table.most_turns
+        return is_allowed and not self._bounds.matches(value)
+
+    def _attempt(
+        self, turns: list[int | None], value: Value, delay: int, nodes: Callable[[], list[Node]]
+    ) -> None:
+        """Seek a good plan on these nodes whose pickups are at most `delay` after these turns."""
+        if not self._is_news(value):
             return
-        if (ways := unhindered_paths(table, schedule, self._budget)) is None:
-            return
-        self._attempt(lambda: models.follow(queued_paths(ways, table.task.may_follow, self._budget)))
-        if not only_queueing and self._is_worth_driving(schedule):
-            self._attempt(lambda: models.drive(schedule, nodes_behind(table, ways, _DELAY), _DELAY))
-
-    def along_any_way(self, schedule: Schedule) -> None:
-        if self._is_worth_driving(schedule):
-            trips = trips_of_schedule(self._table, schedule, 1)
-            self._attempt(lambda: self._models.drive(schedule, nodes_on(self._table, trips, self._budget), 1))
-
-    def _is_worth_driving(self, schedule: Schedule) -> bool:
-        is_in_time = all(leg.arrival <= self._table.last_pickup[leg.person] for leg in schedule)
-        value = schedule_value(self._table, schedule)
-        return is_in_time and value.length <= self._table.most_turns and not self._bounds.matches(value)
-
-    def _attempt(self, solve: Callable[[], Minimum[Paths]]) -> None:
+        table, model = self._table, CpModel()
+        lasts = zip(turns, table.last_pickup, strict=True)
+        windows = [() if turn is None else range(turn, min(turn + delay, last) + 1) for turn, last in lasts]
+        pickups = Pickups(model, table.task, windows)
+        pickups.lost.keep_at_most(model, value.lost)
         with suppress(TooLargeError):  # the next model may fit
-            self._bounds.offer(solve().solution)
+            traffic = Traffic(model, table.task, pickups, nodes(), checkpoint=self._budget.check)
+            length = Length(model, value.length, value.length + delay)
+            length.lasts_until_every_exit(traffic, table.to_exit.tolist())
+            effort = f"max_deterministic_time: {_EFFORT * max(1, len(traffic.occupied) / 1000)}"
+            objective, tuning = pickups.cost.then(length.objective), f"{DRIVE_TUNING} {effort * bool(delay)}"
+            self._bounds.offer(self._engine.minimise(model, objective, traffic.read, tuning).solution)
         self._budget.check()

@@ -9,8 +9,8 @@ from ortools.sat.python.cp_model import CpSolver
 from ....core.budget import Budget, OutOfBudgetError
 from ....domains.rescue.task import Paths
 from ....models.weighted_sum import WeightedSum
+from ..bounds import Bounds
 from ..engine import Engine, Minimum
-from .bounds import Bounds
 from .distances import FAR, DistanceTable
 from .schedules import Schedule, schedule_length
 from .time_expanded import TimeExpandedModel
@@ -26,7 +26,7 @@ class _Solution:
 
 
 class HorizonSearch:
-    def __init__(self, table: DistanceTable, bounds: Bounds, engine: Engine, budget: Budget) -> None:
+    def __init__(self, table: DistanceTable, bounds: Bounds[Paths], engine: Engine, budget: Budget) -> None:
         self._table, self._bounds, self._engine, self._budget = table, bounds, engine, budget
         self.horizon = min(table.least_length(table.reachable), table.most_turns)
         self._suggested: _Solution | None = None

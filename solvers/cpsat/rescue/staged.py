@@ -1,195 +1,164 @@
-"""The method `staged`: bound the score with collisions ignored, try to meet that, and close any gap."""
+"""The method `staged` for a rescue: find the best routes, try to drive them, and close any gap."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, partial
 
-from ....core.budget import Budget, OutOfBudgetError
+import numpy as np
+
+from ....certificate.network import Network, Trucks
+from ....core.budget import Budget, TooLargeError
 from ....core.claims import Claim, Options
+from ....domains.rescue import distance_table
 from ....domains.rescue.task import Paths, RescueTask
-from ..engine import Engine, Minimum
-from .bounds import Bounds, Value, claim_from_table
-from .column_generation import rising_bounds
+from ....models.partition import Route
+from ...routing.rescue.model import RescueModel
+from ..engine import Minimum, require_room
+from ..staged.goal import legs_of, people_of
+from ..staged.prices import PriceBound
+from ..staged.stages import Stages, columns_of
+from .claims import claim_from_table, infeasible_claim
 from .corridors import Legs
 from .distances import FAR
 from .driving import Driver
-from .dual_prices import PriceBound, RoundedCosts
-from .first_guess import annealed_schedule, greedy_schedule
 from .gates import GatedTable
-from .grounds import Grounds
 from .horizons import HorizonSearch
+from .legs import legs_within
 from .restricted_models import RestrictedModels
-from .schedules import Schedule, schedule_length, schedule_of
-from .scheduling import Scheduler
+from .schedules import routes_of, routes_on
 
-SolutionT = TypeVar("SolutionT")
+_LONGEST_DELAY = 4  # in lengths of a plan. If the gap would pay for more, prices rule out too little
 
 
 def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
     """Minimise lost, cost and then length, among the plans within `options.horizon`."""
     build = partial(GatedTable, task, options.horizon, budget)
-    return claim_from_table(build, lambda table: _Proof(table, options, budget).run(), budget)
+    return claim_from_table(build, lambda table: _Rescue(table, options, budget).claim(), budget)
 
 
-class _Proof:
+class _Rescue(Stages[Paths]):
     def __init__(self, table: GatedTable, options: Options, budget: Budget) -> None:
-        self._table, self._budget, self._horizon = table, budget, options.horizon
-        self._bounds = Bounds(table, budget)
-        self._engine = Engine(options, budget, self._bounds.report)
-        self._models = RestrictedModels(table, self._engine, budget)
-        self._drive = Driver(table, self._bounds, self._models, budget)
-        self._prices: PriceBound | None = None
-        self._collisions_matter = False
+        super().__init__(table, options, budget)
+        self._table, self._models = table, RestrictedModels(table, self._engine, budget)
+        self._driver = Driver(table, self._bounds, self._engine, self._suggest_paths, budget)
+        self._whole = HorizonSearch(table, self._bounds, self._engine, budget)
+        self._routes_are_few, self._collisions_matter = True, False
 
-    def run(self) -> Claim[Paths]:
-        try:
-            self._prove()
-        except OutOfBudgetError as stop:
-            if not self._bounds.is_proved:
-                return self._bounds.unproved_claim(str(stop), self._engine.largest_model)
-        grounds = Grounds(self._table, self._models.longest_horizon, self._collisions_matter)
-        return grounds.claim(self._bounds, self._engine.largest_model)
+    @cached_property
+    def _network(self) -> Network:
+        table, travel = self._table, self._table.travel
+        lasts = [last * (person in table.reachable) for person, last in enumerate(table.last_pickup)]
+        legs = [legs_of(np.arange(len(travel)), travel[:, person], FAR) for person in table.people]
+        legs.append(legs_of(np.arange(1), np.full_like(travel[:1, 0], FAR), FAR))  # nobody comes back in
+        fleet = [Trucks(truck + 1) for truck in table.trucks]
+        legs += [legs_of(np.arange(1), travel[:1, truck], FAR) for truck in table.trucks]
+        least_length = max(table.out_by(truck, 0) for truck in table.trucks)
+        return Network(people_of(table.task.people, lasts, [()] * len(lasts)), fleet, legs, 0, least_length)
+
+    @cached_property
+    def _model(self) -> RescueModel:
+        table, budget = self._table, self._budget
+        queued = table.between(0)[len(table.people) :]
+        return RescueModel(distance_table.DistanceTable(table.task, budget), budget, queued)
+
+    def _suggest_paths(self, routes: list[Route]) -> Paths | None:
+        return self._model.quick_plan(columns_of(routes)) if routes else None
+
+    def _drive(self, routes: Sequence[Route]) -> None:
+        self._driver.simply(routes)
 
     def _prove(self) -> None:
         table, bounds = self._table, self._bounds
-        bounds.enter("finding a first plan")
-        first = greedy_schedule(table)
-        self._drive.along_one_way(first, only_queueing=True)
-        if not bounds.is_proved:
-            first = annealed_schedule(table, first, self._budget)
-            self._drive.along_one_way(first)
-        # A rising limit on cost must end: at a plan that loses least, or at everybody's last turn.
-        has_ceiling = self._horizon is not None and not table.task.may_leave_behind
-        if not (bounds.lost_is_proved or has_ceiling or self._settle_lost()):
+        if table.reachable:
+            self._find_a_good_plan()
+            self._bound_lost()
+        else:
+            self._drive([])
+        # A rising target must end: at a plan that loses least, or at everybody's last turn.
+        has_ceiling = table.most_turns != FAR and not table.most_lost
+        if bounds.lower.lost > table.most_lost or not (
+            bounds.lost_is_proved or has_ceiling or self._settle_lost()
+        ):
             return
-        is_in_doubt = has_ceiling and table.people and not bounds.upper
-        if is_in_doubt and not self._models.tours_may_end_by(table.most_turns):
-            return
-        if table.reachable and not bounds.is_proved:
-            self._prices = self._price_people(first)
-            if not self._solve_routes(Scheduler(self._prices, self._models, self._budget)):
-                return
-        if not bounds.is_proved:
+        if table.reachable and (routes := self._settle_routes()):
+            self._driver.with_delays(routes, lambda: bounds.is_proved)
+        if not bounds.is_proved and bounds.lower.lost <= table.most_lost:
             self._collisions_matter = True
-            self._solve_traffic()
+            try:
+                self._solve_traffic()
+            except TooLargeError:
+                self._whole.solve_whole(lambda: bounds.is_proved)
+                self._models.longest_horizon = max(self._models.longest_horizon, self._whole.horizon)
 
     def _settle_lost(self) -> bool:
-        """Find a plan that loses least, and say whether there is one."""
+        """Find a plan that loses least on the open-ended model, and say whether there is one."""
         bounds = self._bounds
         bounds.enter("least lost, collisions ignored")
-        search = HorizonSearch(self._table, bounds, self._engine, self._budget)
-        routes = search.solve_routes(lost_only=True)
-        if routes is not None:
-            lost, schedule = routes
-            bounds.raise_to(lost)
-            self._drive.along_one_way(schedule)
-            if not bounds.lost_is_proved:
-                self._drive.along_any_way(schedule)
+        if found := self._whole.solve_routes(lost_only=True):
+            bounds.raise_to(found[0])
+            self._drive(routes := routes_of(self._table, found[1]))
+            self._driver.with_delays(routes, lambda: bounds.lost_is_proved)
             if not bounds.lost_is_proved:
                 self._collisions_matter = True
-                search.solve_whole(lambda: bounds.lost_is_proved)
-        self._models.longest_horizon = search.horizon
+                self._whole.solve_whole(lambda: bounds.lost_is_proved)
+        self._models.longest_horizon = self._whole.horizon
         return bounds.lost_is_proved
 
-    def _price_people(self, start: Schedule) -> PriceBound:
-        table, bounds = self._table, self._bounds
-        bounds.enter("bounding distress")
-        costs = RoundedCosts(table, bounds.lower.lost - bounds.out_of_reach)
-        turns = [leg.arrival for leg in start if leg.arrival < FAR]
-        usual_turns = max(turns + [table.first_pickup[person] for person in table.reachable])
-        for prices in rising_bounds(costs, usual_turns, self._budget):
-            self._raise_cost(prices.grains)
-            if bounds.cost_is_proved:
-                break
-        return prices
-
-    def _solve_routes(self, scheduler: Scheduler) -> bool:
-        """Find the best schedule and drive it. Say whether there is one."""
-        bounds = self._bounds
-        bounds.enter("least distress, collisions ignored")
-        schedule = self._cheapest(scheduler.best, lambda: scheduler.choices)
-        if schedule is None:
-            if bounds.plan is None:
-                return False
-            schedule = schedule_of(self._table, bounds.plan)  # no other is cheaper
-        self._drive.along_one_way(schedule)
-
-        bounds.enter("least length, collisions ignored")
-        least, length = bounds.lower, schedule_length(self._table, schedule)
-        if bounds.upper and bounds.cost_is_proved:
-            length = min(length, bounds.upper.length)
-        if length > least.length:
-            shorter = self._answer(scheduler.best(least, length - 1))
-            if shorter is not None:
-                schedule, length = shorter, schedule_length(self._table, shorter)
-                self._drive.along_one_way(schedule)
-            bounds.raise_to(least.lost, least.cost, length)
-        self._drive.along_any_way(schedule)
-        return True
+    def _choose(self, priced: PriceBound, target: int) -> Minimum[list[Route]]:
+        """Whole routes have a far tighter linear relaxation. Once they are too many, it uses legs."""
+        if priced.goal.most_lost is None:
+            return super()._choose(priced, target)
+        if self._routes_are_few:
+            with suppress(TooLargeError):
+                return super()._choose(priced, target)
+            self._routes_are_few = False
+        legs = legs_within(priced, target, priced.goal.horizon, 0, self._budget)
+        self._choices = len(legs)
+        return self._models.best_routes(legs, self._bounds.lower._replace(cost=target), priced.goal.horizon)
 
     def _solve_traffic(self) -> None:
         """First with no duty to exit, which needs no horizon. Where that hides a cost, again with it."""
         bounds = self._bounds
         for must_exit in (False, True):
             bounds.enter("least distress, with collisions")
-            solve_within = partial(self._cheapest_paths, must_exit)
-            paths = self._cheapest(solve_within, lambda: self._engine.last_model.variables)
-            if paths is None and not bounds.upper:
+            if not self._cheapen(must_exit) and not bounds.upper:
                 return
             bounds.enter("least length, with collisions")
             self._shorten()
             if bounds.is_proved:
                 return
-            self._raise_cost(bounds.lower.cost + 1)
+            bounds.raise_to(bounds.lower.lost, bounds.lower.cost + 1)
 
-    @property
-    def _ceiling(self) -> int:
-        """The highest cost at which a plan would be news."""
-        if self._bounds.upper:
-            return self._bounds.upper.cost - 1
-        last_turns = zip(self._table.task.people, self._table.last_pickup, strict=True)
-        return sum(person.cost(turn) for person, turn in last_turns)
-
-    def _cheapest(
-        self, solve_within: Callable[[Value], Minimum[SolutionT]], last_size: Callable[[], int]
-    ) -> SolutionT | None:
-        """Raise a limit on cost until the model has a solution, whose cost is then the new bound.
-
-        A low limit gives a small model, so it rises fast only while the model hardly grows.
-        """
-        bounds, people, highest = self._bounds, self._table.task.people, self._ceiling
-        step, size_before = min((min(person.cost.slopes) for person in people), default=1), 0
-        while bounds.lower.cost <= highest:
-            limit = highest if bounds.lower.cost + 2 * step > highest else bounds.lower.cost + step
-            result = solve_within(bounds.lower._replace(cost=limit))
-            self._raise_cost(limit + 1 if result.finished and result.value is None else result.bound)
-            if (solution := self._answer(result)) is not None:
-                return solution
-            size = last_size()
-            step = 4 * step if size < 1.1 * size_before else step + step // 2 + 1
-            size_before = size
-        return None
-
-    def _cheapest_paths(self, must_exit: bool, limit: Value) -> Minimum[Paths]:
-        legs = self._legs(limit.cost, None, may_wait=True)
-        result = self._models.cheapest_paths(legs, limit, self._all_out_by(legs) if must_exit else None)
-        self._bounds.offer(result.solution)
-        if result.solution is not None and result.finished and not must_exit:
-            self._drive.along_one_way(schedule_of(self._table, result.solution))
-        return result
+    def _cheapen(self, must_exit: bool) -> bool:
+        """Raise the bound on cost until some paths meet it, or the best plan does. Say whether paths do."""
+        table, bounds = self._table, self._bounds
+        lasts = zip(table.task.people, table.last_pickup, strict=True)
+        ceiling = bounds.upper.cost - 1 if bounds.upper else sum(person.cost(turn) for person, turn in lasts)
+        for target in self._rising_targets(bounds.lower.cost, ceiling, self._least_slope):
+            legs, limit = self._legs(target), bounds.lower._replace(cost=target)
+            result = self._models.cheapest_paths(legs, limit, self._all_out_by(legs) if must_exit else None)
+            self._choices = self._engine.last_model.variables
+            bounds.offer(result.solution)
+            bounds.raise_to(
+                limit.lost, target + 1 if result.finished and result.value is None else result.bound
+            )
+            if (paths := self._answer(result)) is not None:
+                if table.reachable and not must_exit:
+                    self._drive(routes := routes_on(table, paths))
+                    self._driver.with_delays(routes, lambda: bounds.cost_is_proved)
+                return True
+        return False
 
     def _shorten(self) -> None:
         """Grow the horizon until it holds a plan of the least cost, if any does, and find the shortest."""
         bounds, step = self._bounds, 1
-        enough = self._all_out_by(self._legs(bounds.lower.cost, None, may_wait=True))
+        enough = FAR if bounds.cost_is_proved else self._all_out_by(self._legs(bounds.lower.cost))
         while not bounds.is_proved and (least := bounds.lower).length <= enough:
             if bounds.upper and bounds.cost_is_proved:
                 horizon = bounds.upper.length - 1
             else:
                 horizon = min(least.length + step - 1, enough)
-            result = self._models.shortest_paths(
-                self._legs(least.cost, horizon, may_wait=True), least, horizon
-            )
+            result = self._models.shortest_paths(self._legs(least.cost, horizon), least, horizon)
             bounds.offer(result.solution)
             self._answer(result)
             bounds.raise_to(least.lost, least.cost, horizon + 1 if result.value is None else result.value)
@@ -201,19 +170,36 @@ class _Proof:
         After the last pickup and the last closing, the trucks can leave one at a time by shortest ways.
         """
         table = self._table
-        settled = max([table.last_closing, *legs.values()])
-        cleared = settled + len(table.trucks) * table.longest_way_out
+        cleared = max([table.last_closing, *legs.values()]) + len(table.trucks) * table.longest_way_out
         return min(cleared, int(table.latest.max(initial=-1)) + 1)
 
-    def _raise_cost(self, cost: int) -> None:
-        self._bounds.raise_to(self._bounds.lower.lost, cost)
-
-    def _legs(self, most_cost: int, horizon: int | None, *, may_wait: bool) -> Legs:
-        if self._prices is None:  # there is nobody to fetch
+    def _legs(self, cost: int, horizon: int | None = None) -> Legs:
+        """Of the plans within this cost and horizon, whose trucks may wait."""
+        if (priced := self._priced) is None:  # there is nobody to fetch
             return {}
-        return self._prices.legs_within(most_cost, horizon, may_wait=may_wait)
+        # Waiting adds to the cost of the same routes driven with no delay.
+        delay = (cost - priced.value) // self._least_slope
+        if horizon is None:
+            usual = _LONGEST_DELAY * (self._bounds.upper or self._bounds.lower).length
+            require_room("its waits", min(delay, self._table.most_turns), "turns", usual)
+        return legs_within(priced, cost, horizon, delay, self._budget)
 
-    def _answer(self, result: Minimum[SolutionT]) -> SolutionT | None:
-        if not result.finished:
-            raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
-        return result.solution
+    def _proved_claim(self) -> Claim[Paths]:
+        table, upper, size = self._table, self._bounds.upper, self._engine.largest_model
+        horizon = max(self._longest_route, self._models.longest_horizon, upper.length if upper else 0)
+        ignored = "all collisions but the queues at gates" if table.queues else "collisions"
+        if upper is None:
+            proof = f"Even with {ignored} ignored, no routes fetch everybody and exit in time."
+            proof = "The cell-by-turn model has no solution." if self._collisions_matter else proof
+            return infeasible_claim(
+                table, proof, horizon if table.most_turns == FAR else table.most_turns, size
+            )
+        among = "" if table.most_turns == FAR else " that fits the horizon"
+        proof = f"A lower bound on distress rules out a better plan of over {horizon} turn(s){among}."
+        if horizon >= table.most_turns:
+            proof = f"The models span the whole horizon of {table.most_turns} turn(s)."
+        if self._collisions_matter:
+            proof += " The cell-by-turn model then proved that collisions allow nothing better."
+        else:
+            proof += f" The cell-by-turn plan meets the best score that is possible with {ignored} ignored."
+        return self._bounds.proved_claim(proof, horizon, size)

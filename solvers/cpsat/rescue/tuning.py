@@ -3,11 +3,9 @@
 import math
 
 from ....domains.rescue.task import RescueTask
-from ..tuning import LIGHT, LINEAR_TUNING
+from ..tuning import LIGHT
 
 ROUTE_TUNING = f"{LIGHT} linearization_level: 2"
-PARTITION_TUNING = LINEAR_TUNING
-TOUR_TUNING = f"{ROUTE_TUNING} max_deterministic_time: 2"
 DRIVE_TUNING = f"{LIGHT} linearization_level: 0"
 # No one relaxation suits every objective that a user may set, so all of CP-SAT's workers run.
 OWN_OBJECTIVE_TUNING = f"{LIGHT} num_workers: 0"

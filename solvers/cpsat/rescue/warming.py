@@ -3,17 +3,15 @@
 import numpy as np
 
 from ....core.budget import Budget
+from ....core.claims import Options
 from ....domains.pickups import NEVER, CostCurve, Person
 from ....domains.rescue.task import RescueTask
-from .column_generation import rising_bounds
-from .distances import DistanceTable
-from .dual_prices import RoundedCosts
-from .first_guess import annealed_schedule, greedy_schedule
+from .staged import solve
 
 
 def warm_up() -> None:
     """Run every kernel: one truck on a ring, with two people."""
-    cost, budget = CostCurve((1,), (0,), (1,)), Budget()
+    cost = CostCurve((1,), (0,), (1,))
     task = RescueTask(
         successors=np.array([[1, 2], [0, 2], [0, 1]], np.int32),
         exits=np.array([True, False, False]),
@@ -24,6 +22,4 @@ def warm_up() -> None:
         may_leave_behind=False,
         may_follow=True,
     )
-    table = DistanceTable(task, None, budget)
-    annealed_schedule(table, greedy_schedule(table), budget)
-    next(rising_bounds(RoundedCosts(table, 0), 2, budget))
+    solve(task, Options(), Budget())

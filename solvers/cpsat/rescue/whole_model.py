@@ -6,8 +6,9 @@ from functools import partial
 from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Claim, Options
 from ....domains.rescue.task import Paths, RescueTask
+from ..bounds import Bounds
 from ..engine import Engine
-from .bounds import Bounds, claim_from_table, infeasible_claim
+from .claims import claim_from_table, infeasible_claim
 from .distances import DistanceTable
 from .horizons import HorizonSearch
 from .time_expanded import require_room_for_traffic
@@ -56,4 +57,4 @@ def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Path
         )
     if not has_plan:
         return infeasible_claim(table, f"{model} has no solution.", horizon, engine.largest_model)
-    return bounds.optimal_claim(horizon, f"{model} has no better solution.", engine.largest_model)
+    return bounds.proved_claim(f"{model} has no better solution.", horizon, engine.largest_model)

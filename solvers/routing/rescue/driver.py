@@ -63,9 +63,11 @@ def _attempt(
     targets = np.full((trucks, travel.people + 1), travel.people, np.int64)  # the last number is the way out
     for truck, tour in enumerate(tours):
         targets[truck, : len(tour)] = tour
-    tour_of, legs_done = np.arange(trucks), np.zeros(trucks, np.int64)
+    # Those nearest to anybody choose first, so that a queue keeps its order.
+    order = np.argsort(travel.legs.shortest[travel.people :, :-1].min(axis=1, initial=FAR), kind="stable")
+    tour_of, legs_done = order.copy(), np.zeros(trucks, np.int64)
     visited = np.zeros(task.places, np.bool_)
-    slices = [travel.origins[np.newaxis, travel.people :]]
+    slices = [travel.origins[np.newaxis, travel.people + order]]
     while (slices[-1][-1] != NO_PLACE).any():
         places = np.full((_TURNS_PER_SLICE + 1, trucks), NO_PLACE, np.int64)
         places[0] = slices[-1][-1]
@@ -76,7 +78,7 @@ def _attempt(
         if caught != _NOBODY:
             return int(caught)
         slices.append(places[1:])
-    return [path[path != NO_PLACE].tolist() for path in np.concatenate(slices).T]
+    return [path[path != NO_PLACE].tolist() for path in np.concatenate(slices).T[order.argsort()]]
 
 
 @Kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ....adapters.kernel import Ints
+from ....adapters.kernel import Ints, SmallInts
 from ....core.budget import Budget
 from ....core.claims import Score
 from ....domains.rescue.distance_table import DistanceTable
@@ -16,8 +16,8 @@ from .travel import TravelTimes
 class RescueModel(RoutingModel[Paths]):
     trucks_meet = True
 
-    def __init__(self, distances: DistanceTable, budget: Budget) -> None:
-        self.travel, self._budget, task = TravelTimes(distances, budget), budget, distances.task
+    def __init__(self, distances: DistanceTable, budget: Budget, first_drives: SmallInts | int = 0) -> None:
+        self.travel, self._budget, task = TravelTimes(distances, budget, first_drives), budget, distances.task
         people, trucks, places = len(task.people), len(task.starts), task.places
         classes = [TruckClass(people + truck, 1) for truck in range(trucks)]
         super().__init__(task.people, [()] * people, classes, self.travel.legs)

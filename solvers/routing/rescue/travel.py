@@ -22,13 +22,15 @@ _WORTH_A_THREAD = 1_000_000  # labels
 class TravelTimes:
     """The origins are the people and then the starts. The goals are the people and then the way out."""
 
-    def __init__(self, distances: DistanceTable, budget: Budget) -> None:
+    def __init__(self, distances: DistanceTable, budget: Budget, first_drives: SmallInts | int = 0) -> None:
+        """By truck and person, `first_drives` may say that a queue makes them longer."""
         self.distances, self.task = distances, distances.task
         task = distances.task
         self.people, self.trucks = len(task.people), len(task.starts)
         self.origins: Ints = np.array([*(person.place for person in task.people), *task.starts], np.int64)
         self.has_closings = bool((task.closes < NEVER).any())
         durations, set_out_by = self._under_closings(budget) if self.has_closings else self._fixed()
+        durations[self.people :, 0, :-1] = np.maximum(durations[self.people :, 0, :-1], first_drives)
         durations[durations >= FAR] = NO_WAY
         self.legs = Legs.of(zip(durations, set_out_by, strict=True))
         self.earliest: Ints = self.legs.shortest[self.people :, :-1].min(axis=0, initial=FAR)

@@ -1,0 +1,1 @@
+"""The core of the method `staged`, for both kinds. It ignores collisions."""
