@@ -1,6 +1,7 @@
 """Honest proofs, offered for claims that are false. The brute forces say which are."""
 
 import random
+from fractions import Fraction
 from itertools import islice
 
 import pytest
@@ -19,7 +20,9 @@ from certified import (
 )
 
 from emberplan.adapters.checker_effort import BudgetedEffort
-from emberplan.certificate import strongest_claim
+from emberplan.certificate import Unproved, strongest_claim
+from emberplan.certificate.evacuation import Evacuation
+from emberplan.certificate.rescue import Rescue
 from emberplan.core.budget import Budget
 
 
@@ -52,6 +55,20 @@ def test_a_worse_plan_with_its_true_score_is_not_called_best(kind):
     assert worse_in == {"lost", "cost_exact", "length"}
 
 
+def as_the_checker_scores_it(document, plan):
+    """So that a plan is not refused for its score alone. None if the checker cannot drive it."""
+    is_rescue = document["scenario"]["kind"] == "rescue"
+    rules = (Rescue if is_rescue else Evacuation)(document["scenario"], BudgetedEffort(Budget()))
+    try:
+        pickups, length = rules.replay(plan := plan if is_rescue else without_turns(plan))
+    except Unproved:
+        return None
+    lost = sum(one.weight for at, one in enumerate(rules.people) if at not in pickups)
+    cost = Fraction(sum(rules.people[at].curve.at(turn) for at, turn in pickups.items()), rules.scale)
+    score = {"lost": lost, "cost_exact": str(cost), "length": length}
+    return document | {"plan": plan, "claim": document["claim"] | score}
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_checker_replays_a_plan_as_the_referee_does(kind):
     dice, verdicts = random.Random(0), set()
@@ -68,10 +85,9 @@ def test_the_checker_replays_a_plan_as_the_referee_does(kind):
             legal = with_plan(document, plan)
             verdicts.add(legal is None)
             no_bounds = {"status": "feasible", "lost_bound": None, "lower_bound_exact": None}
-            stated = legal or document | {"plan": plan if kind == "rescue" else without_turns(plan)}
-            error = refusal(stated | {"claim": stated["claim"] | no_bounds})
-            assert (error is None) == bool(legal), stated
-            assert "not as claimed" not in str(error), stated
+            stated = legal or as_the_checker_scores_it(document, plan)
+            error = stated and refusal(stated | {"claim": stated["claim"] | no_bounds})
+            assert (bool(stated) and error is None) == bool(legal), (document["scenario"], plan)
     assert verdicts == {True, False}
 
 

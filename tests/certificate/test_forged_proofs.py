@@ -27,11 +27,12 @@ from certified import (
 from evacuation_truth import random_town
 
 from emberplan.adapters.checker_effort import BudgetedEffort
-from emberplan.certificate import Unreadable
+from emberplan.certificate import Unproved, Unreadable
 from emberplan.certificate.evacuation import Evacuation
 from emberplan.certificate.network import FAR
 from emberplan.certificate.rescue import Rescue
 from emberplan.certificate.steps import Follower
+from emberplan.certificate.traffic import Traffic
 from emberplan.certificate.windows import Rival
 from emberplan.core.budget import Budget
 
@@ -265,7 +266,10 @@ class Forger:
     def not_all(self):
         lemma = self.dice.choice([list, self.prices, self.crowd if self.best.is_rescue else self.timetable])
         because = lemma() if self.dice.random() < 0.8 else self.prices("not_all")
-        return {"not_all": self.stops(), "because": because}
+        stops = self.stops()
+        if self.dice.random() < 0.5:  # too late to be best, so the lemma holds, with nothing to spare
+            stops[0][1] = [999, 999]
+        return {"not_all": stops, "because": because}
 
     def into(self):
         turn = self.dice.randint(0, self.best.length)
@@ -300,3 +304,31 @@ def test_no_made_up_step_rules_out_the_best_plan(kind, forged):
         count for reason, count in reasons.items() if " must be " in reason and "crowd" not in reason
     )
     assert unreadable < reasons.total() / 2, reasons
+
+
+def test_no_crowd_rules_out_a_legal_plan():
+    """With all else known to be empty, a few gates on the trucks' own ways come close to holding them up."""
+    dice, faults = random.Random(0), set()
+    for seed in range(30 * ROUNDS):
+        if not (document := certificate_of(random_rescue(seed)))["plan"]:
+            continue
+        best = Best(document)
+        traffic, nodes = Traffic(best.rules), sorted(best.nodes)
+        others = set().union(*map(Forger(best, seed).nearby, range(best.length))) - best.nodes
+        elsewhere = sorted(others)
+        for _ in range(120):
+            turn = dice.choice(nodes)[1]
+            near = [node for node in nodes if abs(node[1] - turn) <= 1]
+            crowd = dice.choices([*near, dice.choice(elsewhere)], k=dice.choice([1, 2, 2, 3]))
+            gates = dice.choices(near, k=len(crowd) - dice.choice([0, 1, 1, 1]))
+            step = {
+                "crowd": [[*cell, turn] for cell, turn in crowd],
+                "gates": [[*cell, turn] for cell, turn in gates],
+                "side": dice.choice(["before", "after"]),
+                "span": dice.choice([1, 1, 2]),
+            }
+            taken, empty = dice.choice([(best.nodes, others), (best.nodes, others), (near, ())])
+            with pytest.raises((Unproved, Unreadable)) as refused:
+                traffic.require_crowd(step, taken, empty, best.length + dice.choice([0, 9]))
+            faults.add(str(refused.value))
+    assert len(faults) >= 4
