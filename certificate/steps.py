@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from .effort import require_room
 from .evacuation import Evacuation
 from .labelling import Memory, memory_of
 from .pricing import Cut, Pricing
@@ -12,6 +13,8 @@ from .reading import Unproved, Unreadable, items, keys, text, turns, turns_by_pe
 from .rescue import Rescue
 from .traffic import Traffic
 from .windows import Branch, Reasoner, Rival, first_turn
+
+_MOST_TURNS_HELD = 1 << 30
 
 
 class Gap(NamedTuple):
@@ -27,6 +30,7 @@ class Follower:
         self._reasoner, self._people = Reasoner(rules.network, rival), len(rules.people)
         self._cuts = items(proof.get("cuts", []), "'cuts'")
         self._checked: dict[tuple[int, int], Cut] = {}  # by number and horizon
+        self._turns_held = 0  # in those, and in the branches above this one
 
     def gaps(self, steps: Any) -> Iterator[Gap]:
         return self._follow(steps, self._reasoner.root, len(self._cuts))
@@ -40,8 +44,10 @@ class Follower:
             try:
                 self._rules.effort.check()
                 if keys(step, "a step", "", None).keys() & {"split", "cell"}:
+                    size = self._hold(branch.windows)
                     for own, part in self._fork(step, replace(branch, is_whole=False)):
                         yield from self._follow(own, part, cuts)
+                    self._turns_held -= size
                     return
                 for after in self._apply(step, branch, cuts):
                     branch = after  # what a step has shown stands, even if the rest of it fails
@@ -93,8 +99,14 @@ class Follower:
 
     def _cut(self, number: int, horizon: int) -> Cut:
         if (number, horizon) not in self._checked:
-            self._checked[number, horizon] = self._with_witness(self._cuts[number], number, horizon)
+            self._checked[number, horizon] = cut = self._with_witness(self._cuts[number], number, horizon)
+            self._hold(cut.stops.values())
         return self._checked[number, horizon]
+
+    def _hold(self, sets: Iterable[int]) -> int:
+        self._turns_held += (size := sum(own.bit_length() for own in sets))
+        require_room("the turns of its windows and cuts", self._turns_held, _MOST_TURNS_HELD)
+        return size
 
     def _with_witness(self, cut: Any, number: int, horizon: int) -> Cut:
         kind = min(keys(cut, "a cut", "", None).keys() & {"trio", "not_all", "into"}, default="out_of")

@@ -175,6 +175,20 @@ def test_a_huge_table_is_refused_before_it_is_made():
         tracemalloc.stop()
 
 
+@pytest.mark.parametrize("part", ["splits", "cuts"])
+def test_wide_windows_are_not_piled_up(part):
+    crowd = [{"at": "b", "count": 1, "priority": 1, "deadline": reading.MAX_TURN - 1}] * 250
+    scenario = TOWN | {"people": crowd, "boarding": 3_000, "leave_behind": True}
+    far = [[person, [reading.MAX_TURN] * 2] for person in range(250)]
+    prices = {"prices": [0] * 250, "rate": "1", "until": 0, "penalties": [[cut, 1] for cut in range(20)]}
+    steps = [prices]
+    for _ in range(100 * (part == "splits")):
+        steps = [{"split": 0, "turns": [0, None], "inside": steps, "outside": []}]
+    proof = {"lost": steps, "cuts": [{"not_all": far, "because": []}] * 20}
+    claim = dict.fromkeys(EVACUATION["claim"]) | {"status": "infeasible"}
+    assert "limit" in str(refusal({"scenario": scenario, "plan": None, "claim": claim, "proof": proof}))
+
+
 def test_the_folder_alone_is_a_checker(tmp_path):
     shutil.copytree(Path(certificate.__file__).parent, tmp_path / "certificate")
     for absent in ("emberplan", "numba"):  # they come first on the path
