@@ -13,10 +13,10 @@ from ..routing.bounds import Bound
 from ..routing.columns import LEFT_BEHIND, Stop
 from ..routing.cuts import Cut
 from ..routing.objective import UNITS
-from ..routing.problem import Plan, Problem
+from ..routing.problem import FORBIDDEN, Plan, Problem
 from ..routing.windows import Windows
 from .incumbent import Forbidden
-from .stages import Stage
+from .stages import LostRow, Stage
 
 Json = dict[str, Any]
 
@@ -107,7 +107,12 @@ class ProofWriter(Generic[Plan]):
 
     def _prices(self, step: _Prices, stage: Stage) -> Json:
         objective, amounts = stage.objective, step.penalties.items()
+        prices, most = list(step.keys["prices"]), FORBIDDEN // (step.keys["until"] + 2)
+        for cut, amount in amounts:  # the checker's row counts everybody
+            for person, weight in cut.given_up.items() if isinstance(cut, LostRow) else ():
+                prices[person] = min(prices[person] + amount * weight, most)
         return step.keys | {
+            "prices": prices,
             "rate": str(Fraction(UNITS * self._problem.scale, objective.grains)),
             "loss": -objective.in_units(-stage.loss) + sum(amount for cut, amount in amounts if cut.weights),
             "penalties": [[self._number(cut, stage), amount] for cut, amount in amounts if not cut.weights],

@@ -1,7 +1,7 @@
 """The two things that a tree is grown for: to lose less than the best plan, and then to cost less."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Generic
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from ...adapters.kernel import Flags, Ints
 from ...core.claims import Score
 from ...domains.pickups import NEVER
-from ..routing.cuts import Cut
+from ..routing.columns import LEFT_BEHIND
+from ..routing.cuts import Counted, Cut
 from ..routing.objective import Objective
 from ..routing.problem import Plan, Problem, out_of_reach, surely_lost
 from ..routing.windows import Windows
@@ -18,17 +19,27 @@ from .incumbent import Incumbent
 _DOMINANCE = 64  # a unit of weight is charged at least this many times the greatest cost
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LostRow(Cut):
+    """Limits the weight lost among the undecided alone, so that a great weight cannot swamp it."""
+
+    given_up: dict[int, int]  # the weights of those who are surely left behind
+
+
 class Stage(ABC):
     """Values are in the grains of its objective."""
 
     root: Windows
     objective: Objective
-    rows: Sequence[Cut] = ()  # that hold in this stage alone
     loss = 0  # the objective's charge for each unit of weight that is left behind
 
     @abstractmethod
     def ceiling(self, windows: Windows) -> int:
         """No timetable of interest in these windows has a greater value."""
+
+    def restricted(self, windows: Windows) -> tuple[Windows, list[Cut]]:
+        """The windows without what this stage rules out, and the rows that hold in them."""
+        return windows, []
 
 
 class LeastLost(Stage, Generic[Plan]):
@@ -70,8 +81,7 @@ class LeastCost(Stage, Generic[Plan]):
         ]
         latest = np.minimum(problem.latest(best.horizon), np.array(affordable, int))
         self.root = _windows(problem, latest, may_be_left, put_off)
-        row = Cut.losing_at_most(score.lost, [person.weight for person in people])
-        self.rows = [row] if row.can_bind(self.root.allowed) else []
+        self._weights = [person.weight for person in people]
         self.objective = Objective([person.cost for person in people], [0] * len(people), self.root, put_off)
 
     @property
@@ -85,6 +95,20 @@ class LeastCost(Stage, Generic[Plan]):
         if self._best.score and self._best.score.lost < self.lost:  # overtaken, so nothing here matters
             return -1
         return min(self.objective.most_cost(windows), self.cost)
+
+    def restricted(self, windows: Windows) -> tuple[Windows, list[Cut]]:
+        optional = {p: self._weights[p] for p in np.flatnonzero(windows.may_be_left).tolist()}
+        given_up = {p: weight for p, weight in optional.items() if windows.sizes[p] == 1}
+        spare, allowed = self.lost - sum(given_up.values()), windows.allowed.copy()
+        undecided = {p: weight for p, weight in optional.items() if p not in given_up and weight <= spare}
+        allowed[:, LEFT_BEHIND] = [
+            spare >= 0 and (p in given_up or p in undecided) for p in range(len(allowed))
+        ]
+        if sum(undecided.values()) <= max(spare, 0):
+            return Windows(allowed), []
+        stops, heaviest = frozenset((p, LEFT_BEHIND) for p in undecided), max(undecided.values())
+        weights = [undecided.get(p, heaviest) for p in range(len(allowed))]
+        return Windows(allowed), [LostRow(Counted.STOPS, stops, spare, weights=weights, given_up=given_up)]
 
 
 def first_put_off(problem: Problem[Plan], best: Incumbent[Plan]) -> int:

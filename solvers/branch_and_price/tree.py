@@ -5,14 +5,14 @@ The node of least bound comes first. Once its columns agree on a whole timetable
 
 import heapq
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Generic
 
 from ...core.budget import Budget, TooLargeError
 from ..routing.bounds import Bound, DualPrices
 from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
-from ..routing.columns import LEFT_BEHIND, MasterSolution, Timetable
+from ..routing.columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop, Timetable
 from ..routing.cuts import Counted, Cut
 from ..routing.problem import Plan, Problem
 from ..routing.windows import Windows
@@ -21,6 +21,7 @@ from .proof import Branch
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
 _BYTES_PER_COLUMN = 300
+_WIDEST_SPREAD = 1 << 12  # of the weights in a row that the master problem can be trusted with
 
 
 @dataclass(order=True)
@@ -57,7 +58,7 @@ class Tree(Generic[Plan]):
         self._arrival = count()
         self._settled: dict[Timetable, Cut] = {}
         self._refutation: Cut | None = None  # a cut that no plan obeys
-        self._cuts = [*stage.rows, *filter(self._is_lasting, cuts)]
+        self._cuts = list(filter(self._is_lasting, cuts))
         self._push(stage.objective.least(stage.root), stage.root, None, proof)
 
     @property
@@ -75,7 +76,8 @@ class Tree(Generic[Plan]):
         self._frontier_bytes -= node.size
         self._effort.nodes += 1
         self._on_bound(node.bound)
-        windows, stage = node.windows.until(self._problem.latest(self._best.horizon)), self._stage
+        stage = self._stage
+        windows, rows = stage.restricted(node.windows.until(self._problem.latest(self._best.horizon)))
         if not windows.sizes.all():
             return
         if max(node.bound, stage.objective.least(windows)) > stage.ceiling(stage.root):
@@ -83,11 +85,11 @@ class Tree(Generic[Plan]):
         if (windows.sizes == 1).all():
             node.branch.close(self._settle(windows.first_turns, None))
         else:
-            self._bound_and_branch(node, windows)
+            self._bound_and_branch(node, windows, rows)
         while self._refutation and self._frontier:
             self._frontier.pop().branch.close(self._refutation)
 
-    def _bound_and_branch(self, node: _Node, windows: Windows) -> None:
+    def _bound_and_branch(self, node: _Node, windows: Windows, rows: list[Cut]) -> None:
         objective, horizon, generation = self._stage.objective, self._best.horizon, self._generation
         least, step, ceiling = objective.least(windows), objective.step(windows), self._stage.ceiling(windows)
         own = least  # the bound from this node's prices: only that may close it for its narrow windows
@@ -105,8 +107,7 @@ class Tree(Generic[Plan]):
             nonlocal ceiling
             self._best.take_hint(solution)
             ceiling = self._stage.ceiling(windows)
-            is_cramped = any(turn == objective.put_off for one in solution.shares for _, turn in one.stops)
-            if is_cramped and not (self._stage.loss or self._frontier or own > ceiling):
+            if generation.is_cramped(solution) and not (self._frontier or own > ceiling):
                 raise TablesTooShortError
             return objective.in_units(ceiling)
 
@@ -116,18 +117,20 @@ class Tree(Generic[Plan]):
                 node.branch.price(priced, horizon, (wider, narrower))
             return narrower
 
-        cuts, units = self._cuts, objective.in_units(ceiling)
-        start = node.start or (self._best.diver and self._best.diver.start_for(objective, cuts))
+        cuts, units = [*rows, *self._cuts], objective.in_units(ceiling)
+        diver = self._best.diver
+        start = _with_rows(node.start, rows) if node.start else diver and diver.start_for(objective, cuts)
         start = start or generation.ascend(windows, horizon, cuts, self._best.routes, units)
         relaxation = generation.solve(windows, horizon, cuts, start, units, is_enough, on_solution, narrowed)
         windows = relaxation.windows or windows
         if own > ceiling or not windows.sizes.all():
             return
         bound, windows = max(own, node.bound), narrowed(windows, relaxation.duals)
-        if relaxation.solution and self._add_cuts(relaxation.solution):
+        heavy = _heavy_parting(rows, windows, relaxation.solution)
+        if not heavy and relaxation.solution and self._add_cuts(relaxation.solution):
             self._push(bound, windows, relaxation, node.branch)
         elif windows.sizes.all():
-            stop = relaxation.parting or windows.middle_of_widest()
+            stop = heavy or relaxation.parting or windows.middle_of_widest()
             for part, branch in zip(windows.split(stop), node.branch.split(stop, bound), strict=True):
                 self._push(bound, part, relaxation, branch)
 
@@ -164,3 +167,20 @@ class Tree(Generic[Plan]):
         if self._frontier_bytes > _MAX_FRONTIER_BYTES:
             raise TooLargeError("the search reached its memory limit")
         heapq.heappush(self._frontier, node)
+
+
+def _with_rows(start: Relaxation, rows: list[Cut]) -> Relaxation:
+    """The node's own row on lost weight, if it has one, takes over the penalty of its parent's."""
+    cuts = {
+        own: amount for cut, amount in start.duals.cuts.items() for own in (rows if cut.weights else [cut])
+    }
+    return replace(start, duals=DualPrices(start.duals.people, cuts))
+
+
+def _heavy_parting(rows: list[Cut], windows: Windows, solution: MasterSolution | None) -> Stop | None:
+    """A sliver of a great weight pays for many small ones, so those of great weight are decided first."""
+    weights = {p: row.weights[p] for row in rows for p, _ in row.stops if row.weights}
+    too_heavy, shares = _WIDEST_SPREAD * min(weights.values(), default=0), solution.shares if solution else {}
+    is_undecided = windows.may_be_left & (windows.sizes > 1)
+    stops = [(p, LEFT_BEHIND) for p in sorted(weights) if weights[p] > too_heavy and is_undecided[p]]
+    return max(stops, key=lambda stop: shares.get(Column(NO_TRUCK, (stop,)), 0.0), default=None)

@@ -24,7 +24,7 @@ _BRANCHING_REACH = 4.0
 _CANDIDATES = 8  # for strong branching
 _NEAR_ENOUGH = 0.08  # of the gap: column generation may stop so far short
 _WORTHWHILE = 0.03  # of the gap: ng-sets and subset rows are added for as long as that closes so much
-_CONVERGED = 1e-4
+_CONVERGED = 1e-5
 _PEOPLE_PER_COLUMN = 32
 _ROUGHLY_CONVERGED, _ROUGH_REACH, _ROUGH_COLUMNS = 0.008, 0.3, 8  # of the value; of a price; by class
 
@@ -210,6 +210,10 @@ class ColumnGeneration:
         columns = [*solution.routes, *master.most_promising()]
         return Relaxation(DualPrices(centre, {}), columns, int(master.value() * UNITS), solution=solution)
 
+    def is_cramped(self, solution: MasterSolution) -> bool:
+        """Whether it puts somebody off, where cost is all that counts."""
+        return not self._objective.has_charges and solution.has_turn(self._objective.put_off)
+
     def _master(
         self, windows: Windows, cuts: Sequence[Cut], columns: Sequence[Column], ceiling: int
     ) -> MasterProblem:
@@ -232,11 +236,11 @@ class ColumnGeneration:
         each = max(
             2, _COLUMNS_PER_ROUND // max(len(self._fleet), 1), len(windows.sizes) // _PEOPLE_PER_COLUMN
         )
-        centre, estimate, reach = best.duals.people, best.bound, _FIRST_REACH
+        centre, estimate, reach, near = best.duals.people, best.bound, _FIRST_REACH, _NEAR_ENOUGH
         master.hold_prices(centre, reach)
         while duals := master.solve():
             value = master.value() * UNITS
-            tolerance = max(_CONVERGED * UNITS, _NEAR_ENOUGH * min(ceiling - value, value / 100))
+            tolerance = max(_CONVERGED * UNITS, near * min(ceiling - value, value / 100))
             added = 0
             bound = self.bound.at(windows, duals, horizon, roughly=True)
             if value - bound.value > tolerance and bound.value <= ceiling:
@@ -254,7 +258,9 @@ class ColumnGeneration:
             self._effort.columns += added
             if bound.value > estimate or not added:
                 centre, estimate = duals.people, bound.value
-            if not added:
+            if not added and near and self.is_cramped(master.solution()):
+                near = 0.0  # somebody of low priority may be put off merely because it costs so little
+            elif not added:
                 if master.is_exact() or reach > 16 * (ceiling / UNITS + 1):
                     return True
                 reach *= 2

@@ -52,6 +52,9 @@ class MasterSolution:
             return None
         return tuple(min(turns) for turns in self._turns)
 
+    def has_turn(self, turn: int) -> bool:
+        return any(turn in turns for turns in self._turns)
+
     def is_whole(self) -> bool:
         """Whether the routes with stops are whole, and agree on a timetable."""
         shares = (self.shares[route] for route in self.routes if route.stops)

@@ -26,6 +26,7 @@ class Objective:
         self, curves: Sequence[CostCurve], charges: Sequence[int], root: Windows, put_off: int = NEVER
     ) -> None:
         self._curves, self._charges, self.put_off = curves, charges, put_off
+        self.has_charges = any(charges)
         slopes = [slope for curve in curves for slope in curve.slopes]
         avoidable = [charge for charge, size in zip(charges, root.sizes, strict=True) if size > 1]
         self.grains = max(  # in one unit of the master problem
@@ -59,7 +60,7 @@ class Objective:
 
     def step(self, windows: Windows) -> int:
         """The values of any two timetables in these windows differ by a multiple of this."""
-        step = int(any(self._charges))
+        step = int(self.has_charges)
         for person in np.flatnonzero(
             (windows.sizes > 1) | (np.array(windows.last_turns) == self.put_off)
         ).tolist():

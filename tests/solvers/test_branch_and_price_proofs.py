@@ -115,6 +115,24 @@ def test_tables_do_not_follow_the_spread_of_the_priorities(name, monkeypatch):
         assert made.result.cost == emberplan.solve(FAULTS / f"{name}.yaml", method="a-star").cost
 
 
+@pytest.mark.parametrize(
+    ("family", "seed", "rules"),
+    [
+        ("gate", 2, {}),
+        ("open", 5, {"exits": ["left", "right"], "fire": {"spreads_every": 6}, "leave_behind": True}),
+    ],
+)
+def test_a_millionfold_spread_takes_small_tables_and_few_nodes(family, seed, rules, monkeypatch):
+    monkeypatch.setattr(windows, "MAX_ENTRIES", 5_000)
+    dice, rows = (
+        random.Random(seed),
+        generate(family, seed=seed, height=20, width=20, trucks=3, people=18).rows,
+    )
+    cells = [(row, col) for row, line in enumerate(rows) for col, cell in enumerate(line) if cell == "P"]
+    people = [{"row": row, "col": col, "priority": dice.choice([1, 1, 10**6])} for row, col in cells]
+    assert full_proof({"kind": "rescue", "map": list(rows), "people": people} | rules).result.nodes < 50
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_wide_priorities_in_a_rescue_match_the_brute_force(seed):
     task, dice = random_task(seed), random.Random(seed)
