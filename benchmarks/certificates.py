@@ -14,15 +14,15 @@ import evacuation_evidence
 import report
 import rescue_evidence
 import rescue_ladder
+from certificate_runs import METHOD, check, is_full, write
 from climb import kill_time
-from measure import Answer, above_zero, run_function
+from measure import above_zero, run_function
 from our_contestants import warm_up
 
 import emberplan
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
 
-METHOD = "branch-and-price"
 HEADER = ["Set", "Scenario", "Claim", "Nodes", "Write s", "Check s", "Peak MB", "kB", "Target", "Reason"]
 LEAST_SHARE = 0.99
 TARGETS = {"ladder": ".*", "rules": ".*", "evacuation": r"e0[1-5]|(?!e\d)", "hard": None, "largest": None}
@@ -31,21 +31,6 @@ SEEDED = {
     "seeded-rules": partial(rescue_evidence.draw, has_rules=True),
     "seeded-evacuation": evacuation_evidence.draw,
 }
-
-
-def is_full(claim: dict) -> bool:
-    return claim["status"] not in ("feasible", "unknown")
-
-
-def write(path: str, out: str, seconds: float) -> Answer:
-    made = emberplan.certify(path, out, method=METHOD, time_limit=seconds)
-    note = made.why_weaker or ("" if is_full(made.claim) else made.result.reason)
-    return Answer(made.claim["status"], "all" * is_full(made.claim), nodes=made.result.nodes, note=note)
-
-
-def check(out: str, path: str, seconds: float) -> Answer:
-    checked = emberplan.check_certificate(out, path, time_limit=seconds)
-    return Answer("checked", "all" * checked.proved, note=checked.reason or "")
 
 
 def paths_of(name: str, folder: Path) -> list[Path]:
@@ -72,7 +57,10 @@ def measure(name: str, path: Path, out: Path, limit: float) -> dict[str, object]
     is_met = all(run.answer.proved and run.process_seconds <= limit for run in runs)
     is_target = TARGETS[name] and re.match(TARGETS[name], path.stem)
     figures = [f"{run.process_seconds:.1f}" for run in runs]
-    figures += [f"{max(run.peak_mb for run in runs):.0f}", out.exists() and out.stat().st_size // 1000]
+    figures += [
+        f"{max(run.peak_mb for run in runs):.0f}",
+        out.stat().st_size // 1000 if out.exists() else None,
+    ]
     verdict = ("met" if is_met else "MISSED") if is_target else None
     row = [name, path.stem, written.status, written.nodes, *figures, verdict, checked.note or written.note]
     return dict(zip(HEADER, row, strict=True))

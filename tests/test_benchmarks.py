@@ -22,6 +22,7 @@ from emberplan.domains.rescue.compiler import compile_rescue
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
 sys.path.append(str(BENCHMARKS))
 
+import certificates  # noqa: E402
 import climb  # noqa: E402
 import evacuation_evidence  # noqa: E402
 import evacuation_ladder  # noqa: E402
@@ -322,3 +323,9 @@ def test_each_evacuation_target_can_fail(rung, ours, peer, failure):
 )
 def test_a_town_must_be_compiled_in_time(status, seconds, count):
     assert len(list(evacuation_ladder.failures([], {"town": Run(Answer(status), seconds, 0, 0)}))) == count
+
+
+def test_a_certificate_is_written_and_checked_in_processes_of_their_own(tmp_path):
+    path = BENCHMARKS / "ladder" / "r01a-8x8-t2-p4.yaml"
+    row = certificates.measure("ladder", path, tmp_path / "certificate.json", 60)
+    assert (row["Claim"], row["Target"]) == ("optimal", "met")
