@@ -45,7 +45,7 @@ def test_a_signal_during_the_first_imports_is_quiet(number):
     program = f"""
 import os, sys
 def hook(event, arguments):
-    if event == "import" and arguments[0] in ("typer", "yaml", "numpy", "emberplan.core"):
+    if event == "import" and arguments[0] in ("typer", "yaml", "numpy", "emberplan.core.errors"):
         os.kill(os.getpid(), {number:d})
 sys.addaudithook(hook)
 from emberplan.ui.cli import main
