@@ -67,8 +67,9 @@ def attempt(
                 continue
             blank = replace(blank, method=method.name)
             clock = budget.share(min(budget.remaining / 2, _PATIENCE)) if has_successor else budget
-            its_options = replace(options, has_successor=has_successor)
+            its_options = replace(options, has_successor=has_successor, horizons=[])
             claim = solve_compiled(planning, method.solve, scenario.problem, its_options, clock)
+            blank = replace(blank, horizons=(*blank.horizons, *its_options.horizons))
             runs.append(_judge(claim, replace(blank, seconds=budget.elapsed), scenario, planning))
             if runs[-1].fault or is_proved(runs[-1].result):
                 return runs[-1]
@@ -79,7 +80,9 @@ def attempt(
         return Attempt(replace(blank, reason=reason), crash=crash)
     last = runs[-1].result
     best = best_of(run.result for run in reversed(runs))
-    return replace(runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason))
+    return replace(
+        runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason, horizons=last.horizons)
+    )
 
 
 def require_sound(run: Attempt) -> Attempt:

@@ -1,7 +1,7 @@
 """What a solver is asked and what it answers, for every kind."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 from functools import total_ordering
@@ -13,6 +13,24 @@ if TYPE_CHECKING:
 PlanT = TypeVar("PlanT", covariant=True)
 
 ADDED_CONSTRAINTS, OWN_OBJECTIVE = "constraints", "objective"  # what a user can change in a model
+WHOLE_MODEL = "whole"  # it holds every plan within its horizon, and the start of every longer one
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolvedModel:
+    """One model that CP-SAT solved, with the effort summed over its objectives."""
+
+    horizon: int | None = None  # None if it is not expanded in time
+    model: str | None = None  # WHOLE_MODEL, or what else it holds, such as "routes"
+    variables: int = 0
+    constraints: int = 0
+    outcome: str = "unknown"  # of this model alone: optimal, feasible, infeasible or unknown
+    lost_bound: int | None = None  # none of its solutions loses less
+    bound: Fraction | None = None  # none that loses only that much costs less
+    seconds: float = 0.0
+    branches: int = 0
+    conflicts: int = 0
+    deterministic_time: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +47,10 @@ class Options:
     search_log: "SearchLog | None" = None  # for A* to fill in
     certify: bool = False  # write down the proof, for `Claim.certificate`
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
+    first_horizon: int | None = None  # of `whole-model`. None leaves this and the next to the solver
+    horizon_growth: float | None = None  # the factor from one of its horizons to the next
+    one_model: bool = False  # it stops after its first horizon
+    horizons: list[SolvedModel] = field(default_factory=list, compare=False)  # for CP-SAT's engine to fill in
     # For local search. None leaves the choice to the solver.
     tries: int | None = None  # the most repairs after one start
     restarts: int | None = None

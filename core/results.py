@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import display
-from .claims import ModelSize, Score
+from .claims import ModelSize, Score, SolvedModel
 from .display import Shown
 from .scenario import Scenario
 
@@ -82,6 +82,7 @@ class Result(Shown):
     reason: str | None = None
     proof: str | None = None
     model_size: ModelSize | None = None
+    horizons: tuple[SolvedModel, ...] = field(default=(), repr=False, compare=False)
     route: RouteFigures | None = field(default=None, hash=False)
     people: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
     trucks: tuple[dict[str, Any], ...] | None = field(default=None, hash=False, repr=False)
@@ -133,6 +134,7 @@ class Result(Shown):
             "reason": self.reason,
             "proof": self.proof,
             "model_size": asdict(self.model_size) if self.model_size else None,
+            "horizons": [model_as_dict(model) for model in self.horizons],
             **({} if self.route is None else {"route": dict(self.route)}),
             **({} if self.trucks is None else {"trucks": [dict(one) for one in self.trucks]}),
             **({} if self.shelters is None else {"shelters": [dict(one) for one in self.shelters]}),
@@ -188,6 +190,10 @@ def number_and_fraction(key: str, value: Fraction | None) -> dict[str, float | s
     if value is None:
         return {key: None, f"{key}_exact": None}
     return {key: float(value), f"{key}_exact": str(value)}
+
+
+def model_as_dict(model: SolvedModel) -> dict[str, Any]:
+    return asdict(model) | number_and_fraction("bound", model.bound) | {"seconds": round(model.seconds, 4)}
 
 
 def _brief(value: object) -> str:

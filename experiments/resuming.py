@@ -12,7 +12,7 @@ from os.path import abspath
 
 from ..adapters.results_log import Record, ResultsLog
 from ..checking.settings import OWN_OPTIONS, Settings
-from ..core.claims import ModelSize
+from ..core.claims import ModelSize, SolvedModel
 from ..core.results import CheckResult, Result, Status, Verdict
 
 DAMAGE = (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError)  # from an edited record
@@ -110,6 +110,13 @@ def restore_result(values: Record) -> Result:
         known[key] = values[f"{key}_exact"] and Fraction(values[f"{key}_exact"])
     known["status"] = Status(values["status"])
     known["model_size"] = values["model_size"] and ModelSize(**values["model_size"])
+    known["horizons"] = tuple(map(_restore_model, values.get("horizons", ())))
     for key in ("people", "trucks", "shelters", "warnings"):
         known[key] = None if values.get(key) is None else tuple(values[key])
     return Result(**known)
+
+
+def _restore_model(values: Record) -> SolvedModel:
+    known = {field.name: values[field.name] for field in fields(SolvedModel) if field.name in values}
+    known["bound"] = values["bound_exact"] and Fraction(values["bound_exact"])
+    return SolvedModel(**known)

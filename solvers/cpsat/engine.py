@@ -1,9 +1,11 @@
 """Runs CP-SAT for any kind of problem: exactly, within a budget, and open to Ctrl-C."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Generic, TypeVar
 
 from ortools.sat.python import cp_model
@@ -11,7 +13,7 @@ from ortools.sat.python.cp_model import CpModel, CpSolver
 
 from ...adapters.cores import usable_cores
 from ...core.budget import Budget, TooLargeError
-from ...core.claims import ModelSize, Options
+from ...core.claims import WHOLE_MODEL, ModelSize, Options, SolvedModel
 from ...models.weighted_sum import WeightedSum
 
 SolutionT = TypeVar("SolutionT")
@@ -42,7 +44,7 @@ class Minimum(Generic[SolutionT]):
 
 
 class Engine:
-    """Solves the models of one solver run, and remembers the sizes of the last and the largest.
+    """Solves the models of one solver run, and records each in `options.horizons`.
 
     `effort` caps their total in CP-SAT's deterministic seconds, which count alike on any machine and load.
     """
@@ -60,6 +62,23 @@ class Engine:
         self._on_poll = on_poll
         self.last_model = ModelSize(0, 0)
         self.largest_model: ModelSize | None = None
+        self._record: SolvedModel | None = None  # of the model in hand
+
+    @contextmanager
+    def solving(self, horizon: int | None, model: str | None = WHOLE_MODEL) -> Iterator[None]:
+        """The runs within are on one model, and make one record. Outside it each `minimise` makes its own."""
+        self._record = SolvedModel(horizon=horizon, model=model)
+        try:
+            yield
+        finally:
+            if self._record.variables:
+                self._options.horizons.append(self._record)
+            self._record = None
+
+    def note_bound(self, lost: int, cost: Fraction | None = None) -> None:
+        """What the runs so far prove of the model in hand, in the user's terms."""
+        if self._record:
+            self._record = replace(self._record, lost_bound=lost, bound=cost)
 
     def satisfy(
         self, model: CpModel, read: Callable[[CpSolver], SolutionT], tuning: str = ""
@@ -71,6 +90,22 @@ class Engine:
         self, model: CpModel, objective: WeightedSum, read: Callable[[CpSolver], SolutionT], tuning: str = ""
     ) -> Minimum[SolutionT]:
         """Find the exact minimum, whatever the weights. With excess bits, this may constrain the model."""
+        if self._record is None:
+            with self.solving(None, None):
+                return self.minimise(model, objective, read, tuning)
+        found = self._minimise(model, objective, read, tuning)
+        if found.solution is not None:
+            outcome = "optimal" if found.finished else "feasible"
+        elif found.finished:
+            outcome = "infeasible"
+        else:  # an earlier objective's solution still stands
+            outcome = "feasible" if self._record.outcome == "optimal" else self._record.outcome
+        self._record = replace(self._record, outcome=outcome)
+        return found
+
+    def _minimise(
+        self, model: CpModel, objective: WeightedSum, read: Callable[[CpSolver], SolutionT], tuning: str
+    ) -> Minimum[SolutionT]:
         if objective.terms:
             model.minimize(objective.rounded())
         solution, value, bound = None, None, 0
@@ -127,6 +162,16 @@ class Engine:
                     wait([running], _SECONDS_BETWEEN_POLLS)
         status = running.result()
         self._effort_left -= solver.deterministic_time
+        if record := self._record:
+            self._record = replace(
+                record,
+                variables=record.variables or size.variables,
+                constraints=record.constraints or size.constraints,
+                seconds=record.seconds + solver.wall_time,
+                branches=record.branches + solver.num_branches,
+                conflicts=record.conflicts + solver.num_conflicts,
+                deterministic_time=record.deterministic_time + solver.deterministic_time,
+            )
         if status == cp_model.MODEL_INVALID:
             raise RuntimeError(f"CP-SAT refused a model: {model.validate() or solver.solution_info()}")
         return status

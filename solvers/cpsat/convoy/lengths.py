@@ -65,7 +65,10 @@ class _Ascent:
         model = CpModel()
         compound = Compound(model, self._problem, self._length, checkpoint=self._budget.check)
         compound.never_take_a_move_back()
-        result = self._engine.satisfy(model, compound.read, _TUNING)
+        with self._engine.solving(self._length, "exact length"):
+            result = self._engine.satisfy(model, compound.read, _TUNING)
+            if result.solution is not None:
+                self._engine.note_bound(0, Fraction(self._length))
         if not result.finished:
             raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped without an answer")
         return result.solution

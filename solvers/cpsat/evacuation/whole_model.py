@@ -8,6 +8,7 @@ from ....domains.evacuation.task import EvacuationTask, Tours
 from ....models.evacuation.flow import Flow
 from ..bounds import Bounds
 from ..engine import MAX_VARIABLES, Engine
+from ..growth import next_horizon
 from ..tuning import LINEAR_TUNING
 from .claims import claim_of
 from .greedy import greedy_tours
@@ -33,10 +34,11 @@ def _prove(reach: Reach, options: Options, budget: Budget) -> Claim[Tours]:
     bounds = Bounds(reach, budget)
     engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
     most_arcs = _MAX_QUICK_ARCS if options.has_successor else MAX_VARIABLES
-    horizon = _first_horizon(reach)
+    last = max(reach.last_pickup, default=0)  # nobody can be late for a model of so many turns
+    horizon = min(_first_horizon(reach) if options.first_horizon is None else options.first_horizon, last)
     try:
         while not _is_settled_by(horizon, reach, bounds, engine, most_arcs, budget):
-            horizon += horizon // 2 + 1
+            horizon = min(next_horizon(horizon, options, horizon + horizon // 2 + 1), last)
     except OutOfBudgetError as stop:
         bounds.offer(greedy_tours(reach))
         return bounds.unproved_claim(str(stop), engine.largest_model)
@@ -50,8 +52,7 @@ def _prove(reach: Reach, options: Options, budget: Budget) -> Claim[Tours]:
 def _first_horizon(reach: Reach) -> int:
     """A guess, which cannot change the answer."""
     firsts = reach.first_pickup.values()
-    guess = max(firsts, default=0) + 3 * sum(firsts) // (2 * len(reach.task.trucks))
-    return min(guess, max(reach.last_pickup, default=0))
+    return max(firsts, default=0) + 3 * sum(firsts) // (2 * len(reach.task.trucks))
 
 
 def _is_settled_by(
@@ -60,12 +61,15 @@ def _is_settled_by(
     """The model relaxes every plan, so its optimum is the answer unless somebody in it is late."""
     bounds.enter(f"solving the model of {horizon} turns")
     flow = Flow(reach.task, network_until(reach, horizon, budget, most_arcs), budget)
-    least = engine.minimise(flow.model, flow.objective, flow.read, LINEAR_TUNING)
+    with engine.solving(horizon):
+        least = engine.minimise(flow.model, flow.objective, flow.read, LINEAR_TUNING)
+        bound = flow.score_at(least.bound)
+        if least.solution:
+            engine.note_bound(bound.lost, bound.cost)
     is_anybody_late = False
     if least.solution:
         tours, is_anybody_late = least.solution
         bounds.offer(tours)
-        bound = flow.score_at(least.bound)
         bounds.raise_to(bound.lost, int(bound.cost), bound.length)
     if not least.finished:
         raise OutOfBudgetError(budget.stop_reason or "the whole model was not solved quickly")
