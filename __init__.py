@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .checking.solving import solve
     from .checking.spelling_out import compile_scenario, json_schema
     from .core.certificates import Certificate, CertificateCheck
+    from .core.constraints import Constraint, Move, Refusal, Turn
     from .core.errors import ScenarioError, SolverError
     from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
     from .core.findings import AuditResult
@@ -63,9 +64,12 @@ _HOMES = {
     "CertificateCheck": ".core.certificates",
     "CheckResult": ".core.results",
     "ComparedResult": ".core.experiments",
+    "Constraint": ".core.constraints",
     "ExportedModel": ".core.experiments",
     "HorizonPoint": ".core.experiments",
+    "Move": ".core.constraints",
     "OpenModel": ".experiments.modelling",
+    "Refusal": ".core.constraints",
     "Result": ".core.results",
     "Scenario": ".core.scenario",
     "ScenarioError": ".core.errors",
@@ -74,6 +78,7 @@ _HOMES = {
     "SolverError": ".core.errors",
     "Status": ".core.results",
     "Sweep": ".core.experiments",
+    "Turn": ".core.constraints",
     "Verdict": ".core.results",
     "VerifyResult": ".core.grades",
     "WhatIf": ".experiments.what_if_results",
@@ -104,9 +109,12 @@ __all__ = [
     "CertificateCheck",
     "CheckResult",
     "ComparedResult",
+    "Constraint",
     "ExportedModel",
     "HorizonPoint",
+    "Move",
     "OpenModel",
+    "Refusal",
     "Result",
     "Scenario",
     "ScenarioError",
@@ -115,6 +123,7 @@ __all__ = [
     "SolverError",
     "Status",
     "Sweep",
+    "Turn",
     "Verdict",
     "VerifyResult",
     "WhatIf",

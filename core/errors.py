@@ -19,3 +19,14 @@ class FieldError(ScenarioError):
 
 class SolverError(RuntimeError):
     """A solver crashed, or the referee rejected its answer. This is a fault in the program."""
+
+
+class BrokenConstraintError(IllegalPlanError):
+    """The first rule that the plan breaks is a constraint."""
+
+    def __init__(self, name: str, turn: int, why: str) -> None:
+        super().__init__(name, turn, why)
+        self.name, self.turn, self.why = name, turn, why
+
+    def __str__(self) -> str:
+        return f"turn {self.turn}: the constraint {self.name} is broken" + (self.why and f": {self.why}")

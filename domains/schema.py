@@ -75,7 +75,7 @@ class Schema(BaseModel):
         offered = [key for key in cls.model_fields if key != "horizon" or (is_planned and cls.has_horizon)]
         for key in values:
             if key not in cls.model_fields:
-                raise FieldError(f"unknown key {reprlib.repr(key)}; {_suggest(key, offered)}", (key,))
+                raise FieldError(f"unknown key {reprlib.repr(key)}; {suggest(key, offered)}", (key,))
         try:
             return cls.model_validate(values)
         except ValidationError as invalid:
@@ -95,7 +95,7 @@ class Section(BaseModel):
             raise ValueError(f"expected keys among {', '.join(known)}, not {reprlib.repr(values)}")
         for key in values:
             if key not in known:
-                raise ValueError(f"unknown key {reprlib.repr(key)}; {_suggest(key, known)}")
+                raise ValueError(f"unknown key {reprlib.repr(key)}; {suggest(key, known)}")
         return values
 
     @classmethod
@@ -113,7 +113,7 @@ def _first_fault(invalid: ValidationError, *under: str | int) -> FieldError:
     return FieldError(_in_words(first), first["loc"])
 
 
-def _suggest(key: str, known: Iterable[str]) -> str:
+def suggest(key: str, known: Iterable[str]) -> str:
     close = get_close_matches(key.lower(), known, n=1)
     return f"did you mean '{close[0]}'?" if close else f"the keys are {', '.join(known)}"
 

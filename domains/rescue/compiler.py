@@ -12,6 +12,7 @@ import numpy as np
 from ...adapters.kernel import Flags, Ints, SmallInts
 from ...core.claims import Node
 from ..pickups import NEVER, CostCurve, Person
+from .placed import Layout, PlacedConstraints
 from .rules import FIRE, MOVES, SIDES, WALL, Cell, Plan, RescueProblem
 from .task import NO_PLACE, Paths, RescueTask
 
@@ -69,6 +70,7 @@ def compile_rescue(problem: RescueProblem) -> CompiledRescue:
 
     exit_letters = _exit_letters(problem, place_at)
     people, scale = _people(problem, place_at, burns_from)
+    layout = Layout(problem.height, problem.width, np.argwhere(is_place), exit_letters)
     task = RescueTask(
         successors=_moves(place_at),
         exits=np.isin(np.arange(is_place.sum()), list(exit_letters)),
@@ -78,8 +80,9 @@ def compile_rescue(problem: RescueProblem) -> CompiledRescue:
         scale=scale,
         may_leave_behind=problem.leave_behind,
         may_follow=problem.following,
+        constraints=PlacedConstraints(problem.constraints, layout) if problem.constraints else None,
     )
-    return CompiledRescue(problem, task, np.argwhere(is_place), exit_letters)
+    return CompiledRescue(problem, task, layout.cell_table, exit_letters)
 
 
 def _cells_with(problem: RescueProblem, letter: str) -> Flags:

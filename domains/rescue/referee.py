@@ -7,7 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.claims import Score
-from ...core.errors import IllegalPlanError
+from ...core.constraints import Move, Refusal, Turn, name_of
+from ...core.errors import BrokenConstraintError, IllegalPlanError
 from .rulebook import Rulebook, rulebook_of
 from .rules import MOVES, Cell, Exit, Plan, RescueProblem
 from .tracks import Tracks
@@ -78,10 +79,32 @@ def require_legal_moves(
         )
     tracks = _tracks_of(problem, tuple(plan))
     turns = {*tracks.eventful_turns, *([] if horizon is None else [horizon + 1])}
+    if problem.constraints:
+        turns.update(range(1, max(map(len, plan), default=0) + 1))
+    memories = [constraint.start(problem.trucks) for constraint in problem.constraints]
     for turn in sorted(turns):
-        if before_turn is None or turn < before_turn:
-            _play_turn(rulebook_of(problem), plan, Frame(turn - 1, tracks.cells_after(turn - 1)), horizon)
+        if before_turn is not None and turn >= before_turn:
+            break
+        _play_turn(rulebook_of(problem), plan, Frame(turn - 1, tracks.cells_after(turn - 1)), horizon)
+        if problem.constraints and (played := _as_constraints_see(problem, plan, tracks, turn)).moves:
+            for number, constraint in enumerate(problem.constraints):
+                memory = memories[number] = constraint.step(memories[number], played)
+                if isinstance(memory, Refusal):
+                    raise BrokenConstraintError(name_of(constraint), turn, memory.why)
     return tracks
+
+
+def _as_constraints_see(problem: RescueProblem, plan: Sequence[str], tracks: Tracks, turn: int) -> Turn:
+    moves = [
+        Move(before, letters[turn - 1] if after else rulebook_of(problem).exit_letters(before)[0], after)
+        for before, letters, after in zip(
+            tracks.cells_after(turn - 1), plan, tracks.cells_after(turn), strict=True
+        )
+        if before
+    ]
+    reached = {cell for _, _, cell in moves if cell and tracks.first_visits.get(cell, (0, 0))[1] == turn}
+    pickups = (cell for cell, _, deadline in problem.needs if cell in reached and turn <= (deadline or turn))
+    return Turn(tuple(sorted(moves)), frozenset(pickups if reached else ()))
 
 
 @lru_cache(maxsize=1)

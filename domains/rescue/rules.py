@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...core.constraints import Constraint
+
 Cell = tuple[int, int]
 Plan = tuple[str, ...]  # move letters for each truck, in the map's reading order
 
@@ -46,6 +48,7 @@ class RescueProblem:
     declared_needs: tuple[Needs, ...] = ()
     leave_behind: bool = False
     following: bool = True
+    constraints: tuple[Constraint, ...] = ()  # those declared, then the user's own
 
     @property
     def height(self) -> int:
@@ -91,3 +94,7 @@ def spell_moves(path: Sequence[Cell], exit_letter: str) -> str:
     """The letters of a truck that stands on `path[turn]` after each turn, and exits from the last cell."""
     steps = ((after[0] - before[0], after[1] - before[1]) for before, after in pairwise(path))
     return "".join(_LETTER_OF_STEP[step] for step in steps) + exit_letter
+
+
+def extent(rows: tuple[str, ...]) -> str:
+    return f"whose rows count from 0 to {len(rows) - 1} and columns from 0 to {len(rows[0]) - 1}"

@@ -1,6 +1,7 @@
 """The keys of a rescue scenario."""
 
 import reprlib
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,8 +11,22 @@ from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
 from ..schema import AnyCase, AsList, Schema, Section
 from .burn_table import BurnTable, parse_burns
+from .constraints.schema import Entry, read_constraints
 from .map_text import parse_map, require_few
-from .rules import EMPTY, FIRE, MAX_PRIORITY, PERSON, SIDES, TRUCK, WALL, Cell, Exit, Needs, RescueProblem
+from .rules import (
+    EMPTY,
+    FIRE,
+    MAX_PRIORITY,
+    PERSON,
+    SIDES,
+    TRUCK,
+    WALL,
+    Cell,
+    Exit,
+    Needs,
+    RescueProblem,
+    extent,
+)
 
 _THINGS = {WALL: "a wall", FIRE: "a fire", TRUCK: "a truck"}
 _Side = Annotated[Literal["left", "right", "top", "bottom"], AnyCase]
@@ -66,6 +81,9 @@ class RescueSchema(Schema):
     )
     leave_behind: bool = Field(default=False, description="A plan need not pick up everybody")
     following: bool = Field(default=True, description="A truck may enter a cell that another is leaving")
+    constraints: Annotated[list[Entry], AsList] | None = Field(
+        default=None, description="Each forbids some plans"
+    )
 
     @field_validator("map", mode="before", json_schema_input_type=str | list[str])
     @classmethod
@@ -88,7 +106,7 @@ class RescueSchema(Schema):
         except FieldError as error:
             raise FieldError(str(error), ("map", *error.place)) from None
         rows, needs = self._with_people(drawn)
-        return RescueProblem(
+        problem = RescueProblem(
             rows,
             self.charge_pickup_turn,
             self._exits(rows),
@@ -98,13 +116,14 @@ class RescueSchema(Schema):
             self.leave_behind,
             self.following,
         )
+        return replace(problem, constraints=read_constraints(self.constraints or [], problem))
 
     def _with_people(self, drawn: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[Needs, ...]]:
         rows, needs = list(drawn), dict[Cell, Needs]()
         for number, person in enumerate(self.people or ()):
             row, column = cell = person.row, person.col
             if not (0 <= row < len(rows) and 0 <= column < len(rows[0])):
-                raise FieldError(f"the person at {cell} is off the map, {_extent(drawn)}", ("people", number))
+                raise FieldError(f"the person at {cell} is off the map, {extent(drawn)}", ("people", number))
             if rows[row][column] not in (EMPTY, PERSON):
                 raise FieldError(
                     f"the person at {cell} is on {_THINGS[rows[row][column]]}", ("people", number)
@@ -150,7 +169,7 @@ def _exit(keys: ExitKeys, rows: tuple[str, ...], place: tuple[str, int]) -> Exit
         if set(edge) == {WALL}:
             raise FieldError(f"the exit on the {side} side is on a wall from end to end", place)
     elif not 0 <= at < len(edge):
-        raise FieldError(f"the exit at {key} {at} of the {side} side is off the map, {_extent(rows)}", place)
+        raise FieldError(f"the exit at {key} {at} of the {side} side is off the map, {extent(rows)}", place)
     elif edge[at] == WALL:
         raise FieldError(f"the exit at {key} {at} of the {side} side is on a wall", place)
     return Exit(side, at)
@@ -164,7 +183,3 @@ def _joined(row: object) -> object:
         if not isinstance(cell, str) or len(cell) != 1:
             raise ValueError(f"each cell of a row must be one character, not {reprlib.repr(cell)}")
     return "".join(row)
-
-
-def _extent(rows: tuple[str, ...]) -> str:
-    return f"whose rows count from 0 to {len(rows) - 1} and columns from 0 to {len(rows[0]) - 1}"

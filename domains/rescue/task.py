@@ -9,8 +9,8 @@ import numpy as np
 from ...adapters.kernel import Flags, Ints, SmallInts
 from ...core.claims import Score
 from ..pickups import NEVER, Person, score_of
-
-NO_PLACE = -1
+from .placed import NO_PLACE as NO_PLACE
+from .placed import PlacedConstraints
 
 # A solver's plan: for each of `starts`, the truck's place after turn 0, 1, ... It exits on the turn after.
 Paths = Sequence[Sequence[int]]
@@ -32,6 +32,7 @@ class RescueTask:
     scale: int  # the grains in one unit of cost; it may pass 64 bits
     may_leave_behind: bool
     may_follow: bool  # whether a truck may enter a place on which another stood when the turn began
+    constraints: PlacedConstraints | None = None  # a solver honours them, or is not given the task
 
     def __post_init__(self) -> None:
         for table in (self.successors, self.exits, self.closes):
@@ -80,6 +81,21 @@ class RescueTask:
             np.minimum.at(first_visit, np.asarray(path, np.int64), np.arange(len(path)))
         visits = ((first_visit.item(person.place), person.last_turn) for person in self.people)
         return [turn if turn <= last_turn else None for turn, last_turn in visits]
+
+    def keeps_constraints(self, paths: Paths) -> bool:
+        """For a plan that is otherwise legal."""
+        if self.constraints is None:
+            return True
+        pickups = list(zip(self.people, self.pickup_turns(paths), strict=True))
+        memories = self.constraints.start(self.starts)
+        for turn in range(1, max(map(len, paths), default=0) + 1):
+            on_map = (path for path in paths if turn <= len(path))
+            moves = [(path[turn - 1], path[turn] if turn < len(path) else NO_PLACE) for path in on_map]
+            after = self.constraints.step(memories, moves, (one.place for one, at in pickups if at == turn))
+            if after is None:
+                return False
+            memories = after
+        return True
 
     def score(self, paths: Paths) -> Score:
         return score_of(self.people, self.scale, self.pickup_turns(paths), max(map(len, paths), default=0))

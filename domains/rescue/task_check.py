@@ -37,6 +37,12 @@ def _facts(rules: Rulebook, compiled: "CompiledRescue") -> Iterator[_Fact]:
     yield "the people's cells", tuple(cells[person.place] for person in task.people), problem.people
     yield "leave_behind", task.may_leave_behind, problem.leave_behind
     yield "following", task.may_follow, problem.following
+    placed = task.constraints
+    yield "the constraints", placed.each if placed else (), problem.constraints
+    if placed:
+        yield "the cells that constraints are told of", placed.layout.cells, cells
+        for place, letter in placed.layout.exit_letters.items():
+            yield f"the letter of the exit from {cells[place]}", letter, rules.exit_letters(cells[place])[0]
     tables = (task.successors.tolist(), task.exits.tolist(), task.closes.tolist())
     for cell, successors, is_exit, closes in zip(cells, *tables, strict=True):
         moves = sorted(cells[place] for place in successors if place >= 0)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from .burn_table import burn_lines
+from .constraints.declared import Declared
 from .rules import Exit, Needs, RescueProblem
 
 
@@ -37,6 +38,7 @@ def _all_keys(problem: RescueProblem) -> dict[str, Any]:
         fire = {"fire": {"spreads_every": problem.spreads_every}}
     elif problem.burns:
         fire = {"fire": {"burns": burn_lines(problem.burns)}}
+    declared = [each.keys() for each in problem.constraints if isinstance(each, Declared)]
     return {
         "map": list(problem.rows),
         "exits": [_exit(way) for way in problem.exits],
@@ -45,6 +47,7 @@ def _all_keys(problem: RescueProblem) -> dict[str, Any]:
         "leave_behind": problem.leave_behind,
         "following": problem.following,
         "charge_pickup_turn": problem.charge_pickup_turn,
+        **({"constraints": declared} if declared else {}),
     }
 
 

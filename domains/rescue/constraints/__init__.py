@@ -1,0 +1,1 @@
+"""The constraints that a scenario may declare, one to a file."""

@@ -1,0 +1,24 @@
+"""A limit on the trucks in a zone."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ....core.constraints import Cell, Refusal, Turn
+from .declared import Declared
+
+
+@dataclass(frozen=True)
+class AtMost(Declared):
+    """It needs no memory."""
+
+    trucks: int
+    cells: frozenset[Cell]
+
+    def keys(self) -> dict[str, Any]:
+        return {"at_most": self.trucks, "in": list(map(list, sorted(self.cells)))}
+
+    def step(self, memory: tuple[()], turn: Turn) -> tuple[()] | Refusal:
+        inside = self.cells.intersection(turn.trucks)
+        if len(inside) > self.trucks:
+            return Refusal(f"{len(inside)} truck(s) end the turn there, on {str(sorted(inside))[1:-1]}")
+        return memory

@@ -1,0 +1,26 @@
+"""One person before another."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ....core.constraints import Cell, Refusal, Turn
+from .declared import Declared
+
+
+@dataclass(frozen=True)
+class FirstThen(Declared):
+    """The memory is whether the first has been picked up."""
+
+    first: Cell
+    then: Cell
+
+    def keys(self) -> dict[str, Any]:
+        return {"first": list(self.first), "then": list(self.then)}
+
+    def start(self, trucks: tuple[Cell, ...]) -> bool:
+        return False
+
+    def step(self, memory: bool, turn: Turn) -> bool | Refusal:
+        if self.then in turn.pickups and not memory:
+            return Refusal(f"the person at {self.then} is picked up, but the one at {self.first} was not yet")
+        return memory or self.first in turn.pickups
