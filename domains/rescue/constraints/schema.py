@@ -51,7 +51,9 @@ class FirstThenKeys(Section):
 
 class ClosedKeys(Section):
     closed: _Cells = Field(description="The cells on which no truck may end those turns")
-    since:     to: 
+    since: int = Field(alias="from", ge=0, le=MAX_HORIZON, description="The first closed turn")
+    to: int = Field(ge=1, le=MAX_HORIZON, description="The last closed turn")
+
     def build(self, problem: RescueProblem) -> Declared:
         if self.since > self.to:
             raise FieldError(f"'from' is turn {self.since}, which is after 'to', turn {self.to}", ("from",))
@@ -59,14 +61,16 @@ class ClosedKeys(Section):
 
 
 class AtMostKeys(Section):
-    at_most:     cells: _Cells = Field(alias="in")
+    at_most: int = Field(ge=0, description="The most trucks that may end a turn on those cells")
+    cells: _Cells = Field(alias="in")
 
     def build(self, problem: RescueProblem) -> Declared:
         return AtMost(self.at_most, _zone(problem, self.cells, "in"))
 
 
 class SeatsKeys(Section):
-    seats: 
+    seats: int = Field(ge=1, description="The most people that one truck may pick up")
+
     def build(self, problem: RescueProblem) -> Declared:
         return Seats(self.seats)
 
