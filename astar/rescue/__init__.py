@@ -21,6 +21,9 @@ _HEURISTICS: dict[str, Callable[[Moves], Heuristic]] = {
     "nearest": nearest,
     "zero": lambda moves: lambda state: 0,
 }
+_ASK_FOR_HORIZON = (
+    "; if a constraint's memory never repeats, the search cannot end without a horizon, so give one"
+)
 
 
 def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
@@ -40,12 +43,15 @@ def _search(moves: Moves, space: GuidedMoves, options: Options) -> Claim[Paths]:
         states = search.run()
         paths = None if states is None else moves.paths_along(states, space.is_by_truck)
     except OutOfBudgetError as stop:
+        may_never_end = (
+            bool(moves.task.constraints) and moves.horizon is None and not moves.budget.is_interrupted
+        )
         return Claim(
             Outcome.UNKNOWN,
             lower_bound=None if is_on_trust else space.least_cost(search.bound),
             lost_bound=0 if is_on_trust else moves.costs.score(search.bound).lost,
             expanded=search.expanded,
-            reason=str(stop),
+            reason=str(stop) + _ASK_FOR_HORIZON * may_never_end,
         )
     if paths is None and is_on_trust and space.has_pruned:
         reason = "the search ran out of states, but only your heuristic says that the others have no plan"

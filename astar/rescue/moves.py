@@ -1,6 +1,6 @@
 """The rules as a search space: the states that follow a state, and what each step costs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import combinations, pairwise
 
@@ -10,7 +10,8 @@ from ...adapters.kernel import Flags
 from ...core.budget import Budget
 from ...domains.pickups import NEVER
 from ...domains.rescue.distance_table import DistanceTable
-from ...domains.rescue.state import EXITED, State, members
+from ...domains.rescue.opening import Opening
+from ...domains.rescue.state import EXITED, Past, State, members
 from ...domains.rescue.task import NO_PLACE, Paths, RescueTask
 from .costs import Costs
 
@@ -22,7 +23,8 @@ class Moves:
         self.task, self.horizon, self.budget = task, horizon, budget
         self.costs = Costs(task)
         self.distances = DistanceTable(task, budget)
-        self.start = State(0, horizon, (1 << len(task.people)) - 1, tuple(sorted(task.starts)))
+        past = Past(task.constraints.start(task.starts)) if task.constraints else None
+        self.start = State(0, horizon, (1 << len(task.people)) - 1, tuple(sorted(task.starts)), past=past)
         # States of later turns are merged with this turn's, so there are only so many.
         self.last_turn = _settled_turn(task) if horizon is None else horizon
         # By place: the last turn that a lone truck may end there, and still get out in time.
@@ -40,13 +42,15 @@ class Moves:
 
     def of_one_truck(self, state: State) -> Iterator[Step]:
         """Each move of the first truck that has not moved yet. The last truck's move ends the turn."""
-        turn, turns_left, waiting, to_move, moved, vacated = state
+        turn, turns_left, waiting, to_move, moved, vacated, past = state
         if not to_move:
             return
         origin, others = to_move[0], to_move[1:]
         barred = moved if self.task.may_follow else moved + vacated + others
         if not self.task.may_follow:
             vacated += (origin,)
+        if past and past.shunned:
+            barred += tuple(self.task.people[person].place for person in members(past.shunned))
         for target, open_until in self._targets(origin):
             if target != EXITED and (target in barred or turn >= open_until):
                 continue
@@ -54,7 +58,13 @@ class Moves:
             person = self._person_at.get(target)
             if person is not None and waiting >> person & 1 and turn < self.task.people[person].last_turn:
                 left, cost = waiting ^ 1 << person, cost + self.costs.of_pickup(person, turn + 1)
-            after = State(turn, turns_left, left, others, tuple(sorted((*moved, target))), vacated)
+            now = past and Past(
+                past.memories,
+                past.shunned,
+                (*past.moves, (origin, target)),
+                past.pickups if left == waiting else (*past.pickups, target),
+            )
+            after = State(turn, turns_left, left, others, tuple(sorted((*moved, target))), vacated, now)
             if others:
                 yield (target,), after, cost
             else:
@@ -71,13 +81,17 @@ class Moves:
             else:
                 yield first, after, cost
 
-    def states_after(self, turn: int, waiting: int, trucks: tuple[int, ...]) -> list[State]:
+    def states_after(self, opening: Opening) -> Iterator[State]:
         """Where some plan stands after a turn: a state for each choice of the people to leave behind."""
-        if any(turn > self.safe_until[place] for place in trucks):
-            return []
+        turn, trucks = opening.turn, tuple(sorted(opening.trucks))
+        memories = self.task.memories_after(opening.paths, turn)
+        if memories is None or any(turn > self.safe_until[place] for place in trucks):
+            return
+        waiting = sum(1 << person for person, at in enumerate(opening.pickup_turns) if at is None)
         turns_left, turn = None if self.horizon is None else self.horizon - turn, min(turn, self.last_turn)
-        losses = self._losses(waiting, trucks, turn)
-        return [State(turn, turns_left, waiting ^ lost, tuple(sorted(trucks))) for lost in losses]
+        for lost in self._losses(waiting, trucks, turn):
+            past = Past(memories, lost & ~self._overdue(turn)) if memories else None
+            yield State(turn, turns_left, waiting ^ lost, trucks, past=past)
 
     def paths_along(
         self, states: list[State], is_by_truck: bool, starts: tuple[int, ...] | None = None
@@ -95,14 +109,24 @@ class Moves:
         return [path[:-1] for path in paths]
 
     def _end_turn(self, state: State) -> Iterator[tuple[State, int]]:
+        past, constraints = state.past, self.task.constraints
+        if past and constraints:
+            memories = constraints.step(past.memories, past.moves, past.pickups)
+            if memories is None:
+                self.budget.check()
+                return
+            past = Past(memories, past.shunned)
         turn, trucks = state.turn + 1, state.moved[state.moved.count(EXITED) :]
         turns_left = None if state.turns_left is None else state.turns_left - 1
         cost = self.costs.of_waiting(state.waiting, turn) + self.costs.ticks_per_turn - len(state.moved)
         for lost in self._losses(state.waiting, trucks, turn):
-            following = State(min(turn, self.last_turn), turns_left, state.waiting ^ lost, trucks)
+            now = past._replace(shunned=lost & ~self._overdue(turn)) if past and lost else past
+            following = State(
+                min(turn, self.last_turn), turns_left, state.waiting ^ lost, trucks, (), (), now
+            )
             yield following, cost + (self.costs.of_leaving_behind(lost, turn) if lost else 0)
 
-    def _losses(self, waiting: int, trucks: tuple[int, ...], turn: int) -> list[int]:
+    def _losses(self, waiting: int, trucks: tuple[int, ...], turn: int) -> Iterable[int]:
         """Each choice of the people to leave behind as this turn ends."""
         lost = waiting & self._overdue(turn) if trucks else waiting
         if not self.task.may_leave_behind or turn > self.last_turn:
@@ -113,11 +137,13 @@ class Moves:
         for person in members(waiting ^ lost):
             if not self._is_within_reach(person)[list(trucks)].any():
                 lost |= 1 << person
-        # With a way back from everywhere, the last truck to leave can fetch all the others.
-        doubtful = [] if self.task.is_symmetric else [1 << person for person in members(waiting ^ lost)]
-        return [
+        # With a way back from everywhere, the last truck to leave can fetch all the others,
+        # unless a constraint forbids it.
+        is_sure = self.task.is_symmetric and not self.task.constraints
+        doubtful = [] if is_sure else [1 << person for person in members(waiting ^ lost)]
+        return (
             lost + sum(more) for size in range(len(doubtful) + 1) for more in combinations(doubtful, size)
-        ]
+        )
 
     def _reach_for_ever(self, person: int) -> Flags:
         """By place: whether a truck there can get to the person once all that closes has closed."""

@@ -29,9 +29,8 @@ class Resumer:
             self._space = _Remembering(Moves(self._task, self._horizon, budget))
         moves = self._space.moves
         moves.budget = budget
-        waiting = sum(1 << person for person, turn in enumerate(opening.pickup_turns) if turn is None)
         plans = []
-        for state in moves.states_after(opening.turn, waiting, opening.trucks):
+        for state in moves.states_after(opening):
             states = self._space.search(state, self._most_to_come(moves, opening, state, within))
             if states is not None:
                 plans.append(opening.followed_by(moves.paths_along(states, True, opening.trucks)))

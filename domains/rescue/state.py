@@ -1,8 +1,18 @@
 """A moment of a rescue in the task's terms: what A* stores, and what a heuristic is asked about."""
 
+from collections.abc import Hashable
 from typing import NamedTuple
 
 EXITED = -1  # stands for the place of a truck that has just left
+
+
+class Past(NamedTuple):
+    """What constraints need to know of how a state was reached."""
+
+    memories: tuple[Hashable, ...]  # one for each constraint, as this turn began
+    shunned: int = 0  # a bit for each person who is given up, but would be picked up by a truck that came
+    moves: tuple[tuple[int, int], ...] = ()  # of this turn so far: a place and a target
+    pickups: tuple[int, ...] = ()  # the places of this turn's so far
 
 
 class State(NamedTuple):
@@ -14,6 +24,7 @@ class State(NamedTuple):
     to_move: tuple[int, ...]  # the trucks that have not moved on this turn
     moved: tuple[int, ...] = ()  # where the others went
     vacated: tuple[int, ...] = ()  # where those came from, if trucks may not follow
+    past: Past | None = None  # under constraints
 
 
 def members(people: int) -> list[int]:

@@ -10,7 +10,7 @@ from ...adapters.kernel import Flags, Ints, SmallInts
 from ...core.claims import Score
 from ..pickups import NEVER, Person, score_of
 from .placed import NO_PLACE as NO_PLACE
-from .placed import PlacedConstraints
+from .placed import Memories, PlacedConstraints
 
 # A solver's plan: for each of `starts`, the truck's place after turn 0, 1, ... It exits on the turn after.
 Paths = Sequence[Sequence[int]]
@@ -84,18 +84,22 @@ class RescueTask:
 
     def keeps_constraints(self, paths: Paths) -> bool:
         """For a plan that is otherwise legal."""
+        return self.memories_after(paths, max(map(len, paths), default=0)) is not None
+
+    def memories_after(self, paths: Paths, turns: int) -> Memories | None:
+        """The constraints' memories after so many turns of a plan. None if one refuses it by then."""
         if self.constraints is None:
-            return True
+            return ()
         pickups = list(zip(self.people, self.pickup_turns(paths), strict=True))
         memories = self.constraints.start(self.starts)
-        for turn in range(1, max(map(len, paths), default=0) + 1):
+        for turn in range(1, min(turns, max(map(len, paths), default=0)) + 1):
             on_map = (path for path in paths if turn <= len(path))
             moves = [(path[turn - 1], path[turn] if turn < len(path) else NO_PLACE) for path in on_map]
             after = self.constraints.step(memories, moves, (one.place for one, at in pickups if at == turn))
             if after is None:
-                return False
+                return None
             memories = after
-        return True
+        return memories
 
     def score(self, paths: Paths) -> Score:
         return score_of(self.people, self.scale, self.pickup_turns(paths), max(map(len, paths), default=0))
