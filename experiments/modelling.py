@@ -1,6 +1,6 @@
 """Opens a scenario's whole CP-SAT model to a user's constraints and objective."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..checking.compiling import compiled_of
@@ -8,6 +8,7 @@ from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.refereeing import attempt, require_sound
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
 from ..core.budget import TooLargeError
+from ..core.constraints import Cell
 from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
@@ -23,15 +24,26 @@ class OpenModel:
     pickup_turn[i]: the turn on which `result.people[i]` is picked up; horizon + 1 if they are left behind.
     left_behind[i]: whether they are.
     occupied[(row, col), turn]: whether a truck stands there when that turn is over. Turn 0 is the start.
+    move[(row, col), letter, turn]: whether a truck that begins that turn there moves so, waits or exits.
     length: the turn on which the last truck exits.
     """
 
     def __init__(self, scenario: Scenario, planning: Planning, horizon: int, handles: Any) -> None:
         self._scenario, self._planning, self._horizon, self._handles = scenario, planning, horizon, handles
         self.pickup_turn: tuple[IntVar, ...] = handles.pickup_turn
-        self.left_behind: tuple[IntVar, ...] = handles.left_behind
-        self.occupied: Mapping[tuple[tuple[int, int], int], IntVar] = handles.occupied
-        self.length: IntVar = handles.length
+        shared = handles.handles  # all that a constraint's `post` is given, so that it can be tried here
+        self.left_behind: tuple[IntVar, ...] = shared.left_behind
+        self.occupied: Mapping[tuple[Cell, int], IntVar] = shared.occupied
+        self.move: Mapping[tuple[Cell, str, int], IntVar] = shared.move
+        self.pickup: Mapping[tuple[Cell, int], IntVar] = shared.pickup
+        self.fetched_by: Mapping[tuple[Cell, Cell], IntVar] = shared.fetched_by
+        self.length: IntVar = shared.length
+        self.turns: range = shared.turns
+        self.cells: tuple[Cell, ...] = shared.cells
+        self.people: tuple[Cell, ...] = shared.people
+        self.trucks: tuple[Cell, ...] = shared.trucks
+        self.visited_later: Callable[[Cell], IntVar] = shared.visited_later
+        self.changes_on: Callable[[int], None] = shared.changes_on
         self._variables_solved = 0
 
     @property

@@ -95,9 +95,9 @@ def _plain_model() -> MakeModel[CompiledRescue]:
 
 @Deferred
 def _open_model() -> Callable[[CompiledRescue, int], object]:
-    from ..solvers.cpsat.rescue.open_model import Handles
+    from ..solvers.cpsat.rescue.open_model import ClosedModel
 
-    return Handles
+    return ClosedModel
 
 
 @Deferred

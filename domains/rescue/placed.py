@@ -11,7 +11,7 @@ NO_PLACE = -1
 
 Memories = tuple[Hashable, ...]  # one for each constraint
 
-_LETTERS = {(-1, 0): "U", (1, 0): "D", (0, -1): "L", (0, 1): "R", (0, 0): "W"}
+LETTERS = {(-1, 0): "U", (1, 0): "D", (0, -1): "L", (0, 1): "R", (0, 0): "W"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Layout:
         if target == NO_PLACE:
             return Move(before, self.exit_letters[place], None)
         after = self.cells[target]
-        return Move(before, _LETTERS[after[0] - before[0], after[1] - before[1]], after)
+        return Move(before, LETTERS[after[0] - before[0], after[1] - before[1]], after)
 
 
 @dataclass(frozen=True, eq=False)

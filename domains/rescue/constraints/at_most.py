@@ -22,3 +22,10 @@ class AtMost(Declared):
         if len(inside) > self.trucks:
             return Refusal(f"{len(inside)} truck(s) end the turn there, on {str(sorted(inside))[1:-1]}")
         return memory
+
+    def post(self, model: Any) -> None:
+        cells, most = sorted(self.cells), min(self.trucks, len(self.cells))
+        for turn in model.turns:
+            model.cp_model.add(sum(model.occupied[cell, turn] for cell in cells) <= most)
+        for cell in cells:
+            model.cp_model.add(model.visited_later(cell) <= most)

@@ -27,3 +27,8 @@ class Closed(Declared):
         if memory + 1 >= self.first_turn and (entered := self.cells.intersection(turn.trucks)):
             return Refusal(f"a truck ends the turn on {min(entered)}")
         return memory + 1
+
+    def post(self, model: Any) -> None:
+        for turn in range(self.first_turn, min(self.last_turn, model.horizon) + 1):
+            model.cp_model.add_bool_and(~model.occupied[cell, turn] for cell in sorted(self.cells))
+        model.changes_on(self.last_turn + 1)

@@ -15,6 +15,3 @@ class Declared(Constraint):
         values = {key: str(value) for key, value in self.keys().items()}
         short = {key: "[...]" if len(text) > _LONGEST_NAME else text for key, text in values.items()}
         return "{" + ", ".join(f"{key}: {text}" for key, text in short.items()) + "}"
-
-    def post(self, model: Any) -> None:
-        raise NotImplementedError

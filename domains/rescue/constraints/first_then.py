@@ -24,3 +24,8 @@ class FirstThen(Declared):
         if self.then in turn.pickups and not memory:
             return Refusal(f"the person at {self.then} is picked up, but the one at {self.first} was not yet")
         return memory or self.first in turn.pickups
+
+    def post(self, model: Any) -> None:
+        first, then = model.people.index(self.first), model.people.index(self.then)
+        in_order = model.cp_model.add(model.pickup_turn[first] < model.pickup_turn[then])
+        in_order.only_enforce_if(~model.left_behind[then])

@@ -30,3 +30,8 @@ class Seats(Declared):
             if load and after is not None:
                 loads.append((after, load))
         return frozenset(loads)
+
+    def post(self, model: Any) -> None:
+        seats = min(self.seats, len(model.people))
+        for truck in model.trucks:
+            model.cp_model.add(sum(model.fetched_by[person, truck] for person in model.people) <= seats)

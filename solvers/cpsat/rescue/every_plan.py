@@ -16,5 +16,7 @@ class EveryPlan(TimeExpandedModel):
         require_room_for_traffic(table, horizon)
         super().__init__(table, horizon, budget, names=names, never=horizon + 1)
         self.task, self.fleet = task, self.add_traffic()
-        self.fleet.the_first_visit_is_the_pickup()
-        self.length.ends_with_the_last_exit(self.fleet)
+        if task.constraints:
+            self.add_constraints()
+        else:
+            self.make_exact(self.fleet)

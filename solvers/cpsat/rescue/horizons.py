@@ -1,17 +1,23 @@
 """Grows the time-expanded model's horizon until its optimum is a whole plan, which no longer one can beat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
+from typing import NoReturn
 
 from ortools.sat.python.cp_model import CpSolver
 
 from ....core.budget import Budget, OutOfBudgetError
+from ....core.claims import WHOLE_MODEL, Options
 from ....domains.rescue.task import Paths
 from ....models.weighted_sum import WeightedSum
 from ..bounds import Bounds
 from ..engine import Engine, Minimum
+from ..growth import next_horizon
 from .distances import FAR, DistanceTable
+from .patience import is_stalled
 from .schedules import Schedule, schedule_length
 from .time_expanded import TimeExpandedModel
 from .tuning import ROUTE_TUNING, traffic_tuning
@@ -22,13 +28,23 @@ class _Solution:
     values: list[int]  # of every variable
     turns: list[int | None]
     schedule: Schedule
+    length: int
     paths: Paths | None
 
 
 class HorizonSearch:
-    def __init__(self, table: DistanceTable, bounds: Bounds[Paths], engine: Engine, budget: Budget) -> None:
+    def __init__(
+        self,
+        table: DistanceTable,
+        bounds: Bounds[Paths],
+        engine: Engine,
+        budget: Budget,
+        options: Options | None = None,
+    ) -> None:
         self._table, self._bounds, self._engine, self._budget = table, bounds, engine, budget
-        self.horizon = min(table.least_length(table.reachable), table.most_turns)
+        self._options, self._is_constrained = options or Options(), table.task.constraints is not None
+        first = self._options.first_horizon or table.least_length(table.reachable)
+        self.horizon = min(first, table.most_turns)
         self._suggested: _Solution | None = None
 
     def solve_routes(self, *, lost_only: bool = False) -> tuple[int, Schedule] | None:
@@ -41,14 +57,16 @@ class HorizonSearch:
         enough = len(table.people) * int(table.travel[table.travel < FAR].max(initial=0))
         while True:
             built = TimeExpandedModel(table, self.horizon, self._budget)
-            built.add_routes(may_wait=False)
+            built.add_routes(may_wait=self._is_constrained)
+            built.add_constraints()
             late = WeightedSum(tuple((1, pickup) for pickups in built.pickups.late for pickup in pickups))
             objectives = [built.pickups.lost, late] if lost_only else self._objectives(built)
-            results = list(self._minimise_in_turn(built, objectives, ROUTE_TUNING))
+            with self._engine.solving(self.horizon, "routes"):
+                results = list(self._minimise_in_turn(built, objectives, ROUTE_TUNING))
             if (solution := results[-1].solution) is None:
                 return None
             if self.horizon >= enough or all((turn or 0) <= self.horizon for turn in solution.turns):
-                length = schedule_length(table, solution.schedule)
+                length = self._length_of(solution)
                 self.horizon = min(max(self.horizon, length), table.most_turns)
                 self._suggested = solution
                 return results[0].bound, solution.schedule
@@ -56,27 +74,65 @@ class HorizonSearch:
 
     def solve_whole(self, is_done: Callable[[], bool]) -> bool:
         """Tighten the bounds until that is enough. False if there is no plan."""
-        bounds = self._bounds
         while True:
-            bounds.enter(f"the whole model, over {self.horizon} turns")
-            built = TimeExpandedModel(self._table, self.horizon, self._budget)
-            traffic = built.add_traffic()
-            built.add_routes(may_wait=True)
+            self._bounds.enter(f"the whole model, over {self.horizon} turns")
+            built, solution = self._whole(self._table), None
+            with closing(self._optima(built)) as optima:
+                for found, least in optima:
+                    solution = found
+                    self._bounds.raise_to(*least)
+                    if is_done():
+                        return True
+            if solution is None:
+                return False
+            if self._is_constrained and is_stalled(self._table, built, solution.turns):
+                self._settle_for_a_plan()
+            self._grow()
+
+    def _settle_for_a_plan(self) -> NoReturn:
+        """The model that is closed at this horizon gives a plan, but its bounds hold for no longer one."""
+        self._bounds.enter(f"the best plan within {self.horizon} turns")
+        closed = DistanceTable(self._table.task, self.horizon, self._budget)
+        if not closed.rules_out_every_plan:
+            list(self._optima(self._whole(closed), "closed"))
+        found = "no better plan" if self._bounds.upper else "no plan"
+        raise OutOfBudgetError(
+            f"{found} keeps the constraints within {self.horizon} turns, and the model cannot rule out "
+            "a longer one; give a horizon to get a proof within it"
+        )
+
+    def _whole(self, table: DistanceTable) -> TimeExpandedModel:
+        built = TimeExpandedModel(table, self.horizon, self._budget)
+        built.add_traffic()
+        built.add_routes(may_wait=True)
+        built.add_constraints()
+        if table is self._table:
             self._suggest_routes(built)
-            objectives, least = self._objectives(built), list[int]()
-            tuning = traffic_tuning(self._table.task, len(traffic.occupied))
+        return built
+
+    def _optima(
+        self, built: TimeExpandedModel, name: str = WHOLE_MODEL
+    ) -> Generator[tuple[_Solution | None, list[int]], None, None]:
+        """After each objective, its solution and the bounds so far on lost, cost and length."""
+        assert built.traffic
+        objectives, least = self._objectives(built), list[int]()
+        tuning = traffic_tuning(self._table.task, len(built.traffic.occupied))
+        with self._engine.solving(self.horizon, name):
             for result in self._minimise_in_turn(built, objectives, tuning):
-                if result.finished and result.solution is None:
-                    return False
-                bounds.offer(result.solution.paths if result.solution else None)
+                solution = result.solution
+                if result.finished and solution is None:
+                    return
+                # An exit after the horizon would be a move that no constraint has seen.
+                if solution and not (self._is_constrained and solution.length > self.horizon):
+                    self._bounds.offer(solution.paths)
                 is_merged = len(objectives) == 2 and least
                 least += (
                     divmod(result.bound, built.length.objective.largest + 1) if is_merged else [result.bound]
                 )
-                bounds.raise_to(*least)
-                if is_done():
-                    return True
-            self._grow()
+                self._engine.note_bound(
+                    least[0], Fraction(least[1], self._table.scale) if least[1:] else None
+                )
+                yield solution, least
 
     def _objectives(self, built: TimeExpandedModel) -> list[WeightedSum]:
         """Lost, cost and length. The last two are one sum where CP-SAT can hold it, which saves a search."""
@@ -117,14 +173,21 @@ class HorizonSearch:
             return
         for leg in self._suggested.schedule:
             built.cp_model.add_hint(built.routes.driven[leg], True)
-            built.cp_model.add_hint(built.pickups.on[leg.person][leg.arrival], True)
-        length = schedule_length(self._table, self._suggested.schedule)
+            built.cp_model.add_hint(
+                built.pickups.on[leg.person][self._suggested.turns[leg.person] or 0], True
+            )
+        length = self._length_of(self._suggested)
         built.cp_model.add_hint(built.length.turns, min(length, self.horizon))
+
+    def _length_of(self, routes: _Solution) -> int:
+        """Under constraints they may wait, which their legs do not show."""
+        return max(schedule_length(self._table, routes.schedule), routes.length * self._is_constrained)
 
     def _grow(self) -> None:
         if self.horizon >= self._table.most_turns:
             raise RuntimeError("the model of every plan left its own optimum unproved")
-        self.horizon = min(self.horizon + max(3, self.horizon // 4), self._table.most_turns)
+        usual = self.horizon + max(3, self.horizon // 4)
+        self.horizon = min(next_horizon(self.horizon, self._options, usual), self._table.most_turns)
 
 
 def _read(built: TimeExpandedModel, solver: CpSolver) -> _Solution:
@@ -132,5 +195,6 @@ def _read(built: TimeExpandedModel, solver: CpSolver) -> _Solution:
         list(solver.response_proto.solution),
         built.pickups.read(solver),
         built.routes.read(solver) if built.routes else [],
+        solver.value(built.length.turns),
         built.traffic.read(solver) if built.traffic else None,
     )

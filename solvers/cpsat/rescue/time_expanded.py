@@ -1,5 +1,7 @@
 """Builds the model of every plan's first turns, cut down by reachability alone."""
 
+from functools import cached_property
+
 import numpy as np
 from ortools.sat.python.cp_model import CpModel
 
@@ -12,7 +14,9 @@ from ....models.rescue.routes import Leg, Routes
 from ....models.rescue.traffic import Traffic
 from ..engine import require_room
 from .distances import DistanceTable
+from .handles import Handles
 from .regions import regions_on
+from .terms import ModelTerms
 
 VARIABLES_PER_NODE = 5  # one for the place, and about four moves
 
@@ -80,6 +84,32 @@ class TimeExpandedModel:
             self.cp_model, self.pickups, legs, may_wait=may_wait, checkpoint=self._budget.check
         )
         self.length.leaves_time_after_each_pickup(self.pickups, self._table.out_by)
+
+    @cached_property
+    def terms(self) -> ModelTerms:
+        """Ask only once the traffic is there, if it is to be."""
+        layers = self.pickups, self.length, self.traffic
+        return ModelTerms(self.cp_model, self._table, self.horizon, layers, self._budget.check)
+
+    def make_exact(self, traffic: Traffic) -> None:
+        """A constraint, or another objective, could gain by overstating a pickup turn or the length."""
+        traffic.the_first_visit_is_the_pickup()
+        self.length.ends_with_the_last_exit(traffic)
+
+    def add_constraints(self) -> None:
+        """The task's, if it has any. They come after the other layers."""
+        if (constraints := self._table.task.constraints) is None:
+            return
+        if self.traffic:
+            self.make_exact(self.traffic)
+        handles = Handles(constraints.layout, self.terms)
+        for constraint in constraints.each:
+            self._budget.check()
+            constraint.post(handles)
+        if self.routes and self.terms.identities:
+            self.terms.identities.keep_to_the_routes(self.routes)
+        if self.traffic and self.horizon < self._table.most_turns:
+            self.terms.later_visits.the_first_visit_is_the_pickup(self.pickups, self.terms.pickup_turns)
 
     def legs(self, budget: Budget) -> list[Leg]:
         table, in_time = self._table, self.pickups.in_time

@@ -1,4 +1,9 @@
-"""The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
+"""The method `whole-model`: CP-SAT on the model of every plan.
+
+It trusts a lone truck's distances, which `DistanceTable` works out outside the model. They limit the nodes,
+the pickup turns and the legs, give the first bounds, and may alone show that there is no plan. An entry that
+is too great can give a false proof, which only the other solver would expose.
+"""
 
 import math
 from functools import partial
@@ -39,11 +44,12 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
 def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Paths]:
     bounds = Bounds(table, budget)
     engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
-    search = HorizonSearch(table, bounds, engine, budget)
+    search = HorizonSearch(table, bounds, engine, budget, options)
     try:
         require_room_for_traffic(table, search.horizon)
-        bounds.enter("choosing a first horizon")
-        search.solve_routes()
+        if options.first_horizon is None:
+            bounds.enter("choosing a first horizon")
+            search.solve_routes()
         has_plan = search.solve_whole(lambda: bounds.is_proved)
     except OutOfBudgetError as stop:
         return bounds.unproved_claim(str(stop), engine.largest_model)
@@ -55,6 +61,7 @@ def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Path
         model = (
             f"The time-expanded model of {horizon} turn(s), which also holds the start of every longer plan,"
         )
+    under = " under the constraints" if table.task.constraints else ""
     if not has_plan:
-        return infeasible_claim(table, f"{model} has no solution.", horizon, engine.largest_model)
-    return bounds.proved_claim(f"{model} has no better solution.", horizon, engine.largest_model)
+        return infeasible_claim(table, f"{model} has no solution{under}.", horizon, engine.largest_model)
+    return bounds.proved_claim(f"{model} has no better solution{under}.", horizon, engine.largest_model)
