@@ -32,6 +32,8 @@ def check(
     tries: int | None = None,
     restarts: int | None = None,
     start: str | None = None,
+    first_horizon: int | None = None,
+    horizon_growth: float | None = None,
 ) -> CheckResult:
     """Solve one scenario with both solvers, replay both plans, and compare their scores.
 
@@ -48,6 +50,8 @@ def check(
         tries=tries,
         restarts=restarts,
         start=start,
+        first_horizon=first_horizon,
+        horizon_growth=horizon_growth,
     )
     return check_scenario(as_scenario(scenario), settings, Watcher())
 

@@ -19,8 +19,7 @@ def chain_to_solve(planning: Planning, solver: str | None, settings: Settings) -
         raise ScenarioError(
             f"the method {chain[0].name} belongs to the solver {chain[0].solver}, not {solver}"
         )
-    if refused := [name for name in settings.own_options if name not in chain[0].own_options]:
-        raise ScenarioError(f"the solver {chain[0].solver} does not take the option '{refused[0]}'")
+    _require_own_options(planning, [chain], settings)
     return _taking_the_heuristic(planning, chain, settings)
 
 
@@ -40,9 +39,8 @@ def chains_to_check(planning: Planning, settings: Settings) -> list[Chain]:
         _taking_the_heuristic(planning, [chain[0] for chain in native], settings)
     else:
         native = [_taking_the_heuristic(planning, planning.solvers[planning.native], settings)]
-    if refused := [name for name in settings.own_options if name not in native[0][0].own_options]:
-        raise ScenarioError(f"the solver {planning.native} does not take the option '{refused[0]}'")
     cpsat = cpsat or [planning.solvers[CPSAT]]
+    _require_own_options(planning, [*native, *cpsat], settings)
     return [native[0], cpsat[0], *native[1:], *cpsat[1:]]
 
 
@@ -61,6 +59,17 @@ def takes_heuristic(method: Method, settings: Settings) -> bool:
 
 def heuristics_of(methods: Sequence[Method]) -> list[str]:
     return list(dict.fromkeys(name for method in methods for name in method.heuristics))
+
+
+def _require_own_options(planning: Planning, chains: Sequence[Chain], settings: Settings) -> None:
+    for name in settings.own_options:
+        if any(name in chain[0].own_options for chain in chains):
+            continue
+        owner = next((method.name for method in planning.methods if name in method.own_options), None)
+        hint = f"it is for the method {owner}" if owner else "no method for this kind does"
+        first = chains[0][0]
+        who = f"method {first.name}" if settings.method else f"solver {first.solver}"
+        raise ScenarioError(f"the {who} does not take the option '{name}'; {hint}")
 
 
 def _taking_the_heuristic(planning: Planning, methods: Sequence[Method], settings: Settings) -> Chain:

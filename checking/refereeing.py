@@ -63,7 +63,12 @@ def attempt(
         budget = Budget(settings.time_limit, interrupt=watcher.interrupt, on_progress=report)
         for method in chain:
             has_successor = method is not chain[-1]
-            if has_successor and not method.fits(task_of(planning, scenario.problem), options.horizon):
+            is_asked_for = any(name in method.own_options for name in settings.own_options)
+            if (
+                has_successor
+                and not is_asked_for
+                and not method.fits(task_of(planning, scenario.problem), options.horizon)
+            ):
                 continue
             blank = replace(blank, method=method.name)
             clock = budget.share(min(budget.remaining / 2, _PATIENCE)) if has_successor else budget
@@ -92,7 +97,10 @@ def require_sound(run: Attempt) -> Attempt:
 
 
 def require_fitting_horizon(scenario: Scenario, planning: Planning, settings: Settings) -> None:
-    if not planning.plans_have_length and settings.options_for(scenario).horizon is not None:
+    horizon, first = settings.options_for(scenario).horizon, settings.first_horizon
+    if horizon is not None and first is not None and first > horizon:
+        raise ScenarioError(f"{scenario.path}: the first horizon, {first}, is past the horizon of {horizon}")
+    if not planning.plans_have_length and horizon is not None:
         raise ScenarioError(
             f"{scenario.path}: a {scenario.kind} scenario has no horizon, as its plans have no length"
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..adapters.user_code import UserHeuristic
 from ..core.budget import Progress
-from ..core.claims import Options
+from ..core.claims import HORIZON_OPTIONS, Options
 from ..core.errors import ScenarioError
 from ..core.scenario import MAX_HORIZON, Scenario
 
@@ -17,7 +17,8 @@ MAX_SEED = 2**31 - 1  # CP-SAT's seed is a 32-bit integer
 MAX_TRIES = 10**18  # and restarts; a kernel counts in 64 bits
 ALL_METHODS = "all"
 STARTS = ("random", "greedy")
-OWN_OPTIONS = ("tries", "restarts", "start")  # only some solvers take these
+MAX_GROWTH = 100
+OWN_OPTIONS = ("tries", "restarts", "start", *HORIZON_OPTIONS)  # only some solvers take these
 
 HeuristicLike = str | Callable[[Any], object]  # a name, FILE.py:FUNCTION, cmd:COMMAND or a function
 
@@ -36,6 +37,9 @@ class Settings:
     tries: int | None = None
     restarts: int | None = None
     start: str | None = None
+    first_horizon: int | None = None
+    horizon_growth: float | None = None
+    one_model: bool = False
 
     def __post_init__(self) -> None:
         if self.horizon is not None:
@@ -47,6 +51,11 @@ class Settings:
             if (count := getattr(self, name)) is not None:
                 require_whole_number(f"number of {name}", count, MAX_TRIES)
                 object.__setattr__(self, name, int(count))
+        if self.first_horizon is not None:
+            require_whole_number("first horizon", self.first_horizon, MAX_HORIZON, least=1)
+            object.__setattr__(self, "first_horizon", int(self.first_horizon))
+        if self.horizon_growth is not None:
+            object.__setattr__(self, "horizon_growth", _growth(self.horizon_growth))
         if self.start not in (None, *STARTS):
             raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
         object.__setattr__(self, "heuristic", _resolve(self.heuristic, self.time_limit))
@@ -76,6 +85,7 @@ class Settings:
             trace=self.trace,
             certify=self.certify,
             presolve=self.presolve,
+            one_model=self.one_model,
             **self.own_options,
         )
 
@@ -108,11 +118,19 @@ def _resolve(heuristic: object, time_limit: float | None) -> str | UserHeuristic
     )
 
 
-def require_whole_number(name: str, value: object, limit: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not 0 <= int(value) <= limit:
+def require_whole_number(name: str, value: object, limit: int, least: int = 0) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= limit:
         raise ScenarioError(
-            f"the {name} must be a whole number from 0 to the limit of {limit:,}, not {value!r}"
+            f"the {name} must be a whole number from {least} to the limit of {limit:,}, not {value!r}"
         )
+
+
+def _growth(value: object) -> float:
+    if not isinstance(value, Real) or value <= 1 or not value <= MAX_GROWTH:
+        raise ScenarioError(
+            f"the horizon growth must be a factor above 1 and at most {MAX_GROWTH}, not {value!r}"
+        )
+    return float(value)
 
 
 def _require_seconds(value: object) -> None:

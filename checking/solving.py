@@ -22,12 +22,15 @@ def solve(
     tries: int | None = None,
     restarts: int | None = None,
     start: str | None = None,
+    first_horizon: int | None = None,
+    horizon_growth: float | None = None,
 ) -> Result:
     """Find the best plan for a path, a bundled name or a loaded scenario.
 
     `method` implies its solver; without it a solver takes the first of its methods that can finish.
     `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
     `tries`, `restarts` and `start` ("random" or "greedy") are for min-conflicts.
+    `first_horizon` and `horizon_growth` choose the horizons that whole-model tries.
     Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
     """
     settings = Settings(
@@ -39,6 +42,8 @@ def solve(
         tries=tries,
         restarts=restarts,
         start=start,
+        first_horizon=first_horizon,
+        horizon_growth=horizon_growth,
     )
     return solve_scenario(as_scenario(scenario), solver, settings, Watcher())
 

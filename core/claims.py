@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 PlanT = TypeVar("PlanT", covariant=True)
 
 ADDED_CONSTRAINTS, OWN_OBJECTIVE = "constraints", "objective"  # what a user can change in a model
+HORIZON_OPTIONS = ("first_horizon", "horizon_growth")
 WHOLE_MODEL = "whole"  # it holds every plan within its horizon, and the start of every longer one
 
 
@@ -55,6 +56,10 @@ class Options:
     tries: int | None = None  # the most repairs after one start
     restarts: int | None = None
     start: str | None = None  # "random" or "greedy"
+
+    @property
+    def steers_horizons(self) -> bool:
+        return self.first_horizon is not None or self.horizon_growth is not None
 
 
 class Outcome(Enum):

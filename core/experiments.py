@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from . import display
+from .claims import SolvedModel
 from .display import Shown
-from .results import Result, Status, Verdict, number_and_fraction
+from .results import Result, Status, Verdict, model_as_dict, number_and_fraction
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,6 +53,8 @@ class Sweep(Shown):
     first_feasible: int | None = None
     first_optimal: int | None = None
     proof_horizon: int | None = None
+    first_proving: int | None = None  # the least horizon whose open-ended model proves the optimum
+    open_models: tuple[SolvedModel, ...] = ()  # by rising horizon
     points: tuple[HorizonPoint, ...] = ()  # by rising horizon
     unlimited: HorizonPoint | None = None  # with no horizon; None if no solver ran
 
@@ -74,9 +77,19 @@ class Sweep(Shown):
             "first_feasible": self.first_feasible,
             "first_optimal": self.first_optimal,
             "proof_horizon": self.proof_horizon,
+            "first_proving": self.first_proving,
+            "open_models": [model_as_dict(model) for model in self.open_models],
             "points": [point.to_dict() for point in self.points],
             "unlimited": self.unlimited.to_dict() if self.unlimited else None,
         }
+
+
+@dataclass(frozen=True)
+class ScenarioSize:
+    size: int
+    size_unit: str
+    trucks: int | None = None
+    people: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -86,11 +99,13 @@ class ComparedResult(Result):
     heuristic: str | None = None
     excess: Fraction | None = None  # its cost minus the least that any of the runs proved
     conflict: str | None = None  # how another run's plan shows this answer to be wrong
+    scenario_size: ScenarioSize | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `compare --json` prints, ready for `json.dumps`."""
         conflict = {"conflict": self.conflict} if self.conflict else {}
-        return {**super().to_dict(), "heuristic": self.heuristic, **conflict}
+        size = self.scenario_size and asdict(self.scenario_size)
+        return {**super().to_dict(), "heuristic": self.heuristic, "scenario_size": size, **conflict}
 
 
 class Comparison(list[ComparedResult], Shown):

@@ -9,7 +9,7 @@ from ..checking.refereeing import Attempt, attempt, require_fitting_horizon
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
 from ..checking.verdicts import give_verdict
 from ..core.errors import ScenarioError
-from ..core.experiments import ComparedResult, Comparison
+from ..core.experiments import ComparedResult, Comparison, ScenarioSize
 from ..core.results import PROVED_BEST, Result, Status, Verdict, best_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS, Planning
@@ -29,6 +29,8 @@ def compare(
     tries: int | None = None,
     restarts: int | None = None,
     start: str | None = None,
+    first_horizon: int | None = None,
+    horizon_growth: float | None = None,
 ) -> Comparison:
     """Run every method, or those named, with each of its heuristics. The time limit holds for each run.
 
@@ -45,6 +47,8 @@ def compare(
         tries=tries,
         restarts=restarts,
         start=start,
+        first_horizon=first_horizon,
+        horizon_growth=horizon_growth,
     )
     chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics]
     return Comparison(compare_scenario(as_scenario(scenario), settings, chosen, Watcher()))
@@ -62,12 +66,15 @@ def compare_scenario(
     for name in settings.own_options:
         if not any(name in method.own_options for method in planning.methods):
             raise ScenarioError(f"{scenario.path}: no {scenario.kind} solver takes the option '{name}'")
+        if not any(name in one.own_options for one in named_methods(planning, settings) or planning.methods):
+            raise ScenarioError(f"{scenario.path}: none of the methods named takes the option '{name}'")
     runs = []
     for chain, its_settings in _entries(planning, settings, chosen):
         if not watcher.interrupt.is_set():
             runs.append((_label(its_settings), _warm_run(scenario, planning, chain, its_settings, watcher)))
     results = [run.result for _, run in runs]
-    return [_among(results, run, heuristic) for heuristic, run in runs]
+    size = planning.size_of(scenario.problem) if planning.size_of else None
+    return [_among(results, run, heuristic, size) for heuristic, run in runs]
 
 
 def _label(settings: Settings) -> str | None:
@@ -128,7 +135,9 @@ def _warm_run(
     return run_warm(run, watcher, label=_label(settings), failed=lambda done: bool(done.crash or done.fault))
 
 
-def _among(results: Sequence[Result], run: Attempt, heuristic: str | None) -> ComparedResult:
+def _among(
+    results: Sequence[Result], run: Attempt, heuristic: str | None, size: ScenarioSize | None
+) -> ComparedResult:
     cost = run.result.cost
     best = best_of(results)
     verdict, reason = give_verdict(replace(run, fault=None), Attempt(best))
@@ -143,6 +152,7 @@ def _among(results: Sequence[Result], run: Attempt, heuristic: str | None) -> Co
     return ComparedResult(
         **vars(run.result),
         heuristic=heuristic,
+        scenario_size=size,
         excess=cost - best.cost if is_proved and cost is not None and best.cost is not None else None,
         conflict=reason if verdict is Verdict.DISAGREE else None,
     )

@@ -14,6 +14,7 @@ from ..core.experiments import HorizonPoint, Sweep
 from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Status, Verdict, best_of, score_of
 from ..core.scenario import MAX_HORIZON, Scenario
 from ..kinds import KINDS
+from .open_horizons import open_horizons
 from .warming import run_warm
 
 _GRAVEST_FIRST = (Verdict.DISAGREE, Verdict.ERROR, Verdict.INCONCLUSIVE, Verdict.AGREE)
@@ -72,12 +73,16 @@ def sweep_scenario(
     sweep = replace(sweep, verdict=verdict, reason=reason, points=tuple(limited), unlimited=unlimited)
     if verdict is Verdict.DISAGREE:
         return sweep
-    return replace(
+    found = replace(
         sweep,
         first_feasible=_first_feasible(points),
         first_optimal=unlimited.length if unlimited.verdict is Verdict.AGREE else None,
         proof_horizon=unlimited.results[1].proof_horizon,
     )
+    opened = open_horizons(found, scenario, planning, (first, last), settings, watcher)
+    if opened.fault:
+        return replace(sweep, verdict=Verdict.DISAGREE, reason=opened.fault)
+    return replace(found, open_models=opened.models, first_proving=opened.first_proving)
 
 
 def _horizons(first: int | None, last: int | None, best_length: int | None) -> Iterator[int]:

@@ -41,6 +41,8 @@ def sweep(
     tries: int | None = None,
     restarts: int | None = None,
     start: str | None = None,
+    first_horizon: int | None = None,
+    horizon_growth: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -63,6 +65,8 @@ def sweep(
         tries=tries,
         restarts=restarts,
         start=start,
+        first_horizon=first_horizon,
+        horizon_growth=horizon_growth,
     )
     require_one_kind_of_worker(jobs, scheduler)
     if (jobs or scheduler) and callable(heuristic):

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..astar import convoy as a_star
+from ..core.claims import HORIZON_OPTIONS
 from ..core.deferred import Deferred
+from ..core.experiments import ScenarioSize
 from ..domains.convoy import parity, referee
 from ..domains.convoy.rules import ConvoyProblem, Plan
 from ..domains.convoy.schema import ConvoySchema, spelled_out
@@ -119,9 +121,10 @@ KIND = KindOf[ConvoyProblem](
             MethodOf(
                 name="ida-star", solver="astar", solve=_ida_star, resumer=_resumer, heuristics=("auto",)
             ),
-            MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model),
+            MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model, own_options=HORIZON_OPTIONS),
         ),
         referee=referee.score,
+        size_of=lambda problem: ScenarioSize(len(problem.start), "cells", len(problem.start) - 1),
         explain_no_plan=parity.explain_no_plan,
         load_plan_reader=_plan_reader,
         load_solution_readers=_solution_readers,

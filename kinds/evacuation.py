@@ -3,7 +3,9 @@
 from typing import TYPE_CHECKING
 
 from ..astar import evacuation as a_star
+from ..core.claims import HORIZON_OPTIONS
 from ..core.deferred import Deferred
+from ..core.experiments import ScenarioSize
 from ..domains.evacuation import assumptions, figures, obstacles, referee, task_check, writing
 from ..domains.evacuation.compiler import CompiledEvacuation, compile_evacuation
 from ..domains.evacuation.rules import EvacuationProblem, Plan
@@ -111,10 +113,19 @@ KIND = KindOf[EvacuationProblem](
                 heuristics=("prices",),
                 writes_proofs=True,
             ),
-            MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model, fits=_whole_model_fits),
+            MethodOf(
+                name="whole-model",
+                solver=CPSAT,
+                solve=_whole_model,
+                own_options=HORIZON_OPTIONS,
+                fits=_whole_model_fits,
+            ),
             MethodOf(name="staged", solver=CPSAT, solve=_staged),
         ),
         referee=referee.score,
+        size_of=lambda problem: ScenarioSize(
+            len(problem.groups), "groups", len(problem.trucks), sum(group.size for group in problem.groups)
+        ),
         task_fault=task_check.task_fault,
         explain_no_plan=obstacles.explain_no_plan,
         add_figures=figures.with_people,

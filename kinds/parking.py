@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..core.deferred import Deferred
+from ..core.experiments import ScenarioSize
 from ..domains.parking import referee
 from ..domains.parking.rules import ParkingProblem, Plan, explain_no_plan
 from ..domains.parking.schema import ParkingSchema, spelled_out
@@ -76,6 +77,7 @@ KIND = KindOf[ParkingProblem](
             MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model),
         ),
         referee=referee.score,
+        size_of=lambda problem: ScenarioSize(problem.size, "rows", problem.size),
         explain_no_plan=explain_no_plan,
         plans_have_length=False,
         load_plan_reader=_plan_reader,

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..astar import rescue as a_star
+from ..core.claims import HORIZON_OPTIONS
 from ..core.deferred import Deferred
+from ..core.experiments import ScenarioSize
 from ..domains.rescue import cut_off, figures, referee, state_view, task_check, writing
 from ..domains.rescue.compiler import CompiledRescue, compile_rescue
 from ..domains.rescue.rules import Plan, RescueProblem
@@ -189,10 +191,19 @@ KIND = KindOf[RescueProblem](
                 heuristics=("prices",),
                 writes_proofs=True,
             ),
-            MethodOf(name="whole-model", solver=CPSAT, solve=_whole_model, fits=_whole_model_fits),
+            MethodOf(
+                name="whole-model",
+                solver=CPSAT,
+                solve=_whole_model,
+                own_options=HORIZON_OPTIONS,
+                fits=_whole_model_fits,
+            ),
             MethodOf(name="staged", solver=CPSAT, solve=_staged),
         ),
         referee=referee.score,
+        size_of=lambda problem: ScenarioSize(
+            problem.height * problem.width, "cells", len(problem.trucks), len(problem.people)
+        ),
         task_fault=task_check.task_fault,
         explain_no_plan=cut_off.explain_no_plan,
         add_figures=figures.with_people,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..astar import route as a_star
 from ..core.deferred import Deferred
+from ..core.experiments import ScenarioSize
 from ..domains.route import cut_off, figures, referee
 from ..domains.route.rules import Plan, RouteProblem
 from ..domains.route.schema import RouteSchema
@@ -96,6 +97,7 @@ KIND = KindOf[RouteProblem](
         ),
         too_large_for_cpsat=_too_large_for_cpsat,
         referee=referee.score,
+        size_of=lambda problem: ScenarioSize(problem.closed.size, "cells"),
         explain_no_plan=cut_off.explain_no_plan,
         costs_are_measured=True,
         add_figures=figures.with_figures,

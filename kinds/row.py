@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
+from ..core.experiments import ScenarioSize
 from ..core.model_files import ModelText, Subject
 from ..core.results import Result
 
@@ -81,6 +82,7 @@ class PlanningOf(Generic[ProblemT, TaskT, SolutionT, PlanT]):
     methods: tuple[MethodOf[TaskT, SolutionT], ...]
     referee: Callable[[ProblemT, PlanT, Horizon], Score]  # raises IllegalPlanError
     explain_no_plan: Callable[[ProblemT, Horizon], str | None]  # once that is proved
+    size_of: Callable[[ProblemT], ScenarioSize] | None = None  # what `compare` plots effort against
     compile: Callable[[ProblemT], Compiled[TaskT, SolutionT, PlanT]] | None = None  # None: it is its own task
     task_fault: Callable[[ProblemT, Any], str | None] | None = (
         None  # the referee's check of what was compiled

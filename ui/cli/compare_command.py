@@ -21,7 +21,9 @@ from .experimenting import Csv, Experiment, Plot
 from .output import print_lines, print_message
 
 
-@options.with_settings("method", "horizon", "time_limit", "seed", "tries", "restarts", "start")
+@options.with_settings(
+    "method", "horizon", "time_limit", "seed", "tries", "restarts", "start", "first_horizon", "horizon_growth"
+)
 def compare(
     paths: options.Paths,
     heuristic: Annotated[
@@ -41,7 +43,8 @@ def compare(
 ) -> None:
     """Run every solver and heuristic, side by side.
 
-    Each run gets a row with its cost, length, nodes and seconds, even if it hits the time limit or crashes.
+    Each run gets a row with its cost, length, seconds and effort, even if it hits the time limit or crashes.
+    Over several scenarios the plot draws effort against size.
 
     \b
     Examples:

@@ -40,7 +40,8 @@ def horizon(
 ) -> None:
     """Find the best cost at each horizon, by both solvers.
 
-    Every point is cross-checked. The first feasible and the first optimal horizon are marked once proved.
+    Every point is cross-checked. It marks the first horizon with a plan, the first with the optimum,
+    and the first whose model proves it.
 
     \b
     Examples:

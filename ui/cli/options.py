@@ -52,6 +52,8 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     ),
     "time_limit": (float, "SECONDS", "For each solver run; 0 means none."),
     "seed": (int, "N", "Seeds the solvers' random choices."),
+    "first_horizon": (int | None, "N", "Whole-model: the first horizon to try. The answer stays the same."),
+    "horizon_growth": (float | None, "X", "Whole-model: the factor from one horizon to the next, above 1."),
     "tries": (int | None, "N", "Min-conflicts: the most repairs after one start. By default 100 + 2 x size."),
     "restarts": (int | None, "N", "Min-conflicts: how often it may start again. By default 50."),
     "start": (

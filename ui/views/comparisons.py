@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...core.experiments import ComparedResult
 from ...core.results import scenario_behind
+from .effort import effort_text, efforts, search_totals
 from .text import counted, decimal, facts, method_title, table
 from .view import view_of
 
@@ -13,6 +14,7 @@ CSV_HEADER = (
     *("name", "path", "solver", "heuristic", "status", "cost", "cost_exact", "excess", "length"),
     *("lower_bound", "horizon", "expanded", "variables", "constraints", "seconds", "reason", "conflict"),
     *("steps", "method", "nodes", "columns", "lost"),
+    *("size", "size_unit", "trucks", "people", "branches", "conflicts", "deterministic_time"),
 )
 
 
@@ -25,15 +27,15 @@ def comparison_lines(runs: Sequence[ComparedResult]) -> Iterator[str]:
     yield first.name + (
         "" if first.horizon is None else f", within {counted(first.horizon, view.length_unit)}"
     )
-    effort = "nodes"
-    if any(run.steps is not None for run in runs):
-        effort = "repairs" if all(run.expanded is None for run in runs) else "nodes or moves"
-    heading = ["method", "heuristic", "status", view.cost_name, "excess", "length", effort, "seconds"]
+    if size := first.scenario_size:
+        counts = {size.size_unit: size.size, "trucks": size.trucks, "people": size.people}
+        yield ", ".join(f"{name}: {count:,}" for name, count in counts.items() if count is not None)
+    heading = ["method", "heuristic", "status", view.cost_name, "excess", "length", "seconds", "effort"]
     rows = [heading, *map(_cells, runs)]
     if any(run.lost for run in runs):
         for row, lost in zip(rows, ["lost", *(run.lost for run in runs)], strict=True):
             row.insert(3, "-" if lost is None else str(lost))
-    yield from table(rows, right=range(len(heading))[-4:])
+    yield from table(rows, right=range(len(heading))[-4:-1])
     notes = [(run_title(run), note) for run in runs for note in (run.reason, run.conflict) if note]
     if first.reason and [note for _, note in notes] == [first.reason] * len(runs):
         notes = [("Every run", first.reason)]
@@ -56,7 +58,7 @@ def csv_rows(comparisons: Iterable[Comparison]) -> Iterator[list[object]]:
     for path, runs in comparisons:
         for run in runs:
             values = run.to_dict()
-            values |= values["model_size"] or {}
+            values |= (values["model_size"] or {}) | (values["scenario_size"] or {}) | search_totals(run)
             values |= {"path": path, "excess": None if run.excess is None else float(run.excess)}
             yield [values.get(column) for column in CSV_HEADER]
 
@@ -67,7 +69,6 @@ def records(runs: Sequence[ComparedResult]) -> Iterator[dict[str, object]]:
 
 
 def _cells(run: ComparedResult) -> list[str]:
-    effort = run.expanded if run.steps is None else run.steps
     return [
         str(run.method),
         run.heuristic or "-",
@@ -75,6 +76,6 @@ def _cells(run: ComparedResult) -> list[str]:
         "-" if run.cost is None else view_of(run.kind).cost_text(run, run.cost),
         excess_text(run),
         "-" if run.length is None else str(run.length),
-        "-" if effort is None else f"{effort:,}",
         f"{run.seconds:.3f}",
+        effort_text(efforts(run)) or "-",
     ]

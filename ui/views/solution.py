@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...core.results import Result, Status
 from ...core.scenario import Scenario
+from .effort import model_lines, search_effort
 from .text import counted, facts, method_title, printable
 from .view import view_of
 
@@ -29,6 +30,7 @@ def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str,
     if reasons := _left_behind(result):
         yield from (f"{who} is left behind: {why}." for who, why in reasons)
         yield ""
+    yield from model_lines(result)
     may_lose = getattr(scenario.problem, "leave_behind", False)
     notes = view_of(result.kind).problem_facts(scenario.problem)
     warnings = [("Warning", printable(warning)) for warning in result.warnings or ()]
@@ -113,6 +115,8 @@ def _effort(result: Result) -> Iterator[tuple[str, str]]:
             "Largest model",
             f"{counted(size.variables, 'variable')}, {counted(size.constraints, 'constraint')}",
         )
+    if result.horizons:
+        yield "Search", search_effort(result)
     if result.proof_horizon is not None:
         yield "Proof horizon", counted(result.proof_horizon, view_of(result.kind).length_unit)
     if result.proof:

@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator
 
 from ...core.experiments import HorizonPoint, Sweep
-from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict
+from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict, model_as_dict
+from .effort import model_table
 from .text import counted, facts, method_title, table
 from .view import view_of
 
+_FINDINGS = ("first_feasible", "first_optimal", "first_proving", "proof_horizon")
 CSV_HEADER = (
     *("name", "path", "horizon", "status", "cost", "cost_exact", "length", "verdict", "mark"),
     *("native_status", "native_cost_exact", "native_length", "native_seconds", "native_expanded"),
     *("cpsat_status", "cpsat_cost_exact", "cpsat_length", "cpsat_seconds", "cpsat_variables"),
     *("cpsat_constraints", "reason", "native_method", "cpsat_method"),
     *("lost", "native_lost", "cpsat_lost"),
+    *_FINDINGS,
+    *("open_outcome", "open_lost_bound", "open_bound", "open_bound_exact", "open_variables"),
+    *("open_constraints", "open_seconds", "open_branches", "open_conflicts", "open_deterministic_time"),
 )
 
 
@@ -33,6 +38,11 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
     yield f"{sweep.name}: the least {aim} at each horizon"
     yield from table(rows, right=right)
     yield ""
+    if sweep.open_models:
+        yield "The open-ended model at each horizon, whose bound holds for plans of any length"
+        marks = {sweep.first_proving: "first proving"} if sweep.first_proving else {}
+        yield from model_table(unlimited.results[0], sweep.open_models, marks)
+        yield ""
     troubles = [(_title(point), _trouble(point)) for point in points if point.verdict is not Verdict.AGREE]
     yield from facts([*troubles, *_findings(sweep, unlimited, view.length_unit)])
 
@@ -45,12 +55,15 @@ def mark(sweep: Sweep, point: HorizonPoint) -> str:
 
 def csv_rows(sweeps: Iterable[Sweep]) -> Iterator[list[object]]:
     for sweep in sweeps:
+        opened = {model.horizon: model_as_dict(model) for model in sweep.open_models}
         for point in sweep.points:
             values = point.to_dict()
             native, cpsat, *_ = values["results"]
             values |= {"name": sweep.name, "path": sweep.path, "mark": mark(sweep, point)}
             values |= {f"native_{key}": value for key, value in native.items()}
             values |= {f"cpsat_{key}": value for key, value in (cpsat | (cpsat["model_size"] or {})).items()}
+            values |= {f"open_{key}": value for key, value in opened.get(point.horizon, {}).items()}
+            values |= {key: getattr(sweep, key) for key in _FINDINGS}
             yield [values.get(column) for column in CSV_HEADER]
 
 
@@ -109,8 +122,13 @@ def _findings(sweep: Sweep, unlimited: HorizonPoint, unit: str) -> Iterator[tupl
         in_range = "not proved by this range of horizons" if sweep.verdict is Verdict.AGREE else "not proved"
         yield "First feasible", turns(sweep.first_feasible, in_range)
         yield "First optimal", turns(sweep.first_optimal)
+    if sweep.open_models:
+        yield "First proving", turns(sweep.first_proving, "not found in this range of horizons")
     if sweep.proof_horizon is not None:
-        yield "Proof horizon", f"{turns(sweep.proof_horizon)}, which CP-SAT needed to rule out longer plans"
+        yield (
+            "Proof horizon",
+            f"{turns(sweep.proof_horizon)}, where CP-SAT's own run ended",
+        )
     points = (*sweep.points, unlimited)
     yield "Methods", ", ".join(dict.fromkeys(str(one.method) for point in points for one in point.results))
     yield "Verdict", sweep.verdict

@@ -1,5 +1,9 @@
-"""Asks CP-SAT for a plan of one exact length after another. The first that it finds is a shortest."""
+"""Asks CP-SAT for a plan of one exact length after another. The first that it finds is a shortest.
 
+Where the user chooses the horizons, which may skip lengths, it asks for the shortest plan within each.
+"""
+
+import math
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,7 +13,9 @@ from ....core.budget import Budget, OutOfBudgetError, Progress
 from ....core.claims import Claim, Options, Outcome, Score
 from ....domains.convoy.rules import ConvoyProblem, Plan
 from ....models.convoy import Compound, total_distance
+from ....models.weighted_sum import WeightedSum
 from ..engine import Engine, require_room
+from ..growth import next_horizon
 from .swaps import disproof
 
 # The model is nearly all clauses: presolve, probing and linear relaxations cost more than they save.
@@ -41,12 +47,13 @@ class _Ascent:
 
     def __init__(self, problem: ConvoyProblem, options: Options, budget: Budget) -> None:
         self._problem, self._horizon, self._budget = problem, options.horizon, budget
+        self._options = options
         self._engine = Engine(options, budget, self._report)
         self._length = self._distance = total_distance(problem)
 
     def run(self) -> Claim[Plan]:
         try:
-            claim = self._climb()
+            claim = self._leap() if self._options.steers_horizons else self._climb()
         except OutOfBudgetError as stop:
             claim = Claim(Outcome.UNKNOWN, lower_bound=Fraction(self._length), reason=str(stop))
         return replace(claim, model_size=self._engine.largest_model)
@@ -58,6 +65,34 @@ class _Ascent:
                 return Claim(Outcome.OPTIMAL, plan, score, proof_horizon=self._length, proof=self._proof())
             self._length += 2
         return Claim(Outcome.INFEASIBLE, proof=self._proof())
+
+    def _leap(self) -> Claim[Plan]:
+        most = math.inf if self._horizon is None else self._horizon
+        moves = self._options.first_horizon or self._length
+        while self._length <= most:
+            moves = int(min(max(moves, self._length), most))
+            if (plan := self._shortest_within(moves)) is not None:
+                proof = f"the model of every plan of at most {moves} moves has no shorter one"
+                score = Score(Fraction(len(plan)), len(plan))
+                return Claim(Outcome.OPTIMAL, plan, score, proof_horizon=moves, proof=proof)
+            self._length = moves + 2 - (moves - self._distance) % 2
+            moves = next_horizon(moves, self._options, moves + 2)
+        return Claim(Outcome.INFEASIBLE, proof=self._proof())
+
+    def _shortest_within(self, moves: int) -> Plan | None:
+        self._report()
+        _require_room(self._problem, moves)
+        model = CpModel()
+        compound = Compound(model, self._problem, moves, may_stop=True, checkpoint=self._budget.check)
+        compound.never_take_a_move_back()
+        length = WeightedSum(tuple((1, moving) for moving in compound.moving))
+        with self._engine.solving(moves, "at most"):
+            result = self._engine.minimise(model, length, compound.read, _TUNING)
+            if result.solution is not None:
+                self._engine.note_bound(0, Fraction(result.bound))
+        if not result.finished:
+            raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped without an answer")
+        return result.solution
 
     def _plan_of_this_length(self) -> Plan | None:
         self._report()

@@ -1,4 +1,4 @@
-"""Comparisons: a labelled bar for each run's cost, nodes and seconds, and a row for each scenario."""
+"""Comparisons: effort against size for several scenarios, and labelled bars for the runs of a few."""
 
 import math
 from collections.abc import Sequence
@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Any
 from ....core.experiments import ComparedResult
 from ....core.results import PROVED_BEST, PROVED_IMPOSSIBLE
 from ..comparisons import excess_text, run_title
+from ..effort import effort_text, efforts
 from ..solution import lost_prefix
 from ..text import decimal
 from ..view import view_of
 from .figures import BLUE, ORANGE, caption, drawing
+from .scaling import draw_scaling, scaling_height, scaling_panels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure, SubFigure
 
-_MOST_DRAWN = 12
+_MOST_IN_BARS = 4
 _PROVED: dict[str, Any] = {"facecolor": BLUE, "edgecolor": BLUE}
 _UNPROVED: dict[str, Any] = {"facecolor": "white", "edgecolor": ORANGE, "hatch": "////"}
 
@@ -25,24 +27,34 @@ Bar = tuple[float, str]  # its length and its label
 
 
 def plot_comparisons(file: Path | None, comparisons: Sequence[Sequence[ComparedResult]]) -> "Figure":
+    panels = scaling_panels(comparisons) if len(comparisons) > 1 else []
+    shown = comparisons if len(comparisons) <= _MOST_IN_BARS else []
+    heights = [scaling_height(kind) for kind in panels]
+    heights += [0.7 + sum(0.6 + 0.26 * len(runs) for runs in shown)] * bool(shown)
+    with drawing(file, 12, sum(heights)) as figure:
+        parts = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+        for part, kind in zip(parts, panels, strict=False):
+            draw_scaling(part, kind)
+        if shown:
+            _draw_runs(parts[-1], shown)
+    return figure
+
+
+def _draw_runs(figure: "SubFigure", shown: Sequence[Sequence[ComparedResult]]) -> None:
     from matplotlib.patches import Patch
 
-    shown = comparisons[:_MOST_DRAWN]
     heights = [len(runs) for runs in shown]
-    with drawing(file, 11, 0.7 + 0.6 * len(shown) + 0.26 * sum(heights)) as figure:
-        grid = figure.subplots(len(shown), 3, sharey="row", squeeze=False, height_ratios=heights)
-        for runs, (costs, nodes, seconds) in zip(shown, grid, strict=True):
-            costs.set_yticks(range(len(runs)), [caption(run_title(run)) for run in runs])
-            costs.set_ylim(len(runs) - 0.5, -0.5)
-            costs.set_title(caption(runs[0].name), loc="left", fontweight="bold")
-            _bars(costs, view_of(runs[0].kind).cost_name, runs, [_cost(run) for run in runs])
-            _bars(nodes, "nodes expanded", runs, [_nodes(run) for run in runs])
-            _bars(seconds, "seconds", runs, [_seconds(run) for run in runs])
-        key = [Patch(label="proved", **_PROVED), Patch(label="not proved", **_UNPROVED)]
-        figure.legend(handles=key, loc="outside lower center", ncols=2)
-        if len(shown) < len(comparisons):
-            figure.suptitle(f"The first {len(shown)} of {len(comparisons):,} scenarios")
-    return figure
+    grid = figure.subplots(len(shown), 3, sharey="row", squeeze=False, height_ratios=heights)
+    for runs, (costs, effort, seconds) in zip(shown, grid, strict=True):
+        costs.set_yticks(range(len(runs)), [caption(run_title(run)) for run in runs])
+        costs.set_ylim(len(runs) - 0.5, -0.5)
+        costs.set_title(caption(runs[0].name), loc="left", fontweight="bold")
+        _bars(costs, view_of(runs[0].kind).cost_name, runs, [_cost(run) for run in runs])
+        _bars(effort, "effort, each in its own measure", runs, [_effort(run) for run in runs])
+        effort.set_xlim(right=1.25 * effort.get_xlim()[1])  # for its longer labels
+        _bars(seconds, "seconds", runs, [_seconds(run) for run in runs])
+    key = [Patch(label="proved", **_PROVED), Patch(label="not proved", **_UNPROVED)]
+    figure.legend(handles=key, loc="outside lower center", ncols=2)
 
 
 def _bars(axes: "Axes", quantity: str, runs: Sequence[ComparedResult], bars: Sequence[Bar]) -> None:
@@ -68,5 +80,6 @@ def _seconds(run: ComparedResult) -> Bar:
     return run.seconds, f"{run.seconds:.{places}f}"
 
 
-def _nodes(run: ComparedResult) -> Bar:
-    return (0, "n/a") if run.expanded is None else (run.expanded, f"{run.expanded:,}")
+def _effort(run: ComparedResult) -> Bar:
+    first = dict(list(efforts(run).items())[:1])
+    return sum(first.values()), effort_text(first) or "n/a"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 # These stay apart under the common kinds of colour blindness. Pair each with a shape or a pattern.
-BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#666666"
+BLUE, ORANGE, GREEN, GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
 
 # The maker's name is what lets a later plot replace the file.
 _METADATA: dict[str, dict[str, str | None]] = {
