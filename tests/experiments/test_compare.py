@@ -35,7 +35,7 @@ def test_each_row_is_a_solve_object_with_its_heuristic(cli):
     ]
     assert {(row["cost_exact"], row["length"]) for row in rows} == {("58/5", 14)}
     assert rows[0]["expanded"] < rows[1]["expanded"] < rows[2]["expanded"]
-    assert set(rows[0]) == {*cli("solve", "tie", "--json").objects[0], "heuristic"}
+    assert set(rows[0]) == {*cli("solve", "tie", "--json").objects[0], "heuristic", "scenario_size"}
 
 
 def test_a_users_heuristics_are_added_and_a_broken_one_costs_one_row(cli):

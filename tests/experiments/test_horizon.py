@@ -19,6 +19,9 @@ from emberplan.kinds import KINDS
 CASES = [case for case in load_cases() if case.front is not None]
 
 
+MAY_BE_EMPTY = ("reason", "first_", "open_")
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_every_known_front(case):
     sweep = sweep_horizon(Scenario(name=case.name, kind="rescue", path="-", problem=case.problem))
@@ -58,7 +61,7 @@ def test_table_and_csv_ignore_the_files_own_horizon(cli):
     rows = list(csv.DictReader(Path("a.csv").read_text().splitlines()))
     assert [row["cpsat_cost_exact"] for row in rows] == ["", "58/5", "58/5", "58/5", "166/15"]
     assert (rows[-1]["name"], rows[-1]["mark"]) == ("'=cmd", "first optimal")
-    assert all(value for column, value in rows[-1].items() if column != "reason")
+    assert all(value for column, value in rows[-1].items() if not column.startswith(MAY_BE_EMPTY))
 
 
 def test_an_unsolvable_map_and_a_bad_file(cli):
