@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..core.claims import Score
 from ..core.errors import ScenarioError
 
 
@@ -15,6 +16,7 @@ class Order:
     number: int  # its place in the batch, from 1
     solvable: bool
     options: Mapping[str, Any]  # every option that the generator declares
+    best_score: Callable[[Any], Score | None]  # of a problem; None if a short search finds no best plan
 
     def sides(self, most: int) -> tuple[int, int]:
         """Rows and columns, each `size` unless it is given. A refusal names the option that was used."""

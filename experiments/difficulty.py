@@ -10,7 +10,7 @@ from typing import Any
 
 from ..checking.compiling import task_of
 from ..core.budget import Budget, Progress
-from ..core.claims import Options, Outcome
+from ..core.claims import Options, Outcome, Score
 from ..core.errors import ScenarioError
 from ..domains.generating import Effort
 from ..kinds import Planning
@@ -24,6 +24,16 @@ _PATIENCE_ONCE_REACHED = 10  # times as much, when the band is known to be withi
 _MOST_SUCCESSORS_PER_NODE = 100  # of the band's top
 
 Draw = Callable[[int, int, Mapping[str, object]], Any]  # from a number, an attempt, and options to change
+
+
+def best_score(planning: Planning | None, problem: Any) -> Score | None:
+    """None if there is no plan, or if A* would expand more nodes than a hard scenario takes."""
+    assert planning is not None
+    try:
+        claim = planning.methods[0].solve(task_of(planning, problem), Options(), _Meter(BANDS["hard"]))
+    except _PastTheBandError:
+        return None
+    return claim.score if claim.outcome is Outcome.OPTIMAL else None
 
 
 class BandedDraws:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from ..core.errors import ScenarioError
 from ..core.scenario import Scenario
 from ..domains.generating import Generator, Order
 from ..kinds import KINDS
-from .difficulty import BANDS, BandedDraws
+from .difficulty import BANDS, BandedDraws, best_score
 from .distinct_draws import distinct_draws
 
 MAX_COUNT = 99_999  # five digits, so that the names sort
@@ -21,6 +22,7 @@ _TYPES = {
     "start": (str, "a name"),
     "family": (str, "a name"),
     "rules": (str, "names between commas"),
+    "constraints": (str, "names between commas"),
     "fire": (Real, "a number"),
 }
 
@@ -51,7 +53,7 @@ def generate(
     scenarios = []
     banded = None if difficulty is None else _banded_draws(kind, difficulty, solvable, options)
     variety = f"-{difficulty}" if banded else "" if solvable else "-unsolvable"
-    for number, problem in enumerate(_problems(generator, count, seed, solvable, chosen, banded), start=1):
+    for number, problem in enumerate(_problems(kind, count, seed, solvable, chosen, banded), start=1):
         name = f"{chosen.get('family', kind)}{variety}-{seed}-{number:05}"
         path = name if out is None else str(folder / f"{name}.{format}")
         scenarios.append(Scenario(name=name, kind=kind, path=path, problem=problem))
@@ -98,7 +100,7 @@ def _banded_draws(kind: str, difficulty: str, solvable: bool, options: Mapping[s
 
 
 def _problems(
-    generator: Generator,
+    kind: str,
     count: int,
     seed: int,
     solvable: bool,
@@ -107,11 +109,13 @@ def _problems(
 ) -> list[Any]:
     require_whole_number("count", count, MAX_COUNT)
     require_whole_number("seed", seed, MAX_SEED)
+    generator, best = _generator_of(kind), partial(best_score, KINDS[kind].planning)
 
     def draw(number: int, attempt: int, changes: Mapping[str, object] | None = None) -> Any:
         own_seed = (attempt * (MAX_SEED + 1) + int(seed)) * (MAX_COUNT + 1) + number  # no two draws share one
+        chosen = {**options, **(changes or {})}
         return generator.make(
-            Order(seed=own_seed, number=number, solvable=solvable, options={**options, **(changes or {})})
+            Order(seed=own_seed, number=number, solvable=solvable, options=chosen, best_score=best)
         )
 
     if banded:

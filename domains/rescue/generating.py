@@ -1,17 +1,37 @@
 """The options of `generate rescue`, and its maps as files."""
 
+from dataclasses import replace
+
 from ...adapters.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ..generating import Effort, Generator, Order
 from .generator import FAMILIES, generate
+from .generator.constraining import with_constraints
 from .generator.declaring import with_rules
 from .rules import EMPTY, MAX_SIDE, RescueProblem
 from .writing import declared_keys
 
 _MIXED = "mixed"  # each family in turn
+_MOST_MAPS = 60  # tried for one scenario with constraints
+_NEXT_MAP = 10**30  # past every seed that an order has
 
 
 def _make(order: Order) -> RescueProblem:
+    if not (names := order.options["constraints"]):
+        return _map_with_rules(order)
+    if not order.solvable:
+        raise ScenarioError("no constraint binds on an unsolvable map; ask for one or the other")
+    for seed in range(order.seed, _MOST_MAPS * _NEXT_MAP, _NEXT_MAP):
+        free = _map_with_rules(replace(order, seed=seed))
+        if problem := with_constraints(free, names, seed, order.best_score):
+            return problem
+    raise ScenarioError(
+        f"on none of {_MOST_MAPS} maps were those constraints shown to bind and leave a plan; "
+        "ask for fewer of them, or change the size, the trucks or the people"
+    )
+
+
+def _map_with_rules(order: Order) -> RescueProblem:
     options = order.options
     family = options["family"]
     if family not in (*FAMILIES, _MIXED):
@@ -52,6 +72,7 @@ GENERATOR = Generator(
         "people": 3,
         "fire": None,
         "rules": None,
+        "constraints": None,
     },
     make=_make,
     writers={"yaml": _as_yaml, "txt": _as_framed_map},

@@ -62,6 +62,14 @@ def generate(
             "leave-behind, no-following; or mixed, for some of them on each map.",
         ),
     ] = None,
+    constraints: Annotated[
+        str | None,
+        Option(
+            metavar="NAMES",
+            help="Rescue: constraints to draw, between commas: first, closed, at-most, seats; or mixed, "
+            "for some of them on each map. Each makes the best plan worse.",
+        ),
+    ] = None,
     scramble: Annotated[
         int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
     ] = None,
@@ -104,6 +112,7 @@ def generate(
         shelters=shelters,
         fire=fire,
         rules=rules,
+        constraints=constraints,
         scramble=scramble,
         start=start,
     )
