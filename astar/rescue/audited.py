@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...core.claims import Claim, Options, Outcome
 from ...domains.pickups import NEVER, CostCurve, Person
 from ...domains.rescue.compiler import CompiledRescue
 from ...domains.rescue.rules import EMPTY, FIRE, PERSON, TRUCK
-from ...domains.rescue.state import EXITED, State, members
+from ...domains.rescue.state import EXITED, State, members, memories_in_words
 from ...domains.rescue.state_view import viewer
 from ...domains.rescue.task import Paths, RescueTask
 from ..audit import Auditor, Heuristic
@@ -22,10 +23,12 @@ from ..search import AStar
 from ..taught import STEPS
 from .guided import GuidedMoves
 from .moves import Moves
+from .tours import Tours
 
 Solve = Callable[[RescueTask, Options, Budget], Claim[Paths]]
 
 _STATES_PER_WALK = 10
+_MOST_STATES = 1_000_000
 _AIMLESS_TURNS = 4  # at most, before a walk sets off: few people have few orders
 _CLEARED = str.maketrans({TRUCK: EMPTY, PERSON: EMPTY})
 
@@ -64,7 +67,8 @@ class AuditedRescue:
         for letter, places in ((FIRE, burning), (PERSON, people), (TRUCK, state.to_move)):
             for row, column in map(self._compiled.cell, places):
                 rows[row][column] = letter
-        return ["".join(row) for row in rows] + [f"turn {state.turn}"] * bool(self._task.last_change)
+        turn = [f"turn {state.turn}"] * bool(self._task.last_change)
+        return ["".join(row) for row in rows] + turn + memories_in_words(state)
 
     def size(self, state: State) -> int:
         return len(state.to_move) + state.waiting.bit_count()
@@ -81,6 +85,8 @@ class AuditedRescue:
             steps = [following for _, following, _ in self._moves.of_one_truck(state)]
             state = dice.choice(steps) if steps else self.start
         passed = {self.start: None}
+        if self._task.constraints:  # which soon bring a blind drive to a dead end
+            passed |= dict.fromkeys(on for on in self._search_from(state).run() or () if not on.moved)
         while (following := self._towards(order, state)) is not None and following not in passed:
             self._moves.budget.check()
             state = following
@@ -106,6 +112,9 @@ class AuditedRescue:
     def true_cost(self, state: State) -> Fraction | None:
         if self.is_goal(state):
             return Fraction(0)
+        if self._task.constraints:
+            search = self._search_from(state)
+            return None if search.run() is None else self._moves.costs.score(search.bound).cost
         closes = self._task.closes
         rest = replace(
             self._task,
@@ -118,6 +127,16 @@ class AuditedRescue:
         if claim.outcome not in (Outcome.OPTIMAL, Outcome.INFEASIBLE):
             raise OutOfBudgetError(claim.reason)
         return claim.score.cost if claim.score else None
+
+    def _search_from(self, state: State) -> AStar[State]:
+        """A new task would start the constraints' memories afresh, so A* goes on from the state itself."""
+        space, costs = self._guided, self._moves.costs
+        space.start = state
+        return AStar(space, self._moves.budget, _MOST_STATES, lambda g, f: costs.is_a_loss(f))
+
+    @cached_property
+    def _guided(self) -> GuidedMoves:
+        return GuidedMoves(self._moves, Tours(self._moves))
 
     def _from_turn(self, number: int, turn: int) -> Person:
         """The person with the clock started again after this turn, and no distress so far."""

@@ -30,3 +30,10 @@ class State(NamedTuple):
 def members(people: int) -> list[int]:
     """The people whose bits are set."""
     return [person for person in range(people.bit_length()) if people >> person & 1]
+
+
+def memories_in_words(state: State) -> list[str]:
+    """What tells apart states that look alike on the map: one phrase, or none if nothing is remembered."""
+    kept = [memory for memory in (state.past.memories if state.past else ()) if memory != ()]
+    words = (repr(set(memory) or {}) if isinstance(memory, frozenset) else repr(memory) for memory in kept)
+    return [f"memory {' | '.join(words)}"] * bool(kept)

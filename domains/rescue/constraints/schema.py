@@ -31,7 +31,7 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, list) and not isinstance(value[0], list) else value
 
 
-_Cell = Annotated[tuple[int, int], BeforeValidator(_pair)]
+_Cell = Annotated[tuple[int, int], BeforeValidator(_pair, json_schema_input_type=tuple[int, int])]
 _Cells = Annotated[list[_Cell], BeforeValidator(_listed, json_schema_input_type=list[_Cell] | _Cell)]
 
 
