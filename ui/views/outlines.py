@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Larger ones would keep a notebook waiting for their picture.
 _MOST_MAP_CELLS, _MOST_TERRAIN_CELLS, _MOST_ROADS = 64 * 64, 1_000_000, 5_000
+_MOST_CONSTRAINTS = 10
 
 
 class Outline(NamedTuple):
@@ -25,8 +26,13 @@ class Outline(NamedTuple):
 
 
 def rescue(problem: "RescueProblem") -> Outline:
+    from .constraints import in_words
+
     facts = [("Map", f"{problem.height} x {problem.width}"), ("Trucks", str(len(problem.trucks)))]
     facts += [("People", str(len(problem.people)))]
+    facts += [("Constraint", in_words(problem, each)) for each in problem.constraints[:_MOST_CONSTRAINTS]]
+    if more := len(problem.constraints[_MOST_CONSTRAINTS:]):
+        facts.append(("More constraints", f"{more:,}"))
     return Outline(facts, has_picture=problem.height * problem.width <= _MOST_MAP_CELLS)
 
 

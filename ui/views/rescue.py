@@ -9,6 +9,7 @@ from ...core.results import Result
 from ...domains.rescue.referee import Frame, Replay, exits_in_words, replay
 from ...domains.rescue.rulebook import Rulebook, rulebook_of
 from ...domains.rescue.rules import EMPTY, FIRE, TRUCK, WALL, Exit, Plan, RescueProblem
+from .constraints import closed_cells, closure_news, in_words, seats_of
 from .text import brief, counted, exact, table
 from .view import View
 
@@ -49,6 +50,7 @@ def rules_in_force(problem: RescueProblem) -> Iterator[str]:
         yield "people may be left behind, and the sum of their priorities (lost) counts before distress"
     if not problem.following:
         yield "no truck enters a cell on which another stood when the turn began"
+    yield from (in_words(problem, constraint) for constraint in problem.constraints)
 
 
 def _outline(plan: Plan) -> Iterator[str]:
@@ -89,6 +91,8 @@ def trace_lines(problem: RescueProblem, result: Result) -> Iterator[str]:
             _paint(ground, *cell, FIRE)
         yield f"Turn {frame.turn}: distress {brief(distress)}"
         yield from events(plan, frame)
+        yield from closure_news(problem, frame.turn)
+        yield from _loads(problem, played, frame)
         yield from _changes(rules, played, frame.turn)
         yield from _drawing(rules, ground, frame)
         yield ""
@@ -157,6 +161,13 @@ def _people_table(problem: RescueProblem, played: Replay) -> Iterator[str]:
     return table(rows, right={0, *range(2, len(rows[0]) - 2)})
 
 
+def _loads(problem: RescueProblem, played: Replay, frame: Frame) -> Iterator[str]:
+    if seats := seats_of(problem):
+        for _, truck in frame.pickups:
+            load = sum(by == truck and turn <= frame.turn for by, turn in played.pickups.values())
+            yield f"Truck {truck + 1} has {load} of {counted(seats, 'seat')} taken."
+
+
 def _changes(rules: Rulebook, played: Replay, turn: int) -> Iterator[str]:
     """What this turn's fire and deadlines mean for those who wait."""
     for person, (_, _, deadline) in enumerate(rules.problem.needs):
@@ -179,8 +190,11 @@ def events(plan: Plan, frame: Frame) -> Iterator[str]:
 
 
 def _drawing(rules: Rulebook, ground: list[str], frame: Frame) -> list[str]:
-    """Declared exits are arrows in the border."""
+    """Declared exits are arrows in the border, and an empty cell is an x while it is closed."""
     rows = ground.copy()
+    for row, column in closed_cells(rules.problem, frame.turn):
+        if rows[row][column] == EMPTY:
+            _paint(rows, row, column, "x")
     for cell in filter(None, frame.trucks):
         _paint(rows, *cell, TRUCK)
     is_declared = rules.problem.exits != (Exit("left"),)

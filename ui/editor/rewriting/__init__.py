@@ -14,7 +14,11 @@ from .. import drafts
 from . import drawings, yaml_edits
 from .written_keys import has_usual_goal, plainly_edited, respelled
 
-_ITEM_NAMES = {"people": ("row", "col"), "exits": ("side", "row", "col")}
+_ITEM_NAMES = {
+    "people": ("row", "col"),
+    "exits": ("side", "row", "col"),
+    "constraints": ("first", "then", "closed", "from", "to", "at_most", "in", "seats"),
+}
 
 
 def rewritten(source: Source, scenario: Scenario) -> str:

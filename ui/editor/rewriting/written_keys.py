@@ -53,6 +53,9 @@ def respelled(before: Scenario, after: Scenario) -> Keys:
     if written.get("exits") and old.get("exits") != new.get("exits"):
         exits = _exits(_listed(written["exits"]), keys["exits"])
         keys["exits"] = exits[0] if isinstance(written["exits"], str) and len(exits) == 1 else exits
+    if written.get("constraints") and new.get("constraints", []) not in ([], old["constraints"]):
+        spellings = dict(zip(map(str, old["constraints"]), _listed(written["constraints"]), strict=True))
+        keys["constraints"] = [spellings.get(str(entry), entry) for entry in new["constraints"]]
     was, now = before.problem.burns, after.problem.burns
     if was and now and was != now:
         burns = _table(written["fire"]["burns"], was, now, new["fire"]["burns"], _turn, ".")

@@ -49,7 +49,7 @@ export class Board {
 
   redraw() {
     const { draft } = this.history, [rows, columns] = this.size, { later_fires, conflicts } = this.preview.found;
-    this.stage.draw({ rows, columns, later_fires, conflicts, ...this.kind.film(draft) });
+    this.stage.draw({ rows, columns, later_fires, conflicts, ...this.kind.film(draft, this.preview.found) });
     if (this.preview.turn) this.stage.show(this.preview.turn);
     byId("rules").textContent = this.kind.rules(draft, this.preview.found);
     this.moveTo(this.cursor);

@@ -1,4 +1,4 @@
-// What the server's rules make of the draft: the turn from which each cell burns, or the conflicts of a starting board.
+// What the server's rules make of the draft: the turn from which each cell burns, its constraints, or the conflicts of a starting board.
 
 import { KINDS } from "./kinds.js";
 import { ask, byId, notify } from "./page.js";
@@ -40,16 +40,18 @@ export class Preview {
     this.isAsking = false;
     if (wanted !== this.wanted) return this.catchUp();
     if (answer instanceof Error) notify("map-notice", answer.message);
-    this.accept(answer instanceof Error ? {} : answer);
+    this.accept(answer instanceof Error ? { fault: answer.message } : answer);
     this.onFound();
   }
 
-  accept({ burn_turns: burnTurns, conflicts }) {
+  accept({ burn_turns: burnTurns, conflicts, drawn, seats, sentences, fault = "" }) {
     const later = [];
     burnTurns?.forEach((turns, row) => turns.forEach((turn, column) => turn >= 0 && later.push([row, column, turn])));
-    this.found = { burnTurns, conflicts: conflicts && [conflicts], later_fires: later };
-    byId("fire-turn").max = later.reduce((last, [, , turn]) => Math.max(last, turn), 0);
-    byId("fire-view").hidden = !burnTurns;
+    this.found = { burnTurns, conflicts: conflicts && [conflicts], later_fires: later, drawn, seats, sentences };
+    notify("constraints-fault", fault); // which stays for as long as the fault does
+    const reopenings = (drawn?.zones ?? []).filter(({ last }) => last !== null).map(({ last }) => last + 1);
+    byId("fire-turn").max = later.reduce((last, [, , turn]) => Math.max(last, turn), Math.max(0, ...reopenings));
+    byId("fire-view").hidden = !burnTurns && reopenings.length === 0;
     this.showTurn();
   }
 

@@ -26,20 +26,21 @@ export const rescue = {
   solver: "A*",
   mostSide: 512,
   size: sizeOf,
-  film(draft) {
+  film(draft, { drawn, seats }) {
     const cells = (letter) => cellsOf(draft.map, (it) => it === letter);
     const note = ({ priority, deadline }) => [priority === 1 ? "" : `×${priority}`, deadline === undefined ? "" : `by ${deadline}`].join(" ").trim();
     const actors = (shape, letter) => cells(letter).map((cell, at) => ({ shape, label: String(at + 1), cells: [cell], note: note(needsAt(draft, cell)) }));
-    return { actors: [...actors("person", "P"), ...actors("truck", "T")], fires: cells("F"), walls: cells("#"), exits: exitsOf(draft) };
+    return { actors: [...actors("person", "P"), ...actors("truck", "T").map((truck) => ({ ...truck, seats }))], ...drawn, fires: cells("F"), walls: cells("#"), exits: exitsOf(draft) };
   },
-  previewKeys: ({ map, fire }) => fire && { map, fire },
-  rules: (draft) => [
+  previewKeys: ({ map, fire, constraints }) => (fire || constraints) && { map, fire, constraints },
+  rules: (draft, { sentences = [] }) => [
     `Trucks leave by ${listed(exitWords(draft))}${draft.horizon == null ? "" : `, within ${counted(draft.horizon, "turn")}`}.`,
     draft.fire?.spreads_every ? `The fire spreads every ${counted(draft.fire.spreads_every, "turn").replace(/^1 /, "")}.`
       : draft.fire ? "The fire follows the file's burn table." : "The fire stays where it is.",
     draft.leave_behind ? "People may be left behind." : "Everybody must be picked up.",
     draft.following === false && "Trucks may not follow each other.",
     draft.charge_pickup_turn && "The pickup turn is charged.",
+    ...sentences,
   ].filter(Boolean).join(" "),
   describe(draft, cell, { burnTurns }) {
     const { priority, deadline } = needsAt(draft, cell), turn = burnTurns?.[cell[0]]?.[cell[1]];

@@ -119,7 +119,19 @@ export class Setup {
     byId("undo").disabled = !history.canUndo;
     byId("redo").disabled = !history.canRedo;
     byId("clear-start").disabled = !draft.start;
+    this.showConstraints();
     this.showFields();
+  }
+
+  // As the file has them. They are not edited here, but one that no longer fits the map must be removable.
+  showConstraints() {
+    const { history } = this, { constraints = [] } = history.draft;
+    byId("constraints-card").hidden = constraints.length === 0;
+    byId("constraints").replaceChildren(...constraints.map((keys, at) => {
+      const text = JSON.stringify(keys).slice(1, -1).replaceAll('"', "").replace(/[,:]/g, "$& ");
+      const onclick = () => history.change(withKeys(history.draft, { constraints: constraints.length > 1 ? constraints.toSpliced(at, 1) : undefined }));
+      return element("li", {}, element("code", {}, text), element("button", { type: "button", ariaLabel: `Remove constraint ${at + 1}`, onclick }, "Remove"));
+    }));
   }
 
   showFields() {

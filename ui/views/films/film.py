@@ -19,11 +19,28 @@ class Actor:
     note: str = ""  # a few letters, shown above it
     is_left_behind: bool = False
     why_left: str = ""
+    seats: int | None = None  # if they are limited, its load stands in place of the note
+    boardings: tuple[int, ...] = ()  # the frames on which its load grows
+
+    def note_on(self, frame: int) -> str:
+        load = sum(boarding <= frame for boarding in self.boardings)
+        return self.note if self.seats is None else f"{load}/{self.seats}"
 
     def cell_on(self, frame: int) -> Cell | None:
         if frame < self.first or (self.last is not None and frame > self.last):
             return None
         return self.cells[min(frame - self.first, len(self.cells) - 1)]
+
+
+@dataclass(frozen=True)
+class Zone:
+    """Cells on which a rule holds, from frame `first` to frame `last`."""
+
+    shape: Literal["closed", "limited"]
+    cells: tuple[Cell, ...]
+    outline: tuple[tuple[Cell, Cell], ...]  # lines between the top left corners of cells
+    first: int = 0
+    last: int | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +65,9 @@ class Film:
     later_fires: tuple[tuple[int, int, int], ...] = ()  # row, column, and the frame from which it burns
     walls: tuple[Cell, ...] = ()
     exits: tuple[tuple[str, int | None], ...] = ()  # a side, and its one row or column, or None for all
+    zones: tuple[Zone, ...] = ()
+    signs: tuple[tuple[int, int, str], ...] = ()  # row, column, and a few letters on that cell's zones
+    orders: tuple[tuple[Cell, Cell], ...] = ()  # an arrow, for as long as a person waits on its first cell
     conflicts: tuple[tuple[tuple[int, int], ...], ...] = ()  # for each frame, pairs of actors
     rules: tuple[str, ...] = ()  # a sentence each
     goal: tuple[tuple[str, ...], ...] = ()  # by row and column, the label of the actor that belongs there

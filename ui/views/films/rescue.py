@@ -1,5 +1,6 @@
 """A rescue as a film."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from ....core.errors import ScenarioError
@@ -8,6 +9,7 @@ from ....domains.rescue.cut_off import cells_at_fault
 from ....domains.rescue.referee import Frame, Pickup, replay
 from ....domains.rescue.rulebook import Rulebook, rulebook_of
 from ....domains.rescue.rules import MOVES, WALL, Needs, RescueProblem
+from ..constraints import closure_news, drawn, seats_of
 from ..rescue import events, rules_in_force, running_distress
 from ..text import capitalised, decimal
 from .film import Actor, Film, Meter
@@ -43,13 +45,20 @@ def film(problem: RescueProblem, result: Result) -> Film:
     for truck in range(len(problem.trucks)):
         cells = tuple(cell for frame in frames if (cell := frame.trucks[truck]) is not None)
         last, way_out = (len(cells) - 1, MOVES[plan[truck][-1]]) if plan else (None, (0, 0))
-        trucks.append(Actor("truck", str(truck + 1), cells, last=last, leaves_by=way_out))
+        actor = Actor("truck", str(truck + 1), cells, last=last, leaves_by=way_out, seats=seats_of(problem))
+        trucks.append(replace(actor, boardings=tuple(turn for by, turn in pickups.values() if by == truck)))
     return Film(
         rows=problem.height,
         columns=problem.width,
         frame_name="turn",
         captions=tuple(
-            " ".join([f"Distress so far: {decimal(distress)}.", *events(plan, frame)])
+            " ".join(
+                [
+                    f"Distress so far: {decimal(distress)}.",
+                    *events(plan, frame),
+                    *closure_news(problem, frame.turn),
+                ]
+            )
             for frame, distress in zip(
                 frames, running_distress(problem, played) if played else [Fraction(0)], strict=True
             )
@@ -59,6 +68,7 @@ def film(problem: RescueProblem, result: Result) -> Film:
         later_fires=tuple((*cell, turn) for cell, turn in rules.burn_turns.items() if turn),
         walls=problem.cells_with(WALL),
         exits=problem.exits,
+        **drawn(problem),
         rules=_rules(problem, has_fire=bool(rules.burn_turns)),
         has_paths=bool(plan),
         no_plan=no_plan_words(result),

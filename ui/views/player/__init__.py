@@ -14,7 +14,19 @@ from ..text import printable
 FOLDER = Path(__file__).parent
 SCRIPTS = tuple(
     FOLDER / f"{name}.js"
-    for name in ("dom", "zoom", "scale_bar", "shapes", "grid", "paths", "stage", "legend", "notes", "player")
+    for name in (
+        "dom",
+        "zoom",
+        "scale_bar",
+        "shapes",
+        "grid",
+        "zones",
+        "paths",
+        "stage",
+        "legend",
+        "notes",
+        "player",
+    )
 )
 STYLES = tuple(FOLDER / f"{name}.css" for name in ("player", "stage", "notes"))
 

@@ -42,9 +42,9 @@ const squares = (cells) => cells.map(([row, column]) => `M${100 * column} ${100 
 const leftBehindCross = () => svgElement("path", { class: "cross", d: "M18-34l28 28m0-28l-28 28" });
 
 // The outer group glides from cell to cell, and the inner one grows when cells are small.
-function actorElement({ shape, label, note, is_left_behind }) {
+function actorElement({ shape, label, note, seats, is_left_behind }) {
   const figure = svgElement("g", { class: "figure" }, ...SHAPES[shape](label));
   if (is_left_behind) figure.append(svgElement("g", { class: "left-behind" }, leftBehindCross()));
-  if (note) figure.append(svgElement("text", { class: "note", y: -40, dy: "-0.3em" }, note));
+  if (note || seats) figure.append(svgElement("text", { class: "note", y: -40, dy: "-0.3em" }, note));
   return svgElement("g", { class: `actor ${shape}` }, figure);
 }

@@ -17,13 +17,14 @@ class Stage {
     const width = 100 * film.columns, height = this.cellHeight * film.rows;
     const margin = Math.max(55, Math.max(width, height) / 24);
     this.grid = film.backdrop ? null : new FilmGrid(film, margin);
+    this.zones = new FilmZones(film);
     this.paths = new TruckPaths(this);
     this.trail = svgElement("polyline", { class: "trail" });
     this.conflicts = svgElement("path", { class: "conflicts" });
     this.marks = svgElement("g");
     this.actors = film.actors.map(actorElement);
     const ground = this.grid?.layers ?? [svgElement("image", { href: film.backdrop, width, height, preserveAspectRatio: "none" })];
-    this.svg.replaceChildren(...ground, this.paths.layer, this.trail, this.conflicts, ...this.actors, this.marks, this.grid?.indices ?? "");
+    this.svg.replaceChildren(...ground, this.zones.layer, this.paths.layer, this.trail, this.conflicts, ...this.actors, this.zones.signs, this.marks, this.grid?.indices ?? "");
     this.view.mostFactor = Math.max(4, film.rows / 3, film.columns / 3);
     this.view.fit(this.boxAround(width, height, margin));
     this.mark("fault", film.faults ?? []);
@@ -54,6 +55,7 @@ class Stage {
     this.frame = frame;
     this.svg.style.setProperty("--glide", `${glideSeconds}s`);
     this.grid?.show(frame);
+    this.zones.show(frame);
     this.paths.show(frame);
     const place = (actor) => this.centre(film.actors[actor].cells[frame]);
     this.conflicts.setAttribute("d", pairs.map((pair) => `M${pair.map(place).join("L")}`).join(""));
@@ -65,6 +67,7 @@ class Stage {
       style.transform = `translate(${x}px, ${y}px)`;
       style.opacity = isGone || frame < first ? 0 : 1;
       classList.toggle("conflicted", conflicted.has(number));
+      if (actor.seats) this.actors[number].querySelector(".note").textContent = `${(actor.boardings ?? []).filter((on) => on <= frame).length}/${actor.seats}`;
       if (film.outlines_moves && steps && String(cells[steps]) !== String(cells[steps - 1])) moved.push(cells[steps]);
       if (shape === "crew") this.trail.setAttribute("points", cells.slice(0, steps + 1).map((cell) => this.centre(cell)).join(" "));
       if (actor === this.followed) this.view.reveal(x, y);

@@ -38,7 +38,7 @@ def plot_paths(file: Path | None, problem: RescueProblem, result: Result) -> Fig
     with drawing(file, max(width + 0.8, _LEAST_WIDTH), height + 1.9) as figure:
         axes = figure.subplots()
         stage = Stage(axes, film, width)
-        stage.pose(0)
+        stage.pose(0, shows_all_zones=True)
         trucks = [actor for actor in film.actors if actor.shape == "truck" and actor.last is not None]
         paths: list[Line2D] = []
         for number, (truck, colour, dashes) in enumerate(zip(trucks, cycle(_COLOURS), cycle(_DASHES))):
@@ -48,6 +48,7 @@ def plot_paths(file: Path | None, problem: RescueProblem, result: Result) -> Fig
             )
             cells += ((number + np.linspace(0.1, 0.9, len(cells))) / len(trucks) * 0.6 - 0.3)[:, np.newaxis]
             label = f"truck {truck.label}, out on turn {len(truck.cells)}"
+            label += f" with {truck.note_on(len(truck.cells))}" * bool(truck.seats)
             paths += axes.plot(*cells.T[::-1], color=colour, linestyle=dashes, linewidth=1.4, label=label)
         for person in (actor for actor in film.actors if actor.shape == "person" and actor.last is not None):
             if stage.points > 20:
@@ -114,7 +115,7 @@ def animate(file: Path, film: Film, result: Result) -> None:
             Stage(axes, film, width),
             figure.text(0.5, 0, "", ha="center", transform=below.transAxes),
         )
-        figure.legend(handles=stage.key, loc="outside lower center", ncols=4)
+        figure.legend(handles=stage.key, loc="outside lower center", ncols=3 if film.zones else 4)
         _entitle(figure, result)
 
         def pose(frame: int) -> None:

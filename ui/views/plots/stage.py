@@ -16,12 +16,14 @@ from matplotlib.transforms import offset_copy
 
 from ..films.film import Cell, Film
 from .figures import BLUE, ORANGE
+from .zones import Zones
 
 _MOST_CELLS_RULED = 64  # along a side
 _LEAST_POINTS_LABELLED = 13
 _LEAST_POINTS_NOTED = 20
 _GREEN, _WALL, _LATER = "#00694b", "#4b5563", "#fff3c4"
 _NOTES = "\N{MULTIPLICATION SIGN} priority, by deadline"
+_LOADS = "1/2: 1 on board, 2 seats"
 _MARKERS: dict[str, dict[str, Any]] = {
     "truck": {"marker": "s", "color": BLUE, "label": "truck"},
     "person": {"marker": "o", "color": _GREEN, "label": "person"},
@@ -51,6 +53,7 @@ class Stage:
         self._burn_turns: dict[Artist, int] = {}
         self._lines: list[Artist] = []  # which lie over the ground
         self._draw_ground(is_numbered)
+        self._zones = Zones(axes, film, self.points, is_labelled=self.points > _LEAST_POINTS_NOTED)
         self._trail = axes.plot([], [], color=ORANGE, linewidth=2)[0]
         self._conflicts = axes.plot([], [], color="#be123c", linewidth=1.5, label="conflict")[0]
         self._shapes = ["left" if actor.is_left_behind else actor.shape for actor in film.actors]
@@ -61,14 +64,15 @@ class Stage:
         self._labels = [
             (actor, axes.text(0, 0, actor.label, fontsize=size / 2, zorder=5, **style)) for actor in labelled
         ]
-        noted = [actor for actor in film.actors if actor.note and self.points > _LEAST_POINTS_NOTED]
+        noted = [actor for actor in film.actors if actor.note_on(0) and self.points > _LEAST_POINTS_NOTED]
         above: dict[str, Any] = {"ha": "center", "va": "bottom", "fontsize": 7, "zorder": 6}
         above["transform"] = offset_copy(
             axes.transData, axes.get_figure(root=True), y=size / 2, units="points"
         )
-        self._labels += [(actor, axes.text(0, 0, actor.note, **above)) for actor in noted]
+        self._notes = [(actor, axes.text(0, 0, "", **above)) for actor in noted]
+        self._labels += self._notes
         self.moving: list[Artist] = [self._trail, *self._marks.values(), *(text for _, text in self._labels)]
-        self.moving.insert(0, self._conflicts)
+        self.moving[:0] = [*self._zones.artists, self._conflicts]
         if film.later_fires:
             self.moving = [self._ground, *self._lines, self._flames, *self._burn_turns, *self.moving]
         self.key: list[Artist] = [Line2D([], [], linestyle="", **_MARKERS[shape]) for shape in shapes]
@@ -78,10 +82,16 @@ class Stage:
         self.key += [self._conflicts] * bool(film.conflicts)
         self.key += [Patch(color=_WALL, label="wall")] * bool(film.walls)
         self.key += [Line2D([], [], color=_GREEN, linewidth=4, label="exit")] * bool(film.exits)
-        self.key += [Patch(color="none", label=_NOTES)] * bool(noted)
+        self.key += self._zones.key
+        self.key += [Patch(color="none", label=_NOTES)] * any(actor.note for actor in noted)
+        self.key += [Patch(color="none", label=_LOADS)] * any(actor.seats for actor in noted)
 
-    def pose(self, frame: int) -> None:
+    def pose(self, frame: int, *, shows_all_zones: bool = False) -> None:
         actors = self._film.actors
+        if not shows_all_zones:
+            self._zones.pose(frame)
+        for actor, text in self._notes:
+            text.set_text(actor.note_on(frame))
         for shape, mark in self._marks.items():
             alike = (actor for actor, its in zip(actors, self._shapes, strict=True) if its == shape)
             cells = [cell for actor in alike if (cell := actor.cell_on(frame))]

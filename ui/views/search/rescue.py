@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from ....core.results import Result, Status
 from ....domains.rescue.compiler import CompiledRescue
-from ....domains.rescue.state import EXITED, State, members
+from ....domains.rescue.constraints.seats import Loads, Seats
+from ....domains.rescue.state import EXITED, State, members, memories_in_words
 from ..films.film import Cell, Film
 from ..films.rescue import film
 from .scenes import Pose
@@ -31,7 +33,7 @@ class RescueScenes:
             parts.append(f"turns left {state.turns_left}")
         elif last_change := self._compiled.task.last_change:
             parts.append(f"turn {state.turn}{' or later' * (state.turn >= last_change)}")
-        return "; ".join(parts)
+        return "; ".join([*parts, *memories_in_words(state)])
 
     def film(self, states: Sequence[State]) -> tuple[Film, list[Pose]]:
         still = film(self._problem, Result(name="", kind="rescue", solver="", status=Status.UNKNOWN))
@@ -44,4 +46,19 @@ class RescueScenes:
         trucks: list[Cell | None] = [*moved, *map(self._compiled.cell, state.to_move)]
         trucks += [None] * (len(self._problem.trucks) - len(trucks))
         people = [cell if state.waiting >> at & 1 else None for at, cell in enumerate(self._problem.people)]
-        return Pose(people + trucks, state.turn, moved)
+        return Pose(people + trucks, not state.moved, moved, self._loads(state, people + trucks))
+
+    def _loads(self, state: State, cells: Sequence[Cell | None]) -> list[int]:
+        past, cell = state.past, self._compiled.cell
+        limits = [at for at, each in enumerate(self._problem.constraints) if isinstance(each, Seats)]
+        if past is None or not limits:
+            return []
+        before = dict(cast(Loads, past.memories[limits[0]]))
+        loads = before | {
+            cell(target): before.get(cell(origin), 0) + (target in past.pickups)
+            for origin, target in past.moves
+            if target != EXITED
+        }
+        # A truck that has moved may share its cell with one that has yet to.
+        unmoved = len(self._problem.people) + len(state.moved) - state.moved.count(EXITED)
+        return [(loads if at < unmoved else before).get(on, 0) if on else 0 for at, on in enumerate(cells)]

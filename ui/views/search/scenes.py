@@ -12,8 +12,9 @@ from ..kinds import VIEWS
 
 class Pose(NamedTuple):
     cells: Sequence[Cell | None]  # of each of the film's actors; None for one that is gone
-    turn: int = 0  # for the fires
+    ends_turn: bool = False  # a state need not know its turn, so the page counts these along its path
     outlined: Sequence[Cell] = ()
+    loads: Sequence[int] = ()  # of each actor, where seats are limited
 
 
 class Scenes(Protocol):

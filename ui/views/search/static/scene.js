@@ -12,10 +12,11 @@ class SearchScene {
 
   show({ path, groups }) {
     if (!path.length) return;
-    const [cells, turn, outlined] = this.poses[path.at(-1).state], cellOf = (node) => this.poses[node.state][0].at(-1);
+    const [cells, , outlined, loads] = this.poses[path.at(-1).state], cellOf = (node) => this.poses[node.state][0].at(-1);
+    const turn = path.slice(1).filter((node) => this.poses[node.state][1]).length;
     this.stage.film.actors.forEach((actor, number) => {
       if (actor.shape === "crew") actor.cells = path.map(cellOf);
-      else Object.assign(actor, { cells: [cells[number] ?? actor.cells[0]], last: cells[number] ? null : -1 });
+      else Object.assign(actor, { cells: [cells[number] ?? actor.cells[0]], last: cells[number] ? null : -1, boardings: Array(loads[number] ?? 0).fill(0) });
     });
     for (const [name, shade] of Object.entries(this.shades)) shade.setAttribute("d", squares(groups[name].map(cellOf)));
     this.stage.show(this.shades.open ? path.length : turn);
