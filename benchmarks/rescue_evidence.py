@@ -9,25 +9,30 @@ from functools import partial
 import evidence
 
 import emberplan
+from emberplan.domains.dice import Dice
 from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.domains.rescue.generator.constraining import DRAWS
 from emberplan.domains.rescue.generator.declaring import with_rules
 
 # The most (height, width, trucks, people) of each size. Small ones repeat: they are quick, and as tricky.
 SIZES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, *[(6, 7, 4, 5)] * 3, *[(8, 9, 4, 6)] * 2, (10, 12, 5, 7)]
 SIZES_WITH_RULES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, (6, 7, 4, 4)]
+SIZES_WITH_CONSTRAINTS = [(3, 4, 3, 3), *[(4, 5, 3, 4)] * 2, (5, 6, 2, 4)]
 UNSOLVABLE_SHARE = 0.05
 HORIZON_SHARE = 0.25
 CHARGED_SHARE = 0.1
 
 
-def draw(number: int, *, has_rules: bool = False) -> tuple[str, emberplan.Scenario, int | None]:
+def draw(
+    number: int, *, has_rules: bool = False, has_constraints: bool = False
+) -> tuple[str, emberplan.Scenario, int | None]:
     """Map `number`: its family, itself, and how many turns short of its best plan a horizon should fall."""
     chance = random.Random(number).random
 
     def between(least: int, most: int) -> int:
         return least + int(chance() * (most - least + 1))
 
-    sizes = SIZES_WITH_RULES if has_rules else SIZES
+    sizes = SIZES_WITH_CONSTRAINTS if has_constraints else SIZES_WITH_RULES if has_rules else SIZES
     family = FAMILIES[number % len(FAMILIES)]
     height, width, trucks, people = (between(most // 2, most) for most in sizes[between(0, len(sizes) - 1)])
     solvable = chance() >= UNSOLVABLE_SHARE
@@ -43,8 +48,10 @@ def draw(number: int, *, has_rules: bool = False) -> tuple[str, emberplan.Scenar
     problem = generate(family, seed=number, solvable=solvable, **size, **extras)
     problem = replace(problem, charge_pickup_turn=chance() < CHARGED_SHARE)
     scenario = emberplan.Scenario(name=f"{family}-{number}", kind="rescue", path="", problem=problem)
-    if has_rules:
+    if has_rules or (has_constraints and chance() < 0.7):
         scenario = with_mixed_rules(scenario, number, is_solvable=solvable)
+    if has_constraints:
+        scenario = with_some_constraints(scenario, number)
     return family, scenario, between(0, 3) if chance() < HORIZON_SHARE else None
 
 
@@ -63,17 +70,34 @@ def with_mixed_rules(scenario: emberplan.Scenario, number: int, *, is_solvable: 
     return replace(scenario, problem=problem)
 
 
-def try_map(
-    number: int, time_limit: float, methods: Iterable[str] = (), *, has_rules: bool = False
-) -> evidence.Trial:
-    return evidence.try_scenario(*draw(number, has_rules=has_rules), time_limit, methods)
+def with_some_constraints(scenario: emberplan.Scenario, number: int) -> emberplan.Scenario:
+    """One to three, of any kinds. Unlike those of `generate`, they need not bind, or leave a plan."""
+    dice, problem = Dice(f"evidence {number}"), scenario.problem
+    drawn = filter(None, (make(problem, dice) for make in dice.shuffled([*DRAWS.values()] * 2)))
+    return replace(scenario, problem=replace(problem, constraints=tuple(drawn)[: 1 + dice.below(3)]))
+
+
+def try_map(number: int, time_limit: float, methods: Iterable[str] = (), **variety: bool) -> evidence.Trial:
+    family, scenario, shortfall = draw(number, **variety)
+    if scenario.problem.constraints:
+        # CP-SAT cannot always prove "no plan" for every horizon, so such a map is checked within one.
+        if emberplan.solve(scenario, method="a-star", time_limit=time_limit).status == "infeasible":
+            scenario = replace(scenario, horizon=2 * (scenario.problem.height + scenario.problem.width))
+        methods = ("a-star", "whole-model") if list(methods) == ["all"] else methods
+    return evidence.try_scenario(family, scenario, shortfall, time_limit, methods)
 
 
 def main(arguments: list[str] | None = None) -> int:
     parser = evidence.parser_for(__doc__)
     parser.add_argument("--rules", action="store_true", help="smaller maps, with a mix of declared rules")
+    parser.add_argument(
+        "--constraints",
+        action="store_true",
+        help="small maps with constraints and rules, by a-star and whole-model",
+    )
     options = parser.parse_args(arguments)
-    return evidence.run(partial(try_map, has_rules=options.rules), FAMILIES, options)
+    variety = {"has_rules": options.rules, "has_constraints": options.constraints}
+    return evidence.run(partial(try_map, **variety), FAMILIES, options)
 
 
 if __name__ == "__main__":
