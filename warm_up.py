@@ -6,11 +6,15 @@ from .ui.cli.process import run_as_process
 def warm_up() -> None:
     from .adapters.kernel import Kernel
     from .checking.certifying import certify
+    from .checking.solving import solve
     from .kinds import KINDS
 
     Kernel.interpreted_seconds_left = 0.0
     for kind in KINDS.values():
         kind.warm_up()
+    for example in ("crossing", "leave-behind"):  # in one trucks meet, and in the other the fire spreads
+        for method in ("branch-and-price", "staged"):
+            solve(example, method=method)
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 

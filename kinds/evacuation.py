@@ -85,12 +85,6 @@ def _generator() -> "Generator":
     return GENERATOR
 
 
-def _warm_up() -> None:
-    from ..solvers.branch_and_price import evacuation as branch_and_price
-
-    branch_and_price.warm_up()
-
-
 KIND = KindOf[EvacuationProblem](
     schema=EvacuationSchema,
     load_generator=_generator,
@@ -135,5 +129,4 @@ KIND = KindOf[EvacuationProblem](
         plain_model=_plain_model,
         model_writers={".mps": _mps, ".lp": _lp},
     ),
-    warm_up=_warm_up,
 )

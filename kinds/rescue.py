@@ -156,15 +156,6 @@ def _generator() -> "Generator":
     return GENERATOR
 
 
-def _warm_up() -> None:
-    from ..solvers.branch_and_price import rescue as branch_and_price
-    from ..solvers.cpsat.rescue import warming
-
-    a_star.warm_up()
-    branch_and_price.warm_up()
-    warming.warm_up()
-
-
 KIND = KindOf[RescueProblem](
     schema=RescueSchema,
     load_generator=_generator,
@@ -217,5 +208,5 @@ KIND = KindOf[RescueProblem](
         model_writers={".mps": _mps, ".lp": _lp, ".mzn": _minizinc, ".pddl": _pddl},
         require_linear_room=_require_linear_room,
     ),
-    warm_up=_warm_up,
+    warm_up=a_star.warm_up,
 )

@@ -133,7 +133,7 @@ class KindOf(Generic[ProblemT]):
     load_generator: "Callable[[], Generator] | None" = None
     spell_out: Callable[[ProblemT], dict[str, Any]] | None = None  # its keys, with all that was derived
     first_trucks: Callable[[ProblemT, int], ProblemT] | None = None  # only so many of them, for a sweep
-    warm_up: Callable[[], None] = lambda: None  # runs each of the kind's kernels on a tiny input
+    warm_up: Callable[[], None] = lambda: None  # runs the kind's own kernels on a tiny input
 
 
 # For code that serves every kind.

@@ -178,7 +178,7 @@ def routes_of(travel, tours):
     """Each truck's people in order, fetched without waiting."""
     routes = []
     for truck, tour in enumerate(tours):
-        stops = [(travel.people + truck, 0)]
+        stops = [(travel.classes[truck].start, 0)]
         for person in tour:
             stops.append((person, travel.legs.arrival(*stops[-1], person)))
         routes.append(Column(truck, tuple(stops[1:])))

@@ -12,7 +12,7 @@ from ...domains.pickups import NEVER, score_of
 from ..routing.columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
 from ..routing.cuts import Counted, Cut
 from ..routing.diving import Diver
-from ..routing.problem import Plan, Problem, surely_lost
+from .problem import Plan, Problem
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
 
@@ -38,7 +38,7 @@ class Incumbent(Generic[Plan]):
         self.score: Score | None = None
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
-        self.diver: Diver[Plan] | None = None
+        self.diver: Diver | None = None
         self._hints = self._failed_dives = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
@@ -63,13 +63,13 @@ class Incumbent(Generic[Plan]):
         self._failed_dives = self._failed_dives + 1 if self.score == before else 0
 
     def _patience(self) -> int:
-        is_losing = self.score is None or self.score.lost > surely_lost(self._problem, self.horizon)
+        is_losing = self.score is None or self.score.lost > self._problem.surely_lost(self.horizon)
         return sum(self._problem.fleet) * (3 if is_losing else 1) if self.diver else 0
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:
             self._try_routes([])
-        known, self.routes = self.routes, self._problem.good_routes(hints)
+        known, self.routes = self.routes, self._problem.annealer.good_routes(hints)
         if hints and self.routes == known:
             return
         timetable = self._try_routes(self.routes)

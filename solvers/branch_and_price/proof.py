@@ -13,9 +13,10 @@ from ..routing.bounds import Bound
 from ..routing.columns import LEFT_BEHIND, Stop
 from ..routing.cuts import Cut
 from ..routing.objective import UNITS
-from ..routing.problem import FORBIDDEN, Plan, Problem
+from ..routing.reduced_costs import FORBIDDEN
 from ..routing.windows import Windows
 from .incumbent import Forbidden
+from .problem import Plan, Problem
 from .stages import LostRow, Stage
 
 Json = dict[str, Any]

@@ -10,10 +10,10 @@ from ...core.claims import Claim, Options, Outcome, Score
 from ..routing.column_generation import Effort
 from ..routing.cuts import Cut
 from ..routing.diving import Diver
-from ..routing.problem import Plan, Problem, surely_lost
 from .incumbent import Incumbent, TablesTooShortError
+from .problem import Plan, Problem
 from .proof import Branch, ProofWriter
-from .stages import LeastCost, LeastLost, first_put_off, sure_cost
+from .stages import LeastCost, LeastLost, first_put_off
 from .tree import Tree
 
 _GRACE = 1.0  # seconds for the lemmas of a run that has no time left
@@ -26,7 +26,7 @@ class BranchAndPrice(Generic[Plan]):
         self._best = Incumbent(problem, options.horizon)
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
-        self._lost_bound = surely_lost(problem, options.horizon)
+        self._lost_bound = problem.surely_lost(options.horizon)
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
         self._lost_proof: Branch | None = None  # the trees that gave those bounds
         self._cost_proof: Branch | None = None
@@ -51,8 +51,8 @@ class BranchAndPrice(Generic[Plan]):
         best.run_heuristic()
         if dives:
             self._report("improving a plan")
-            last_turn = first_put_off(problem, best) - 1
-            best.diver = Diver(problem, self._horizon, last_turn, best.routes, self._effort, self._budget)
+            latest = problem.latest(self._horizon).clip(max=first_put_off(problem, best) - 1)
+            best.diver = Diver(problem, problem.pricing, latest, best.routes, self._effort, self._budget)
             best.dive()
         if (first := best.score) and first.lost > self._lost_bound:
             with suppress(TablesTooShortError):
@@ -134,7 +134,8 @@ class BranchAndPrice(Generic[Plan]):
         problem, score = self._problem, self._best.score
         everybody = sum(person.weight for person in problem.people)
         lost = score.lost if score else everybody * problem.may_leave_behind
-        bound = Fraction(max(self._cost_bound, sure_cost(problem, self._horizon, lost)), problem.scale)
+        sure_cost = sum(problem.least_costs(self._horizon, lost))
+        bound = Fraction(max(self._cost_bound, sure_cost), problem.scale)
         return Claim(
             Outcome.FEASIBLE if score else Outcome.UNKNOWN,
             self._best.plan,

@@ -6,15 +6,14 @@ from typing import Generic
 
 import numpy as np
 
-from ...adapters.kernel import Flags, Ints
 from ...core.claims import Score
 from ...domains.pickups import NEVER
 from ..routing.columns import LEFT_BEHIND
 from ..routing.cuts import Counted, Cut
 from ..routing.objective import Objective
-from ..routing.problem import Plan, Problem, out_of_reach, surely_lost
 from ..routing.windows import Windows
 from .incumbent import Incumbent
+from .problem import Plan, Problem
 
 _DOMINANCE = 64  # a unit of weight is charged at least this many times the greatest cost
 
@@ -49,7 +48,8 @@ class LeastLost(Stage, Generic[Plan]):
         self._best, curves = best, [person.cost for person in problem.people]
         weights = [person.weight * problem.may_leave_behind for person in problem.people]
         latest = np.minimum(problem.latest(best.horizon), problem.last_useful_turn)
-        self.root = _windows(problem, latest, np.full(len(curves), problem.may_leave_behind), put_off)
+        may_be_left = np.full(len(curves), problem.may_leave_behind)
+        self.root = Windows.between(problem.earliest, latest, may_be_left, put_off)
         self._greatest_cost = sum(c(t) for c, t in zip(curves, self.root.last_turns, strict=True) if t)
         self._everybody = sum(weights)
         self.loss = 1 << (_DOMINANCE * self._greatest_cost).bit_length()  # whole in machine units too
@@ -70,17 +70,11 @@ class LeastCost(Stage, Generic[Plan]):
         self._best, self._scale = best, problem.scale
         self._cost = int(score.cost * problem.scale)
         self.lost, people = score.lost, problem.people
-        may_be_left = _may_be_left(problem, best.horizon, score.lost)
-        least = _least_costs(problem, may_be_left)
-
-        # Nobody's wait can cost more than this plan's whole excess, and a best plan never idles for long.
-        excess, last = self._cost - sum(least), min(len(people) * problem.last_useful_turn, NEVER)
-        affordable = [
-            max(0, min(person.cost.last_turn_within(own + excess), last))
-            for person, own in zip(people, least, strict=True)
-        ]
-        latest = np.minimum(problem.latest(best.horizon), np.array(affordable, int))
-        self.root = _windows(problem, latest, may_be_left, put_off)
+        # A best plan never idles for long.
+        last = min(len(people) * problem.last_useful_turn, NEVER)
+        latest = np.minimum(problem.affordable(best.horizon, self.lost, self._cost), last)
+        may_be_left = problem.may_be_left(best.horizon, self.lost)
+        self.root = Windows.between(problem.earliest, latest, may_be_left, put_off)
         self._weights = [person.weight for person in people]
         self.objective = Objective([person.cost for person in people], [0] * len(people), self.root, put_off)
 
@@ -113,26 +107,5 @@ class LeastCost(Stage, Generic[Plan]):
 
 def first_put_off(problem: Problem[Plan], best: Incumbent[Plan]) -> int:
     """Where the tables end: a guess, which is doubled whenever it proves too short."""
-    reachable = problem.earliest[~out_of_reach(problem, best.horizon)].tolist()
+    reachable = problem.earliest[~problem.out_of_reach(best.horizon)].tolist()
     return 1 + 2 * max([1, *map(int, reachable), *(turn for route in best.routes for _, turn in route.stops)])
-
-
-def sure_cost(problem: Problem[Plan], horizon: int | None, lost: int) -> int:
-    """The grains that no plan avoids if it loses no more than this."""
-    return sum(_least_costs(problem, _may_be_left(problem, horizon, lost)))
-
-
-def _windows(problem: Problem[Plan], latest: Ints, may_be_left: Flags, put_off: int) -> Windows:
-    earliest = np.where(problem.earliest <= latest, np.minimum(problem.earliest, put_off), NEVER)
-    return Windows.between(earliest, np.minimum(latest, put_off), may_be_left)
-
-
-def _may_be_left(problem: Problem[Plan], horizon: int | None, lost: int) -> Flags:
-    spare = lost - surely_lost(problem, horizon)
-    is_light = np.array([person.weight <= spare for person in problem.people], np.bool_)
-    return out_of_reach(problem, horizon) | is_light
-
-
-def _least_costs(problem: Problem[Plan], may_be_left: Flags) -> list[int]:
-    facts = zip(problem.people, problem.earliest.tolist(), may_be_left, strict=True)
-    return [0 if is_optional else person.cost(turn) for person, turn, is_optional in facts]

@@ -14,9 +14,9 @@ from ..routing.bounds import Bound, DualPrices
 from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
 from ..routing.columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop, Timetable
 from ..routing.cuts import Counted, Cut
-from ..routing.problem import Plan, Problem
 from ..routing.windows import Windows
 from .incumbent import Incumbent, TablesTooShortError
+from .problem import Plan, Problem
 from .proof import Branch
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
@@ -112,7 +112,7 @@ class Tree(Generic[Plan]):
             return objective.in_units(ceiling)
 
         def narrowed(wider: Windows, duals: DualPrices) -> Windows:
-            narrower, priced = generation.bound.narrowed(wider, duals, horizon, objective.in_units(ceiling))
+            narrower, priced = generation.bound.narrowed(wider, duals, objective.in_units(ceiling))
             if (narrower.sizes < wider.sizes).any():
                 node.branch.price(priced, horizon, (wider, narrower))
             return narrower
@@ -120,8 +120,8 @@ class Tree(Generic[Plan]):
         cuts, units = [*rows, *self._cuts], objective.in_units(ceiling)
         diver = self._best.diver
         start = _with_rows(node.start, rows) if node.start else diver and diver.start_for(objective, cuts)
-        start = start or generation.ascend(windows, horizon, cuts, self._best.routes, units)
-        relaxation = generation.solve(windows, horizon, cuts, start, units, is_enough, on_solution, narrowed)
+        start = start or generation.ascend(windows, cuts, self._best.routes, units)
+        relaxation = generation.solve(windows, cuts, start, units, is_enough, on_solution, narrowed)
         windows = relaxation.windows or windows
         if own > ceiling or not windows.sizes.all():
             return

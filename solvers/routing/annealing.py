@@ -4,7 +4,6 @@ Nothing here is a proof. A good plan only lets the search discard more, and is t
 """
 
 from collections.abc import Sequence
-from typing import Generic
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from ...domains.evacuation.task import FAR
 from ...domains.pickups import CostCurve
 from .columns import STRAIGHT, Column
 from .model import RoutingModel
-from .problem import Plan
 from .recreating import LEFT, MODULUS, SHELTER, STOP, TURN, Aim, Instance, Tours, ruin_and_recreate
 
 _HOT, _WARM, _COLD = 1.0, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
@@ -30,8 +28,8 @@ _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
 _MOST_TABLED_TURNS = 4096
 
 
-class Annealer(Generic[Plan]):
-    def __init__(self, model: RoutingModel[Plan], options: Options, budget: Budget) -> None:
+class Annealer:
+    def __init__(self, model: RoutingModel, options: Options, budget: Budget) -> None:
         self._model, self._budget, people = model, budget, len(model.people)
         self._classes = [number for number, trucks in enumerate(model.fleet) for _ in range(trucks)]
         self._instance = instance = _instance_of(model, self._classes, options.horizon)
@@ -130,7 +128,7 @@ class Annealer(Generic[Plan]):
         return routes
 
 
-def _instance_of(model: RoutingModel[Plan], classes: list[int], horizon: int | None) -> Instance:
+def _instance_of(model: RoutingModel, classes: list[int], horizon: int | None) -> Instance:
     people, legs, curves = len(model.people), model.legs, [person.cost for person in model.people]
     latest, between = np.minimum(model.latest(horizon), FAR // 2), legs.shortest[:people, :people]
     unit = min((curve.slopes[0] for curve in curves), default=1)

@@ -15,7 +15,8 @@ from ...adapters.kernel import Floats, Ints
 from .columns import LEFT_BEHIND
 from .cuts import Counted, Cut
 from .objective import UNITS, Objective
-from .problem import FORBIDDEN, MAX_MARKS, PricedRoutes, Pricing, ReducedCosts
+from .pricing import NgRoutePricing, NgRoutes
+from .reduced_costs import FORBIDDEN, MAX_MARKS, ReducedCosts
 from .subset_rows import SubsetRow
 from .windows import Windows
 
@@ -29,7 +30,7 @@ class DualPrices:
 @dataclass(frozen=True)
 class Bound:
     value: int  # in UNITS
-    routes: PricedRoutes
+    routes: NgRoutes
     prices: Ints  # as they were used
     penalties: dict[Cut, int]
     absences: dict[int, Ints]  # left behind, and put off: by person, a reduced cost that is never negative
@@ -37,12 +38,12 @@ class Bound:
 
 
 class LagrangianBound:
-    def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective) -> None:
+    def __init__(self, pricing: NgRoutePricing, fleet: Sequence[int], objective: Objective) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
         self._put_off = objective.put_off
-        self._recent: deque[tuple[Windows, DualPrices, int | None, Bound]] = deque(maxlen=2)
+        self._recent: deque[tuple[Windows, DualPrices, Bound]] = deque(maxlen=2)
 
-    def at(self, windows: Windows, duals: DualPrices, horizon: int | None, *, roughly: bool = False) -> Bound:
+    def at(self, windows: Windows, duals: DualPrices, *, roughly: bool = False) -> Bound:
         """`roughly`, the value is only an estimate, which may be too high."""
         prices, penalties = _in_units(windows, duals)
         charges = {turn: self._charges(windows, turn, penalties) for turn in self.absent_turns(windows)}
@@ -51,26 +52,24 @@ class LagrangianBound:
         cheapest = np.minimum.reduce(list(charges.values()))
         has_no_stop = (windows.sizes == windows.allowed[:, list(charges)].sum(axis=1)) & (windows.sizes > 0)
         prices = np.where(has_no_stop | (cheapest < prices), cheapest, prices)
-        costs = self._reduced(windows, prices, penalties, 0, horizon)
+        costs = self._reduced(windows, prices, penalties, 0)
         routes = self._pricing.cheapest(costs, roughly=roughly)
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
         absences = {turn: charge - prices for turn, charge in charges.items()}
         bound = Bound(value, routes, prices, penalties, absences, costs.stops.shape[1] - 1)
         if not roughly:
-            self._recent.append((windows, duals, horizon, bound))
+            self._recent.append((windows, duals, bound))
         return bound
 
-    def narrowed(
-        self, windows: Windows, duals: DualPrices, horizon: int | None, ceiling: int
-    ) -> tuple[Windows, Bound]:
+    def narrowed(self, windows: Windows, duals: DualPrices, ceiling: int) -> tuple[Windows, Bound]:
         """Reduced-cost fixing: the windows without the turns that would lift the bound above `ceiling`."""
-        known = (bound for w, d, h, bound in self._recent if w is windows and d is duals and h == horizon)
-        bound = next(known, None) or self.at(windows, duals, horizon)
+        known = (bound for w, d, bound in self._recent if w is windows and d is duals)
+        bound = next(known, None) or self.at(windows, duals)
         slack = ceiling - bound.value
         if not 0 <= slack < FORBIDDEN // 2:
             return Windows(windows.allowed & (slack >= 0)), bound
-        costs = self._reduced(windows, bound.prices, bound.penalties, slack + 1, horizon)
+        costs = self._reduced(windows, bound.prices, bound.penalties, slack + 1)
         is_kept, turns = np.zeros_like(windows.allowed), costs.stops.shape[1]
         is_kept[:, :turns] = self._pricing.excess(costs, bound.routes.least) <= slack
         for turn, excess in bound.absences.items():
@@ -88,9 +87,7 @@ class LagrangianBound:
                 charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
         return np.where(windows.allowed[:, turn], charges, FORBIDDEN)
 
-    def _reduced(
-        self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int, horizon: int | None
-    ) -> ReducedCosts:
+    def _reduced(self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int) -> ReducedCosts:
         """The tables end once every window has opened, and no stop has a reduced cost below `below`."""
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
         end = min(windows.turns, self._put_off)
@@ -117,7 +114,7 @@ class LagrangianBound:
                 marked.append(penalty)
             idle[list(cut.idle_trucks)] += penalty
         stops[~windows.allowed[:, :turns]] = stops[:, LEFT_BEHIND] = FORBIDDEN
-        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, horizon, rows)
+        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, rows)
 
 
 def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]]:

@@ -12,7 +12,7 @@ from .columns import NO_TRUCK, Column, MasterSolution, Stop
 from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
-from .problem import Pricing
+from .pricing import NgRoutePricing
 from .subset_rows import SubsetRow, violated_subset_rows
 from .windows import Windows
 
@@ -51,19 +51,19 @@ class Effort:
 
 class ColumnGeneration:
     def __init__(
-        self, pricing: Pricing, fleet: Sequence[int], objective: Objective, effort: Effort, budget: Budget
+        self,
+        pricing: NgRoutePricing,
+        fleet: Sequence[int],
+        objective: Objective,
+        effort: Effort,
+        budget: Budget,
     ) -> None:
         self._ng_sets, self._budget = pricing.ng_sets, budget
         self._fleet, self._objective, self._effort = fleet, objective, effort
         self.bound = LagrangianBound(pricing, fleet, objective)
 
     def ascend(
-        self,
-        windows: Windows,
-        horizon: int | None,
-        cuts: Sequence[Cut],
-        known: Sequence[Column],
-        ceiling: int,
+        self, windows: Windows, cuts: Sequence[Cut], known: Sequence[Column], ceiling: int
     ) -> Relaxation:
         """Rough first prices, by subgradients: raise those whom no truck fetches, and lower the contested."""
         people = len(windows.sizes)
@@ -73,13 +73,13 @@ class ColumnGeneration:
             turns[person] = min(turn, turns[person])
         prices = self._objective.table[np.arange(people), turns] / UNITS + 3 * np.array(self._objective.rates)
         penalties = first_penalties(prices, cuts)
-        if self.bound.at(windows, DualPrices(prices, penalties), horizon, roughly=True).value < 0:
-            prices = self._level_prices(windows, penalties, horizon)
+        if self.bound.at(windows, DualPrices(prices, penalties), roughly=True).value < 0:
+            prices = self._level_prices(windows, penalties)
         best = Relaxation(DualPrices(prices, penalties), list(known))
         direction, boldness, failures = np.zeros(people), 0.1, 0
         found: dict[Column, None] = {}
         for done in range(rounds):
-            bound = self.bound.at(windows, DualPrices(prices, penalties), horizon, roughly=True)
+            bound = self.bound.at(windows, DualPrices(prices, penalties), roughly=True)
             chosen = list(bound.routes.columns(1))
             if done > 0.7 * rounds:
                 found |= dict.fromkeys(chosen)
@@ -100,12 +100,12 @@ class ColumnGeneration:
         self._effort.columns += len(found)
         return best
 
-    def _level_prices(self, windows: Windows, penalties: dict[Cut, float], horizon: int | None) -> Floats:
+    def _level_prices(self, windows: Windows, penalties: dict[Cut, float]) -> Floats:
         """What everybody would cost on one turn, the last that raises the bound: a start that is safe."""
         best, prices, turn = -np.inf, np.zeros(len(windows.sizes)), 1.0
         while turn < windows.turns:
             trial = turn * np.array(self._objective.rates)
-            value = self.bound.at(windows, DualPrices(trial, penalties), horizon, roughly=True).value
+            value = self.bound.at(windows, DualPrices(trial, penalties), roughly=True).value
             if value <= best:
                 break
             best, prices, turn = value, trial, 1.2 * turn + 1
@@ -114,7 +114,6 @@ class ColumnGeneration:
     def solve(
         self,
         windows: Windows,
-        horizon: int | None,
         cuts: Sequence[Cut],
         start: Relaxation,
         ceiling: int,
@@ -129,13 +128,13 @@ class ColumnGeneration:
         # Without a cut that no longer binds, a price that leant on it would leave the master unbounded.
         cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
         penalties = {cut: amount for cut, amount in start.duals.cuts.items() if cut.can_bind(windows.allowed)}
-        first = self.bound.at(windows, DualPrices(start.duals.people, penalties), horizon)
+        first = self.bound.at(windows, DualPrices(start.duals.people, penalties))
         best = Relaxation(DualPrices(first.prices / UNITS, penalties), start.columns, first.value)
         if is_enough(first):
             return best
         master = self._master(windows, [*cuts, *_subset_rows(start.duals)], start.columns, ceiling)
         before = None
-        while self._converge(master, best, windows, horizon, ceiling, is_enough):
+        while self._converge(master, best, windows, ceiling, is_enough):
             solution = master.solution()
             ceiling = on_solution(solution)
             columns = [*solution.routes, *master.most_promising()]
@@ -161,13 +160,13 @@ class ColumnGeneration:
         return best
 
     def without_subset_rows(
-        self, windows: Windows, horizon: int | None, cuts: Sequence[Cut], start: Relaxation, ceiling: int
+        self, windows: Windows, cuts: Sequence[Cut], start: Relaxation, ceiling: int
     ) -> Iterator[Relaxation]:
         """The relaxation each time that it converges, for as long as ng-sets grow and that pays."""
-        best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals, horizon).value)
+        best = Relaxation(start.duals, start.columns, self.bound.at(windows, start.duals).value)
         master, before, goes_on = self._master(windows, cuts, start.columns, ceiling), -ceiling, True
         while goes_on:
-            goes_on = self._converge(master, best, windows, horizon, ceiling, lambda at: at.value > ceiling)
+            goes_on = self._converge(master, best, windows, ceiling, lambda at: at.value > ceiling)
             best.solution = master.solution()
             best.columns = [*best.solution.routes, *master.most_promising()]
             yield best
@@ -175,7 +174,7 @@ class ColumnGeneration:
             goes_on, before = goes_on and self._ng_sets.forbid_cycles(best.solution.routes), best.bound
             master.ban(self._ng_sets.allow)
 
-    def estimate(self, windows: Windows, horizon: int | None, start: Relaxation, ceiling: int) -> Relaxation:
+    def estimate(self, windows: Windows, start: Relaxation, ceiling: int) -> Relaxation:
         """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""
         master = self._master(windows, (), start.columns, ceiling)
         prices = start.duals.people
@@ -187,7 +186,7 @@ class ColumnGeneration:
         master.hold_prices(centre, reach)
         while duals := master.solve():
             value = master.value() * UNITS
-            bound = self.bound.at(windows, duals, horizon, roughly=True)
+            bound = self.bound.at(windows, duals, roughly=True)
             is_near = value - bound.value <= _ROUGHLY_CONVERGED * abs(value) + _CONVERGED * UNITS
             added = (
                 0
@@ -224,13 +223,7 @@ class ColumnGeneration:
         return master
 
     def _converge(
-        self,
-        master: MasterProblem,
-        best: Relaxation,
-        windows: Windows,
-        horizon: int | None,
-        ceiling: int,
-        is_enough: IsEnough,
+        self, master: MasterProblem, best: Relaxation, windows: Windows, ceiling: int, is_enough: IsEnough
     ) -> bool:
         """Price roughly for as long as that finds columns. False if the bound is enough, or on failure."""
         each = max(
@@ -242,12 +235,12 @@ class ColumnGeneration:
             value = master.value() * UNITS
             tolerance = max(_CONVERGED * UNITS, near * min(ceiling - value, value / 100))
             added = 0
-            bound = self.bound.at(windows, duals, horizon, roughly=True)
+            bound = self.bound.at(windows, duals, roughly=True)
             if value - bound.value > tolerance and bound.value <= ceiling:
                 added = master.add(bound.routes.columns(each))
             # While the box still binds, the rough bound is good enough to move it.
             if not added and (master.is_exact() or bound.value > ceiling or reach > 16 * _FIRST_REACH):
-                bound = self.bound.at(windows, duals, horizon)
+                bound = self.bound.at(windows, duals)
                 estimate = min(estimate, int(value))
                 if bound.value > best.bound:
                     best.duals, best.bound = duals, bound.value

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...adapters.kernel import Ints
-from .problem import FORBIDDEN, ReducedCosts
+from .reduced_costs import FORBIDDEN, ReducedCosts
 from .subset_rows import SubsetRow
 
 

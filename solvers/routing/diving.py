@@ -6,17 +6,19 @@ Later dives free a few trucks of the last answer, and keep the others' routes. N
 import random
 from collections import Counter
 from collections.abc import Sequence
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ...adapters.kernel import Ints
 from ...core.budget import Budget
 from .bounds import DualPrices
 from .column_generation import ColumnGeneration, Effort, Relaxation, first_penalties
 from .columns import LEFT_BEHIND, NO_TRUCK, Column
 from .cuts import Cut
+from .model import RoutingModel
 from .objective import UNITS, Objective
-from .problem import Plan, Problem
+from .pricing import NgRoutePricing
 from .windows import Windows
 
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
@@ -31,21 +33,21 @@ class _Step(NamedTuple):
     rest: Relaxation
 
 
-class Diver(Generic[Plan]):
+class Diver:
     """It takes no notice of trucks that meet, so in a crowded rescue its routes promise too much."""
 
     def __init__(
         self,
-        problem: Problem[Plan],
-        horizon: int | None,
-        last_turn: int,
+        model: RoutingModel,
+        pricing: NgRoutePricing,
+        latest: Ints,
         known: Sequence[Column],
         effort: Effort,
         budget: Budget,
     ) -> None:
-        self._problem, self._horizon, self._effort, self._budget = problem, horizon, effort, budget
-        latest, curves = np.minimum(problem.latest(horizon), last_turn), [one.cost for one in problem.people]
-        self._windows = windows = Windows.between(problem.earliest, latest, np.ones(len(curves), np.bool_))
+        self._model, self._pricing, self._effort, self._budget = model, pricing, effort, budget
+        curves = [one.cost for one in model.people]
+        self._windows = windows = Windows.between(model.earliest, latest, np.ones(len(curves), np.bool_))
         self._objective = Objective(curves, [_CHARGE * curve(windows.turns) for curve in curves], windows)
         self._charges = self._plain_charges = self._objective.table[:, LEFT_BEHIND] * (windows.sizes > 1)
         self._ceiling = 2 * sum(self._charges.tolist())
@@ -53,9 +55,9 @@ class Diver(Generic[Plan]):
         self._tried: set[frozenset[Column]] = set()
         self._routes: list[Column] = []
         self._considered: Sequence[Column] = ()
-        generation = self._generation(problem.fleet, [])
-        start = generation.ascend(windows, horizon, (), known, self._ceiling)
-        self._root = generation.estimate(windows, horizon, start, self._ceiling)
+        generation = self._generation(model.fleet, [])
+        start = generation.ascend(windows, (), known, self._ceiling)
+        self._root = generation.estimate(windows, start, self._ceiling)
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
         """The first dive's prices and columns, from which a tree's root has little left to do."""
@@ -85,13 +87,12 @@ class Diver(Generic[Plan]):
     def _completed(self, routes: list[Column], to_beat: float) -> list[Column]:
         """Where the likeliest route raises the value much, the next ones are tried too."""
         step = self._after(routes, self._root)
+        small_rise = _SMALL_RISE * self._root.bound / UNITS / max(sum(self._model.fleet), 1)
         while step.value < to_beat and (candidates := _likeliest_routes(step.rest)):
             tries = []
             for route in candidates[:_CANDIDATES]:
                 tries.append(self._after([*step.routes, route], step.rest))
-                if tries[-1].value - step.value < _SMALL_RISE * self._root.bound / UNITS / sum(
-                    self._problem.fleet
-                ):
+                if tries[-1].value - step.value < small_rise:
                     break
             step = min(tries, key=lambda one: one.value)
         return step.routes if self._value(step.routes) < to_beat else []
@@ -112,19 +113,19 @@ class Diver(Generic[Plan]):
             if column.truck != NO_TRUCK and fleet[column.truck]
         ]
         start = Relaxation(DualPrices(prices, {}), columns)
-        return self._generation(fleet, served).estimate(Windows(allowed), self._horizon, start, self._ceiling)
+        return self._generation(fleet, served).estimate(Windows(allowed), start, self._ceiling)
 
     def _generation(self, fleet: Sequence[int], served: list[int]) -> ColumnGeneration:
         self._objective.table[:, LEFT_BEHIND] = self._charges
         self._objective.table[served, LEFT_BEHIND] = 0
-        return ColumnGeneration(self._problem.pricing, fleet, self._objective, self._effort, self._budget)
+        return ColumnGeneration(self._pricing, fleet, self._objective, self._effort, self._budget)
 
     def _idle(self, routes: Sequence[Column]) -> list[int]:
         busy = Counter(route.truck for route in routes)
-        return [count - busy[truck] for truck, count in enumerate(self._problem.fleet)]
+        return [count - busy[truck] for truck, count in enumerate(self._model.fleet)]
 
     def _value(self, routes: Sequence[Column]) -> float:
-        people = self._problem.people
+        people = self._model.people
         cost = self._objective.in_units(sum(people[p].cost(turn) for one in routes for p, turn in one.stops))
         return (cost + sum(self._charges.tolist()) - sum(self._charges[_people_of(routes)].tolist())) / UNITS
 

@@ -14,7 +14,7 @@ from ...domains.loads import first_count, fits
 from .columns import STRAIGHT, Column, Stop
 from .model import Legs, arrival
 from .ng_sets import Memories, NgSets, owed
-from .problem import FORBIDDEN, ReducedCosts
+from .reduced_costs import FORBIDDEN, ReducedCosts
 
 # A label is one chain. Its load is that of its first trip, and its stop is `person * turns + turn`. It goes
 # on by the link `label * goals + shelter`, with 0 for no shelter.

@@ -6,17 +6,16 @@ an end that can be left, or a start. Setting out later never takes less, nor doe
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Generic, NamedTuple
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Ints, SmallInts, inlined_helper
-from ...core.claims import Score
+from ...adapters.kernel import Flags, Ints, SmallInts, inlined_helper
 from ...domains.evacuation.task import FAR
 from ...domains.loads import Amounts, Packing
 from ...domains.pickups import NEVER, Person
 from .columns import STRAIGHT, Column, Stop
-from .problem import Plan
 
 TAKES, UNTIL, LATER = range(3)  # of a piece: its turns, the last turn to set out, and the piece after that
 _ALWAYS = np.iinfo(np.int32).max
@@ -92,7 +91,7 @@ class TruckClass(NamedTuple):
     ready: int = 0  # the turn on which it sets out
 
 
-class RoutingModel(ABC, Generic[Plan]):
+class RoutingModel(ABC):
     scale = 1  # the grains in one unit of cost
     may_leave_behind: bool
     last_useful_turn: int  # whoever can be saved together, can be saved with no pickup after this turn
@@ -124,12 +123,29 @@ class RoutingModel(ABC, Generic[Plan]):
     def least_length(self, stops: Sequence[Stop]) -> int:
         """No plan with these stops is shorter."""
 
-    @abstractmethod
-    def quick_plan(self, routes: Sequence[Column]) -> Plan | None:
-        """A legal plan that keeps to the routes as well as is easy. Trucks with none stay idle."""
+    def out_of_reach(self, horizon: int | None) -> Flags:
+        """By person: whether no truck can fetch them, even with nobody else to fetch."""
+        return self.earliest > self.latest(horizon)
 
-    @abstractmethod
-    def score(self, plan: Plan) -> Score: ...
+    def surely_lost(self, horizon: int | None) -> int:
+        return sum(person.weight for person in compress(self.people, self.out_of_reach(horizon)))
+
+    def may_be_left(self, horizon: int | None, lost: int) -> Flags:
+        """By person, in a plan that loses no more than this."""
+        spare = lost - self.surely_lost(horizon)
+        return self.out_of_reach(horizon) | np.array([one.weight <= spare for one in self.people], np.bool_)
+
+    def least_costs(self, horizon: int | None, lost: int) -> list[int]:
+        """By person: the grains that no plan avoids if it loses no more than this."""
+        facts = zip(self.people, self.earliest.tolist(), self.may_be_left(horizon, lost), strict=True)
+        return [0 if is_optional else person.cost(turn) for person, turn, is_optional in facts]
+
+    def affordable(self, horizon: int | None, lost: int, grains: int) -> Ints:
+        """`latest`, in a plan that loses and costs no more: nobody's wait costs over its whole excess."""
+        least = self.least_costs(horizon, lost)
+        excess, people = grains - sum(least), zip(self.people, least, strict=True)
+        lasts = [max(0, min(person.cost.last_turn_within(own + excess), NEVER)) for person, own in people]
+        return np.minimum(self.latest(horizon), np.array(lasts, np.int64))
 
     def nearest_end(self, origin: int, turn: int) -> tuple[int, int]:
         """With the turn on which the truck is done there."""

@@ -17,7 +17,7 @@ from .labelling import Chains, Labelling, Network, Search
 from .model import RoutingModel
 from .ng_sets import NgSets
 from .objective import UNITS
-from .problem import FORBIDDEN, Plan, ReducedCosts
+from .reduced_costs import FORBIDDEN, ReducedCosts
 
 _BEAM = 3  # labels a stop, in rough pricing
 _CROWDED = 5  # labels a stop, from which completion bounds repay their cost
@@ -39,13 +39,16 @@ class _Beginnings(NamedTuple):
 
 @dataclass(frozen=True)
 class NgRoutes:
-    least: Ints
-    waits: bool
+    least: Ints  # by class of truck: no real route costs less, nor does staying idle
+    waits: bool  # whether routes were allowed to wait, and so made only stops that gain
     _idle: Ints
     _parts: Sequence[_Beginnings]
 
     def columns(self, each: int) -> Iterator[Column]:
-        """For every class, its cheapest routes that begin with different people and beat staying idle."""
+        """For every class, its cheapest routes that begin with different people and beat staying idle.
+
+        Valid until the next pricing.
+        """
         for classes, _, costs, turns, chains in self._parts:
             for row, people in enumerate(np.argsort(costs, axis=1)[:, :each].tolist()):
                 for person in people:
@@ -54,9 +57,12 @@ class NgRoutes:
 
 
 class NgRoutePricing:
-    """Trucks of one capacity share a labelling, and different capacities run on different cores."""
+    """Trucks of one capacity share a labelling, and different capacities run on different cores.
 
-    def __init__(self, model: RoutingModel[Plan], cores: int | None, budget: Budget) -> None:
+    A real route with stops left out must be a route too: turns too late to gain are not in the tables.
+    """
+
+    def __init__(self, model: RoutingModel, cores: int | None, budget: Budget) -> None:
         people, cores = len(model.people), cores or usable_cores()
         self.ng_sets = NgSets(model.legs.shortest[:people, :people])
         self._earliest, self._trucks_meet = model.earliest, model.trucks_meet
@@ -67,6 +73,7 @@ class NgRoutePricing:
         self._threads = ThreadPoolExecutor(cores) if is_parallel else None
 
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
+        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof."""
         waits, least, run = self._waits(costs), costs.idle.copy(), self._threads.map if self._threads else map
         parts = list(run(lambda part: part.cheapest(costs, waits, roughly), self._parts))
         for part in parts:
@@ -74,6 +81,7 @@ class NgRoutePricing:
         return NgRoutes(least, waits, costs.idle, parts)
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
+        """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
         waits, run = self._waits(costs), self._threads.map if self._threads else map
         tables = run(lambda part: part.excess(costs, waits, least[part.classes]), self._parts)
         excess: Ints = np.minimum.reduce([np.full_like(costs.stops, FORBIDDEN), *tables])
@@ -87,7 +95,7 @@ class NgRoutePricing:
 
 
 class _OneCapacity:
-    def __init__(self, model: RoutingModel[Plan], capacity: int, ng_sets: NgSets, budget: Budget) -> None:
+    def __init__(self, model: RoutingModel, capacity: int, ng_sets: NgSets, budget: Budget) -> None:
         self.classes = [number for number, own in enumerate(model.capacities) if own == capacity]
         self._first_pickups, self._everybody = model.first_pickups[self.classes], np.arange(len(model.people))
         scarce, guards = model.packing.scarce(capacity), model.packing.guards

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...adapters.kernel import Flags, Ints
 from ...core.budget import TooLargeError
+from ...domains.pickups import NEVER
 from .columns import LEFT_BEHIND, Column, Stop, Timetable
 
 MAX_ENTRIES = 8_000_000  # pricing keeps about ten tables of this size, at 8 bytes an entry
@@ -17,7 +18,10 @@ class Windows:
     allowed: Flags  # by person and turn, with LEFT_BEHIND as one more turn
 
     @staticmethod
-    def between(earliest: Ints, latest: Ints, may_be_left: Flags) -> "Windows":
+    def between(earliest: Ints, latest: Ints, may_be_left: Flags, put_off: int = NEVER) -> "Windows":
+        """Turn `put_off` stands for all later ones too."""
+        earliest = np.where(earliest <= latest, np.minimum(earliest, put_off), NEVER)
+        latest = np.minimum(latest, put_off)
         count = int(latest[earliest <= latest].max(initial=0)) + 1
         if count * len(latest) > MAX_ENTRIES:
             raise TooLargeError("the drives are too long for the pricing tables to fit in memory")

@@ -14,7 +14,7 @@ from emberplan.core.errors import SolverError
 from emberplan.domains.pickups import NEVER
 from emberplan.solvers.branch_and_price.incumbent import Incumbent
 from emberplan.solvers.routing.bounds import LagrangianBound
-from emberplan.solvers.routing.problem import FORBIDDEN
+from emberplan.solvers.routing.reduced_costs import FORBIDDEN
 
 
 def assert_is_caught(kind):

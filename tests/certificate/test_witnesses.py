@@ -13,7 +13,7 @@ from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.rules import RescueProblem
 from emberplan.solvers.branch_and_price.rescue.matching import Network
 from emberplan.solvers.branch_and_price.rescue.traffic import Traffic
-from emberplan.solvers.routing.rescue.travel import TravelTimes
+from emberplan.solvers.routing.rescue.model import RescueModel
 
 
 @pytest.mark.parametrize("following", [True, False])
@@ -36,7 +36,7 @@ def test_queues_get_a_full_certificate(following):
 def test_a_witness_is_found_just_where_the_horizon_is_too_short(following, shortest):
     """The nearer truck fetches the person on turn 1. Without following, each truck leaves a gap."""
     distances = DistanceTable(compile_rescue(RescueProblem(("PTTT",), following=following)).task, Budget())
-    traffic = Traffic(TravelTimes(distances, Budget()), Network(distances, Budget()))
+    traffic = Traffic(RescueModel(distances, Budget()), Network(distances, Budget()))
     assert traffic.witness([(0, 1)], 3) == []
     assert traffic.witness([(0, 1)], shortest - 1) is not None
     assert traffic.witness([(0, 1)], shortest) is None

@@ -24,12 +24,15 @@ from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
+from emberplan.kinds import KINDS
 from emberplan.solvers.branch_and_price import search
-from emberplan.solvers.branch_and_price.rescue import matching, solve, warm_up
+from emberplan.solvers.branch_and_price.rescue import matching, solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.routing import windows
+from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.rescue.driver import drive
-from emberplan.solvers.routing.rescue.travel import TravelTimes
+from emberplan.solvers.routing.rescue.model import RescueModel
+from emberplan.warm_up import warm_up
 
 
 def task_of(rows, **keys):
@@ -64,7 +67,7 @@ def test_graphs_that_are_no_grids(seed):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_no_proof_needs_the_heuristic_or_long_first_tables(seed, monkeypatch):
-    monkeypatch.setattr(Rescue, "good_routes", lambda *_: [])
+    monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
     monkeypatch.setattr(Rescue, "quick_plan", lambda *_: None)
     monkeypatch.setattr(search, "first_put_off", lambda *_: 2)
     task = random_task(seed)
@@ -107,6 +110,10 @@ def test_warming_up_runs_every_kernel(monkeypatch):
     monkeypatch.setattr(
         Kernel, "sized", lambda self, *rest: ran.add(self._function.__name__) or sized(self, *rest)
     )
+    monkeypatch.setattr(Kernel, "interpreted_seconds_left", 0.0)
+    monkeypatch.setattr(Kernel, "_run", lambda self, _seconds, _budget, *given: self._function(*given))
+    for name, kind in KINDS.items():
+        monkeypatch.setitem(KINDS, name, replace(kind, warm_up=lambda: None))
     warm_up()
     assert ran >= {
         "ruin_and_recreate",
@@ -116,6 +123,8 @@ def test_warming_up_runs_every_kernel(monkeypatch):
         "_latest_first",
         "_pareto_search",
         "_pivot",
+        "_label_one_turn",
+        "spread",
     }
 
 
@@ -126,7 +135,7 @@ def test_any_pickup_orders_are_driven_legally_even_in_a_crowd(family, following)
         dice = random.Random(seed)
         problem = generate(family, seed=seed, height=6, width=8, trucks=dice.randint(2, 12), people=8)
         task = task_of(problem.rows, following=following)
-        travel = TravelTimes(DistanceTable(task, Budget()), Budget())
+        travel = RescueModel(DistanceTable(task, Budget()), Budget())
         tours = [[] for _ in task.starts]
         for person in dice.sample(range(8), 8):
             dice.choice(tours).append(person)

@@ -11,6 +11,7 @@ from task_truth import assert_legal, problem_of, random_task, routes_of
 
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options
+from emberplan.domains.pickups import NEVER
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.distance_table import FAR, DistanceTable
 from emberplan.domains.rescue.generator import generate
@@ -29,10 +30,9 @@ from emberplan.solvers.routing.columns import (
 )
 from emberplan.solvers.routing.cuts import Counted, Cut
 from emberplan.solvers.routing.objective import UNITS, Objective
-from emberplan.solvers.routing.problem import ReducedCosts
+from emberplan.solvers.routing.reduced_costs import ReducedCosts
 from emberplan.solvers.routing.rescue import travel as travel_module
 from emberplan.solvers.routing.rescue.model import RescueModel
-from emberplan.solvers.routing.rescue.travel import TravelTimes
 from emberplan.solvers.routing.simplex import LinearProgram
 from emberplan.solvers.routing.subset_rows import SubsetRow, violated_subset_rows
 from emberplan.solvers.routing.windows import Windows
@@ -119,7 +119,7 @@ def problem_for(task):
 def learned_cuts(task, horizon):
     """From random pickup orders, timed as if trucks never met."""
     problem, dice, people, cuts = problem_for(task), random.Random(0), len(task.people), []
-    travel = TravelTimes(DistanceTable(task, Budget()), Budget())
+    travel = RescueModel(DistanceTable(task, Budget()), Budget())
     for _ in range(30):
         tours = [[] for _ in task.starts]
         for person in dice.sample(range(people), dice.choice([people, dice.randint(0, people)])):
@@ -199,10 +199,10 @@ def test_any_prices_bound_every_plan_and_narrowing_keeps_the_cheap_ones(task, ho
             chosen = dice.sample(cuts + made_up, 3) + random_subset_rows(people, dice)[:1]
             duals = DualPrices(prices, {cut: dice.uniform(0, 3) for cut in chosen})
             least = min(map(value, inside))
-            assert lagrangian.at(windows, duals, shorter).value <= objective.in_units(least)
+            assert lagrangian.at(windows, duals).value <= objective.in_units(least)
 
             ceiling = least + dice.randrange(3) * task.scale
-            narrowed, _ = lagrangian.narrowed(windows, duals, shorter, objective.in_units(ceiling))
+            narrowed, _ = lagrangian.narrowed(windows, duals, objective.in_units(ceiling))
             floor, step = objective.least(windows), objective.step(windows)
             for turns in inside:
                 assert value(turns) > ceiling or narrowed.admit(Column(0, tuple(enumerate(turns))))
@@ -216,7 +216,7 @@ def test_any_prices_bound_every_plan_and_narrowing_keeps_the_cheap_ones(task, ho
 @pytest.mark.parametrize("seed", range(10))
 def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
     task, dice, turns = task_of("P.T.P", ".P..."), random.Random(seed), 9
-    problem, travel = problem_for(task), TravelTimes(DistanceTable(task, Budget()), Budget())
+    problem, travel = problem_for(task), RescueModel(DistanceTable(task, Budget()), Budget())
     routes = [Column(0, ())]
     for route in routes:
         origin, turn = route.stops[-1] if route.stops else (3, 0)
@@ -233,7 +233,7 @@ def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
 
     windows = Windows.between(np.ones(3, int), np.full(3, turns - 1), np.zeros(3, bool))
     lagrangian = LagrangianBound(problem.pricing, problem.fleet, objective_for(task, turns, [0] * 3)[0])
-    bound = lagrangian.at(windows, DualPrices(prices, penalties), None)
+    bound = lagrangian.at(windows, DualPrices(prices, penalties))
     assert bound.routes.least[0] == min(map(cost, routes)) * UNITS
 
 
@@ -260,7 +260,7 @@ def test_travel_times_are_a_lone_trucks_earliest_arrivals_or_else_less(is_short_
     detours = 0
     for task in map(random_task, range(300)):
         distances = DistanceTable(task, Budget())
-        travel, safe = TravelTimes(distances, Budget()), distances.last_safe_turn
+        travel, safe = RescueModel(distances, Budget()), distances.last_safe_turn
         for (origin, person), turn in product(enumerate(task.people), range(1, 8)):
             if not distances.from_starts[person.place] <= turn <= min(person.last_turn, safe[person.place]):
                 continue
@@ -273,7 +273,7 @@ def test_travel_times_are_a_lone_trucks_earliest_arrivals_or_else_less(is_short_
                     min(travel.legs.arrival(origin, turn, goal), FAR),
                     arrivals.get(other.place, FAR),
                 )
-                assert found <= true if is_short_of_room or not travel.has_closings else found == true
+                assert found <= true if is_short_of_room or (task.closes == NEVER).all() else found == true
                 detours += turn + travel.legs.shortest[origin, goal] < true < FAR
     assert detours
 
@@ -287,11 +287,11 @@ def test_pricing_is_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, is_
     monkeypatch.setattr(labelling, "_WIDEST", 3 if is_cramped else 256)
     monkeypatch.setattr(ng_sets, "_FIRST_SIZE", 2)
     task = task_of(*generate("open", seed=seed, height=4, width=5, trucks=2, people=6).rows)
-    travel, dice = TravelTimes(DistanceTable(task, Budget()), Budget()), np.random.default_rng(seed)
+    travel, dice = RescueModel(DistanceTable(task, Budget()), Budget()), np.random.default_rng(seed)
     tours = [tour for size in range(1, 7) for tour in permutations(range(6), size)]
     real = [route for tour in tours for route in routes_of(travel, [tour, tour]) if route.stops[-1][1] < 14]
     pricing, prices = (
-        pricing_module.NgRoutePricing(RescueModel(travel.distances, Budget()), 1, Budget()),
+        pricing_module.NgRoutePricing(travel, 1, Budget()),
         dice.integers(5, 18, 6),
     )
     nothing, idle = np.zeros((6, 14), np.int64), np.zeros(2, np.int64)
@@ -306,7 +306,7 @@ def test_pricing_is_below_real_routes_as_prices_drift_and_ng_sets_grow(seed, is_
         prices += dice.integers(-1, 2, 6)
         stops = (np.arange(14) - prices[:, np.newaxis]) * UNITS
         penalties = {row: int(dice.integers(4)) * UNITS for row in rows}
-        costs = ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, None, penalties)
+        costs = ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, penalties)
         routes = pricing.cheapest(costs)
         columns = list(routes.columns(1))
         excess = pricing.excess(costs, routes.least)

@@ -20,11 +20,11 @@ from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.generator.declaring import with_rules
 from emberplan.solvers.branch_and_price import search
-from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
 from emberplan.solvers.branch_and_price.proof import Branch
 from emberplan.solvers.branch_and_price.rescue import solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.routing import windows
+from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.bounds import DualPrices
 from emberplan.solvers.routing.column_generation import ColumnGeneration, Effort, Relaxation
 from emberplan.solvers.routing.columns import LEFT_BEHIND
@@ -65,9 +65,9 @@ def test_seeded_scenarios_get_a_full_certificate_with_and_without_a_horizon(draw
     assert {made.claim["status"] for made in proofs} >= {"optimal", "infeasible_within_horizon"}
 
 
-@pytest.mark.parametrize(("draw", "kind"), [(rescue, Rescue), (town, Evacuation)])
-def test_steps_from_before_the_best_plan_and_from_short_tables_stay_valid(draw, kind, monkeypatch):
-    monkeypatch.setattr(kind, "good_routes", lambda *_: [])
+@pytest.mark.parametrize("draw", [rescue, town])
+def test_steps_from_before_the_best_plan_and_from_short_tables_stay_valid(draw, monkeypatch):
+    monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
     monkeypatch.setattr(search, "first_put_off", lambda *_: 2)
     proofs = [full_proof(draw(seed)).document["proof"] for seed in range(52, 66)]
     assert '"split"' in json.dumps(proofs)
@@ -103,7 +103,7 @@ def test_a_row_on_lost_weight_that_stops_binding_leaves_the_master_bounded():
     generation = ColumnGeneration(problem.pricing, problem.fleet, objective, Effort(), Budget())
     row, ceiling = Cut.losing_at_most(1, [1, 1]), 9 * UNITS
     start = Relaxation(DualPrices(np.array([1.0, 50.0]), {row: 50.0}), [])
-    found = generation.solve(root, None, [row], start, ceiling, lambda _: False, lambda _: ceiling, None)
+    found = generation.solve(root, [row], start, ceiling, lambda _: False, lambda _: ceiling, None)
     assert found.solution.timetable() == (1, LEFT_BEHIND)
 
 

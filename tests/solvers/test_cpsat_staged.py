@@ -76,7 +76,7 @@ def test_any_prices_and_memory_give_the_true_answer(seed, monkeypatch, tmp_path,
     def nonsense(suggestions, *_):
         people = range(len(suggestions._model.people))
         memory = [[dice.choices(people, k=2) for _ in people] for _ in people]
-        return [Prices([dice.randrange(-9, 60) for _ in people], dice.randint(1, 30), 1, memory, {}, 10**9)]
+        return [Prices([dice.randrange(-9, 60) for _ in people], dice.randint(1, 30), memory, [])]
 
     monkeypatch.setattr(Suggestions, "prices_for_lost", nonsense)
     monkeypatch.setattr(Suggestions, "prices_for_distress", nonsense)

@@ -14,8 +14,8 @@ from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.evacuation.referee import score
 from emberplan.solvers.branch_and_price import evacuation as branch_and_price
-from emberplan.solvers.branch_and_price.evacuation.problem import Evacuation
 from emberplan.solvers.routing import pricing
+from emberplan.solvers.routing.annealing import Annealer
 
 CASES = load_cases()
 METHODS = ["a-star", "branch-and-price"]
@@ -35,7 +35,7 @@ def proved(town, method, **options):
 @pytest.fixture
 def no_annealing(monkeypatch):
     """On towns this small it finds the best plan at once, which would hide a bound that is too high."""
-    monkeypatch.setattr(Evacuation, "good_routes", lambda *_: [])
+    monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -20,12 +20,16 @@ from emberplan.domains.rescue.generator import generate
 from emberplan.solvers.branch_and_price.rescue import solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
 from emberplan.solvers.branch_and_price.search import BranchAndPrice
+from emberplan.solvers.cpsat.evacuation import staged
+from emberplan.solvers.cpsat.evacuation.reach import Reach
+from emberplan.solvers.cpsat.staged.goal import Goal
+from emberplan.solvers.cpsat.staged.prices import PriceBound
 from emberplan.solvers.routing import ng_sets, pricing
 from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.columns import STRAIGHT
 from emberplan.solvers.routing.evacuation.model import EvacuationModel
 from emberplan.solvers.routing.model import Legs, RoutingModel, TruckClass
-from emberplan.solvers.routing.problem import FORBIDDEN, ReducedCosts
+from emberplan.solvers.routing.reduced_costs import FORBIDDEN, ReducedCosts
 from emberplan.solvers.routing.suggestions import Suggestions
 
 PEOPLE, TURNS = 5, 13
@@ -34,7 +38,7 @@ PEOPLE, TURNS = 5, 13
 class Plain(RoutingModel):
     """Points in a plane. From a turn on, a bridge is down, and legs that cross it take longer."""
 
-    least_length = quick_plan = score = None
+    least_length = None
 
     def __init__(self, seed, has_shelters):
         dice, self.trucks_meet = random.Random(seed), not has_shelters
@@ -104,7 +108,7 @@ def test_pricing_finds_the_cheapest_ng_route_and_bounds_each_stop(
         stops = np.arange(TURNS) - dice.integers(3, 11, (PEOPLE, 1))
         stops[dice.random(stops.shape) < 0.2] = FORBIDDEN
         nothing, idle, memory = np.zeros_like(stops), np.zeros(2, np.int64), pricer.ng_sets.memory()
-        costs = ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle, None)
+        costs = ReducedCosts(stops, nothing, nothing, nothing, idle[:0], idle)
 
         def may_visit(made, person, turn, stops=stops, memory=memory):
             people = [one for one, _ in made]
@@ -170,11 +174,13 @@ def test_suggested_prices_come_near_the_least_distress_from_below():
         town = random_town(seed)
         scenario, best = scenario_of(town), best_score(town)
         if best:
-            model = EvacuationModel(compile_evacuation(scenario.problem).task, Budget())
-            suggestions = Suggestions(model, Options(horizon=scenario.horizon), Budget())
+            task, options = compile_evacuation(scenario.problem).task, Options(horizon=scenario.horizon)
+            suggestions = Suggestions(EvacuationModel(task, Budget()), options, Budget())
             *_, prices = suggestions.prices_for_distress(best[0], 2 * best[1])
-            assert prices.estimate <= best[1]
-            estimates, optima = estimates + prices.estimate, optima + best[1]
+            network = staged._Evacuation(Reach(task, options.horizon, Budget()), options, Budget())._network
+            bound = PriceBound(Goal(network, best[0]), prices, 2 * best[1], Budget()).value
+            assert bound <= best[1]
+            estimates, optima = estimates + bound, optima + best[1]
     assert estimates > 0.9 * optima
 
 

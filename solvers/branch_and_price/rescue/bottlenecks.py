@@ -11,7 +11,7 @@ from ....adapters.kernel import Flags, Ints
 from ....core.budget import TooLargeError
 from ...routing.columns import LEFT_BEHIND, MasterSolution, Stop
 from ...routing.cuts import Counted, Cut
-from ...routing.rescue.travel import TravelTimes
+from ...routing.rescue.model import RescueModel
 from .matching import Access, Matching, Moves, Network
 
 _Visit = tuple[int, int]  # (origin, turn): a stop, or a truck on its start
@@ -35,8 +35,8 @@ class Bottleneck(Cut):
 
 
 class Bottlenecks:
-    def __init__(self, travel: TravelTimes, network: Network) -> None:
-        self._travel, self._network = travel, network
+    def __init__(self, model: RescueModel, network: Network) -> None:
+        self._model, self._network = model, network
 
     def violated_by(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
@@ -51,22 +51,22 @@ class Bottlenecks:
         return list(found.values())
 
     def _entries(self, solution: MasterSolution, suspects: Collection[Stop]) -> Iterator[Cut]:
-        travel, network = self._travel, self._network
+        model, network = self._model, self._network
         firsts = {route.stops[0] for route in solution.routes if route.stops}
-        spare_turns = {(person, turn): turn - travel.earliest.item(person) for person, turn in firsts}
-        farthest = int(travel.earliest[travel.earliest <= travel.latest(None)].max(initial=0))
+        spare_turns = {(person, turn): turn - model.earliest.item(person) for person, turn in firsts}
+        farthest = int(model.earliest[model.earliest <= model.latest(None)].max(initial=0))
         last_turn = max([farthest + max(spare_turns.values(), default=0), *(turn for _, turn in suspects)])
-        access = network.access(last_turn + travel.trucks, travel.leave_by(None))
-        for ends in _groups(suspects, spare_turns, travel.trucks * 2):
+        access = network.access(last_turn + model.trucks, model.leave_by(None))
+        for ends in _groups(suspects, spare_turns, model.trucks * 2):
             behind, gates = self._behind_narrowest(network.forward, access, network.starts, ends)
             stops = self._stops_among(behind)
             yield Bottleneck(Counted.ENTRIES, stops, len(gates), gates=network.gates(gates))
 
         # Without following, a plan whose visits are put off to turns of their parity is still disjoint.
-        for parity in () if travel.task.may_follow else network.parities:
-            access = network.access_in_step(last_turn + 2 * travel.trucks, travel.leave_by(None), parity)
-            by_person = parity[travel.origins].tolist()
-            for ends in _groups(suspects, spare_turns, travel.trucks * 2):
+        for parity in () if model.task.may_follow else network.parities:
+            access = network.access_in_step(last_turn + 2 * model.trucks, model.leave_by(None), parity)
+            by_person = parity[model.origins].tolist()
+            for ends in _groups(suspects, spare_turns, model.trucks * 2):
                 put_off = [(person, turn + (turn + by_person[person]) % 2) for person, turn in ends]
                 behind, gates = self._behind_narrowest(network.forward, access, network.starts, put_off)
                 in_step = [(p, t) for p, t in self._stops_among(behind) if t % 2 == by_person[p]]
@@ -76,17 +76,18 @@ class Bottlenecks:
     def _departures(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
     ) -> Iterator[Cut]:
-        travel, network = self._travel, self._network
+        model, network = self._model, self._network
         if horizon is None:
             return
         lasts = {
-            route.stops[-1] if route.stops else (travel.people + route.truck, 0) for route in solution.routes
+            route.stops[-1] if route.stops else (model.classes[route.truck].start, 0)
+            for route in solution.routes
         }
-        leave_by = travel.leave_by(horizon)
-        spare_turns = {(origin, turn): leave_by.item(travel.origins[origin]) - turn for origin, turn in lasts}
-        access = network.access(horizon, travel.leave_by(None))
-        bays = np.arange(access.size - travel.trucks, access.size)
-        for ends in _groups(suspects, spare_turns, travel.trucks):
+        leave_by = model.leave_by(horizon)
+        spare_turns = {(origin, turn): leave_by.item(model.origins[origin]) - turn for origin, turn in lasts}
+        access = network.access(horizon, model.leave_by(None))
+        bays = np.arange(access.size - model.trucks, access.size)
+        for ends in _groups(suspects, spare_turns, model.trucks):
             behind, gates = self._behind_narrowest(network.backward, access, bays, ends)
             stops = self._stops_among(behind)
             idle = frozenset(np.flatnonzero(behind[network.starts]).tolist())
@@ -96,7 +97,7 @@ class Bottlenecks:
         self, moves: Moves, access: Access, sources: Ints, ends: list[_Visit]
     ) -> tuple[Flags, list[int]]:
         """The nodes behind the least cut that is nearest to the sources, and the nodes of that cut."""
-        nodes = [turn * self._network.sites + self._travel.origins[origin] for origin, turn in ends]
+        nodes = [turn * self._network.sites + self._model.origins[origin] for origin, turn in ends]
         matching = Matching(access, np.append(sources, nodes), self._network.budget)
         stuck = [node for node in sources.tolist() if not matching.link(moves, node)]
         matching.flood(moves, np.array(stuck, np.int64))
@@ -105,8 +106,8 @@ class Bottlenecks:
         return ~sending, np.flatnonzero(receiving & ~sending).tolist()
 
     def _stops_among(self, nodes: Flags) -> frozenset[Stop]:
-        travel = self._travel
-        by_person = nodes.reshape(-1, self._network.sites)[:, travel.origins[: travel.people]].T
+        model = self._model
+        by_person = nodes.reshape(-1, self._network.sites)[:, model.origins[: len(model.people)]].T
         by_person[:, LEFT_BEHIND] = False
         people, turns = np.nonzero(by_person)
         return frozenset(zip(people.tolist(), turns.tolist(), strict=True))

@@ -11,7 +11,7 @@ from ....domains.rescue.distance_table import FAR
 from ....domains.rescue.task import Paths
 from ...routing.columns import LEFT_BEHIND, Stop
 from ...routing.cuts import Cut
-from ...routing.rescue.travel import TravelTimes
+from ...routing.rescue.model import RescueModel
 from .matching import CLOSED, NO_ENTRY, Access, Matching, Network
 
 Branch = list[dict[str, object]]  # steps of a proof: see docs/certificates.md
@@ -27,23 +27,23 @@ class Crowd(NamedTuple):
 
 
 class Traffic:
-    def __init__(self, travel: TravelTimes, network: Network) -> None:
-        self._travel, self._network, self._task = travel, network, travel.task
+    def __init__(self, model: RescueModel, network: Network) -> None:
+        self._model, self._network, self._task = model, network, model.task
         self._last_closing = int(self._task.closes[self._task.closes < FAR].max(initial=0))
 
     def shortest_plan(self, stops: Sequence[Stop], horizon: int | None) -> Paths | Cut:
         """The shortest plan with a truck at each stop, or a cut on the stops that rule one out."""
-        travel = self._travel
-        length, will_get_out = travel.least_length(stops), False
+        model = self._model
+        length, will_get_out = model.least_length(stops), False
         if length > (FAR - 1 if horizon is None else horizon):
             return Cut.forbidding(stops)
         while True:
-            found = self._route(stops, length, travel.leave_by(length), explain=length == horizon)
+            found = self._route(stops, length, model.leave_by(length), explain=length == horizon)
             if not isinstance(found, Cut) or length == horizon:
                 return found
             if not will_get_out:
                 # Trucks that outlast the last closing on safe places can leave one after another.
-                found = self._route(stops, length, travel.leave_by(horizon), explain=True)
+                found = self._route(stops, length, model.leave_by(horizon), explain=True)
                 if isinstance(found, Cut):
                     return found
                 will_get_out = length >= self._last_closing
@@ -52,7 +52,7 @@ class Traffic:
     def witness(self, stops: Sequence[Stop], horizon: int | None) -> Branch | None:
         """The steps which show that these stops cannot all be made within the horizon; None if they can."""
         stops = [stop for stop in stops if stop[1] != LEFT_BEHIND]
-        length, open_until = self._travel.least_length(stops), self._travel.leave_by(horizon)
+        length, open_until = self._model.least_length(stops), self._model.leave_by(horizon)
         if length > (FAR - 1 if horizon is None else horizon):
             return []
         last_turn = max(length, self._last_closing) if horizon is None else horizon
@@ -176,4 +176,4 @@ class Traffic:
         )
 
     def _nodes(self, stops: Sequence[Stop]) -> list[int]:
-        return [turn * self._network.sites + self._travel.origins.item(person) for person, turn in stops]
+        return [turn * self._network.sites + self._model.origins.item(person) for person, turn in stops]

@@ -1,7 +1,7 @@
 """What a lone truck could do: whom it can fetch, until when, and still reach a shelter in time."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from ....core.budget import Budget
@@ -74,18 +74,3 @@ class Reach:
 
     def has_room_for_all(self, truck: Vehicle) -> bool:
         return truck.seats >= sum(self.task.sizes)
-
-    def drive(self, truck: Vehicle, pickups: Iterable[Visit]) -> tuple[Visit, ...]:
-        """It unloads where their turns leave time or a group would not fit, and passes over the unsavable."""
-        visits, load = [(truck.start, 0)], 0
-        for group, planned in pickups:
-            origins, size = [*self.unloadings_after(*visits[-1]), visits[-1]], self.task.sizes[group]
-            *by_shelter, straight = ((one[1] + self.legs.leaving(*one).item(group), one) for one in origins)
-            unloads = load > 0 and (min(by_shelter)[0] <= planned or load + size > truck.seats)
-            turn, origin = min(by_shelter) if unloads else straight
-            if turn <= self.last_pickup[group] and size <= truck.seats:
-                visits += [origin, (group, turn)] if unloads else [(group, turn)]
-                load = size if unloads else load + size
-        if visits[-1][0] not in self.task.shelters:
-            visits.append(self.nearest_shelter(*visits[-1]))
-        return tuple(visits[1:])

@@ -9,7 +9,7 @@ from ....certificate.network import Network, Trucks
 from ....core.budget import Budget
 from ....core.claims import Claim, Options
 from ....domains.evacuation.task import FAR, EvacuationTask, Tours
-from ....models.partition import Route
+from ...routing.columns import Column
 from ...routing.evacuation.model import EvacuationModel
 from ..staged.goal import legs_of, people_of
 from ..staged.stages import Stages
@@ -44,15 +44,9 @@ class _Evacuation(Stages[Tours]):
     def _model(self) -> EvacuationModel:
         return EvacuationModel(self._task, self._budget)
 
-    def _drive(self, routes: Sequence[Route]) -> None:
-        own = {truck: [r for r in routes if r.truck == kind] for kind, truck in enumerate(self._task.fleet)}
-        tours = []
-        for truck in self._task.trucks:
-            route = own[truck].pop() if own[truck] else None
-            tours.append(
-                self._reach.drive(truck, zip(route.people, route.turns, strict=True) if route else ())
-            )
-        self._bounds.offer(tuple(tours))
+    def _drive(self, routes: Sequence[Column]) -> None:
+        if all(turn <= self._reach.last_pickup[group] for route in routes for group, turn in route.stops):
+            self._bounds.offer(self._model.quick_plan(routes))
 
     def _prove(self) -> None:
         self._bounds.offer(greedy_tours(self._reach))

@@ -12,8 +12,12 @@ from ....models.partition import Route
 from ....models.rescue.length import Length
 from ....models.rescue.pickups import Pickups
 from ....models.rescue.traffic import Node, Traffic
+from ...routing.columns import Column
+from ...routing.rescue.driver import drive
+from ...routing.rescue.model import RescueModel
 from ..bounds import Bounds, Value, value_of
 from ..engine import Engine
+from ..staged.stages import columns_of
 from .corridors import nodes_behind, nodes_on, trips_of
 from .distances import DistanceTable
 from .schedules import route_along
@@ -25,34 +29,32 @@ _EFFORT = 0.1  # CP-SAT's deterministic seconds for each 1,000 nodes
 
 class Driver:
     def __init__(
-        self,
-        table: DistanceTable,
-        bounds: Bounds[Paths],
-        engine: Engine,
-        suggest: Callable[[list[Route]], Paths | None],
-        budget: Budget,
+        self, table: DistanceTable, model: RescueModel, bounds: Bounds[Paths], engine: Engine, budget: Budget
     ) -> None:
         self._table, self._bounds, self._engine, self._budget = table, bounds, engine, budget
-        self._suggest = suggest
+        self._model = model
 
-    def simply(self, routes: Sequence[Route]) -> None:
+    def simply(self, columns: Sequence[Column]) -> None:
         """On the nodes of the suggested paths alone, so CP-SAT only confirms that the rules allow them."""
-        table, (routes, _, value) = self._table, self._timed(routes)
+        table, (routes, _, value) = self._table, self._timed(columns)
         if self._is_news(value) and (paths := self._suggest(routes)) and (driven := table.value_of(paths)):
             self._attempt(table.task.pickup_turns(paths), driven, 0, lambda: nodes_behind(table, paths, 0))
 
-    def with_delays(self, routes: Sequence[Route], is_enough: Callable[[], bool]) -> None:
+    def with_delays(self, columns: Sequence[Column], is_enough: Callable[[], bool]) -> None:
         """CP-SAT chooses who gives way: along the suggested paths, and then along all shortest ones."""
-        table, (routes, turns, value) = self._table, self._timed(routes)
+        table, (routes, turns, value) = self._table, self._timed(columns)
         if not is_enough() and (paths := self._suggest(routes)):
             unhindered = [[place for place, _ in groupby(path)] for path in paths]
             self._attempt(turns, value, _DELAY, lambda: nodes_behind(table, [*paths, *unhindered], _DELAY))
         if not is_enough():
             self._attempt(turns, value, 1, lambda: nodes_on(table, trips_of(table, routes, 1), self._budget))
 
-    def _timed(self, routes: Sequence[Route]) -> tuple[list[Route], list[int | None], Value]:
+    def _suggest(self, routes: list[Route]) -> Paths | None:
+        return drive(self._model, columns_of(routes), self._budget) if routes else None
+
+    def _timed(self, columns: Sequence[Column]) -> tuple[list[Route], list[int | None], Value]:
         """A route for every truck, on our own distances; the pickup turns; and their value."""
-        table, tours = self._table, {route.truck: route.people for route in routes}
+        table, tours = self._table, {one.truck: [person for person, _ in one.stops] for one in columns}
         timed = [route_along(table, truck, tours.get(truck, ())) for truck in range(len(table.trucks))]
         pickups = {person: turn for one in timed for person, turn in zip(one.people, one.turns, strict=True)}
         turns = [pickups.get(person) for person in table.people]

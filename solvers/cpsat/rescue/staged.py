@@ -12,6 +12,7 @@ from ....core.claims import Claim, Options
 from ....domains.rescue import distance_table
 from ....domains.rescue.task import Paths, RescueTask
 from ....models.partition import Route
+from ...routing.columns import Column
 from ...routing.rescue.model import RescueModel
 from ..engine import Minimum, require_room
 from ..staged.goal import legs_of, people_of
@@ -40,7 +41,6 @@ class _Rescue(Stages[Paths]):
     def __init__(self, table: GatedTable, options: Options, budget: Budget) -> None:
         super().__init__(table, options, budget)
         self._table, self._models = table, RestrictedModels(table, self._engine, budget)
-        self._driver = Driver(table, self._bounds, self._engine, self._suggest_paths, budget)
         self._whole = HorizonSearch(table, self._bounds, self._engine, budget)
         self._routes_are_few, self._collisions_matter = True, False
 
@@ -61,10 +61,11 @@ class _Rescue(Stages[Paths]):
         queued = table.between(0)[len(table.people) :]
         return RescueModel(distance_table.DistanceTable(table.task, budget), budget, queued)
 
-    def _suggest_paths(self, routes: list[Route]) -> Paths | None:
-        return self._model.quick_plan(columns_of(routes)) if routes else None
+    @cached_property
+    def _driver(self) -> Driver:
+        return Driver(self._table, self._model, self._bounds, self._engine, self._budget)
 
-    def _drive(self, routes: Sequence[Route]) -> None:
+    def _drive(self, routes: Sequence[Column]) -> None:
         self._driver.simply(routes)
 
     def _prove(self) -> None:
@@ -81,7 +82,7 @@ class _Rescue(Stages[Paths]):
         ):
             return
         if table.reachable and (routes := self._settle_routes()):
-            self._driver.with_delays(routes, lambda: bounds.is_proved)
+            self._driver.with_delays(columns_of(routes), lambda: bounds.is_proved)
         if not bounds.is_proved and bounds.lower.lost <= table.most_lost:
             self._collisions_matter = True
             try:
@@ -96,7 +97,7 @@ class _Rescue(Stages[Paths]):
         bounds.enter("least lost, collisions ignored")
         if found := self._whole.solve_routes(lost_only=True):
             bounds.raise_to(found[0])
-            self._drive(routes := routes_of(self._table, found[1]))
+            self._drive(routes := columns_of(routes_of(self._table, found[1])))
             self._driver.with_delays(routes, lambda: bounds.lost_is_proved)
             if not bounds.lost_is_proved:
                 self._collisions_matter = True
@@ -144,7 +145,7 @@ class _Rescue(Stages[Paths]):
             )
             if (paths := self._answer(result)) is not None:
                 if table.reachable and not must_exit:
-                    self._drive(routes := routes_on(table, paths))
+                    self._drive(routes := columns_of(routes_on(table, paths)))
                     self._driver.with_delays(routes, lambda: bounds.cost_is_proved)
                 return True
         return False

@@ -44,7 +44,7 @@ class PriceBound:
     """No plan's goal is less than `value`. No target will pass `ceiling`."""
 
     def __init__(self, goal: Goal, suggested: Prices, ceiling: int, budget: Budget) -> None:
-        self.goal, self.hints, self._budget, network = goal, list(suggested.columns), budget, goal.network
+        self.goal, self.hints, self._budget, network = goal, suggested.columns, budget, goal.network
         # `loss` is the price of a unit of weight. Nobody's own is higher, so to leave them never gains.
         unit = Fraction(suggested.loss if goal.most_lost is None else 1)
         loss = max(Fraction(0), suggested.loss / unit)

@@ -46,12 +46,12 @@ class Stages(ABC, Generic[PlanT]):
 
     @cached_property
     @abstractmethod
-    def _model(self) -> RoutingModel[PlanT]:
+    def _model(self) -> RoutingModel:
         """For the suggestions, with the same classes of trucks."""
 
     @abstractmethod
-    def _drive(self, routes: Sequence[Route]) -> None:
-        """Offer a plan along these routes, whose costs and lengths need not be true."""
+    def _drive(self, routes: Sequence[Column]) -> None:
+        """Offer a plan along these routes."""
 
     @abstractmethod
     def _prove(self) -> None:
@@ -73,19 +73,13 @@ class Stages(ABC, Generic[PlanT]):
         return self._proved_claim()
 
     @cached_property
-    def _suggestions(self) -> Suggestions[PlanT]:
+    def _suggestions(self) -> Suggestions:
         return Suggestions(self._model, self._options, self._budget)
 
     def _find_a_good_plan(self, hints: Sequence[Column] = ()) -> None:
         self._bounds.enter("looking for a good plan")
-        waiting, routes = set(range(len(self._network.people))), []
         self._suggested = self._suggestions.good_routes(hints)
-        for column in self._suggested:
-            people = tuple(person for person, _ in column.stops)
-            if len(waiting.intersection(people)) == len(people):
-                waiting -= set(people)
-                routes.append(Route(column.truck, people, tuple(turn for _, turn in column.stops), 0, 0))
-        self._drive(routes)
+        self._drive(self._suggested)
 
     def _bound_lost(self) -> None:
         """Where many routes tie on the weight lost their list is too long, and this proves only so much."""
@@ -176,7 +170,7 @@ class Stages(ABC, Generic[PlanT]):
 
     def _driven(self, result: Minimum[list[Route]]) -> list[Route] | None:
         if result.solution is not None:
-            self._drive(result.solution)
+            self._drive(columns_of(result.solution))
         return self._answer(result)
 
     def _rising_targets(self, least: int, most: int, step: int) -> Iterator[int]:

@@ -6,14 +6,13 @@ import numpy as np
 
 from ....adapters.kernel import Ints, SmallInts
 from ....core.budget import Budget
-from ....core.claims import Score
 from ....domains.evacuation.task import EvacuationTask, Tours, Visit
 from ....domains.pickups import NEVER
 from ..columns import STRAIGHT, Column, Stop
 from ..model import Legs, RoutingModel, TruckClass
 
 
-class EvacuationModel(RoutingModel[Tours]):
+class EvacuationModel(RoutingModel):
     trucks_meet = False
 
     def __init__(self, task: EvacuationTask, budget: Budget) -> None:
@@ -47,6 +46,7 @@ class EvacuationModel(RoutingModel[Tours]):
         return max((self.nearest_end(*stop)[1] for stop in (*stops, *self._must_move)), default=0)
 
     def quick_plan(self, routes: Sequence[Column]) -> Tours | None:
+        """Trucks with no route stay idle."""
         groups = [group for route in routes for group, _ in route.stops]
         tours: dict[int, tuple[Visit, ...]] = {}
         for number, trucks in enumerate(self.task.fleet.values()):
@@ -56,9 +56,6 @@ class EvacuationModel(RoutingModel[Tours]):
                     return None
                 tours[truck] = tour
         return tuple(map(tours.__getitem__, sorted(tours))) if len(set(groups)) == len(groups) else None
-
-    def score(self, plan: Tours) -> Score:
-        return self.task.score(plan)
 
     def _tour(self, route: Column) -> tuple[Visit, ...] | None:
         """These pickups with no waiting, and so perhaps sooner. None if the truck cannot make them."""

@@ -11,10 +11,11 @@ import numpy as np
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ....core.budget import Budget
+from ....domains.pickups import NEVER
 from ....domains.rescue.distance_table import FAR
 from ....domains.rescue.task import NO_PLACE, Paths
 from ..columns import Column
-from .travel import TravelTimes
+from .model import RescueModel
 
 _TURNS_PER_SLICE = 256
 _MOST_STRAY = 64  # turns: a truck that is so much farther from its next person than planned skips them
@@ -22,58 +23,58 @@ _NOBODY = -1
 _UNDECIDED = -2
 
 
-def drive(travel: TravelTimes, routes: Sequence[Column], budget: Budget) -> Paths | None:
+def drive(model: RescueModel, routes: Sequence[Column], budget: Budget) -> Paths | None:
     """A truck that would be caught gives up its last person, if people may be left behind."""
-    to_person, to_exit = _slopes(travel, routes, budget)
-    tours: list[list[int]] = [[] for _ in range(travel.trucks)]
+    to_person, to_exit = _slopes(model, routes, budget)
+    tours: list[list[int]] = [[] for _ in range(model.trucks)]
     for route in routes:
         tours[route.truck] = [person for person, _ in route.stops]
-    while isinstance(driven := _attempt(travel, to_person, to_exit, tours, budget), int):
-        if not (travel.task.may_leave_behind and any(tours)):
+    while isinstance(driven := _attempt(model, to_person, to_exit, tours, budget), int):
+        if not (model.task.may_leave_behind and any(tours)):
             return None
         budget.check()
         (tours[driven] or max(tours, key=len)).pop()
     return driven
 
 
-def _slopes(travel: TravelTimes, routes: Sequence[Column], budget: Budget) -> tuple[SmallInts, SmallInts]:
+def _slopes(model: RescueModel, routes: Sequence[Column], budget: Budget) -> tuple[SmallInts, SmallInts]:
     """For each person, and the way out, a height by place that a truck descends to arrive in time."""
-    distances = travel.distances
-    if not travel.has_closings:
+    distances = model.distances
+    if (model.task.closes == NEVER).all():
         return distances.to_person, distances.to_exit
 
     def heights(last_turns: Ints) -> SmallInts:
         return np.where(last_turns < 0, FAR, -last_turns).astype(np.int32)
 
     stops = [stop for route in routes for stop in route.stops]
-    to_person = np.empty((travel.people, travel.task.places), np.int32)
+    to_person = np.empty((len(model.people), model.task.places), np.int32)
     for route in routes:
         for (_, setting_out), (person, turn) in pairwise([(_NOBODY, 0), *route.stops]):
             budget.check()
-            place, soonest = travel.origins.item(person), max(0, setting_out - _MOST_STRAY)
+            place, soonest = model.origins.item(person), max(0, setting_out - _MOST_STRAY)
             to_person[person] = heights(distances.last_turns_towards([place], turn, soonest))
-    return to_person, heights(travel.leave_by(min(travel.least_length(stops), FAR)))
+    return to_person, heights(model.leave_by(min(model.least_length(stops), FAR)))
 
 
 def _attempt(
-    travel: TravelTimes, to_person: SmallInts, to_exit: SmallInts, tours: list[list[int]], budget: Budget
+    model: RescueModel, to_person: SmallInts, to_exit: SmallInts, tours: list[list[int]], budget: Budget
 ) -> Paths | int:
     """The plan, or the tour of a truck that did not get out."""
-    task, trucks = travel.task, travel.trucks
-    targets = np.full((trucks, travel.people + 1), travel.people, np.int64)  # the last number is the way out
+    task, trucks, people = model.task, model.trucks, len(model.people)
+    targets = np.full((trucks, people + 1), people, np.int64)  # the last number is the way out
     for truck, tour in enumerate(tours):
         targets[truck, : len(tour)] = tour
     # Those nearest to anybody choose first, so that a queue keeps its order.
-    order = np.argsort(travel.legs.shortest[travel.people :, :-1].min(axis=1, initial=FAR), kind="stable")
+    order = np.argsort(model.legs.shortest[people:, :-1].min(axis=1, initial=FAR), kind="stable")
     tour_of, legs_done = order.copy(), np.zeros(trucks, np.int64)
     visited = np.zeros(task.places, np.bool_)
-    slices = [travel.origins[np.newaxis, travel.people + order]]
+    slices = [model.origins[np.newaxis, people + order]]
     while (slices[-1][-1] != NO_PLACE).any():
         places = np.full((_TURNS_PER_SLICE + 1, trucks), NO_PLACE, np.int64)
         places[0] = slices[-1][-1]
         caught = _drive_on.sized(40 * trucks * int(task.places**0.5), budget)(
             task.successors, task.exits, task.closes - _TURNS_PER_SLICE * (len(slices) - 1), task.may_follow,
-            to_person, to_exit, travel.origins, targets, tour_of, legs_done, visited, places,
+            to_person, to_exit, model.origins, targets, tour_of, legs_done, visited, places,
         )  # fmt: skip
         if caught != _NOBODY:
             return int(caught)

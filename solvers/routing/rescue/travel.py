@@ -1,6 +1,5 @@
 """Lower bounds on a lone truck's drives between starts, people and the way out, by the turn it sets out."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,7 +10,6 @@ from ....domains.evacuation.task import FAR as NO_WAY
 from ....domains.pickups import NEVER
 from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
-from ..columns import Stop
 from ..model import Legs
 
 _MOST_PIECES = 32
@@ -19,77 +17,48 @@ _MOST_LABELS = 150_000_000  # in all the searches together, if every place were 
 _WORTH_A_THREAD = 1_000_000  # labels
 
 
-class TravelTimes:
-    """The origins are the people and then the starts. The goals are the people and then the way out."""
-
-    def __init__(self, distances: DistanceTable, budget: Budget, first_drives: SmallInts | int = 0) -> None:
-        """By truck and person, `first_drives` may say that a queue makes them longer."""
-        self.distances, self.task = distances, distances.task
-        task = distances.task
-        self.people, self.trucks = len(task.people), len(task.starts)
-        self.origins: Ints = np.array([*(person.place for person in task.people), *task.starts], np.int64)
-        self.has_closings = bool((task.closes < NEVER).any())
-        durations, set_out_by = self._under_closings(budget) if self.has_closings else self._fixed()
-        durations[self.people :, 0, :-1] = np.maximum(durations[self.people :, 0, :-1], first_drives)
-        durations[durations >= FAR] = NO_WAY
-        self.legs = Legs.of(zip(durations, set_out_by, strict=True))
-        self.earliest: Ints = self.legs.shortest[self.people :, :-1].min(axis=0, initial=FAR)
-        self.earliest[self.earliest >= FAR] = NEVER + 1
-        self._last_turns = np.array([person.last_turn for person in task.people], np.int64)
-        self._leave_by: dict[int | None, Ints] = {None: distances.last_safe_turn}
-
-    def leave_by(self, horizon: int | None) -> Ints:
-        """By place: the last turn on which a truck there can still exit within the horizon."""
-        if horizon not in self._leave_by:
-            if len(self._leave_by) > 8:
-                self._leave_by = {None: self._leave_by[None]}
-            exits = np.flatnonzero(self.task.exits)
-            self._leave_by[horizon] = self.distances.last_turns_towards(exits, (horizon or 0) - 1)
-        return self._leave_by[horizon]
-
-    def latest(self, horizon: int | None) -> Ints:
-        """By person: the last turn for a pickup."""
-        return np.minimum(self._last_turns, self.leave_by(horizon)[self.origins[: self.people]])
-
-    def least_length(self, stops: Sequence[Stop]) -> int:
-        starts = [(origin, 0) for origin in range(self.people, len(self.origins))]
-        return max(
-            (self.legs.arrival(origin, turn, self.people) for origin, turn in [*stops, *starts]), default=0
-        )
-
-    def _fixed(self) -> tuple[Ints, Ints]:
-        columns = (self.distances.to_person[:, self.origins].T, self.distances.to_exit[self.origins])
+def lone_legs(distances: DistanceTable, origins: Ints, budget: Budget, first_drives: SmallInts | int) -> Legs:
+    """By truck and person, `first_drives` may say that a queue makes them longer."""
+    people = len(distances.task.people)
+    if (distances.task.closes < NEVER).any():
+        durations, set_out_by = _under_closings(distances, origins, budget)
+    else:
+        columns = (distances.to_person[:, origins].T, distances.to_exit[origins])
         durations = np.column_stack(columns).astype(np.int64)[:, np.newaxis]
-        return durations, np.full_like(durations, NEVER)
-
-    def _under_closings(self, budget: Budget) -> tuple[Ints, Ints]:
-        task, safe = self.task, self.distances.last_safe_turn
-        durations = np.full((len(self.origins), _MOST_PIECES + 1, self.people + 1), FAR, np.int64)
         set_out_by = np.full_like(durations, NEVER)
-        goal_at = np.full(task.places, -1, np.int64)
-        goal_at[self.origins[: self.people]] = np.arange(self.people)
-        work = task.places * len(self.origins)
-        most_labels = max(1, _MOST_LABELS // max(work, 1))
+    durations[people:, 0, :-1] = np.maximum(durations[people:, 0, :-1], first_drives)
+    durations[durations >= FAR] = NO_WAY
+    return Legs.of(zip(durations, set_out_by, strict=True))
 
-        def search_from(origin: int) -> None:
-            budget.check()
-            place = self.origins.item(origin)
-            first = int(self.distances.from_starts[place])
-            last = min(task.people[origin].last_turn, safe.item(place)) if origin < self.people else 0
-            _pareto_search.sized(16 * work, budget)(
-                task.successors, task.exits, safe, goal_at, place, first, last, most_labels,
-                durations[origin], set_out_by[origin],
-            )  # fmt: skip
 
-        # Compiled kernels release the GIL. The first search runs alone, as it may have to compile one.
-        origins = range(len(self.origins))
-        with ThreadPoolExecutor(2) as pool:
-            run = pool.map if work > _WORTH_A_THREAD else map
-            for batch in (origins[:1], origins[1:]):
-                for _ in run(search_from, batch):
-                    budget.report(Progress("measuring distances"))
-        pieces = int((durations < FAR).sum(axis=1).max(initial=0)) + 1
-        return durations[:, :pieces], set_out_by[:, :pieces]
+def _under_closings(distances: DistanceTable, origins: Ints, budget: Budget) -> tuple[Ints, Ints]:
+    task, safe, people = distances.task, distances.last_safe_turn, len(distances.task.people)
+    durations = np.full((len(origins), _MOST_PIECES + 1, people + 1), FAR, np.int64)
+    set_out_by = np.full_like(durations, NEVER)
+    goal_at = np.full(task.places, -1, np.int64)
+    goal_at[origins[:people]] = np.arange(people)
+    work = task.places * len(origins)
+    most_labels = max(1, _MOST_LABELS // max(work, 1))
+
+    def search_from(origin: int) -> None:
+        budget.check()
+        place = origins.item(origin)
+        first = int(distances.from_starts[place])
+        last = min(task.people[origin].last_turn, safe.item(place)) if origin < people else 0
+        _pareto_search.sized(16 * work, budget)(
+            task.successors, task.exits, safe, goal_at, place, first, last, most_labels,
+            durations[origin], set_out_by[origin],
+        )  # fmt: skip
+
+    # Compiled kernels release the GIL. The first search runs alone, as it may have to compile one.
+    numbers = range(len(origins))
+    with ThreadPoolExecutor(2) as pool:
+        run = pool.map if work > _WORTH_A_THREAD else map
+        for batch in (numbers[:1], numbers[1:]):
+            for _ in run(search_from, batch):
+                budget.report(Progress("measuring distances"))
+    pieces = int((durations < FAR).sum(axis=1).max(initial=0)) + 1
+    return durations[:, :pieces], set_out_by[:, :pieces]
 
 
 @Kernel

@@ -1,28 +1,45 @@
-"""An evacuation task, as branch-and-price sees it. Trucks never meet, so any routes can be driven."""
+"""Branch-and-price for an evacuation. Trucks never meet, so any routes can be driven."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from ....core.budget import Budget
-from ....core.claims import Options
-from ....domains.evacuation.task import EvacuationTask, Tours, Visit
-from ...routing.annealing import Annealer
-from ...routing.columns import Column, MasterSolution, Stop
-from ...routing.cuts import Cut
-from ...routing.evacuation.model import EvacuationModel
-from ...routing.pricing import NgRoutePricing
-from ...routing.problem import Pricing
+from ...core.budget import Budget, OutOfBudgetError
+from ...core.claims import Claim, Options, Outcome, Score
+from ...domains.evacuation.task import FAR, EvacuationTask, Tours, Visit
+from ..routing.annealing import Annealer
+from ..routing.columns import Column, Stop
+from ..routing.evacuation.model import EvacuationModel
+from ..routing.pricing import NgRoutePricing
+from .problem import Problem
+from .proof import without_steps
+from .search import BranchAndPrice
+
+_WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
 
 _Fleet = tuple[tuple[Visit, int, int], ...]  # by truck: its last stop, its load and its capacity
 
 
-class Evacuation(EvacuationModel):
+def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
+    try:
+        problem = Evacuation(task, options, budget)
+        if problem.least_length([]) > (FAR - 1 if options.horizon is None else options.horizon):
+            proof = "A truck cannot reach a shelter, even with nobody to fetch."
+            return Claim(
+                Outcome.INFEASIBLE, nodes=0, columns=0, proof=proof, certificate=without_steps(options)
+            )
+    except OutOfBudgetError as stop:
+        return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
+    dives = len(task.trucks) * len(task.people) >= _WORTH_DIVING
+    return BranchAndPrice[Tours](problem, options, budget).run(dives=dives)
+
+
+class Evacuation(EvacuationModel, Problem[Tours]):
     def __init__(self, task: EvacuationTask, options: Options, budget: Budget) -> None:
         super().__init__(task, budget)
-        self._budget, self._annealer = budget, Annealer(self, options, budget)
-        self.pricing: Pricing = NgRoutePricing(self, options.cores, budget)
+        self._budget, self.annealer = budget, Annealer(self, options, budget)
+        self.pricing = NgRoutePricing(self, options.cores, budget)
 
-    def good_routes(self, hints: Sequence[Column]) -> list[Column]:
-        return self._annealer.good_routes(hints)
+    def score(self, plan: Tours) -> Score:
+        return self.task.score(plan)
 
     def settle(self, stops: Sequence[Stop], horizon: int | None) -> Tours | None:
         """Only trucks that never wait are tried: a timetable that needs a wait is beaten by a sooner one."""
@@ -39,11 +56,6 @@ class Evacuation(EvacuationModel):
 
     def witness(self, stops: Sequence[Stop], horizon: int | None, budget: Budget) -> list[dict[str, object]]:
         return [{"timetable": "undrivable"}]
-
-    def separate(
-        self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
-    ) -> list[Cut]:
-        return []
 
     def _trucks_for(self, stops: Sequence[Stop], classes: list[int]) -> list[int] | None:
         """Depth first, in the order of time."""
