@@ -15,7 +15,7 @@ from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Method, Planning
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT
+    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr, LinearExprT
 
 
 class OpenModel:
@@ -30,6 +30,10 @@ class OpenModel:
 
     def __init__(self, scenario: Scenario, planning: Planning, horizon: int, handles: Any) -> None:
         self._scenario, self._planning, self._horizon, self._handles = scenario, planning, horizon, handles
+        self._variables_solved = 0
+        self._take_handles(handles)
+
+    def _take_handles(self, handles: Any) -> None:
         self.pickup_turn: tuple[IntVar, ...] = handles.pickup_turn
         shared = handles.handles  # all that a constraint's `post` is given, so that it can be tried here
         self.left_behind: tuple[IntVar, ...] = shared.left_behind
@@ -44,7 +48,6 @@ class OpenModel:
         self.trucks: tuple[Cell, ...] = shared.trucks
         self.visited_later: Callable[[Cell], IntVar] = shared.visited_later
         self.changes_on: Callable[[int], None] = shared.changes_on
-        self._variables_solved = 0
 
     @property
     def cp_model(self) -> "CpModel":
@@ -80,8 +83,26 @@ class OpenModel:
         return f"<OpenModel of {self._scenario.name!r} at the horizon {self._horizon}: {size}>"
 
 
+class OpenEvacuation(OpenModel):
+    """Every plan within a horizon. Groups, shelters and trucks have the scenario's numbers, from 0.
+
+    pickup_turn[g]: the turn on which group g is aboard; horizon + 1 if it is left behind.
+    left_behind[g]: whether it is.
+    drives[origin, destination, turn]: how many trucks go straight there, to end their stop on that turn.
+        A place is ("group", g), ("shelter", s), or ("truck", k) for where that truck starts.
+    lost, distress, length: the three objectives.
+    """
+
+    def _take_handles(self, handles: Any) -> None:
+        self.pickup_turn, self.left_behind = handles.pickup_turn, handles.left_behind
+        self.drives: Mapping[tuple[tuple[str, int], tuple[str, int], int], IntVar] = handles.drives
+        self.lost: LinearExpr = handles.lost
+        self.distress: LinearExpr = handles.distress
+        self.length = handles.length
+
+
 def build_model(scenario: ScenarioLike, horizon: int | None = None) -> OpenModel:
-    """The CP-SAT model of every rescue plan of at most `horizon` turns, which defaults to the scenario's.
+    """The CP-SAT model of every rescue or evacuation plan within `horizon`, which defaults to the scenario's.
 
     Raises ScenarioError on bad input, for another kind, with no horizon, and if the model is too large.
     """
@@ -90,7 +111,9 @@ def build_model(scenario: ScenarioLike, horizon: int | None = None) -> OpenModel
     planning = KINDS[loaded.kind].planning
     if planning is None or planning.open_model is None:
         hint = "; export_model writes this one's to a file" if planning and planning.plain_model else ""
-        raise ScenarioError(f"{loaded.path}: build_model takes a rescue scenario, not {loaded.kind}{hint}")
+        raise ScenarioError(
+            f"{loaded.path}: build_model takes a rescue or an evacuation, not {loaded.kind}{hint}"
+        )
     horizon = settings.options_for(loaded).horizon
     if horizon is None:
         raise ScenarioError(f"{loaded.path}: the model needs a horizon, the most turns that a plan may take")
@@ -98,4 +121,4 @@ def build_model(scenario: ScenarioLike, horizon: int | None = None) -> OpenModel
         handles = planning.open_model(compiled_of(planning, loaded.problem), horizon)
     except TooLargeError as error:
         raise ScenarioError(f"{loaded.path}: at the horizon {horizon}, {error}") from None
-    return OpenModel(loaded, planning, horizon, handles)
+    return (OpenEvacuation if loaded.kind == "evacuation" else OpenModel)(loaded, planning, horizon, handles)

@@ -1,5 +1,6 @@
 """The row of evacuation."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..astar import evacuation as a_star
@@ -51,6 +52,13 @@ def _plain_model() -> MakeModel[CompiledEvacuation]:
     from ..solvers.cpsat.evacuation.export import plain_model
 
     return plain_model
+
+
+@Deferred
+def _open_model() -> Callable[[CompiledEvacuation, int], object]:
+    from ..solvers.cpsat.evacuation.open_model import ClosedModel
+
+    return ClosedModel
 
 
 @Deferred
@@ -127,6 +135,7 @@ KIND = KindOf[EvacuationProblem](
         load_plan_reader=_plan_reader,
         load_solution_readers=_solution_readers,
         plain_model=_plain_model,
+        open_model=_open_model,
         model_writers={".mps": _mps, ".lp": _lp},
     ),
 )

@@ -22,6 +22,7 @@ class CompiledEvacuation:
     truck_numbers: tuple[int, ...]  # the scenario's, of the task's trucks; none for the stand-in
     shelter_numbers: tuple[int, ...]
     fleet_size: int  # the scenario's
+    shelter_count: int  # likewise
 
     def plan_of(self, solution: Tours) -> Plan:
         tours = dict(zip(self.truck_numbers, solution, strict=False))
@@ -78,4 +79,6 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
         if trucks
         else no_legs(len(places), len(stays)),
     )
-    return CompiledEvacuation(task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks))
+    return CompiledEvacuation(
+        task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks), len(problem.shelters)
+    )

@@ -1,7 +1,7 @@
 """The time-expanded model: trucks with the same seats are one flow over (stop, turn, load). It is linear."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Flow:
         self._task, self._groups = task, range(len(task.people))
         self._leaving: dict[Node, list[tuple[Node, IntVar]]] = defaultdict(list)
         self._entering: dict[Node, list[IntVar]] = defaultdict(list)
-        self._pickups: list[list[tuple[int, IntVar]]] = [[] for _ in self._groups]  # with their turns
+        self.pickups: list[list[tuple[int, IntVar]]] = [[] for _ in self._groups]  # with their turns
         for number, (tail, head) in enumerate(network.arcs):
             budget.check()
             drives = model.new_bool_var(
@@ -49,15 +49,15 @@ class Flow:
             self._leaving[tail].append((head, drives))
             self._entering[head].append(drives)
             if head.stop in self._groups:
-                self._pickups[head.stop].append((head.turn, drives))
+                self.pickups[head.stop].append((head.turn, drives))
         self._late = {group: model.new_bool_var(f"late_g{group}") for group in sorted(network.may_be_late)}
         for group, late in self._late.items():
-            self._pickups[group].append((network.horizon + 1, late))
-        self._left_behind = [
+            self.pickups[group].append((network.horizon + 1, late))
+        self.left_behind = [
             model.new_bool_var(f"left_behind_g{group}") for group in self._groups if task.may_leave_behind
         ]
         longest = max((node.turn for node in self._entering), default=0)
-        self._length = model.new_int_var(0, longest, "length")
+        self.length = model.new_int_var(0, longest, "length")
 
         self._trucks_drive_on_unless_at_a_shelter(budget)
         self._each_group_is_fetched_once_or_left_behind()
@@ -66,13 +66,20 @@ class Flow:
         weights = [person.weight for person in task.people]
         self.distress_factor = longest + 1
         self.lost_factor = self.distress_factor * (sum(weights) * (network.horizon + 1) + 1)
-        lost = [(self.lost_factor * w, left) for w, left in zip(weights, self._left_behind, strict=False)]
-        distress = [
-            (self.distress_factor * weight * turn, fetches)
-            for weight, pickups in zip(weights, self._pickups, strict=True)
-            for turn, fetches in pickups
-        ]
-        self.objective = WeightedSum((*lost, *distress, (1, self._length)))
+        self.lost = WeightedSum(tuple(zip(weights, self.left_behind, strict=False)))
+        self.distress = WeightedSum(
+            tuple(
+                (weight * turn, fetches)
+                for weight, pickups in zip(weights, self.pickups, strict=True)
+                for turn, fetches in pickups
+            )
+        )
+        lost = [(self.lost_factor * weight, left) for weight, left in self.lost.terms]
+        distress = [(self.distress_factor * weight, fetches) for weight, fetches in self.distress.terms]
+        self.objective = WeightedSum((*lost, *distress, (1, self.length)))
+
+    def arcs(self) -> Iterator[tuple[Node, Node, IntVar]]:
+        return ((tail, head, drives) for tail, arcs in self._leaving.items() for head, drives in arcs)
 
     def _trucks_drive_on_unless_at_a_shelter(self, budget: Budget) -> None:
         starting = Counter(map(Node.start_of, self._task.trucks))
@@ -83,8 +90,8 @@ class Flow:
             self.model.add(go <= come if node.stop in self._task.shelters else go == come)
 
     def _each_group_is_fetched_once_or_left_behind(self) -> None:
-        for group, pickups in enumerate(self._pickups):
-            fates = [fetches for _, fetches in pickups] + self._left_behind[group : group + 1]
+        for group, pickups in enumerate(self.pickups):
+            fates = [fetches for _, fetches in pickups] + self.left_behind[group : group + 1]
             self.model.add(LinearExpr.sum(fates) == 1)
 
     def _the_plan_lasts_until_every_unloading(self) -> None:
@@ -95,9 +102,9 @@ class Flow:
                 if tail.stop in self._groups:
                     after_group[tail.stop].append(head.turn * drives)
                 elif head.stop in self._task.shelters:
-                    self.model.add(self._length >= head.turn * drives)
+                    self.model.add(self.length >= head.turn * drives)
         for turns in after_group:
-            self.model.add(self._length >= LinearExpr.sum(turns))
+            self.model.add(self.length >= LinearExpr.sum(turns))
 
     def score_at(self, objective: int) -> Score:
         lost, rest = divmod(objective, self.lost_factor)

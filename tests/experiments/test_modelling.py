@@ -263,7 +263,7 @@ def test_a_mistaken_key_is_named(key, words):
         ("assignment", None, "needs a horizon"),
         ("assignment", -1, "whole number"),
         ("assignment", 100_000, "would not fit"),
-        ({"kind": "parking", "size": 8}, 5, "takes a rescue scenario, not parking"),
+        ({"kind": "parking", "size": 8}, 5, "takes a rescue or an evacuation, not parking"),
     ],
 )
 def test_refusals(scenario, horizon, words):

@@ -123,7 +123,7 @@ def _findings(sweep: Sweep, unlimited: HorizonPoint, unit: str) -> Iterator[tupl
         yield "First feasible", turns(sweep.first_feasible, in_range)
         yield "First optimal", turns(sweep.first_optimal)
     if sweep.open_models:
-        yield "First proving", turns(sweep.first_proving, "not found in this range of horizons")
+        yield "First proving", turns(sweep.first_proving, "not proved by this range of horizons")
     if sweep.proof_horizon is not None:
         yield (
             "Proof horizon",

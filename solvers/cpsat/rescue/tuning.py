@@ -7,8 +7,6 @@ from ..tuning import LIGHT
 
 ROUTE_TUNING = f"{LIGHT} linearization_level: 2"
 DRIVE_TUNING = f"{LIGHT} linearization_level: 0"
-# No one relaxation suits every objective that a user may set, so all of CP-SAT's workers run.
-OWN_OBJECTIVE_TUNING = f"{LIGHT} num_workers: 0"
 
 _NODES_PER_PAIR_OF_TRUCKS = 30  # with no more room than this, queues decide the score
 

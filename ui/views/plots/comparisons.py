@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure, SubFigure
 
-_MOST_IN_BARS = 4
+_MOST_IN_BARS = 12
 _PROVED: dict[str, Any] = {"facecolor": BLUE, "edgecolor": BLUE}
 _UNPROVED: dict[str, Any] = {"facecolor": "white", "edgecolor": ORANGE, "hatch": "////"}
 
@@ -27,8 +27,8 @@ Bar = tuple[float, str]  # its length and its label
 
 
 def plot_comparisons(file: Path | None, comparisons: Sequence[Sequence[ComparedResult]]) -> "Figure":
-    panels = scaling_panels(comparisons) if len(comparisons) > 1 else []
     shown = comparisons if len(comparisons) <= _MOST_IN_BARS else []
+    panels = [kind for kind in scaling_panels(comparisons) if len(kind.sizes) > 1 or not shown]
     heights = [scaling_height(kind) for kind in panels]
     heights += [0.7 + sum(0.6 + 0.26 * len(runs) for runs in shown)] * bool(shown)
     with drawing(file, 12, sum(heights)) as figure:

@@ -32,6 +32,10 @@ class Panels(NamedTuple):
     unit: str
     points: dict[str, dict[str, list[Point]]]  # by measure and by run's title
 
+    @property
+    def sizes(self) -> list[int]:
+        return sorted({point.size for points in self.points["seconds"].values() for point in points})
+
 
 def scaling_panels(comparisons: Sequence[Sequence[ComparedResult]]) -> list[Panels]:
     """Kinds stay apart, as their sizes are in different units."""
@@ -57,13 +61,12 @@ def draw_scaling(figure: "SubFigure", panels: Panels) -> None:
         title: {"color": _COLOURS[number % len(_COLOURS)], "marker": _MARKERS[number % len(_MARKERS)]}
         for number, title in enumerate(panels.points["seconds"])
     }
-    sizes = sorted({point.size for points in panels.points["seconds"].values() for point in points})
     rows = math.ceil(len(panels.points) / _COLUMNS)
     for place, (measure, series) in enumerate(panels.points.items(), 1):
         axes = figure.add_subplot(rows, _COLUMNS, place)
         for title, points in series.items():
             _series(axes, points, looks[title])
-        _size_axis(axes, sizes, panels.unit)
+        _size_axis(axes, panels.sizes, panels.unit)
         _effort_axis(axes, measure, [point.effort for points in series.values() for point in points])
     key = [Line2D([], [], label=caption(title), **look) for title, look in looks.items()]
     key.append(Line2D([], [], color=GREY, marker="o", fillstyle="none", linestyle="", label="not proved"))
