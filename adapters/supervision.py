@@ -19,15 +19,28 @@ _SECONDS_OF_GRACE = 0.5  # for a call that is under way when the budget ends
 
 def supervised(work: Callable[[], Returned], budget: Budget, gate: CodeType, complaint: str) -> Returned:
     """What `work` returns. Raises OutOfBudgetError if it is still inside a call of `gate` past the budget."""
-    thread = _Supervised(work)
+    thread, last_in_budget = _Supervised(work), time.monotonic()
+
+    def look() -> None:
+        nonlocal last_in_budget
+        if not budget.stop_reason:
+            last_in_budget = time.monotonic()
+        elif time.monotonic() - last_in_budget > _SECONDS_OF_GRACE and thread.is_inside(gate):
+            raise OutOfBudgetError(f"{budget.stop_reason}, and {complaint}")
+
+    return _outcome(thread, look)
+
+
+def watched(work: Callable[[], Returned], look: Callable[[], None]) -> Returned:
+    """What `work` returns. Meanwhile `look` is called often, and may raise to give the work up."""
+    return _outcome(_Supervised(work), look)
+
+
+def _outcome(thread: Background[Returned], look: Callable[[], None]) -> Returned:
     try:
         thread.start()
-        last_in_budget = time.monotonic()
         while not thread.ends_within(_SECONDS_BETWEEN_POLLS):
-            if not budget.stop_reason:
-                last_in_budget = time.monotonic()
-            elif time.monotonic() - last_in_budget > _SECONDS_OF_GRACE and thread.is_inside(gate):
-                raise OutOfBudgetError(f"{budget.stop_reason}, and {complaint}")
+            look()
     finally:
         thread.abandon()
     return thread.outcome.result()

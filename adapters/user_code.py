@@ -1,4 +1,4 @@
-"""A heuristic of the user's own. Users' code and programs run only from here, and no scenario leads here."""
+"""A heuristic of the user's own, and their scripts. No scenario leads to users' code or programs."""
 
 import hashlib
 import math
@@ -46,10 +46,7 @@ class UserHeuristic:
             raise ScenarioError(
                 f"write a heuristic of your own as FILE.py:FUNCTION or cmd:COMMAND, not {text!r}"
             )
-        try:
-            heuristic = UserHeuristic(text, Path(file).read_bytes())
-        except OSError as error:
-            raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
+        heuristic = UserHeuristic(text, read_script(file))
         budget = Budget(time_limit and max(time_limit, _LEAST_SECONDS_TO_LOAD))
         try:
             heuristic.supervise(heuristic._function, budget)  # a broken file is refused before any work
@@ -69,12 +66,8 @@ class UserHeuristic:
 
     @property
     def fingerprint(self) -> str:
-        """The label, and what changes when its files do, or those that it imports from its folder."""
-        digests = [hashlib.sha256(self.definition)] if isinstance(self.definition, bytes) else []
-        for name in _imported_beside(self.files[0]) if digests else self.files:
-            with suppress(OSError), open(name, "rb") as file:
-                digests.append(hashlib.file_digest(file, "sha256"))
-        return " ".join([self.label, *(f"sha256:{digest.hexdigest()}" for digest in digests)])
+        source = self.definition if isinstance(self.definition, bytes) else None
+        return fingerprint_of(self.label, source, self.files)
 
     def supervise(self, work: Callable[[], Returned], budget: Budget) -> Returned:
         """Do work that calls this heuristic. Raises OutOfBudgetError if a call outlasts the budget."""
@@ -102,6 +95,33 @@ class UserHeuristic:
         return _define(self.label, self.definition) if isinstance(self.definition, bytes) else self.definition
 
 
+def read_script(file: str) -> bytes:
+    try:
+        return Path(file).read_bytes()
+    except OSError as error:
+        raise ScenarioError(f"{file}: cannot be read: {error.strerror}") from None
+
+
+def fingerprint_of(label: str, source: bytes | None, files: list[str]) -> str:
+    """The label, and what changes when its files do, or those that a script imports from its folder."""
+    digests = [] if source is None else [hashlib.sha256(source)]
+    for name in _imported_beside(files[0]) if digests else files:
+        with suppress(OSError), open(name, "rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256"))
+    return " ".join([label, *(f"sha256:{digest.hexdigest()}" for digest in digests)])
+
+
+def names_defined_by(file: str, source: bytes) -> dict[str, Any]:
+    """Runs the script."""
+    # Dataclasses look their module up by name, and a script expects to import what lies beside it.
+    module = sys.modules["emberplan_user_code"] = types.ModuleType("emberplan_user_code")
+    module.__file__ = file
+    if (folder := str(Path(file).absolute().parent)) not in sys.path:
+        sys.path.append(folder)
+    exec(compile(source, file, "exec"), vars(module))
+    return vars(module)
+
+
 def _imported_beside(script: str) -> list[str]:
     finder = ModuleFinder([str(Path(script).parent)])
     # A broken module fails the run itself. AttributeError is the finder's answer to a namespace package.
@@ -120,18 +140,13 @@ def _number(value: Any) -> float:
 @cache
 def _define(label: str, source: bytes) -> Function:
     file, _, name = label.rpartition(":")
-    # Dataclasses look their module up by name, and a script expects to import what lies beside it.
-    module = sys.modules["emberplan_user_heuristic"] = types.ModuleType("emberplan_user_heuristic")
-    module.__file__ = file
-    sys.path.append(str(Path(file).absolute().parent))
-    _blamed_on(label, lambda names: exec(compile(source, file, "exec"), names), vars(module))
-    function: Function | None = vars(module).get(name)
+    function: Function = _blamed_on(label, lambda text: names_defined_by(file, text), source).get(name)
     if not callable(function):
         raise ScenarioError(f"{file}: there is no function named {name!r}")
     return function
 
 
-def _blamed_on(label: str, function: Function, argument: object) -> object:
+def _blamed_on(label: str, function: Function, argument: object) -> Any:
     try:
         return function(argument)
     except (Exception, SystemExit) as error:

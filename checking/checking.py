@@ -1,7 +1,7 @@
 """The cross-check: both solvers take the same scenario, and neither sees the other's answer."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..adapters.sources import name_of
@@ -12,10 +12,11 @@ from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS
 from .certifying import certificate_of
 from .compiling import task_fault
+from .constraining import under_constraints
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic
 from .refereeing import Attempt, attempt
-from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
+from .settings import DEFAULT_TIME_LIMIT, ConstraintLike, HeuristicLike, Settings, Watcher, method_names
 from .verdicts import give_verdict
 
 _SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure to refuse the scenario
@@ -27,6 +28,7 @@ def check(
     method: str | Iterable[str] | None = None,
     heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
+    constraints: Sequence[ConstraintLike] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
     tries: int | None = None,
@@ -45,6 +47,7 @@ def check(
         method=method_names(method),
         heuristic=heuristic,
         horizon=horizon,
+        constraints=constraints,
         time_limit=time_limit,
         seed=seed,
         tries=tries,
@@ -60,6 +63,12 @@ def check_scenario(
     scenario: Scenario, settings: Settings, watcher: Watcher, *, may_certify: bool = True
 ) -> CheckResult:
     """With `may_certify`, a certificate stands in for a CP-SAT that cannot finish."""
+    return under_constraints(
+        lambda scenario: _cross_check(scenario, settings, watcher, may_certify), scenario, settings, watcher
+    )
+
+
+def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher, may_certify: bool) -> CheckResult:
     planning = KINDS[scenario.kind].planning
     if planning is None:
         why = f"a {scenario.kind} scenario has no optimum to compare"

@@ -1,14 +1,16 @@
 """What the user asks of a solver run, and how the caller follows it."""
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 from ..adapters.user_code import UserHeuristic
+from ..adapters.user_constraint import UserConstraint, supervise
 from ..core.budget import Progress
 from ..core.claims import HORIZON_OPTIONS, Options
+from ..core.constraints import Constraint
 from ..core.errors import ScenarioError
 from ..core.scenario import MAX_HORIZON, Scenario
 
@@ -21,12 +23,14 @@ MAX_GROWTH = 100
 OWN_OPTIONS = ("tries", "restarts", "start", *HORIZON_OPTIONS)  # only some solvers take these
 
 HeuristicLike = str | Callable[[Any], object]  # a name, FILE.py:FUNCTION, cmd:COMMAND or a function
+ConstraintLike = str | Constraint | Callable[[], Constraint]  # FILE.py:NAME, an object, a class or a factory
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     heuristic: HeuristicLike | None = None  # once made: a built-in's name, a UserHeuristic or None
     method: Sequence[str] = ()  # once made, a tuple of names without repeats
+    constraints: Sequence[Any] = ()  # each ConstraintLike; once made, a tuple of UserConstraints
     horizon: int | None = None  # overrides the scenario's
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
     seed: int = 0
@@ -60,10 +64,21 @@ class Settings:
             raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
         object.__setattr__(self, "heuristic", _resolve(self.heuristic, self.time_limit))
         object.__setattr__(self, "method", method_names(self.method))
+        object.__setattr__(self, "constraints", _guarded(self.constraints, self.time_limit))
 
     @property
     def user_heuristic(self) -> UserHeuristic | None:
         return self.heuristic if isinstance(self.heuristic, UserHeuristic) else None
+
+    @property
+    def user_files(self) -> list[str]:
+        owners = [*filter(None, [self.user_heuristic]), *self.constraints]
+        return [file for owner in owners for file in owner.files]
+
+    @property
+    def constraint_fingerprints(self) -> dict[str, list[str]]:
+        """For a log's record of the settings, which has no such key without constraints."""
+        return {"constraints": [one.fingerprint for one in self.constraints]} if self.constraints else {}
 
     @property
     def own_options(self) -> dict[str, Any]:
@@ -116,6 +131,22 @@ def _resolve(heuristic: object, time_limit: float | None) -> str | UserHeuristic
     raise ScenarioError(
         f"a heuristic is a name, FILE.py:FUNCTION, cmd:COMMAND or a function, not {heuristic!r}"
     )
+
+
+def _guarded(given: object, time_limit: float | None) -> tuple[UserConstraint, ...]:
+    """A broken one is refused before any work."""
+    is_many = (
+        isinstance(given, Iterable) and not isinstance(given, str | Mapping) and not hasattr(given, "step")
+    )
+    each = [] if given is None else list(cast(Iterable[object], given)) if is_many else [given]
+    if any(isinstance(one, Mapping) for one in each):
+        raise ScenarioError(
+            "a constraint such as {'seats': 2} belongs under the scenario's key 'constraints'"
+        )
+    guarded = tuple(one if isinstance(one, UserConstraint) else UserConstraint(one) for one in each)
+    if new := [one for one in guarded if one not in each]:
+        supervise(new, lambda: [one.load() for one in new], time_limit, threading.Event())
+    return guarded
 
 
 def require_whole_number(name: str, value: object, limit: int, least: int = 0) -> None:

@@ -1,13 +1,16 @@
 """Solves one scenario with one solver."""
 
+from collections.abc import Sequence
+
 from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Planning
+from .constraining import under_constraints
 from .loading import ScenarioLike, as_scenario
 from .methods import chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
-from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
+from .settings import DEFAULT_TIME_LIMIT, ConstraintLike, HeuristicLike, Settings, Watcher, method_names
 
 
 def solve(
@@ -17,6 +20,7 @@ def solve(
     method: str | None = None,
     heuristic: HeuristicLike | None = None,
     horizon: int | None = None,
+    constraints: Sequence[ConstraintLike] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
     tries: int | None = None,
@@ -29,6 +33,7 @@ def solve(
 
     `method` implies its solver; without it a solver takes the first of its methods that can finish.
     `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
+    `constraints` are your own, for a rescue: each a `Constraint`, a class, a factory or "FILE.py:NAME".
     `tries`, `restarts` and `start` ("random" or "greedy") are for min-conflicts.
     `first_horizon` and `horizon_growth` choose the horizons that whole-model tries.
     Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
@@ -37,6 +42,7 @@ def solve(
         method=method_names(method),
         heuristic=heuristic,
         horizon=horizon,
+        constraints=constraints,
         time_limit=time_limit,
         seed=seed,
         tries=tries,
@@ -72,6 +78,8 @@ def _sound_attempt(
     scenario: Scenario, solver_name: str | None, settings: Settings, watcher: Watcher
 ) -> Attempt:
     planning = require_planning(scenario)
-    return require_sound(
-        attempt(scenario, planning, chain_to_solve(planning, solver_name, settings), settings, watcher)
-    )
+
+    def run(scenario: Scenario) -> Attempt:
+        return attempt(scenario, planning, chain_to_solve(planning, solver_name, settings), settings, watcher)
+
+    return require_sound(under_constraints(run, scenario, settings, watcher))

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..checking.compiling import task_of
+from ..checking.constraining import under_constraints
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.methods import chain_to_solve
-from ..checking.refereeing import attempt, require_sound
+from ..checking.refereeing import Attempt, attempt, require_sound
 from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher
 from ..core.budget import Budget
 from ..core.claims import Claim, Options
@@ -101,9 +102,10 @@ def _run(
         claim: Claim[Any] = solve(task, replace(options, search_log=log), budget)
         return claim
 
-    run = require_sound(
-        attempt(scenario, planning, (replace(method, solve=solve_with_log),), settings, watcher)
-    )
+    def search(scenario: Scenario) -> Attempt:
+        return attempt(scenario, planning, (replace(method, solve=solve_with_log),), settings, watcher)
+
+    run = require_sound(under_constraints(search, scenario, settings, watcher))
     # `auto` chooses between methods, and leaves A* the heuristic that is listed next.
     built_in = next(name for name in (settings.heuristic, *method.heuristics) if name not in (None, "auto"))
     label = settings.user_heuristic.label if settings.user_heuristic else str(built_in)

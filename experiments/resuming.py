@@ -40,6 +40,7 @@ class Journal:
             "seed": settings.seed,
             "charge_pickup_turn": charge_pickup_turn,
             **settings.own_options,
+            **settings.constraint_fingerprints,
             **({"method": list(settings.method)} if settings.method else {}),
         }
         self._standing: dict[tuple[str, str, str], int] = {}  # by path, name and hash

@@ -5,9 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from ..checking.checking import check_scenario
+from ..checking.constraining import constrained
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
-from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher, method_names, require_whole_number
+from ..checking.settings import (
+    DEFAULT_TIME_LIMIT,
+    ConstraintLike,
+    Settings,
+    Watcher,
+    method_names,
+    require_whole_number,
+)
 from ..core.claims import Score
 from ..core.errors import ScenarioError
 from ..core.experiments import HorizonPoint, Sweep
@@ -27,6 +35,7 @@ def sweep_horizon(
     first: int | None = None,
     last: int | None = None,
     method: str | Iterable[str] | None = None,
+    constraints: Sequence[ConstraintLike] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
     seed: int = 0,
 ) -> Sweep:
@@ -36,7 +45,9 @@ def sweep_horizon(
     The time limit holds for each solver run. Raises ScenarioError on bad input.
     """
     require_range(first, last)
-    settings = Settings(method=method_names(method), time_limit=time_limit, seed=seed)
+    settings = Settings(
+        method=method_names(method), constraints=constraints, time_limit=time_limit, seed=seed
+    )
     return sweep_scenario(as_scenario(scenario), first, last, settings, Watcher())
 
 
@@ -51,6 +62,7 @@ def require_range(first: int | None, last: int | None) -> None:
 def sweep_scenario(
     scenario: Scenario, first: int | None, last: int | None, settings: Settings, watcher: Watcher
 ) -> Sweep:
+    scenario = constrained(scenario, settings)
     sweep = Sweep(name=scenario.name, path=scenario.path, kind=scenario.kind, verdict=Verdict.SKIPPED)
     planning = KINDS[scenario.kind].planning
     if planning is None or not planning.plans_have_length:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..adapters.csv_files import is_table
 from ..adapters.plan_files import plan_paths, read_plan_text
 from ..adapters.sources import STDIN
+from ..checking.constraining import constrained, under_constraints
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
-from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
+from ..checking.settings import DEFAULT_TIME_LIMIT, ConstraintLike, Settings, Watcher
 from ..checking.solving import solve_for_proof
 from ..core.budget import Budget, OutOfBudgetError, Progress
 from ..core.claims import Score
@@ -41,6 +42,7 @@ def verify(
     *,
     origin: int | None = None,
     horizon: int | None = None,
+    constraints: Sequence[ConstraintLike] = (),
     time_limit: float | None = DEFAULT_TIME_LIMIT,
 ) -> VerifyResults:
     """Grade plan files, folders of them, results, or mappings such as {"plan": plan}. Returns a list.
@@ -51,7 +53,9 @@ def verify(
     loaded = as_scenario(scenario)
     given = listed(loaded, plans)
     gather_plans(loaded, [item for item in given if isinstance(item, str)])  # refuses before the solve
-    grader = Grader(loaded, Settings(horizon=horizon, time_limit=time_limit), Watcher(), origin)
+    grader = Grader(
+        loaded, Settings(horizon=horizon, constraints=constraints, time_limit=time_limit), Watcher(), origin
+    )
     answers: list[Answer] = []
     for index, item in enumerate(given):
         if isinstance(item, str):
@@ -89,6 +93,8 @@ class Grader:
         planning, self._reader = require_plan_reader(scenario)
         if origin not in (None, 0, 1):
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
+        scenario = constrained(scenario, settings)
+        self._supervised = partial(under_constraints, scenario=scenario, settings=settings, watcher=watcher)
         self._problem, self._planning, self._origin = scenario.problem, planning, origin
         self._subject = cache(lambda: subject_of(scenario, settings.options_for(scenario).horizon))
         self._budget = Budget(
@@ -101,6 +107,9 @@ class Grader:
         self._finder = cache(lambda: MistakeFinder(planning, scenario.problem, self.best))
 
     def grade_all(self, answers: Sequence[Answer]) -> VerifyResults:
+        return self._supervised(lambda _: self._grade_each(answers))
+
+    def _grade_each(self, answers: Sequence[Answer]) -> VerifyResults:
         grades = VerifyResults()
         for done, answer in enumerate(answers):
             self._budget.report(Progress("grading", share_done=done / len(answers)))

@@ -28,6 +28,7 @@ def identity_of(scenario: Scenario, solver: str | None, settings: Settings) -> R
             "horizon": settings.horizon,
             "seed": settings.seed,
             **settings.own_options,
+            **settings.constraint_fingerprints,
         },
         "versions": solver_versions(),
     }

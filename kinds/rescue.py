@@ -160,6 +160,7 @@ KIND = KindOf[RescueProblem](
     schema=RescueSchema,
     load_generator=_generator,
     spell_out=writing.spelled_out,
+    add_constraints=RescueProblem.with_constraints,
     first_trucks=RescueProblem.with_first_trucks,
     planning=PlanningOf[RescueProblem, RescueTask, Paths, Plan](
         compile=compile_rescue,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
+from ..core.constraints import Constraint
 from ..core.experiments import ScenarioSize
 from ..core.model_files import ModelText, Subject
 from ..core.results import Result
@@ -132,6 +133,7 @@ class KindOf(Generic[ProblemT]):
     simulate: "Callable[[ProblemT, int, Budget], Record] | None" = None  # runs a problem with a seed
     load_generator: "Callable[[], Generator] | None" = None
     spell_out: Callable[[ProblemT], dict[str, Any]] | None = None  # its keys, with all that was derived
+    add_constraints: Callable[[ProblemT, Sequence[Constraint]], ProblemT] | None = None
     first_trucks: Callable[[ProblemT, int], ProblemT] | None = None  # only so many of them, for a sweep
     warm_up: Callable[[], None] = lambda: None  # runs the kind's own kernels on a tiny input
 

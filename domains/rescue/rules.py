@@ -77,6 +77,9 @@ class RescueProblem:
         kept = "\n".join(self.rows)[::-1].replace(TRUCK, EMPTY, len(self.trucks) - count)[::-1]
         return replace(self, rows=tuple(kept.split("\n")))
 
+    def with_constraints(self, more: Sequence[Constraint]) -> "RescueProblem":
+        return replace(self, constraints=tuple(dict.fromkeys((*self.constraints, *more))))
+
     def contains(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
 

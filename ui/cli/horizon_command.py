@@ -20,7 +20,7 @@ from .experimenting import Csv, Experiment, Plot
 from .output import print_lines, print_message
 
 
-@options.with_settings("method", "time_limit", "seed")
+@options.with_settings("constraints", "method", "time_limit", "seed")
 def horizon(
     paths: options.Paths,
     first: Annotated[

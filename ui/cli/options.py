@@ -45,6 +45,11 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
         "branch-and-price. Convoy: auto (the default), linear-conflict, manhattan, misplaced or zero. "
         "Route: terrain (the default) or zero.",
     ),
+    "constraints": (
+        list[str] | None,
+        "FILE.py:NAME",
+        "Rescue: add a constraint of your own: an object, a class or a factory. May be repeated.",
+    ),
     "horizon": (
         int | None,
         "N",
@@ -88,9 +93,10 @@ def with_settings(*names: str) -> Callable[[Command], Command]:
 def _option(name: str) -> inspect.Parameter:
     kind, metavar, help_text = _SETTINGS[name]
     default = getattr(Settings, name)
+    flag = "--constraint" if name == "constraints" else "--" + name.replace("_", "-")
     return inspect.Parameter(
         name,
         inspect.Parameter.KEYWORD_ONLY,
         default=None if default == () else default,
-        annotation=Annotated[kind, Option(metavar=metavar, help=help_text)],
+        annotation=Annotated[kind, Option(flag, metavar=metavar, help=help_text)],
     )

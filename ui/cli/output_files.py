@@ -35,7 +35,7 @@ class OutputFiles:
         inputs: Iterable[str | Path] = (),
         time_limit: float | None = None,
     ) -> None:
-        own = [file for each in settings if each.user_heuristic for file in each.user_heuristic.files]
+        own = [file for each in settings for file in each.user_files]
         check_outputs([(file, kind) for file, kind in outputs if file], scenarios, [*inputs, *own])
         seconds = time_limit * _SHARE_OF_LIMIT + _SPARE_SECONDS if time_limit else math.inf
         self._deadline = SOLVER_CLOCK.now() + seconds

@@ -14,6 +14,7 @@ from ...adapters.output_kinds import CERTIFICATE, RESULT
 from ...adapters.result_files import write_text
 from ...adapters.result_json import result_as_json
 from ...checking.certifying import certify_scenario, write_certificate
+from ...checking.constraining import constrained
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
@@ -94,7 +95,7 @@ def solve(
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export drivers.csv
     """
-    scenario = load(file, charge_pickup_turn=charge_pickup_turn)
+    scenario = constrained(load(file, charge_pickup_turn=charge_pickup_turn), settings)
     require_planning(scenario)
     write_export = _exporter(scenario, export) if export else lambda result: None
     if plot:

@@ -18,7 +18,7 @@ from .output_files import OutputFiles
 from .watching import watching
 
 
-@options.with_settings("horizon", "time_limit")
+@options.with_settings("constraints", "horizon", "time_limit")
 def verify(
     file: options.File,
     plans: Annotated[list[str], Argument(metavar="PLAN", help="Plan files, folders of them, or -.")],
@@ -42,7 +42,7 @@ def verify(
     """
     scenario = load(file, charge_pickup_turn=charge_pickup_turn)
     paths = gather_plans(scenario, plans)
-    files = OutputFiles((csv, table_of(COLUMNS)), scenarios=[scenario], inputs=paths)
+    files = OutputFiles((csv, table_of(COLUMNS)), scenarios=[scenario], settings=[settings], inputs=paths)
     with watching(scenario.name) as watcher:
         grader = Grader(scenario, settings, watcher, origin)
         grades = grader.grade_all([Answer(path) for path in paths])
