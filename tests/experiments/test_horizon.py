@@ -19,7 +19,7 @@ from emberplan.kinds import KINDS
 CASES = [case for case in load_cases() if case.front is not None]
 
 
-MAY_BE_EMPTY = ("reason", "first_", "open_")
+MAY_BE_EMPTY = ("reason", "first_feasible", "first_proving")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
