@@ -13,6 +13,8 @@ from emberplan.domains.dice import Dice
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.generator.constraining import DRAWS
 from emberplan.domains.rescue.generator.declaring import with_rules
+from emberplan.experiments.difficulty import best_score
+from emberplan.kinds import KINDS
 
 # The most (height, width, trucks, people) of each size. Small ones repeat: they are quick, and as tricky.
 SIZES = [(3, 4, 3, 3), *[(4, 6, 3, 4)] * 3, *[(6, 7, 4, 5)] * 3, *[(8, 9, 4, 6)] * 2, (10, 12, 5, 7)]
@@ -21,6 +23,8 @@ SIZES_WITH_CONSTRAINTS = [(3, 4, 3, 3), *[(4, 5, 3, 4)] * 2, (5, 6, 2, 4)]
 UNSOLVABLE_SHARE = 0.05
 HORIZON_SHARE = 0.25
 CHARGED_SHARE = 0.1
+DRAWS_FOR_A_PLAN = 6
+ASKED_FOR_HORIZON = "asked for a horizon"  # counted apart, like a family
 
 
 def draw(
@@ -71,20 +75,26 @@ def with_mixed_rules(scenario: emberplan.Scenario, number: int, *, is_solvable: 
 
 
 def with_some_constraints(scenario: emberplan.Scenario, number: int) -> emberplan.Scenario:
-    """One to three, of any kinds. Unlike those of `generate`, they need not bind, or leave a plan."""
+    """One to three, of any kinds. They need not bind, and one map in five keeps a draw that leaves no plan."""
     dice, problem = Dice(f"evidence {number}"), scenario.problem
-    drawn = filter(None, (make(problem, dice) for make in dice.shuffled([*DRAWS.values()] * 2)))
-    return replace(scenario, problem=replace(problem, constraints=tuple(drawn)[: 1 + dice.below(3)]))
+    for _ in range(1 if dice.below(5) == 0 else DRAWS_FOR_A_PLAN):
+        drawn = filter(None, (make(problem, dice) for make in dice.shuffled([*DRAWS.values()] * 2)))
+        scenario = replace(scenario, problem=replace(problem, constraints=tuple(drawn)[: 1 + dice.below(3)]))
+        if best_score(KINDS["rescue"].planning, scenario.problem):
+            break
+    return scenario
 
 
 def try_map(number: int, time_limit: float, methods: Iterable[str] = (), **variety: bool) -> evidence.Trial:
     family, scenario, shortfall = draw(number, **variety)
-    if scenario.problem.constraints:
-        # CP-SAT cannot always prove "no plan" for every horizon, so such a map is checked within one.
-        if emberplan.solve(scenario, method="a-star", time_limit=time_limit).status == "infeasible":
-            scenario = replace(scenario, horizon=2 * (scenario.problem.height + scenario.problem.width))
-        methods = ("a-star", "whole-model") if list(methods) == ["all"] else methods
-    return evidence.try_scenario(family, scenario, shortfall, time_limit, methods)
+    if scenario.problem.constraints and list(methods) == ["all"]:
+        methods = ("a-star", "whole-model")
+    trial = evidence.try_scenario(family, scenario, shortfall, time_limit, methods)
+    asks_for_horizon = any("give a horizon" in (result.reason or "") for result in trial.check.results)
+    if trial.check.verdict is emberplan.Verdict.INCONCLUSIVE and asks_for_horizon:
+        bounded = replace(scenario, horizon=2 * (scenario.problem.height + scenario.problem.width))
+        return evidence.try_scenario(ASKED_FOR_HORIZON, bounded, shortfall, time_limit, methods)
+    return trial
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -97,7 +107,8 @@ def main(arguments: list[str] | None = None) -> int:
     )
     options = parser.parse_args(arguments)
     variety = {"has_rules": options.rules, "has_constraints": options.constraints}
-    return evidence.run(partial(try_map, **variety), FAMILIES, options)
+    families = (*FAMILIES, ASKED_FOR_HORIZON) if options.constraints else FAMILIES
+    return evidence.run(partial(try_map, **variety), families, options)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ def test_the_tour(tmp_path, monkeypatch):
         monkeypatch.setenv(folder, str(tmp_path / folder))
     notebook = nbformat.read(TOUR, as_version=4)
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
-    scenario, best, ordered, fairest, points, sweep = (
+    scenario, best, ordered, fairest, points, sweep, own = (
         cell.outputs for cell in notebook.cells if cell.cell_type == "code"
     )
 
@@ -29,4 +29,5 @@ def test_the_tour(tmp_path, monkeypatch):
         *["58/5"] * 3,
         *["166/15"] * 2,
     ]
+    assert printed(own).startswith("agree")
     assert all("image/png" in outputs[-1].data for outputs in (ordered, sweep))

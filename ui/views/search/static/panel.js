@@ -10,6 +10,7 @@ class SearchPanel {
     Object.assign(this, { run, words: search.words });
     const part = (className, ...children) => element("div", { className }, ...children), line = (className, ...text) => element("p", { className }, ...text);
     const stage = part(""), tree = part("");
+    const { film } = search, isConstrained = film.zones.length || film.orders.length || film.actors.some((actor) => actor.seats);
     this.sum = line("sum");
     this.event = line("event");
     this.table = element("table");
@@ -17,7 +18,7 @@ class SearchPanel {
     const key = Object.entries({ expanded: "expanded", open: "open", ...(run.nodes.some((node) => node.replaces !== null) && { replaced: "bettered" }), current: "path" }).map(([className, text]) => element("span", { className }, text));
     this.root = part("panel card",
       part("title", element("h2", {}, run.heuristic), run.outcome, ...(run.note ? [line("warning", sentence(run.note))] : [])),
-      part("scene", stage),
+      part("scene", stage, (isConstrained && filmLegend(film)) || ""),
       part("list", this.sum, this.event, part("rows", this.table)),
       part("growth", line("", this.treeTitle, " ", element("small", { className: "key" }, ...key)), tree));
     this.scene = new SearchScene(stage, search);
