@@ -6,7 +6,7 @@ from .distances import FAR, DistanceTable
 from .time_expanded import TimeExpandedModel
 
 _LATEST_AWAITED_CHANGE = 1000  # a later turn is out of the model's reach
-_LEAST_DETOUR = 40
+_LEAST_PATIENCE, _LEAST_DETOUR = 20, 40  # in turns
 
 
 def is_stalled(table: DistanceTable, built: TimeExpandedModel, pickup_turns: Sequence[int | None]) -> bool:
@@ -17,7 +17,8 @@ def is_stalled(table: DistanceTable, built: TimeExpandedModel, pickup_turns: Seq
     if table.most_turns < FAR:  # the growth ends there, with a proof
         return False
     task, longest_leg = table.task, int(table.travel[table.travel < FAR].max(initial=0))
-    ample = min(task.places, max(3 * longest_leg, _LEAST_DETOUR)) + longest_leg + 2 * len(task.starts)
+    detour = min(task.places, max(3 * longest_leg, _LEAST_DETOUR))
+    ample = max(_LEAST_PATIENCE, detour + longest_leg + 2 * len(task.starts))
     changes = (table.last_closing, *(person.last_turn for person in task.people), *built.terms.changes)
     last_change = max(turn for turn in (0, *changes) if turn <= _LATEST_AWAITED_CHANGE)
     last_pickup = max((turn for turn in pickup_turns if turn and turn <= built.horizon), default=0)
