@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
+from ...domains.pickups import NEVER
 from ...domains.rescue.task import NO_PLACE, RescueTask
 from .pickups import Pickups
 
@@ -61,5 +62,7 @@ class LaterVisits:
             turn = self._turn[person.place]
             for late in pickups.late[number]:
                 self._model.add(pickup_turns[number] == turn).only_enforce_if(late)
+            if self._never // 2 < person.last_turn < NEVER:
+                continue  # a truck may pass by after that turn, which is too late for the model to count
             for left_behind in pickups.left_behind[number : number + 1]:
                 self._model.add(turn >= min(person.last_turn + 1, self._never)).only_enforce_if(left_behind)

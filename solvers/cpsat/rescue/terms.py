@@ -5,6 +5,7 @@ from functools import cached_property
 
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar
 
+from ....core.scenario import MAX_HORIZON
 from ....models.rescue.checkpoints import Checkpoint
 from ....models.rescue.identities import Identities
 from ....models.rescue.later_visits import LaterVisits
@@ -12,7 +13,10 @@ from ....models.rescue.length import Length
 from ....models.rescue.pickups import Pickups
 from ....models.rescue.traffic import Traffic
 from ..engine import require_room
-from .distances import FAR, DistanceTable
+from .distances import DistanceTable
+
+# The turn of what does not happen. CP-SAT may refute a cycle of turns one turn at a time, so keep it small.
+_NEVER = 10 * MAX_HORIZON
 
 
 class ModelTerms:
@@ -72,7 +76,7 @@ class ModelTerms:
             self.cp_model.add(self.pickup_turns[person] == turn).only_enforce_if(pickup)
             self.cp_model.add(self.pickup_turns[person] != turn).only_enforce_if(~pickup)
 
-        return self._flag(f"late_pickup_p{person}_t{turn}", define) if turn < FAR else self.false
+        return self._flag(f"late_pickup_p{person}_t{turn}", define) if turn < _NEVER else self.false
 
     def left_behind(self, person: int) -> IntVar:
         return self._pickups.left_behind[person] if self.task.may_leave_behind else self.false
@@ -96,7 +100,7 @@ class ModelTerms:
     @cached_property
     def later_visits(self) -> LaterVisits:
         standing = [self.occupied(place, self.horizon) for place in range(self.task.places)]
-        visits = LaterVisits(self.cp_model, self.task, standing, self.horizon, FAR)
+        visits = LaterVisits(self.cp_model, self.task, standing, self.horizon, _NEVER)
         for visited in visits.visited:
             self.cp_model.add_implication(visited, self._goes_on)
         return visits
@@ -106,8 +110,8 @@ class ModelTerms:
         """The pickups' own turns will not do: there one turn stands for every late one."""
         model, turns = self.cp_model, []
         for person, on in enumerate(self._pickups.on):
-            first, last = self._table.first_pickup[person], self._table.last_pickup[person]
-            spans = [[first, last]] * (first <= last) + [[FAR, FAR]] * (
+            first, last = self._table.first_pickup[person], min(self._table.last_pickup[person], _NEVER - 1)
+            spans = [[first, last]] * (first <= last) + [[_NEVER, _NEVER]] * (
                 self.task.may_leave_behind or first > last
             )
             turn = model.new_int_var_from_domain(Domain.from_intervals(spans), f"true_turn_p{person}")
@@ -117,7 +121,7 @@ class ModelTerms:
                     model.add(turn != when).only_enforce_if(~pickup)
                 else:
                     model.add_linear_constraint(turn, when, last).only_enforce_if(pickup)
-            model.add(turn == FAR).only_enforce_if(self.left_behind(person))
+            model.add(turn == _NEVER).only_enforce_if(self.left_behind(person))
             turns.append(turn)
         return turns
 

@@ -1,4 +1,4 @@
-"""Builds the model of every plan's first turns, cut down by reachability alone."""
+"""Builds the model of every plan's first turns, cut down by a lone truck's distances."""
 
 from functools import cached_property
 
