@@ -7,6 +7,7 @@ import pytest
 
 import emberplan
 from emberplan.experiments.resuming import restore_result
+from emberplan.solvers.cpsat.engine import Engine
 
 
 def score(result):
@@ -94,3 +95,11 @@ def test_a_row_has_the_size_and_only_its_own_methods_effort():
     assert [native[key] for key in ("size", "trucks", "people", "branches")] == [4, 1, 3, None]
     assert cpsat["expanded"] is None
     assert cpsat["deterministic_time"] > 0
+
+
+def test_a_bound_above_the_optimum_is_a_disagreement(monkeypatch):
+    note = Engine.note_bound
+    monkeypatch.setattr(Engine, "note_bound", lambda engine, lost, cost: note(engine, lost, cost + 1))
+    sweep = emberplan.sweep_horizon("ridge", first=22, last=22)
+    assert (sweep.verdict, sweep.first_optimal) == ("disagree", None)
+    assert "above the optimum" in sweep.reason

@@ -101,7 +101,7 @@ def _costs(axes: "Axes", sweep: Sweep) -> None:
     for impossible, run in groupby(points, lambda point: point.status in PROVED_IMPOSSIBLE):
         if impossible:
             span = [point.horizon or 0 for point in run]
-            axes.axvspan(span[0] - 0.5, span[-1] + 0.5, label="no plan", **_NO_PLAN)
+            axes.axvspan(axes.get_xlim()[0], span[-1] + 0.5, label="no plan", **_NO_PLAN)
     if doubted := [point.horizon or 0 for point in points if point.verdict is not Verdict.AGREE]:
         top_edge: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
         axes.plot(doubted, [1] * len(doubted), "kD", markersize=4, label="not proved by both", **top_edge)
@@ -160,7 +160,11 @@ def _horizon_axis(axes: "Axes", sweep: Sweep) -> list[int]:
     drawn = horizons + [model.horizon or 0 for model in sweep.open_models]
     axes.set(xlabel="horizon", xlim=(min(drawn) - 0.5, max(drawn) + 0.5))
     _whole_ticks(axes.xaxis)
-    proving = ("first proving", sweep.first_proving) if sweep.open_models else ("proof", sweep.proof_horizon)
+    proving = (
+        ("first proving", sweep.first_proving)
+        if sweep.open_models
+        else ("proof horizon", sweep.proof_horizon)
+    )
     marks = ("first feasible", sweep.first_feasible), ("first optimal", sweep.first_optimal), proving
     for (label, horizon), look in zip(marks, _MARKS, strict=True):
         if horizon is not None and min(drawn) <= horizon <= max(drawn):
