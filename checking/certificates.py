@@ -13,6 +13,7 @@ from ..core.budget import Budget, Progress
 from ..core.certificates import Certificate, CertificateCheck
 from ..core.errors import ScenarioError
 from ..core.scenario import Scenario
+from .constraints import refuse_constraints
 from .loading import ScenarioLike, as_scenario
 from .settings import Settings, Watcher
 from .spelling_out import compile_scenario
@@ -44,6 +45,8 @@ def examine(
     from .. import certificate as checker
     from ..adapters.checker_effort import BudgetedEffort
 
+    if scenario:
+        refuse_constraints(scenario, "a certificate")
     budget = checking_budget(settings.time_limit, watcher)
     path = os.fspath(given) if isinstance(given, str | os.PathLike) else LABEL
     compared = scenario.path if scenario else None

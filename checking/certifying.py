@@ -17,6 +17,7 @@ from ..core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Verdict, best
 from ..core.scenario import Scenario
 from ..kinds import KINDS, Method, Planning
 from .certificates import checking_budget
+from .constraints import refuse_constraints
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
@@ -97,6 +98,7 @@ def certificate_of(
 def _require_prover(scenario: Scenario) -> tuple[Planning, Method]:
     planning = KINDS[scenario.kind].planning
     if planning and planning.prover:
+        refuse_constraints(scenario, "a certificate")
         return planning, planning.prover
     able = " and ".join(name for name, kind in KINDS.items() if kind.planning and kind.planning.prover)
     raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no certificate; {able} do")

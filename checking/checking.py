@@ -13,6 +13,7 @@ from ..kinds import CPSAT, KINDS
 from .certifying import certificate_of
 from .compiling import task_fault
 from .constraining import under_constraints
+from .constraints import constraints_of
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic
 from .refereeing import Attempt, attempt
@@ -74,6 +75,7 @@ def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher, may_c
         why = f"a {scenario.kind} scenario has no optimum to compare"
         return CheckResult(name=scenario.name, path=scenario.path, verdict=Verdict.SKIPPED, reason=why)
 
+    may_certify = may_certify and not constraints_of(scenario)
     chains = chains_to_check(planning, settings)
     is_hopeless = planning.too_large_for_cpsat(scenario.problem, settings.options_for(scenario).horizon)
 

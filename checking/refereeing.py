@@ -11,6 +11,7 @@ from ..core.results import Result, Status, best_of, is_proved
 from ..core.scenario import Scenario
 from ..kinds import Planning
 from .compiling import solve_compiled, task_of
+from .constraints import constraints_of, refuse_constraints
 from .methods import Chain
 from .reasons import cost_in_full, score_in_full
 from .settings import Settings, Watcher
@@ -39,6 +40,7 @@ def attempt(
 ) -> Attempt:
     """Run the first method that can finish. One that takes over starts afresh, on the same clock."""
     require_fitting_horizon(scenario, planning, settings)
+    chain = _honouring(scenario, chain)
     options = settings.options_for(scenario)
     blank = Result(
         name=scenario.name,
@@ -88,6 +90,13 @@ def attempt(
     return replace(
         runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason, horizons=last.horizons)
     )
+
+
+def _honouring(scenario: Scenario, chain: Chain) -> Chain:
+    able = tuple(method for method in chain if method.honours_constraints)
+    if not able:
+        refuse_constraints(scenario, f"the method {chain[0].name}")
+    return able if constraints_of(scenario) else chain
 
 
 def require_sound(run: Attempt) -> Attempt:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from ..core.constraints import in_words
 from ..core.errors import ScenarioError
 from ..kinds import KINDS
+from .constraints import own_constraints
 from .loading import ScenarioLike, as_scenario
 
 
@@ -19,6 +21,9 @@ def compile_scenario(scenario: ScenarioLike) -> dict[str, Any]:
         raise ScenarioError(
             f"{loaded.path}: a {loaded.kind} scenario has no plain form; compile takes {able}"
         )
+    planning = KINDS[loaded.kind].planning
+    if planning and (own := own_constraints(planning, loaded.problem)):
+        raise ScenarioError(f"{loaded.path}: a scenario's keys cannot state {in_words(own)}")
     horizon = {} if loaded.horizon is None else {"horizon": loaded.horizon}
     return {"kind": loaded.kind, "name": loaded.name, **horizon, **spell_out(loaded.problem)}
 

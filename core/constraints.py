@@ -1,10 +1,12 @@
 """The protocol of a constraint on a rescue. The built-in ones follow it just as users' do."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 Cell = tuple[int, int]
+
+_MOST_NAMED = 4
 
 
 class Move(NamedTuple):
@@ -62,3 +64,12 @@ def name_of(constraint: Constraint) -> str:
     """For messages: what its own `__str__` says, or else the name of its class."""
     has_words = type(constraint).__str__ is not object.__str__
     return str(constraint) if has_words else type(constraint).__name__
+
+
+def in_words(constraints: Sequence[Constraint]) -> str:
+    """As in "the constraint {seats: 2}". Of many, only the first few are named."""
+    names = [name_of(constraint) for constraint in constraints[:_MOST_NAMED]]
+    if len(constraints) == 1:
+        return f"the constraint {names[0]}"
+    last = names.pop() if len(names) == len(constraints) else f"{len(constraints) - len(names):,} more"
+    return f"the constraints {', '.join(names)} and {last}"

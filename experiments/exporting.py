@@ -8,6 +8,7 @@ from typing import Any
 from ..adapters.output_kinds import MODEL, MODEL_TEXT, OutputKind
 from ..adapters.result_files import check_outputs, write_model, write_text
 from ..checking.compiling import compiled_of
+from ..checking.constraints import refuse_constraints
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.refereeing import require_fitting_horizon
 from ..checking.settings import DEFAULT_TIME_LIMIT, Settings, Watcher
@@ -71,6 +72,8 @@ def prepare_export(
 ) -> tuple[ExportedModel, Callable[[], None]]:
     """Builds the model for a name that `model_outputs` takes. The function returned writes its files."""
     planning = _planning_of(scenario)
+    if planning.constraints and file.suffix.lower() not in (able := planning.constraints.exports):
+        refuse_constraints(scenario, f"a {file.suffix} model", f"; {', '.join(able)} can" if able else "")
     horizon = settings.options_for(scenario).horizon
     require_fitting_horizon(scenario, planning, settings)
     needs_horizon = planning.plans_have_length and file.suffix.lower() not in planning.models_without_horizon

@@ -1,6 +1,7 @@
 """The row of rescue."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..astar import rescue as a_star
@@ -9,11 +10,13 @@ from ..core.deferred import Deferred
 from ..core.experiments import ScenarioSize
 from ..domains.rescue import cut_off, figures, referee, state_view, task_check, writing
 from ..domains.rescue.compiler import CompiledRescue, compile_rescue
+from ..domains.rescue.constraints.declared import Declared
 from ..domains.rescue.rules import Plan, RescueProblem
 from ..domains.rescue.schema import RescueSchema
 from ..domains.rescue.task import Paths, RescueTask
 from .row import (
     CPSAT,
+    ConstraintsOf,
     Fits,
     KindOf,
     MakeAuditor,
@@ -35,8 +38,9 @@ if TYPE_CHECKING:
 @Deferred
 def _branch_and_price() -> SolveOf[RescueTask, Paths]:
     from ..solvers.branch_and_price.rescue import solve
+    from ..solvers.routing.rescue.constrained.relaxing import relaxing_first
 
-    return solve
+    return relaxing_first(solve)
 
 
 @Deferred
@@ -56,8 +60,9 @@ def _whole_model_fits() -> Fits[RescueTask]:
 @Deferred
 def _staged() -> SolveOf[RescueTask, Paths]:
     from ..solvers.cpsat.rescue.staged import solve
+    from ..solvers.routing.rescue.constrained.relaxing import relaxing_first
 
-    return solve
+    return relaxing_first(solve)
 
 
 @Deferred
@@ -174,6 +179,7 @@ KIND = KindOf[RescueProblem](
                 heuristics=("tours", "nearest", "zero"),
                 takes_user_heuristic=True,
                 records_search=True,
+                honours_constraints=True,
             ),
             MethodOf(
                 name="branch-and-price",
@@ -182,6 +188,7 @@ KIND = KindOf[RescueProblem](
                 resumer=_branch_and_price_resumer,
                 heuristics=("prices",),
                 writes_proofs=True,
+                honours_constraints=True,
             ),
             MethodOf(
                 name="whole-model",
@@ -189,8 +196,14 @@ KIND = KindOf[RescueProblem](
                 solve=_whole_model,
                 own_options=HORIZON_OPTIONS,
                 fits=_whole_model_fits,
+                honours_constraints=True,
             ),
-            MethodOf(name="staged", solver=CPSAT, solve=_staged),
+            MethodOf(name="staged", solver=CPSAT, solve=_staged, honours_constraints=True),
+        ),
+        constraints=ConstraintsOf[RescueProblem](
+            of=lambda problem: problem.constraints,
+            keeping=lambda problem, constraints: replace(problem, constraints=constraints),
+            is_own=lambda constraint: not isinstance(constraint, Declared),
         ),
         referee=referee.score,
         size_of=lambda problem: ScenarioSize(

@@ -73,6 +73,17 @@ class MethodOf(Generic[TaskT, SolutionT]):
     # Whether it can be expected to finish. If not, the next method takes its place.
     fits: Fits[TaskT] = lambda task, horizon: True
     resumer: MakeResumer[TaskT] | None = None
+    honours_constraints: bool = False  # with its resumer. If not, neither is given a task that has any
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConstraintsOf(Generic[ProblemT]):
+    """For a kind whose problems may have constraints."""
+
+    of: Callable[[ProblemT], tuple[Constraint, ...]]
+    keeping: Callable[[ProblemT, tuple[Constraint, ...]], ProblemT]  # the problem with these alone
+    is_own: Callable[[Constraint], bool]  # a user's, and not one that a scenario declares
+    exports: tuple[str, ...] = ()  # the suffixes of the models that honour them
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +100,7 @@ class PlanningOf(Generic[ProblemT, TaskT, SolutionT, PlanT]):
         None  # the referee's check of what was compiled
     )
     state_viewer: Callable[[Any], Callable[[Any], object]] | None = None  # for users' heuristics, if compiled
+    constraints: ConstraintsOf[ProblemT] | None = None
     plans_have_length: bool = True  # and so a horizon means something
     costs_are_measured: bool = False  # in millionths of a unit, and so never shown as fractions
     add_figures: Callable[[ProblemT, Result], Result] = lambda problem, result: result  # of a legal plan

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....core.budget import Budget, OutOfBudgetError
 from ....core.claims import Options, Outcome, Score
+from ....core.constraints import in_words
 from ....domains.pickups import NEVER, CostCurve, Person
 from ....domains.rescue.opening import Opening
 from ....domains.rescue.task import Paths, RescueTask
@@ -25,11 +26,20 @@ class Resumer:
         if not opening.trucks:
             return opening.paths
         closes = np.where(task.closes < NEVER, np.maximum(task.closes - turn, 1), NEVER)
-        rest = replace(task, starts=opening.trucks, people=people, closes=closes)
+        rest = replace(task, starts=opening.trucks, people=people, closes=closes, constraints=None)
         claim = solve(rest, Options(horizon=None if self._horizon is None else self._horizon - turn), budget)
         if claim.outcome not in (Outcome.OPTIMAL, Outcome.INFEASIBLE):
             raise OutOfBudgetError(claim.reason)
-        return None if claim.plan is None else opening.followed_by(claim.plan)
+        if claim.plan is None:
+            return None
+        plan = opening.followed_by(claim.plan)
+        if task.constraints is None or task.keeps_constraints(plan):
+            return plan
+        if within and within < replace(task.score(plan), length=0):
+            return None
+        raise OutOfBudgetError(
+            f"branch-and-price cannot prove the best way on under {in_words(task.constraints.each)}"
+        )
 
 
 def _later(person: Person, played: int) -> Person:
