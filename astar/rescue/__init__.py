@@ -12,12 +12,12 @@ from .guided import GuidedMoves, Heuristic
 from .moves import Moves
 from .nearest import nearest
 from .size import fits
-from .tours import Tours
+from .ordered_tours import tours
 
 __all__ = ["fits", "solve", "warm_up"]
 
 _HEURISTICS: dict[str, Callable[[Moves], Heuristic]] = {
-    "tours": Tours,
+    "tours": tours,
     "nearest": nearest,
     "zero": lambda moves: lambda state: 0,
 }

@@ -1,6 +1,7 @@
 """The rules as a search space: the states that follow a state, and what each step costs."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, pairwise
 
@@ -10,9 +11,11 @@ from ...adapters.kernel import Flags
 from ...core.budget import Budget
 from ...domains.pickups import NEVER
 from ...domains.rescue.distance_table import DistanceTable
+from ...domains.rescue.limits import Limits
 from ...domains.rescue.opening import Opening
 from ...domains.rescue.state import EXITED, Past, State, members
 from ...domains.rescue.task import NO_PLACE, Paths, RescueTask
+from .closures import MOST_TURNS
 from .costs import Costs
 
 Step = tuple[tuple[int, ...], State, int]  # where the trucks that moved went, the next state, and the cost
@@ -20,13 +23,17 @@ Step = tuple[tuple[int, ...], State, int]  # where the trucks that moved went, t
 
 class Moves:
     def __init__(self, task: RescueTask, horizon: int | None, budget: Budget) -> None:
+        past = Past(task.constraints.start(task.starts)) if task.constraints else None
+        self.limits = task.constraints.limits(past.memories) if task.constraints and past else Limits[int]()
+        self.closures = [closure for closure in self.limits.closed if closure[2] < NEVER]
+        task = _closed_for_good(task, self.limits)
         self.task, self.horizon, self.budget = task, horizon, budget
         self.costs = Costs(task)
         self.distances = DistanceTable(task, budget)
-        past = Past(task.constraints.start(task.starts)) if task.constraints else None
         self.start = State(0, horizon, (1 << len(task.people)) - 1, tuple(sorted(task.starts)), past=past)
         # States of later turns are merged with this turn's, so there are only so many.
-        self.last_turn = _settled_turn(task) if horizon is None else horizon
+        reopened = max((min(last, MOST_TURNS) + 1 for _, _, last in self.closures), default=0)
+        self.last_turn = max(_settled_turn(task), reopened) if horizon is None else horizon
         # By place: the last turn that a lone truck may end there, and still get out in time.
         self.safe_until = self.distances.last_turns_towards(
             np.flatnonzero(task.exits), NEVER if horizon is None else horizon - 1
@@ -159,6 +166,15 @@ class Moves:
 
     def _overdue_after(self, turn: int) -> int:
         return sum(1 << number for number, person in enumerate(self.task.people) if person.last_turn <= turn)
+
+
+def _closed_for_good(task: RescueTask, limits: Limits[int]) -> RescueTask:
+    """A place that never opens again is like one that burns."""
+    closes = task.closes.copy()
+    for place, first, last in limits.closed:
+        if last == NEVER:
+            closes[place] = min(closes[place], first)
+    return replace(task, closes=closes) if limits.closed else task
 
 
 def _settled_turn(task: RescueTask) -> int:

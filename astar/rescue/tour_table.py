@@ -3,17 +3,20 @@
 A tour's value is one integer: its grains of distress times `span`, plus the turn of its exit.
 """
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...adapters.kernel import Ints
 from ...core.budget import Progress, TooLargeError
 from ...domains.rescue.distance_table import FAR
 from ...domains.rescue.state import members
+from .closures import Closure, closed_by_turn
 from .moves import Moves
-from .travel_times import travel_times
+from .travel_times import most_turns, travel_times
 
 Values = NDArray[Any]  # of 64-bit integers or, where those are too small, of Python's
 
@@ -22,17 +25,24 @@ _BYTES_PER_PYTHON_INTEGER = 60
 
 
 class TourTable:
-    def __init__(self, moves: Moves) -> None:
+    def __init__(self, moves: Moves, closures: Iterable[Closure] = (), due: tuple[int, int] | None = None) -> None:
+        """A case may add `closures`, and a person who is `due` by a turn."""
         self._moves, self._people = moves, moves.task.people
         if len(self._people) << len(self._people) > _BYTES // 8:
             raise TooLargeError(f"{len(self._people)} people have too many subsets for the heuristic tours")
-        self._times = travel_times(moves)
+        layer = max(1, len(self._people) << len(self._people))
+        turns = min(_BYTES // (layer * _BYTES_PER_PYTHON_INTEGER), most_turns(moves)) - 2
+        self._closed = closed_by_turn([*moves.closures, *closures], moves.task.places, turns)
+        self._times = travel_times(moves, self._closed)
         self._places = [person.place for person in self._people]
         self._latest = [min(person.last_turn, moves.safe_until.item(person.place)) for person in self._people]
+        if due:
+            self._latest[due[0]] = min(self._latest[due[0]], due[1])
         self._longest_leg = int(self._times.max(initial=1, where=self._times < FAR))
         longest_tour = (len(self._people) + 1) * self._longest_leg
 
-        last_exit = moves.last_turn + longest_tour + 1
+        reopened = max(len(self._closed) - 1, due[1] if due else 0)
+        last_exit = max(moves.last_turn, reopened) + longest_tour + 1
         self.span = 1 << last_exit.bit_length()
         self.loss = self.span * (1 + sum(person.cost(last_exit) for person in self._people))
         self.none = self.loss * (1 + sum(person.weight for person in self._people))  # there is no such tour
@@ -41,8 +51,7 @@ class TourTable:
 
         binds = moves.horizon is not None and moves.horizon < longest_tour
         wanted = max(moves.task.last_change, moves.last_turn if binds else 0)
-        wanted = max(0, min(wanted, moves.last_turn, longest_tour, max(self._latest, default=0)))
-        layer = max(1, len(self._people) << len(self._people))
+        wanted = max(reopened, min(wanted, moves.last_turn, longest_tour, max(self._latest, default=0)))
         room = _BYTES // (layer * (_BYTES_PER_PYTHON_INTEGER if self.is_wide else 8))
         self.last_turn = min(wanted, room - 1)  # that has its own layer of the table
         self.is_exact = self.last_turn == wanted
@@ -51,12 +60,16 @@ class TourTable:
             lambda people: _sums([1 << person for person in members(people)], np.int64)
         )
 
-    def from_place(self, place: int, turn: int, people: int) -> Values:
-        """The value of each subset of these people, for a truck that stands there after that turn."""
+    def from_place(self, place: int, turn: int, seats: int, people: int) -> Values:
+        """The value of each subset of these people, for a truck that stands there after that turn.
+
+        It has so many free seats.
+        """
         *times, way_out = self._times[min(turn, len(self._times) - 1), :, place].tolist()
         subsets = self._subsets(people)
         values = np.full(len(subsets), self.none, self._type)
-        if turn > self._moves.safe_until[place]:
+        is_closed = turn < len(self._closed) and self._closed.item(turn, place)
+        if turn > self._moves.safe_until[place] or is_closed or way_out >= FAR or seats < 0:
             return values
         values[0] = turn + way_out
         for bit, first in enumerate(members(people)):
@@ -67,10 +80,16 @@ class TourTable:
                 if arrival > layer:
                     tours += (arrival - layer) * self._delay[rest]
                 np.minimum(_halves(values, bit)[1], tours, out=_halves(values, bit)[1])
+        if seats < people.bit_count():
+            values[self._sizes[: len(values)] > seats] = self.none
         for bit, person in enumerate(members(people) if self._moves.task.may_leave_behind else ()):
             without, including = _halves(values, bit)
             np.minimum(including, without + self._people[person].weight * self.loss, out=including)
         return values
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return _sums([1] * len(self._people), np.int64)
 
     @cached_property
     def _delay(self) -> Values:
@@ -86,12 +105,12 @@ class TourTable:
         table = np.full((count, len(turns), 1 << count), self.none, self._type)
         legs = self._times[:, :, self._places][np.minimum(turns, len(self._times) - 1)].transpose(1, 2, 0)
         arrivals = legs + turns  # [target, person, turn]
-        is_in_time = turns <= np.array(self._latest)[:, None]
+        is_in_time = (turns <= np.array(self._latest)[:, None]) & (legs[-1] < FAR)
         table[:, :, 0][is_in_time] = arrivals[-1][is_in_time].astype(self._type)
 
-        sizes, subsets = _sums([1] * count, np.int64), np.arange(1 << count)
         for size in range(count - 1):
-            smaller = subsets[sizes == size]
+            smaller = np.flatnonzero(self._sizes == size)
+            self._allow_later_meetings(table, smaller)
             for first, person in enumerate(self._people):
                 self._moves.budget.check()
                 self._moves.budget.report(Progress("working out tours"))
@@ -107,7 +126,18 @@ class TourTable:
                 table[:, :, larger] = np.minimum(
                     table[:, :, larger], tours[np.minimum(arrivals[first], len(meetings))]
                 )
+        self._allow_later_meetings(table, np.flatnonzero(self._sizes == count - 1))
         return table
+
+    def _allow_later_meetings(self, table: Values, subsets: Ints) -> None:
+        """Where places open again, the earliest meeting may trap a truck, and a later one be better."""
+        for first, person in enumerate(self._people if len(self._closed) > 1 else ()):
+            turns = range(min(self._latest[first], self.last_turn) + 1)
+            pickups = np.array([person.cost(max(turn, 1)) * self.span for turn in turns], self._type)[:, None]
+            tours = table[first][: len(turns), subsets] + pickups
+            tours[np.flatnonzero(self._closed[: len(turns), person.place])] = 2 * self.none
+            best = np.minimum.accumulate(tours[::-1])[::-1] - pickups
+            table[first][: len(turns), subsets] = np.minimum(best, self.none)
 
 
 def _sums(terms: list[int], dtype: type) -> Values:

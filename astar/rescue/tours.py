@@ -8,11 +8,14 @@ import numpy as np
 
 from ...adapters.kernel import Ints
 from ...core.budget import TooLargeError
+from ...domains.pickups import NEVER
 from ...domains.rescue.state import EXITED, State
 from .moves import Moves
 from .tour_table import TourTable, Values
 
-Fleet = tuple[tuple[int, int], ...]  # each truck's place, and the turn after which it stands there
+# Each truck's place, the turn after which it stands there, and its free seats.
+Fleet = tuple[tuple[int, int, int], ...]
+Estimate = tuple[float, float | Fraction, float]
 
 _MOST_PEOPLE_SHARED = 18  # among three trucks or more
 _BITS_AT_ONCE = 8
@@ -21,21 +24,20 @@ _BYTES_PER_ENTRY = 500
 
 
 class Tours:
-    def __init__(self, moves: Moves) -> None:
+    def __init__(self, moves: Moves, table: TourTable | None = None, cache_bytes: int = _CACHE_BYTES) -> None:
         if len(moves.task.starts) > 2 and len(moves.task.people) > _MOST_PEOPLE_SHARED:
             raise TooLargeError(
                 f"{len(moves.task.people)} people have too many subsets for the heuristic tours"
             )
-        self._moves, self._table = moves, TourTable(moves)
+        self._moves, self._table = moves, table or TourTable(moves)
+        self._cache_bytes = cache_bytes
         self._known: dict[tuple[Fleet, int], Values] = {}
         self._bytes = 0
 
-    def __call__(self, state: State) -> tuple[float, float | Fraction, float]:
+    def __call__(self, state: State) -> Estimate:
         table, turn, waiting = self._table, state.turn, state.waiting
-        moved = tuple((place, turn + 1) for place in state.moved if place != EXITED)
-        to_move = tuple((place, turn) for place in state.to_move)
         # A state's siblings differ from it in the truck that moved last, and share the work on the others.
-        *others, last = to_move + moved
+        *others, last = self._fleet(state)
         values = self._values((last,), waiting)
         if others:
             best = int(self._together(values[::-1], self._values(tuple(others), waiting)).min())
@@ -48,6 +50,19 @@ class Tours:
         to_come = grains - self._moves.costs.accrued(waiting, turn)
         return lost, Fraction(to_come, self._moves.task.scale), last_exit - turn
 
+    def _fleet(self, state: State) -> list[tuple[int, int, int]]:
+        turn, past, constraints = state.turn, state.past, self._moves.task.constraints
+        seats = self._moves.limits.seats
+        if not (seats and past and constraints):
+            moved = [(place, turn + 1, NEVER) for place in state.moved if place != EXITED]
+            return [(place, turn, NEVER) for place in state.to_move] + moved
+        loads = dict(constraints.limits(past.memories).loads)
+        return [(place, turn, seats - loads.get(place, 0)) for place in state.to_move] + sorted(
+            (target, turn + 1, seats - loads.get(origin, 0) - (target in past.pickups))
+            for origin, target in past.moves
+            if target != EXITED
+        )
+
     def _values(self, fleet: Fleet, people: int) -> Values:
         """For each subset of these people, the value of the best way to share it among the trucks."""
         values = self._known.get((fleet, people))
@@ -56,10 +71,10 @@ class Tours:
                 values = self._table.from_place(*fleet[0], people)
             else:
                 # Those that have moved and those that have not were each a fleet of an earlier state.
-                cut = sum(turn == fleet[0][1] for _, turn in fleet) % len(fleet) or 1
+                cut = sum(turn == fleet[0][1] for _, turn, _ in fleet) % len(fleet) or 1
                 values = self._shared(self._values(fleet[:cut], people), self._values(fleet[cut:], people))
             self._bytes += values.nbytes * (8 if self._table.is_wide else 1) + _BYTES_PER_ENTRY
-            if self._bytes > _CACHE_BYTES:
+            if self._bytes > self._cache_bytes:
                 self._known, self._bytes = {}, 0
             self._known[fleet, people] = values
         return values

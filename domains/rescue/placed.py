@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ...adapters.kernel import Ints
 from ...core.constraints import Cell, Constraint, Move, Refusal, Turn, name_of
+from .limits import Limiting, Limits
 
 NO_PLACE = -1
 
@@ -26,6 +27,10 @@ class Layout:
     @cached_property
     def cells(self) -> list[Cell]:
         return [(row, column) for row, column in self.cell_table.tolist()]
+
+    @cached_property
+    def place_at(self) -> dict[Cell, int]:
+        return {cell: place for place, cell in enumerate(self.cells)}
 
     def move(self, place: int, target: int) -> Move:
         """The target of an exit is NO_PLACE."""
@@ -50,6 +55,22 @@ class PlacedConstraints:
     def start(self, places: Sequence[int]) -> Memories:
         trucks = tuple(self.layout.cells[place] for place in sorted(places))
         return tuple(constraint.start(trucks) for constraint in self.each)
+
+    def limits(self, memories: Memories) -> Limits[int]:
+        """Those of all the constraints together. The fewest seats count."""
+        at = self.layout.place_at
+        told = [each.limits(memories[number]) for number, each in self._limiting]
+        seated = min((one for one in told if one.seats), key=lambda one: one.seats or 0, default=Limits[Cell]())
+        return Limits(
+            [(at[cell], first, last) for one in told for cell, first, last in one.closed if cell in at],
+            [(at[first], at[then]) for one in told for first, then in one.order if first in at and then in at],
+            seated.seats,
+            [(at[cell], load) for cell, load in seated.loads],
+        )
+
+    @cached_property
+    def _limiting(self) -> list[tuple[int, Limiting]]:
+        return [(number, each) for number, each in enumerate(self.each) if isinstance(each, Limiting)]
 
     def step(
         self, memories: Memories, moves: Iterable[tuple[int, int]], pickups: Iterable[int]

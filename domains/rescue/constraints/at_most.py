@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.constraints import Cell, Refusal, Turn
+from ...pickups import NEVER
+from ..limits import Limits
 from .declared import Declared
 
 
@@ -22,6 +24,9 @@ class AtMost(Declared):
         if len(inside) > self.trucks:
             return Refusal(f"{len(inside)} truck(s) end the turn there, on {str(sorted(inside))[1:-1]}")
         return memory
+
+    def limits(self, memory: tuple[()]) -> Limits[Cell]:
+        return Limits(closed=[] if self.trucks else [(cell, 1, NEVER) for cell in self.cells])
 
     def post(self, model: Any) -> None:
         cells, most = sorted(self.cells), min(self.trucks, len(self.cells))

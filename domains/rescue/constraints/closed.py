@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.constraints import Cell, Refusal, Turn
+from ..limits import Limits
 from .declared import Declared
 
 
@@ -27,6 +28,10 @@ class Closed(Declared):
         if memory + 1 >= self.first_turn and (entered := self.cells.intersection(turn.trucks)):
             return Refusal(f"a truck ends the turn on {min(entered)}")
         return memory + 1
+
+    def limits(self, memory: int) -> Limits[Cell]:
+        first, last = max(self.first_turn - memory, 1), self.last_turn - memory
+        return Limits(closed=[(cell, first, last) for cell in self.cells])
 
     def post(self, model: Any) -> None:
         for turn in range(self.first_turn, min(self.last_turn, model.horizon) + 1):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.constraints import Cell, Refusal, Turn
+from ..limits import Limits
 from .declared import Declared
 
 
@@ -24,6 +25,9 @@ class FirstThen(Declared):
         if self.then in turn.pickups and not memory:
             return Refusal(f"the person at {self.then} is picked up, but the one at {self.first} was not yet")
         return memory or self.first in turn.pickups
+
+    def limits(self, memory: bool) -> Limits[Cell]:
+        return Limits(order=[] if memory else [(self.first, self.then)])
 
     def post(self, model: Any) -> None:
         first, then = model.people.index(self.first), model.people.index(self.then)

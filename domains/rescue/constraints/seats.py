@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.constraints import Cell, Refusal, Turn
+from ..limits import Limits
 from .declared import Declared
 
 Loads = frozenset[tuple[Cell, int]]
@@ -30,6 +31,9 @@ class Seats(Declared):
             if load and after is not None:
                 loads.append((after, load))
         return frozenset(loads)
+
+    def limits(self, memory: Loads) -> Limits[Cell]:
+        return Limits(seats=self.seats, loads=memory)
 
     def post(self, model: Any) -> None:
         seats = min(self.seats, len(model.people))
