@@ -71,7 +71,7 @@ class UserConstraint(Constraint):
         if not hasattr(made, "start"):
             return ()
         self._earlier = None  # an object may learn of the map here
-        memory = self._checked("start", self._run("start", made.start, trucks))
+        memory: Hashable = self._checked("start", self._run("start", made.start, trucks))
         if isinstance(memory, Refusal):
             raise self._nonsense("start", "returned a Refusal, but only step can refuse")
         self._require_same("start", memory, trucks)

@@ -11,13 +11,13 @@ from ...domains.rescue.task import Paths, RescueTask
 from .guided import GuidedMoves, Heuristic
 from .moves import Moves
 from .nearest import nearest
+from .ordered_tours import tours_for
 from .size import fits
-from .ordered_tours import tours
 
 __all__ = ["fits", "solve", "warm_up"]
 
 _HEURISTICS: dict[str, Callable[[Moves], Heuristic]] = {
-    "tours": tours,
+    "tours": tours_for,
     "nearest": nearest,
     "zero": lambda moves: lambda state: 0,
 }
@@ -43,15 +43,14 @@ def _search(moves: Moves, space: GuidedMoves, options: Options) -> Claim[Paths]:
         states = search.run()
         paths = None if states is None else moves.paths_along(states, space.is_by_truck)
     except OutOfBudgetError as stop:
-        may_never_end = (
-            bool(moves.task.constraints) and moves.horizon is None and not moves.budget.is_interrupted
-        )
+        constraints = moves.task.constraints
+        is_endless = constraints is not None and not constraints.is_surely_finite and moves.horizon is None
         return Claim(
             Outcome.UNKNOWN,
             lower_bound=None if is_on_trust else space.least_cost(search.bound),
             lost_bound=0 if is_on_trust else moves.costs.score(search.bound).lost,
             expanded=search.expanded,
-            reason=str(stop) + _ASK_FOR_HORIZON * may_never_end,
+            reason=str(stop) + _ASK_FOR_HORIZON * (is_endless and not moves.budget.is_interrupted),
         )
     if paths is None and is_on_trust and space.has_pruned:
         reason = "the search ran out of states, but only your heuristic says that the others have no plan"

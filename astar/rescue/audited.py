@@ -23,7 +23,7 @@ from ..search import AStar
 from ..taught import STEPS
 from .guided import GuidedMoves
 from .moves import Moves
-from .tours import Tours
+from .ordered_tours import tours_for
 
 Solve = Callable[[RescueTask, Options, Budget], Claim[Paths]]
 
@@ -136,7 +136,7 @@ class AuditedRescue:
 
     @cached_property
     def _guided(self) -> GuidedMoves:
-        return GuidedMoves(self._moves, Tours(self._moves))
+        return GuidedMoves(self._moves, tours_for(self._moves))
 
     def _from_turn(self, number: int, turn: int) -> Person:
         """The person with the clock started again after this turn, and no distress so far."""

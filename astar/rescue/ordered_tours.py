@@ -21,7 +21,7 @@ _CASES_KEPT = 128
 _CACHE_BYTES_PER_CASE = 4_000_000
 
 
-def tours(moves: Moves) -> Heuristic:
+def tours_for(moves: Moves) -> Heuristic:
     people = len(moves.task.people)
     is_small = people * (2**people + moves.task.places) <= _MOST_ENTRIES_PER_TURN
     return OrderedTours(moves) if moves.limits.order and is_small else Tours(moves)

@@ -13,7 +13,7 @@ from ..search import AStar
 from ..taught import STEPS
 from .guided import GuidedMoves
 from .moves import Moves
-from .ordered_tours import tours
+from .ordered_tours import tours_for
 
 _MOST_STATES = 1_000_000
 _STATES_REMEMBERED = 200_000
@@ -57,7 +57,7 @@ class _Remembering:
         self.moves, self.start, self.is_goal = moves, moves.start, moves.is_goal
         self._best_step: dict[State, tuple[State, int]] = {}
         self._to_come: dict[State, int] = {}
-        guided = GuidedMoves(moves, tours(moves))
+        guided = GuidedMoves(moves, tours_for(moves))
         self._steps = lru_cache(_STATES_REMEMBERED)(lambda state: list(guided.successors(state)))
         self._estimate = lru_cache(_STATES_REMEMBERED)(guided.estimate)
 

@@ -25,7 +25,9 @@ _BYTES_PER_PYTHON_INTEGER = 60
 
 
 class TourTable:
-    def __init__(self, moves: Moves, closures: Iterable[Closure] = (), due: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self, moves: Moves, closures: Iterable[Closure] = (), due: tuple[int, int] | None = None
+    ) -> None:
         """A case may add `closures`, and a person who is `due` by a turn."""
         self._moves, self._people = moves, moves.task.people
         if len(self._people) << len(self._people) > _BYTES // 8:

@@ -22,7 +22,8 @@ def most_turns(moves: Moves) -> int:
 def travel_times(moves: Moves, closed: Flags) -> SmallInts:
     """[turn, target, place]. The targets are the people, and last the way out.
 
-    `closed` is by turn and place. After it ends places only close, so the last turn's times are lower bounds for all later turns.
+    `closed` is by turn and place. After it ends places only close, so the last turn's times are
+    lower bounds for all later turns.
     """
     task = moves.task
     last = min(int(task.closes[task.closes < NEVER].max(initial=0)), most_turns(moves), moves.last_turn)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import combinations
 
+from ...core.constraints import name_of
 from .obstacles import Obstacles
 from .rules import WALL, Cell, Exit, RescueProblem
 
@@ -30,7 +31,8 @@ def explain_no_plan(problem: RescueProblem, horizon: int | None = None) -> str |
     if len(findings) > _MOST_FINDINGS:
         findings[_MOST_FINDINGS:] = [f"and {len(findings) - _MOST_FINDINGS} more cannot make it either"]
     rivalries = (obstacles.against_both(*pair) for pair in combinations(needed, 2))
-    return "; ".join(findings) or next(filter(None, rivalries), None) or _together(bool(needed), horizon)
+    otherwise = _constrained(problem, horizon) if problem.constraints else _together(bool(needed), horizon)
+    return "; ".join(findings) or next(filter(None, rivalries), None) or otherwise
 
 
 def cells_at_fault(problem: RescueProblem, horizon: int | None = None) -> tuple[Cell, ...]:
@@ -54,6 +56,14 @@ def _walled_off(problem: RescueProblem, obstacles: Obstacles) -> tuple[list[Cell
 def _is_plain(problem: RescueProblem) -> bool:
     has_walls = any(WALL in row for row in problem.rows)
     return not has_walls and replace(problem, charge_pickup_turn=False) == RescueProblem(problem.rows)
+
+
+def _constrained(problem: RescueProblem, horizon: int | None) -> str:
+    names = [name_of(constraint) for constraint in problem.constraints]
+    which = " and ".join(names) if len(names) <= _MOST_FINDINGS else f"all {len(names)} constraints"
+    return f"no plan keeps the rules and {which}" + (
+        "" if horizon is None else f" within the horizon of {horizon}"
+    )
 
 
 def _together(must_save: bool, horizon: int | None) -> str:

@@ -19,6 +19,9 @@ class Limits(NamedTuple, Generic[Where]):
 
 @runtime_checkable
 class Limiting(Protocol):
-    """A false limit would give a false proof, and no search can notice one. So users' are not asked."""
+    """A constraint with finitely many memories, which can say what each implies.
+
+    A false limit would give a false proof, and no search can notice one. So users' constraints are not asked.
+    """
 
     def limits(self, memory: Any) -> Limits[Cell]: ...

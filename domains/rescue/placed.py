@@ -52,6 +52,10 @@ class PlacedConstraints:
     def names(self) -> tuple[str, ...]:
         return tuple(map(name_of, self.each))
 
+    @property
+    def is_surely_finite(self) -> bool:
+        return len(self._limiting) == len(self.each)
+
     def start(self, places: Sequence[int]) -> Memories:
         trucks = tuple(self.layout.cells[place] for place in sorted(places))
         return tuple(constraint.start(trucks) for constraint in self.each)
@@ -60,10 +64,17 @@ class PlacedConstraints:
         """Those of all the constraints together. The fewest seats count."""
         at = self.layout.place_at
         told = [each.limits(memories[number]) for number, each in self._limiting]
-        seated = min((one for one in told if one.seats), key=lambda one: one.seats or 0, default=Limits[Cell]())
+        seated = min(
+            (one for one in told if one.seats), key=lambda one: one.seats or 0, default=Limits[Cell]()
+        )
         return Limits(
             [(at[cell], first, last) for one in told for cell, first, last in one.closed if cell in at],
-            [(at[first], at[then]) for one in told for first, then in one.order if first in at and then in at],
+            [
+                (at[first], at[then])
+                for one in told
+                for first, then in one.order
+                if first in at and then in at
+            ],
             seated.seats,
             [(at[cell], load) for cell, load in seated.loads],
         )

@@ -22,6 +22,7 @@ EXAMPLES = {
     "deadlines": ("12", 12),
     "leave-behind": ("71/10", 10),
     "no-following": ("10", 13),
+    "constraints": ("1047/35", 24),
     "assignment": ("166/15", 17),
     "crossing": ("259/12", 11),
     "cut-off": (None, None),
