@@ -75,7 +75,7 @@ def with_mixed_rules(scenario: emberplan.Scenario, number: int, *, is_solvable: 
 
 
 def with_some_constraints(scenario: emberplan.Scenario, number: int) -> emberplan.Scenario:
-    """One to three, of any kinds. They need not bind, and one map in five keeps a draw that leaves no plan."""
+    """One to three, of any kinds. They need not bind, and a fifth of the maps may be left with no plan."""
     dice, problem = Dice(f"evidence {number}"), scenario.problem
     for _ in range(1 if dice.below(5) == 0 else DRAWS_FOR_A_PLAN):
         drawn = filter(None, (make(problem, dice) for make in dice.shuffled([*DRAWS.values()] * 2)))
