@@ -146,6 +146,11 @@ def _with(old: Any, path: list[str], depth: int, value: object, long_form: LongF
             raise ScenarioError(f"'{above}' has no item {part}; {has}")
         new = _with(items[int(part)], path, depth + 1, value, long_form)
         return [*items[: int(part)], new, *items[int(part) + 1 :]] if items is old else new
+    if path == ["constraints", part] and depth and isinstance(old, list | dict):  # its items are unlike
+        items = old if isinstance(old, list) else [old]
+        items = items if any(part in item for item in items) else [*items, {part: value}]
+        changed = (item | {part: value} if part in item else item for item in items)
+        return [item for item in changed if item != {part: None}]
     if isinstance(old, list):
         return [_with(item, path, depth, value, long_form) for item in old]
     keys = {} if old is None else long_form(old) if isinstance(old, str) else old

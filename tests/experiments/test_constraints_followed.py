@@ -100,3 +100,9 @@ def test_the_trace_marks_a_cell_while_it_is_closed():
     scenario = emberplan.load(rescue(["T..P"], {"closed": [0, 2], "from": 2, "to": 3}))
     maps = [line for line in trace_lines(scenario.problem, emberplan.solve(scenario)) if line.startswith("|")]
     assert [turn for turn, line in enumerate(maps) if "x" in line] == [2, 3]
+
+
+def test_a_sweep_varies_a_key_in_the_constraint_that_has_it():
+    scenario = rescue(["T.PP"], {"closed": [0, 1], "from": 1, "to": 1})
+    rows = emberplan.sweep(scenario, vary={"constraints.to": [1, 3], "constraints.seats": [1, 2]}).rows()
+    assert [row["cost"] for row in rows] == [None, 5, None, 9]
