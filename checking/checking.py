@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..adapters.sources import name_of
-from ..core.budget import Budget
+from ..core.budget import Budget, OutOfBudgetError
 from ..core.errors import ScenarioError, SolverError
 from ..core.results import CheckResult, Verdict, is_proved
 from ..core.scenario import Scenario
@@ -14,6 +14,7 @@ from .certifying import certificate_of
 from .compiling import task_fault
 from .constraining import under_constraints
 from .constraints import constraints_of
+from .differences import find_difference
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic
 from .refereeing import Attempt, attempt
@@ -100,6 +101,15 @@ def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher, may_c
     # Solvers that read the same wrong task agree, so the referee reads the task too.
     if verdict in (Verdict.AGREE, Verdict.CERTIFIED) and (fault := task_fault(planning, scenario.problem)):
         return replace(checked, verdict=Verdict.DISAGREE, reason=f"the compiler is at fault in {fault}")
+    try:
+        if verdict is not Verdict.ERROR and (
+            found := find_difference(scenario, planning, runs, settings, watcher)
+        ):
+            return replace(checked, verdict=Verdict.DISAGREE, reason=str(found), difference=found)
+    except OutOfBudgetError as untested:
+        reason = "; ".join(filter(None, (reason, str(untested))))
+        verdict = Verdict.INCONCLUSIVE if verdict is Verdict.AGREE else verdict
+        checked = replace(checked, verdict=verdict, reason=reason)
     if verdict is not Verdict.DISAGREE:
         return checked
 

@@ -1,22 +1,25 @@
 """Runs one solver and puts its claim before the referee. No plan reaches a user any other way."""
 
+import json
 from dataclasses import dataclass, replace
 from typing import Any
 
 from ..core.budget import Budget, Progress
-from ..core.claims import ADDED_CONSTRAINTS, Claim, Outcome, Score
+from ..core.claims import ADDED_CONSTRAINTS, Claim, Options, Outcome, Score
+from ..core.constraints import in_words
 from ..core.deferred import loaded
 from ..core.errors import IllegalPlanError, ScenarioError, SolverError
-from ..core.results import Result, Status, best_of, is_proved
+from ..core.results import PROVED_IMPOSSIBLE, Difference, Result, Status, best_of, is_proved
 from ..core.scenario import Scenario
 from ..kinds import Planning
 from .compiling import solve_compiled, task_of
-from .constraints import constraints_of, refuse_constraints
+from .constraints import constraints_of, own_constraints, refuse_constraints, refused_by_step
 from .methods import Chain
 from .reasons import cost_in_full, score_in_full
 from .settings import Settings, Watcher
 
 _PATIENCE = 60.0  # seconds, or half of the time left, until the next method takes over
+_SECONDS_UNCONSTRAINED = 3.0  # for a solve that only explains or suggests
 _STATUS_WITHIN_HORIZON = {
     Outcome.OPTIMAL: Status.OPTIMAL_WITHIN_HORIZON,
     Outcome.INFEASIBLE: Status.INFEASIBLE_WITHIN_HORIZON,
@@ -33,6 +36,7 @@ class Attempt:
     best_on_trust: bool = False  # a search with the user's heuristic ran to its end
     gave_up: bool = False  # a search that can prove nothing used all of its tries
     certificate: dict[str, Any] | None = None  # the `proof` of one, if the settings asked for it
+    difference: Difference | None = None  # the fault is then that of a user's constraint
 
 
 def attempt(
@@ -78,7 +82,20 @@ def attempt(
             claim = solve_compiled(planning, method.solve, scenario.problem, its_options, clock)
             blank = replace(blank, horizons=(*blank.horizons, *its_options.horizons))
             runs.append(_judge(claim, replace(blank, seconds=budget.elapsed), scenario, planning))
-            if runs[-1].fault or is_proved(runs[-1].result):
+            result = runs[-1].result
+            if (
+                result.rejected_plan
+                and method.posts_constraints
+                and (own := own_constraints(planning, scenario.problem))
+            ):
+                return replace(
+                    runs[-1],
+                    difference=refused_by_step(planning, scenario.problem, result.rejected_plan, own),
+                )
+            if result.status in PROVED_IMPOSSIBLE and constraints_of(scenario) and not result.changes:
+                reason = _why_no_plan(scenario, planning, options, budget)
+                return replace(runs[-1], result=replace(result, reason=reason))
+            if runs[-1].fault or is_proved(result):
                 return runs[-1]
     except ScenarioError:
         raise
@@ -99,7 +116,37 @@ def _honouring(scenario: Scenario, chain: Chain) -> Chain:
     return able if constraints_of(scenario) else chain
 
 
+def solve_unconstrained(
+    scenario: Scenario, planning: Planning, options: Options, budget: Budget
+) -> Claim[Any]:
+    """Briefly, by the native solver. No proof may rest on it."""
+    assert planning.constraints is not None
+    problem = planning.constraints.keeping(scenario.problem, ())
+    task, methods = task_of(planning, problem), planning.solvers[planning.native]
+    method = next((one for one in methods if one.fits(task, options.horizon)), methods[-1])
+    clock = budget.share(min(budget.remaining / 2, _SECONDS_UNCONSTRAINED))
+    return solve_compiled(planning, method.solve, problem, Options(horizon=options.horizon), clock)
+
+
+def _why_no_plan(scenario: Scenario, planning: Planning, options: Options, budget: Budget) -> str:
+    """The constraints are blamed only if there is a plan without them."""
+    assert planning.constraints is not None
+    relaxed, named = (
+        solve_unconstrained(scenario, planning, options, budget),
+        in_words(constraints_of(scenario)),
+    )
+    if relaxed.outcome is Outcome.INFEASIBLE:
+        problem = planning.constraints.keeping(scenario.problem, ())
+        return planning.explain_no_plan(problem, options.horizon) or _no_fit(options.horizon)
+    within = "" if options.horizon is None else f" within the horizon of {options.horizon}"
+    if relaxed.plan is None:
+        return f"no plan{within} keeps both the rules and {named}"
+    return f"there are plans{within}, but none keeps {named}"
+
+
 def require_sound(run: Attempt) -> Attempt:
+    if run.difference:
+        raise ScenarioError(f"{run.difference}; the plan is {json.dumps(run.difference.plan)}")
     if run.fault or run.crash:
         raise SolverError(run.result.reason) from run.crash
     return run
@@ -152,7 +199,7 @@ def _judge(claim: Claim[Any], result: Result, scenario: Scenario, planning: Plan
     if fault := _contradiction(claim, score, result):
         return _rejected(planning.add_figures(scenario.problem, unproved) if score else unproved, fault)
     if claim.outcome is Outcome.INFEASIBLE:
-        is_users_doing = ADDED_CONSTRAINTS in claim.changes  # or may be
+        is_users_doing = ADDED_CONSTRAINTS in claim.changes or constraints_of(scenario)  # or may be
         explanation = None if is_users_doing else planning.explain_no_plan(scenario.problem, result.horizon)
         result = replace(result, reason=explanation or claim.reason or _no_fit(result.horizon))
     return Attempt(

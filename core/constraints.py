@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol
+
+from .claims import PlanT
 
 Cell = tuple[int, int]
 
@@ -73,3 +75,12 @@ def in_words(constraints: Sequence[Constraint]) -> str:
         return f"the constraint {names[0]}"
     last = names.pop() if len(names) == len(constraints) else f"{len(constraints) - len(names):,} more"
     return f"the constraints {', '.join(names)} and {last}"
+
+
+@dataclass(frozen=True)
+class Mismatch(Generic[PlanT]):
+    """A solver's finding: a plan that only one half of a constraint allows, in the model of this horizon."""
+
+    plan: PlanT
+    horizon: int
+    dead_end: int | None = None  # if the model forbids it: the first turn after which it has no solution

@@ -145,6 +145,24 @@ class Result(Shown):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Difference:
+    """A plan that one half of a user's constraint allows, and the other forbids."""
+
+    constraint: str
+    forbidden_by: str  # "step" or "post"
+    turn: int  # that step refuses, or the first after which the model has no solution
+    why: str
+    plan: Any
+
+    def __str__(self) -> str:
+        other = "post" if self.forbidden_by == "step" else "step"
+        return (
+            f"your constraint {self.constraint} is at fault, as its halves differ: {other} allows a plan that "
+            f"{self.forbidden_by} forbids on turn {self.turn}{self.why and f' ({self.why})'}"
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class CheckResult(Shown):
     """The cross-check of one scenario."""
 
@@ -154,6 +172,7 @@ class CheckResult(Shown):
     reason: str | None = None
     results: tuple[Result, ...] = ()  # a native one, one of CP-SAT's, then any others; none if no solver ran
     without_presolve: Result | None = None  # CP-SAT's second answer, after a disagreement
+    difference: Difference | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `check --json` prints, ready for `json.dumps`."""
@@ -164,6 +183,11 @@ class CheckResult(Shown):
             "reason": self.reason,
             "results": [result.to_dict() for result in self.results],
             "without_presolve": self.without_presolve.to_dict() if self.without_presolve else None,
+            **(
+                {"difference": asdict(found) | {"plan": _as_lists(found.plan)}}
+                if (found := self.difference)
+                else {}
+            ),
         }
 
 

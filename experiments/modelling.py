@@ -64,7 +64,13 @@ class OpenModel:
         The status speaks of this model, and `changes` says how that differs from the scenario's own.
         """
         settings = Settings(horizon=self._horizon, time_limit=time_limit, seed=seed)
-        method = Method(name="whole-model", solver=CPSAT, solve=self._handles.solve, honours_constraints=True)
+        method = Method(
+            name="whole-model",
+            solver=CPSAT,
+            solve=self._handles.solve,
+            honours_constraints=True,
+            posts_constraints=True,
+        )
         self._variables_solved = len(self.cp_model.proto.variables)
         run = require_sound(attempt(self._scenario, self._planning, (method,), settings, Watcher()))
         return run.result

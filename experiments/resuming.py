@@ -13,7 +13,7 @@ from os.path import abspath
 from ..adapters.results_log import Record, ResultsLog
 from ..checking.settings import OWN_OPTIONS, Settings
 from ..core.claims import ModelSize, SolvedModel
-from ..core.results import CheckResult, Result, Status, Verdict
+from ..core.results import CheckResult, Difference, Result, Status, Verdict
 
 DAMAGE = (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError)  # from an edited record
 
@@ -102,6 +102,7 @@ def _restore(record: Record) -> CheckResult:
         reason=record["reason"],
         results=tuple(restore_result(values) for values in record["results"]),
         without_presolve=again and restore_result(again),
+        difference=Difference(**record["difference"]) if "difference" in record else None,
     )
 
 

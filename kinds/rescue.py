@@ -17,6 +17,7 @@ from ..domains.rescue.task import Paths, RescueTask
 from .row import (
     CPSAT,
     ConstraintsOf,
+    FindMismatch,
     Fits,
     KindOf,
     MakeAuditor,
@@ -63,6 +64,13 @@ def _staged() -> SolveOf[RescueTask, Paths]:
     from ..solvers.routing.rescue.constrained.relaxing import relaxing_first
 
     return relaxing_first(solve)
+
+
+@Deferred
+def _find_mismatch() -> FindMismatch:
+    from ..solvers.cpsat.rescue.formulations import find_mismatch
+
+    return find_mismatch
 
 
 @Deferred
@@ -197,6 +205,7 @@ KIND = KindOf[RescueProblem](
                 own_options=HORIZON_OPTIONS,
                 fits=_whole_model_fits,
                 honours_constraints=True,
+                posts_constraints=True,
             ),
             MethodOf(name="staged", solver=CPSAT, solve=_staged, honours_constraints=True),
         ),
@@ -204,6 +213,8 @@ KIND = KindOf[RescueProblem](
             of=lambda problem: problem.constraints,
             keeping=lambda problem, constraints: replace(problem, constraints=constraints),
             is_own=lambda constraint: not isinstance(constraint, Declared),
+            find_mismatch=_find_mismatch,
+            exports=(".pb", ".pbtxt", ".txt", ".mps", ".lp"),
         ),
         referee=referee.score,
         size_of=lambda problem: ScenarioSize(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
-from ..core.constraints import Constraint
+from ..core.constraints import Constraint, Mismatch
 from ..core.experiments import ScenarioSize
 from ..core.model_files import ModelText, Subject
 from ..core.results import Result
@@ -43,6 +43,8 @@ MakeResumer = Callable[[TaskT, Horizon], "Resume"]
 MakeOpenings = Callable[[CompiledT, PlanT, Horizon], "Openings"]
 MakeAuditor = Callable[[CompiledT, Horizon, Budget, Solve], "AnyAuditor"]
 MakeModel = Callable[[CompiledT, Horizon], "CpModel"]
+# In a task with one constraint, from some solutions and the horizons at which a solver posted it.
+FindMismatch = Callable[[Any, Sequence[Any], Sequence[int], Options, Budget], Mismatch[Any] | None]
 WriteModel = Callable[[Subject], ModelText]
 # Each reads the text of one other solver's file, and gives None for any other text.
 SolutionReaders = Sequence[Callable[[str, Callable[[], Subject]], "Submission[Any] | None"]]
@@ -74,6 +76,7 @@ class MethodOf(Generic[TaskT, SolutionT]):
     fits: Fits[TaskT] = lambda task, horizon: True
     resumer: MakeResumer[TaskT] | None = None
     honours_constraints: bool = False  # with its resumer. If not, neither is given a task that has any
+    posts_constraints: bool = False  # it reads their `post`, and not their automaton
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +86,7 @@ class ConstraintsOf(Generic[ProblemT]):
     of: Callable[[ProblemT], tuple[Constraint, ...]]
     keeping: Callable[[ProblemT, tuple[Constraint, ...]], ProblemT]  # the problem with these alone
     is_own: Callable[[Constraint], bool]  # a user's, and not one that a scenario declares
+    find_mismatch: FindMismatch
     exports: tuple[str, ...] = ()  # the suffixes of the models that honour them
 
 

@@ -39,6 +39,14 @@ class CompiledRescue:
     def plan_of(self, paths: Paths) -> Plan:
         return tuple(self._spell(np.asarray(path, np.int64)) for path in paths)
 
+    def solution_of(self, plan: Plan) -> Paths:
+        """Of a legal plan."""
+        paths = []
+        for start, letters in zip(self.problem.trucks, plan, strict=True):
+            cells = np.cumsum([start, *(MOVES[letter] for letter in letters[:-1])], axis=0)
+            paths.append([self.place_at[row, column] for row, column in cells.tolist()])
+        return paths
+
     def proof_of(self, proof: dict[str, Any]) -> dict[str, Any]:
         """A copy with each node as [row, column, turn]. Branches may nest too deep for recursion."""
         copy = dict(proof)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+from ...core.constraints import in_words
 from ...core.results import Result, number_and_fraction
 from .obstacles import Obstacles
 from .referee import replay
@@ -29,8 +30,10 @@ def with_people(problem: RescueProblem, result: Result) -> Result:
 def _why_left_behind(problem: RescueProblem, result: Result, saved: Collection[int]) -> dict[int, str]:
     obstacles = Obstacles(problem, result.horizon)
     within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
-    otherwise = "a truck on its own could save them, " + (
-        f"but no plan{within} does so without losing as much or more"
+    alone = "a truck on its own" + " and under no constraint" * bool(problem.constraints)
+    keeping = f" that keeps {in_words(problem.constraints)}" if problem.constraints else ""
+    otherwise = f"{alone} could save them, " + (
+        f"but no plan{within}{keeping} does so without losing as much or more"
         if result.lost_bound == result.lost
         else "and this plan is not proved to lose the least"
     )

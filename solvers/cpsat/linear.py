@@ -86,7 +86,7 @@ def _exactness(exact: bool, largest_weight: int) -> str:
 
 def _ranges(constraint: Any) -> Iterator[_Range]:
     conditions = list(constraint.enforcement_literal)
-    if constraint.has_linear():
+    if constraint.has_linear() and len(constraint.linear.domain) == 2:
         linear = constraint.linear
         least, most = linear.domain
         yield _Range(dict(zip(linear.vars, linear.coeffs, strict=True)), least, most, conditions)

@@ -31,7 +31,9 @@ class VerdictTable:
         seconds = [f"{result.seconds:.2f} s" for result in checked.results[:2]] or ["-", "-"]
         label = checked.path if checked.path in self._namesakes else checked.name
         yield self._row(label, checked.verdict, *seconds, finding(checked))
-        if checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
+        if checked.difference:
+            yield f"    the plan: {json.dumps(checked.difference.plan)}"
+        elif checked.verdict in (Verdict.DISAGREE, Verdict.INCONCLUSIVE):
             for result in checked.results:
                 yield from _details(method_title(result.method), result, checked.verdict)
         if again := checked.without_presolve:

@@ -1,12 +1,15 @@
 """The model of every plan as MPS or LP."""
 
+from contextlib import suppress
 from typing import Any
 
 from ....adapters.linear_files import lp_lines, mps_lines
 from ....core.budget import Budget
+from ....core.constraints import in_words
+from ....core.errors import ScenarioError
 from ....core.model_files import ModelText, Subject
 from ..linear import Spelling, linear_text, refusals_reworded
-from .distances import DistanceTable
+from .distances import FAR, DistanceTable
 from .every_plan import EveryPlan
 from .export import as_in_the_output, cell_names, set_objective
 from .time_expanded import require_room_for_traffic
@@ -44,4 +47,12 @@ def _written(subject: Subject, spell: Spelling) -> ModelText:
         whole = EveryPlan(subject.compiled.task, subject.horizon, names)
         whole.add_routes(may_wait=True)  # without them a fraction of a truck fetches everybody early
     set_objective(whole)
-    return linear_text(whole.cp_model, subject, _LEGEND, spell)
+    if (constraints := whole.task.constraints) is None:
+        return linear_text(whole.cp_model, subject, _LEGEND, spell)
+    # A turn that stands for "never" would need a factor so large that a solver's tolerances undo the row.
+    if all(max(variable.domain) < FAR for variable in whole.cp_model.proto.variables):
+        with suppress(NotImplementedError):
+            return linear_text(whole.cp_model, subject, _LEGEND, spell)
+    raise ScenarioError(
+        f"a linear model of this scenario cannot honour {in_words(constraints.each)}; .pb, .pbtxt and .txt can"
+    )

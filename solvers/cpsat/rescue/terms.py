@@ -118,7 +118,8 @@ class ModelTerms:
             for when, pickup in on.items():
                 if when <= self.horizon:
                     model.add(turn == when).only_enforce_if(pickup)
-                    model.add(turn != when).only_enforce_if(~pickup)
+                    if self._is_open:  # it is implied, and has no linear form for an export
+                        model.add(turn != when).only_enforce_if(~pickup)
                 else:
                     model.add_linear_constraint(turn, when, last).only_enforce_if(pickup)
             model.add(turn == _NEVER).only_enforce_if(self.left_behind(person))

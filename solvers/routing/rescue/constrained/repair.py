@@ -39,6 +39,7 @@ class Repair:
         self.bars = [defaultdict[int, list[Span]](list) for _ in tours]  # by truck and place
         self._replay = self._task.constraints and Replay(router, self._task.constraints)
         self._refused: defaultdict[tuple[int, int], list[int]] = defaultdict(list)  # by truck and next stop
+        self.refused_at: set[int] = set()
         self._given_up: Counter[tuple[int, int]] = Counter()
         # Each truck to be routed, and the turns of its path that it may keep.
         self._pending = {truck: 0 for truck in random.sample(range(len(kept)), len(kept)) if not kept[truck]}
@@ -84,6 +85,7 @@ class Repair:
         next_stop = place_on(len(made), self.tours[truck])
         refused = self._refused[truck, next_stop]
         refused.append(turn)
+        self.refused_at.add(place)
         self._pending[truck] = made[-1] if made else 0
 
         is_pickup = bool(replay.pickups(replay.worlds[-1], [place]))
