@@ -44,7 +44,8 @@ def attempt(
 ) -> Attempt:
     """Run the first method that can finish. One that takes over starts afresh, on the same clock."""
     require_fitting_horizon(scenario, planning, settings)
-    chain = _honouring(scenario, chain)
+    is_constrained = bool(constraints_of(scenario))
+    chain = _honouring(scenario, chain) if is_constrained else chain
     options = settings.options_for(scenario)
     blank = Result(
         name=scenario.name,
@@ -77,8 +78,10 @@ def attempt(
             ):
                 continue
             blank = replace(blank, method=method.name)
-            clock = budget.share(min(budget.remaining / 2, _PATIENCE)) if has_successor else budget
-            its_options = replace(options, has_successor=has_successor, horizons=[])
+            # Where constraints bind, a successor finds plans but seldom a proof, so it gets little time.
+            seconds = 0.8 * budget.remaining if is_constrained else min(budget.remaining / 2, _PATIENCE)
+            clock = budget.share(seconds) if has_successor else budget
+            its_options = replace(options, has_successor=has_successor and not is_constrained, horizons=[])
             claim = solve_compiled(planning, method.solve, scenario.problem, its_options, clock)
             blank = replace(blank, horizons=(*blank.horizons, *its_options.horizons))
             runs.append(_judge(claim, replace(blank, seconds=budget.elapsed), scenario, planning))
@@ -92,7 +95,7 @@ def attempt(
                     runs[-1],
                     difference=refused_by_step(planning, scenario.problem, result.rejected_plan, own),
                 )
-            if result.status in PROVED_IMPOSSIBLE and constraints_of(scenario) and not result.changes:
+            if result.status in PROVED_IMPOSSIBLE and is_constrained and not result.changes:
                 reason = _why_no_plan(scenario, planning, options, budget)
                 return replace(runs[-1], result=replace(result, reason=reason))
             if runs[-1].fault or is_proved(result):
@@ -103,6 +106,10 @@ def attempt(
         reason = f"{blank.method} crashed: {type(crash).__name__}: {crash}"
         return Attempt(replace(blank, reason=reason), crash=crash)
     last = runs[-1].result
+    if is_constrained and len(runs) > 1:  # the first may know what a proof would take
+        last = replace(
+            last, reason=f"{last.reason}; before that, {runs[0].result.method}: {runs[0].result.reason}"
+        )
     best = best_of(run.result for run in reversed(runs))
     return replace(
         runs[-1], result=replace(best, seconds=last.seconds, reason=last.reason, horizons=last.horizons)
@@ -113,7 +120,7 @@ def _honouring(scenario: Scenario, chain: Chain) -> Chain:
     able = tuple(method for method in chain if method.honours_constraints)
     if not able:
         refuse_constraints(scenario, f"the method {chain[0].name}")
-    return able if constraints_of(scenario) else chain
+    return able
 
 
 def solve_unconstrained(

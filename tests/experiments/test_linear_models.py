@@ -50,7 +50,13 @@ def reference_cases():
     declared = [(keys, best) for keys, best in task_truth.declared_cases().values() if best]
     towns = [(town, best) for town, best in evacuation_truth.load_cases().values() if best]
     rescues = [(keys, (best.lost, best.cost, best.length)) for keys, best in declared]
-    return rescues[:: len(rescues) // 10] + towns[:: len(towns) // 4]
+    lines = (Path(__file__).parents[1] / "data/rescue_constraints.jsonl").read_text().splitlines()
+    constrained = [
+        (case["scenario"], (case["lost"], Fraction(case["distress"]), case["length"]))
+        for case in map(json.loads, lines)
+        if case["name"].endswith("-1") and case["length"] and not case["scenario"].get("leave_behind")
+    ]
+    return rescues[:: len(rescues) // 10] + constrained + towns[:: len(towns) // 4]
 
 
 def objective_at(words, lost, distress, length):

@@ -15,6 +15,7 @@ _IDLE_ROUNDS = 20  # and three for each person, after which a descent ends
 _IDLE_DESCENTS = 3
 _IDLE_DESCENTS_WITH_LOSSES = 5  # while there is no plan, or it may lose too much
 _FIRST_PATIENCE = 16  # turns; each idle descent multiplies it by four
+_LENGTH_WITHOUT_A_GUIDE = 2000
 _HASTES = (0.0, 0.0, 0.1, 0.3)
 
 
@@ -24,7 +25,9 @@ class LegalPlanSearch:
         self._router, self._task, self._random = router, router.task, Random(seed)
         self._guide: Paths = guide or [()] * len(self._task.starts)
         self._least_lost = least_lost
-        self._usual_length = max(map(len, guide)) if guide else 2 * self._task.places
+        self._usual_length = (
+            max(map(len, guide)) if guide else min(self._task.places, _LENGTH_WITHOUT_A_GUIDE)
+        )
         self._annealer = TourAnnealer(router, self._usual_length)
 
     def better_plans(self) -> Iterator[tuple[Paths, Score]]:

@@ -13,6 +13,7 @@ from .router import Router
 
 _MOST_DEPARTURES = 12  # the turns of setting out for which the legs are measured
 _MOST_PLACES_SEARCHED = 3_000_000  # by one measuring, unless a single departure takes more
+_MOST_TURNS_COSTED = 4096  # later ones are extrapolated
 _MOST_MOVES = 200_000
 _TURNS_OF_NOISE = (0, 0, 1, 2, 4)  # added to legs at random, for what the lessons do not explain
 _TOUR_END = -1
@@ -31,7 +32,7 @@ class TourAnnealer:
         self._due = np.array(
             [min(one.last_turn, router.safe_until[one.place], FAR - 1) for one in task.people]
         )
-        turns = np.arange(4 * usual_length + 2)
+        turns = np.arange(min(4 * usual_length + 2, _MOST_TURNS_COSTED))
         self._costs = np.empty((len(task.people), len(turns)))
         for costs, person in zip(self._costs, task.people, strict=True):
             bends = [turn for turn in (0, *person.cost.turns) if turn < turns[-1]] + [int(turns[-1])]
