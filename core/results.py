@@ -157,8 +157,8 @@ class Difference:
     def __str__(self) -> str:
         other = "post" if self.forbidden_by == "step" else "step"
         return (
-            f"your constraint {self.constraint} is at fault, as its halves differ: {other} allows a plan that "
-            f"{self.forbidden_by} forbids on turn {self.turn}{self.why and f' ({self.why})'}"
+            f"your constraint {self.constraint} is at fault, as its halves differ: {other} allows a plan "
+            f"that {self.forbidden_by} forbids on turn {self.turn}{self.why and f' ({self.why})'}"
         )
 
 

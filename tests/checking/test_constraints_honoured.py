@@ -60,7 +60,7 @@ def test_what_the_solve_without_constraints_proves(method):
     assert (gated.status, gated.cost, gated.lower_bound) == ("feasible", 9, 3)
     losing = solved(ONE_SEAT | {"leave_behind": True})
     assert (losing.status, losing.lost, losing.lost_bound, losing.lower_bound) == ("feasible", 1, 0, None)
-    assert "{seats: 1}" in losing.people[1]["reason"]
+    assert "under no constraint" in losing.people[1]["reason"]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_no_plan_is_blamed_on_the_constraints_only_when_they_are_the_cause():
 def test_a_method_that_does_not_say_that_it_honours_constraints_never_sees_them():
     planning = KINDS["rescue"].planning
     silent = replace(planning.methods[0], honours_constraints=False, solve=pytest.fail)
-    with pytest.raises(emberplan.ScenarioError, match="a-star cannot honour the constraint {seats: 1}"):
+    with pytest.raises(emberplan.ScenarioError, match=r"a-star cannot honour the constraint {seats: 1}"):
         attempt(as_scenario(ONE_SEAT), planning, (silent,), Settings(), Watcher())
 
 

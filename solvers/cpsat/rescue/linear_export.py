@@ -9,7 +9,7 @@ from ....core.constraints import in_words
 from ....core.errors import ScenarioError
 from ....core.model_files import ModelText, Subject
 from ..linear import Spelling, linear_text, refusals_reworded
-from .distances import FAR, DistanceTable
+from .distances import DistanceTable
 from .every_plan import EveryPlan
 from .export import as_in_the_output, cell_names, set_objective
 from .time_expanded import require_room_for_traffic
@@ -50,9 +50,9 @@ def _written(subject: Subject, spell: Spelling) -> ModelText:
     if (constraints := whole.task.constraints) is None:
         return linear_text(whole.cp_model, subject, _LEGEND, spell)
     # A turn that stands for "never" would need a factor so large that a solver's tolerances undo the row.
-    if all(max(variable.domain) < FAR for variable in whole.cp_model.proto.variables):
+    if all(max(variable.domain) <= subject.horizon + 1 for variable in whole.cp_model.proto.variables):
         with suppress(NotImplementedError):
             return linear_text(whole.cp_model, subject, _LEGEND, spell)
     raise ScenarioError(
-        f"a linear model of this scenario cannot honour {in_words(constraints.each)}; .pb, .pbtxt and .txt can"
+        f"a linear model of this map cannot honour {in_words(constraints.each)}; .pb, .pbtxt and .txt can"
     )
