@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 from typing import NoReturn
 
 from ortools.sat.python.cp_model import CpSolver
@@ -88,8 +87,6 @@ class HorizonSearch:
                 return False
             if self._is_constrained and is_stalled(self._table, built, solution.turns):
                 self._settle_for_a_plan()
-            if self._is_constrained:  # the routes alone are then a poor guide
-                self._suggested = solution
             self._grow()
 
     def _settle_for_a_plan(self) -> NoReturn:
@@ -171,7 +168,7 @@ class HorizonSearch:
             built.cp_model.proto.solution_hint.values.extend(values)
 
     def _suggest_routes(self, built: TimeExpandedModel) -> None:
-        """Have CP-SAT try first what it found best in the last model. A hint rules nothing out."""
+        """Have CP-SAT try first what it found best without the traffic. A hint rules nothing out."""
         if self._suggested is None or built.routes is None:
             return
         for leg in self._suggested.schedule:
@@ -179,11 +176,6 @@ class HorizonSearch:
             built.cp_model.add_hint(
                 built.pickups.on[leg.person][self._suggested.turns[leg.person] or 0], True
             )
-        if self._suggested.paths and built.traffic:
-            for path in self._suggested.paths:
-                for turn, (place, end) in enumerate(pairwise(path)):
-                    built.cp_model.add_hint(built.traffic.moves[place, turn][end], True)
-            return
         length = self._length_of(self._suggested)
         built.cp_model.add_hint(built.length.turns, min(length, self.horizon))
 
