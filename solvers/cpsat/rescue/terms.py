@@ -82,12 +82,15 @@ class ModelTerms:
         return self._pickups.left_behind[person] if self.task.may_leave_behind else self.false
 
     def fetched_by(self, person: int, truck: int) -> IntVar:
+        return self.tell_trucks_apart().fetched_by[person][truck]
+
+    def tell_trucks_apart(self) -> Identities:
         if self.identities is None:
             self.identities = Identities(self.cp_model, self.task, self._pickups)
             if traffic := self._traffic:
                 require_room("telling its trucks apart", len(traffic.occupied) * len(self.task.starts))
                 self.identities.follow_the_traffic(traffic, self.horizon, self._checkpoint)
-        return self.identities.fetched_by[person][truck]
+        return self.identities
 
     def visited_later(self, place: int) -> IntVar:
         if self._is_open and self._traffic:

@@ -106,6 +106,9 @@ class TimeExpandedModel:
         for constraint in constraints.each:
             self._budget.check()
             constraint.post(handles)
+        # The routes would plan for a truck that a constraint holds up. With more, this is too dear.
+        if self.routes and len(self._table.trucks) == 2:
+            self.terms.tell_trucks_apart()
         if self.routes and self.terms.identities:
             self.terms.identities.keep_to_the_routes(self.routes)
         if self.traffic and self.horizon < self._table.most_turns:
