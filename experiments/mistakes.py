@@ -29,7 +29,9 @@ class MistakeFinder:
     """For one scenario, whose best plan is proved."""
 
     def __init__(self, planning: Planning, problem: Any, best: Result) -> None:
-        method = next(method for method in planning.methods if method.name == best.method)
+        # Under constraints the proof may be CP-SAT's, which cannot go on from an opening.
+        natives = planning.solvers[planning.native]
+        method = next((method for method in natives if method.name == best.method), natives[-1])
         least = score_of(best)
         if not (least and planning.openings and method.resumer):
             raise SolverError(f"{best.method} cannot go on from the beginning of a plan")

@@ -106,3 +106,13 @@ def test_a_sweep_varies_a_key_in_the_constraint_that_has_it():
     scenario = rescue(["T.PP"], {"closed": [0, 1], "from": 1, "to": 1})
     rows = emberplan.sweep(scenario, vary={"constraints.to": [1, 3], "constraints.seats": [1, 2]}).rows()
     assert [row["cost"] for row in rows] == [None, 5, None, 9]
+
+
+def test_a_first_mistake_is_sought_when_cp_sat_proved_the_best(monkeypatch):
+    def by_cp_sat(scenario, *_):
+        return emberplan.solve(scenario, method="whole-model")
+
+    monkeypatch.setattr("emberplan.experiments.verifying.solve_for_proof", by_cp_sat)
+    scenario = rescue(["T..P"], {"closed": [0, 2], "from": 2, "to": 3})
+    [grade] = emberplan.verify(scenario, [{"plan": ["RWWRWRLLLL"]}])
+    assert (grade.verdict, grade.first_mistake.turn) == ("legal", 5)
