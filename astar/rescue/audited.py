@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.budget import Budget, OutOfBudgetError
+from ...core.budget import Budget, OutOfBudgetError, TooLargeError
 from ...core.claims import Claim, Options, Outcome
+from ...core.constraints import in_words
 from ...domains.pickups import NEVER, CostCurve, Person
 from ...domains.rescue.compiler import CompiledRescue
 from ...domains.rescue.rules import EMPTY, FIRE, PERSON, TRUCK
@@ -24,6 +25,7 @@ from ..taught import STEPS
 from .guided import GuidedMoves
 from .moves import Moves
 from .ordered_tours import tours_for
+from .size import fits
 
 Solve = Callable[[RescueTask, Options, Budget], Claim[Paths]]
 
@@ -34,6 +36,8 @@ _CLEARED = str.maketrans({TRUCK: EMPTY, PERSON: EMPTY})
 
 
 def auditor(compiled: CompiledRescue, horizon: int | None, budget: Budget, solve: Solve) -> Auditor[State]:
+    if (constraints := compiled.task.constraints) and not fits(compiled.task, horizon):
+        raise TooLargeError(f"the map is too large to find true costs under {in_words(constraints.each)}")
     return Auditor(AuditedRescue(compiled, Moves(compiled.task, horizon, budget), solve), budget)
 
 

@@ -116,3 +116,8 @@ def test_a_first_mistake_is_sought_when_cp_sat_proved_the_best(monkeypatch):
     scenario = rescue(["T..P"], {"closed": [0, 2], "from": 2, "to": 3})
     [grade] = emberplan.verify(scenario, [{"plan": ["RWWRWRLLLL"]}])
     assert (grade.verdict, grade.first_mistake.turn) == ("legal", 5)
+
+
+def test_an_audit_refuses_a_large_map_by_the_constraint_s_name():
+    with pytest.raises(emberplan.ScenarioError, match=r"too large.*seats: 20"):
+        emberplan.audit(rescue(["T" + "P" * 30, "T" + "." * 30], {"seats": 20}), heuristic=lambda state: 0)

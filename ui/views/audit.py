@@ -37,7 +37,7 @@ def audit_lines(found: AuditResult) -> Iterator[str]:
             f"{steep.successor_estimate:.10g} on a step that costs {exact(steep.step_cost)}."
         )
         for before, after, arrow in zip_longest(steep.state, steep.successor, ["->"], fillvalue=""):
-            yield f"  {before}  {arrow:2}  {after}"
+            yield f"  {before:{max(map(len, steep.state))}}  {arrow:2}  {after}"
 
 
 def _effort(found: AuditResult) -> str:

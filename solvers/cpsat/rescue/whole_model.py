@@ -43,7 +43,8 @@ def solve(task: RescueTask, options: Options, budget: Budget) -> Claim[Paths]:
 
 def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Paths]:
     bounds = Bounds(table, budget)
-    engine = Engine(options, budget, bounds.report, _EFFORT if options.has_successor else math.inf)
+    may_hand_over = options.has_successor and not table.task.constraints  # staged proves none that binds
+    engine = Engine(options, budget, bounds.report, _EFFORT if may_hand_over else math.inf)
     search = HorizonSearch(table, bounds, engine, budget, options)
     try:
         require_room_for_traffic(table, search.horizon)
