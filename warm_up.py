@@ -15,6 +15,8 @@ def warm_up() -> None:
     for example in ("crossing", "leave-behind"):  # in one trucks meet, and in the other the fire spreads
         for method in ("branch-and-price", "staged"):
             solve(example, method=method)
+    gate = {"closed": [[0, 1]], "from": 1, "to": 2}
+    solve({"kind": "rescue", "map": ["T.P"], "constraints": [gate]}, method="branch-and-price")
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 
