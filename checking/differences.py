@@ -18,7 +18,7 @@ from .settings import Settings, Watcher
 def find_difference(
     scenario: Scenario, planning: Planning, runs: Sequence[Attempt], settings: Settings, watcher: Watcher
 ) -> Difference | None:
-    """Within one more time limit. Raises OutOfBudgetError if a constraint could not be tested at all."""
+    """Within one more time limit. Raises OutOfBudgetError if a constraint could not be tested."""
     if found := next((run.difference for run in runs if run.difference), None):
         return found
     own, rules = own_constraints(planning, scenario.problem), planning.constraints

@@ -15,7 +15,8 @@ from ....domains.rescue import distance_table
 from ....domains.rescue.task import Paths, RescueTask
 from ...routing.rescue.constrained.router import Router
 from ...routing.rescue.constrained.sampling import PlanSampler
-from ..engine import Engine
+from ..engine import Engine, Minimum
+from ..tuning import LIGHT
 from .distances import DistanceTable
 from .time_expanded import TimeExpandedModel, require_room_for_traffic
 
@@ -27,6 +28,7 @@ _PROPAGATING = (
     "num_workers: 1 cp_model_presolve: false cp_model_probing_level: 0 symmetry_level: 0 "
     "linearization_level: 0"
 )
+_AT_A_GLANCE = f"{_PROPAGATING} max_number_of_conflicts: 20"
 _BRIEFLY = f"{_PROPAGATING} max_deterministic_time: 1"
 
 Opening = tuple[Paths, int]  # a plan, up to a turn
@@ -37,7 +39,7 @@ def find_mismatch(
 ) -> Mismatch[Paths] | None:
     """Of a task with one constraint, from plans that keep its other rules, and the horizons of a solver.
 
-    Raises OutOfBudgetError if not even those plans could be tried.
+    Raises OutOfBudgetError if the test cannot be finished.
     """
     budget.report(Progress("comparing the constraint's halves"))
     longest = max(len(path) for plan in known for path in plan)
@@ -50,15 +52,11 @@ def find_mismatch(
     refused = [(plan, posted.horizon) for plan in known if plan not in allowed]
     if found := posted.forbids_any(allowed) or posted.allows_any(refused):
         return found
-    with suppress(OutOfBudgetError):
-        # A model that is open at its end may allow too much, but must hold the start of every plan.
-        for early in sorted({turn for turn in (longest // 2, *horizons) if 0 < turn < longest}):
-            if allowed and (
-                found := _Posted(task, early, options.horizon, options, budget).forbids_any(allowed)
-            ):
-                return found
-        return _among_samples(task, known, posted, options.seed, budget)
-    return None
+    # A model that is open at its end may allow too much, but must hold the start of every plan.
+    for early in sorted({turn for turn in (longest // 2, *horizons) if 0 < turn < longest}):
+        if allowed and (found := _Posted(task, early, options.horizon, options, budget).forbids_any(allowed)):
+            return found
+    return _among_samples(task, known, posted, options.seed, budget)
 
 
 def _among_samples(
@@ -102,6 +100,7 @@ class _Posted:
         self, task: RescueTask, horizon: int, most_turns: int | None, options: Options, budget: Budget
     ) -> None:
         self.horizon, self._budget, self._engine = horizon, budget, Engine(options, budget)
+        self._tuning = _PROPAGATING if horizon == most_turns else LIGHT  # an open end leaves much to search
         table = DistanceTable(task, most_turns, budget)
         require_room_for_traffic(table, horizon)
         whole = TimeExpandedModel(table, horizon, budget)
@@ -113,13 +112,26 @@ class _Posted:
     def forbids_any(self, plans: Iterable[Paths]) -> Mismatch[Paths] | None:
         """Of plans that the automaton allows."""
         for plan in plans:
-
-            def is_dead_end(turn: int, plan: Paths = plan) -> bool:
-                return not self._holds(self._model, (plan, turn))
-
-            if is_dead_end(self.horizon) and self._holds(self._unconstrained, (plan, self.horizon)):
-                return Mismatch(plan, self.horizon, bisect_left(range(self.horizon), True, key=is_dead_end))
+            whole = plan, self.horizon
+            if not self._holds(self._model, whole) and self._holds(self._unconstrained, whole):
+                return Mismatch(plan, self.horizon, self._dead_end(plan))
         return None
+
+    def _dead_end(self, plan: Paths) -> int:
+        """If time runs out the difference still stands, with the earliest turn that was shown to be dead.
+
+        Dead ends mostly show without a search, and to complete an opening is slow, so that is done last.
+        """
+
+        def is_plainly_dead(turn: int) -> bool:
+            found = self._solve(self._model, (plan, turn), _AT_A_GLANCE)
+            return found.finished and not found.solution
+
+        dead = bisect_left(range(min(self.horizon, max(map(len, plan)))), True, key=is_plainly_dead)
+        with suppress(OutOfBudgetError):
+            while dead and not self._holds(self._model, (plan, dead - 1)):
+                dead -= 1
+        return dead
 
     def allows_any(self, openings: Sequence[Opening]) -> Mismatch[Paths] | None:
         """Of openings that the automaton refuses. One run seeks a solution that begins with any of them."""
@@ -132,10 +144,17 @@ class _Posted:
         self._budget.check()
         return None if plan is None else Mismatch(plan, self.horizon)
 
-    def _holds(self, model: CpModel, opening: Opening) -> bool:
+    def _solve(self, model: CpModel, opening: Opening, tuning: str) -> Minimum[bool]:
         model = model.clone()
         model.add_bool_and(self._literals(opening))
-        found = self._engine.satisfy(model, lambda solver: True, _PROPAGATING)
+        visits = {(place, turn) for path in opening[0] for turn, place in enumerate(path)}
+        if opening[1] < self.horizon:  # the rest of the plan is likely to be near a solution
+            for node, occupied in self._traffic.occupied.items():
+                model.add_hint(occupied, node in visits)
+        return self._engine.satisfy(model, lambda solver: True, tuning)
+
+    def _holds(self, model: CpModel, opening: Opening) -> bool:
+        found = self._solve(model, opening, self._tuning)
         if not found.finished:
             raise OutOfBudgetError(self._budget.stop_reason)
         return bool(found.solution)
