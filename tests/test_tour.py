@@ -29,5 +29,5 @@ def test_the_tour(tmp_path, monkeypatch):
         *["58/5"] * 3,
         *["166/15"] * 2,
     ]
-    assert printed(own).startswith("agree")
+    assert "agree: 6 turns, against 5" in printed(own)
     assert all("image/png" in outputs[-1].data for outputs in (ordered, sweep))
