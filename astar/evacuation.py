@@ -38,7 +38,7 @@ class _Stops:
         self._legs = task.legs(budget)
         self._horizon = FAR - 1 if options.horizon is None else options.horizon
         self._options = cache(self._next_stops)
-        self._trucks = [_Truck(0, start, seats, seats) for start, seats in task.trucks]
+        self._trucks = [_Truck(ready, start, seats, seats) for start, (seats, *_), ready in task.trucks]
         self.start = State((1 << len(task.people)) - 1, tuple(sorted(self._trucks)), 0)
 
     def is_goal(self, state: State) -> bool:
@@ -54,10 +54,10 @@ class _Stops:
         for stop, turn in self._options(truck.stop, truck.turn).items():
             if stop in task.shelters:
                 left, free, cost = waiting, truck.seats, 0
-            elif waiting >> stop & 1 and task.sizes[stop] <= truck.free:
+            elif waiting >> stop & 1 and task.heads[stop] <= truck.free:
                 left, free, cost = (
                     waiting ^ 1 << stop,
-                    truck.free - task.sizes[stop],
+                    truck.free - task.heads[stop],
                     task.people[stop].cost(turn),
                 )
             else:
@@ -71,7 +71,7 @@ class _Stops:
         reach = [(self._options(truck.stop, truck.turn), truck.seats) for truck in state.trucks]
         for group in () if self._is_blind else _members(state.waiting):
             turn = min(
-                (ends.get(group, FAR) for ends, seats in reach if seats >= task.sizes[group]), default=FAR
+                (ends.get(group, FAR) for ends, seats in reach if seats >= task.heads[group]), default=FAR
             )
             total += (
                 _LOST * task.people[group].weight if turn == FAR else _COST * task.people[group].cost(turn)

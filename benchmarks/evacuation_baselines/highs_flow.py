@@ -34,9 +34,9 @@ class _Flow:
         self._shape = (
             town.horizon + 1,
             len(town.legs.row_of),
-            *[1 + max(one.seats for one in task.trucks)] * 2,
+            *[1 + max(one.capacity[0] for one in task.trucks)] * 2,
         )
-        self._starts = [self._node(0, start, seats, seats) for start, seats in task.trucks]
+        self._starts = [self._node(0, start, seats, seats) for start, (seats,), _ in task.trucks]
         self._tails, self._heads = self._arcs()
         self.turns, self._stops, *_ = np.unravel_index(self._heads, self._shape)
 

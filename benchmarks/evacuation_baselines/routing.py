@@ -25,7 +25,7 @@ class _Routes:
 
     def __init__(self, town: Town, first: Tours) -> None:
         self._town, task = town, town.task
-        trucks, most_seats = len(task.trucks), max(truck.seats for truck in task.trucks)
+        trucks, most_seats = len(task.trucks), max(truck.capacity[0] for truck in task.trucks)
         reloads = sum(stop >= town.groups for tour in first for stop, _ in tour[:-1])
         copies = 2 + max(reloads, int(town.sizes.sum()) // most_seats)
         self._stops = [*range(town.groups), *list(task.shelters) * copies]
@@ -38,8 +38,8 @@ class _Routes:
         driving = model.RegisterTransitMatrix(self._driving_times(visits).tolist())
         model.SetArcCostEvaluatorOfAllVehicles(driving)
         model.AddDimension(driving, 0, town.horizon, True, "turn")
-        boarding = [*task.sizes, *[-most_seats] * (visits - town.groups), *[0] * (trucks + 1)]
-        seats = [truck.seats for truck in task.trucks]
+        boarding = [*task.heads, *[-most_seats] * (visits - town.groups), *[0] * (trucks + 1)]
+        seats = [truck.capacity[0] for truck in task.trucks]
         model.AddDimensionWithVehicleCapacity(
             model.RegisterUnaryTransitVector(boarding), most_seats, seats, True, "load"
         )

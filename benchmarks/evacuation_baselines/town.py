@@ -24,7 +24,7 @@ class Town:
         self.groups = len(task.people)
         self.horizon = self.legs.last_useful_turn if scenario.horizon is None else scenario.horizon
         self.weights = np.array([person.weight for person in task.people])
-        self.sizes = np.array(task.sizes)
+        self.sizes = np.array(task.heads)
         self.way_out = cache(self._way_out)
         self.last_pickups = np.array([self._last_pickup(group) for group in range(self.groups)])
         self.price_of_loss = int(self.weights @ self.last_pickups) + 1  # more than any plan's distress
@@ -36,7 +36,7 @@ class Town:
     def greedy(self) -> Tours:
         """The truck that is furthest behind fetches the most weight for the time, or else unloads."""
         tours: Tours = [[] for _ in self.task.trucks]
-        free = {number: truck.seats for number, truck in enumerate(self.task.trucks)}
+        free = {number: truck.capacity[0] for number, truck in enumerate(self.task.trucks)}
         waiting = np.ones(self.groups, bool)
         while free:
             number = min(free, key=lambda one: tours[one][-1][1] if tours[one] else 0)
@@ -52,7 +52,7 @@ class Town:
                 del free[number]
             else:
                 tour.append(self.way_out(stop, turn))
-                free[number] = truck.seats
+                free[number] = truck.capacity[0]
         return tours
 
     def driven(self, truck: Vehicle, stops: Iterable[int]) -> list[Visit]:
@@ -64,7 +64,7 @@ class Town:
                 if not load:
                     continue
                 (here, turn), load = (stop, ends) if ends <= self.horizon else self.way_out(here, turn), 0
-            elif ends <= self.last_pickups[stop] and load + self.sizes[stop] <= truck.seats:
+            elif ends <= self.last_pickups[stop] and load + self.sizes[stop] <= truck.capacity[0]:
                 here, turn, load = stop, ends, load + self.sizes[stop]
             else:
                 continue

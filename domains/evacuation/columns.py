@@ -54,7 +54,7 @@ class Vocabulary:
     """The headings that one file may use: the usual ones, as its `columns` and `ignore` amend them."""
 
     def __init__(self, section: type[Section], named: FileKeys) -> None:
-        self.keys = [field.alias or name for name, field in section.model_fields.items()]
+        self.keys = [field.alias or name for name, field in section.model_fields.items() if name != "part"]
         self._mapped, self._ignored = named.columns or {}, named.ignore or []
         self._usual = {
             _bare(heading): key for key in self.keys for heading in (key, *_OTHER_HEADINGS.get(key, ()))

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..pickups import NEVER, CostCurve, Person
 from .leg_table import LegTable, Network, no_legs
-from .rules import EvacuationProblem, Plan, Stop
-from .task import EvacuationTask, Tours, Vehicle
+from .rules import EvacuationProblem, Plan, Stop, Truck
+from .task import EvacuationTask, Load, Tours, Vehicle
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class CompiledEvacuation:
 def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
     groups, network = problem.groups, Network(problem)
     usable = {number: shelter.at for number, shelter in enumerate(problem.shelters) if shelter.usable}
-    ways_out = network.leading_to(usable.values(), (truck.at for truck in problem.trucks))
-    trucks = {number: truck for number, truck in enumerate(problem.trucks) if truck.at in ways_out}
+    trucks = {number: problem.trucks[number] for number in network.trucks_that_get_out()}
     places = [one.at for one in groups] + ([*usable.values()] or [problem.shelters[0].at])
     shelters = range(len(groups), len(places))
     for truck in trucks.values():
@@ -60,25 +59,39 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
         for stop, group in enumerate(groups)
     )
     last_departures = [person.last_turn for person in people] + [NEVER] * len(shelters)
-    last_departures += [0] * (len(places) - shelters.stop)
-    stays = [problem.boarding] * len(groups) + [problem.unloading] * len(shelters)
-    everybody = sum(group.size for group in groups)
+    last_departures += [
+        max(truck.ready for truck in trucks.values() if truck.at == at) for at in places[shelters.stop :]
+    ]
+    stays = [*map(problem.boarding_of, groups)] + [problem.unloading] * len(shelters)
+    heads = tuple(group.size for group in groups)
+    resources = 2 if any(group.wheelchairs for group in groups) else 1
+    demands = tuple((group.size - group.wheelchairs, group.wheelchairs)[:resources] for group in groups)
+    everybody = tuple(map(sum, zip(*demands, strict=True)))
+    capacities = [problem.shelters[number].capacity for number in usable] or [None]
     vehicles = tuple(
-        Vehicle(places.index(truck.at, shelters.start), min(truck.seats or everybody, everybody))
+        Vehicle(places.index(truck.at, shelters.start), _capacity(truck, everybody), truck.ready)
         for truck in trucks.values()
     )
     if not usable:
         places.append(problem.trucks[0].at)
     task = EvacuationTask(
         people=people,
-        sizes=tuple(group.size for group in groups),
+        demands=demands,
+        heads=heads,
         shelters=shelters,
-        trucks=vehicles or (Vehicle(len(places) - 1, everybody),),
+        rooms=tuple(None if room is None or room >= sum(heads) else room for room in capacities),
+        trucks=vehicles or (Vehicle(len(places) - 1, everybody, 0),),
         may_leave_behind=problem.leave_behind,
-        legs=LegTable(network, places, last_departures, stays)
+        legs=LegTable(network, places, last_departures, stays, max(one.ready for one in vehicles))
         if trucks
         else no_legs(len(places), len(stays)),
     )
     return CompiledEvacuation(
         task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks), len(problem.shelters)
     )
+
+
+def _capacity(truck: Truck, everybody: Load) -> Load:
+    """No more than could be used, so that trucks which differ only beyond that are alike."""
+    seats = everybody[0] if truck.seats is None else truck.seats
+    return tuple(map(min, (seats, truck.wheelchairs), everybody))

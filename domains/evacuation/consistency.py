@@ -22,7 +22,7 @@ def require_seats(groups: Sequence[Entry[GroupKeys]], trucks: Sequence[Entry[Tru
     for group in groups:
         if "count" in group.blank and most:
             raise group.fault("'count' is blank, so the group may not fit a truck; give its number")
-        if None not in seats and group.keys.count > most:
+        if None not in seats and group.keys.count - group.keys.wheelchairs > most:
             raise group.fault(
                 f"this group of {group.keys.count} is larger than any truck, as the largest seats {most}; "
                 "a group boards whole, so split it"

@@ -70,8 +70,8 @@ class RoadMap:
     def stranded_trucks(self) -> frozenset[int]:
         """None are, where no shelter is usable: then there is no plan to be left out of."""
         trucks, cut_off, safe = self.problem.trucks, set(), set(self.havens)
-        for start in dict.fromkeys(truck.at for truck in trucks if self.havens):
-            drives = self.leaving(start, 0, safe)
+        for start in dict.fromkeys((truck.at, truck.ready) for truck in trucks if self.havens):
+            drives = self.leaving(*start, safe)
             reached = next((place for place in safe if drives.arrival_turn(place) is not None), None)
             if reached is None:
                 cut_off.add(start)
@@ -81,7 +81,7 @@ class RoadMap:
                 if self.problem.roads[stretch.road].closes is not None:
                     break
                 safe.add(self.far_end(stretch.side ^ 1))
-        return frozenset(number for number, truck in enumerate(trucks) if truck.at in cut_off)
+        return frozenset(number for number, truck in enumerate(trucks) if (truck.at, truck.ready) in cut_off)
 
     def sides_from(self, place: str) -> Iterator[int]:
         side = int(self._first_side[self.problem.places[place]])

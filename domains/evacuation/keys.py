@@ -8,8 +8,18 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
 
 from ...adapters.degrees import degrees_in
+from ...core.scenario import MAX_HORIZON
 from ..schema import AsList, Section
-from .rules import MAX_COUNT, MAX_DEADLINE, MAX_PRIORITY, MAX_SECONDS, MILLISECONDS, Road
+from .rules import (
+    MAX_COUNT,
+    MAX_DEADLINE,
+    MAX_GROUPS,
+    MAX_PRIORITY,
+    MAX_ROOM,
+    MAX_SECONDS,
+    MILLISECONDS,
+    Road,
+)
 
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
 
@@ -96,14 +106,41 @@ class PlaceKeys(PointKeys):
         return self
 
 
+class PartKeys(Section):
+    group: int = Field(ge=0, lt=MAX_GROUPS, description="The divided group's number, from 0")
+    of: int = Field(ge=1, le=MAX_COUNT, description="Its whole count")
+
+
 class GroupKeys(PlaceKeys):
     count: int = Field(default=1, ge=1, le=MAX_COUNT)
     priority: int = Field(default=1, ge=1, le=MAX_PRIORITY)
     deadline: int | None = Field(default=None, ge=0, le=MAX_DEADLINE)
+    wheelchairs: int = Field(
+        default=0, ge=0, le=MAX_COUNT, description="So many of `count` need a wheelchair place"
+    )
+    boarding: int | None = Field(default=None, ge=1, le=MAX_HORIZON, description="Its own turns for boarding")
+    part: PartKeys | None = Field(default=None, description="What `compile` notes of a divided group")
+
+    @model_validator(mode="after")
+    def _adds_up(self) -> Self:
+        if self.wheelchairs > self.count:
+            raise ValueError(
+                f"it has more wheelchairs ({self.wheelchairs}) than people ({self.count}); "
+                "'count' includes the wheelchair users"
+            )
+        return self
 
 
 class TruckKeys(PlaceKeys):
-    seats: int | None = Field(default=None, ge=1, le=MAX_COUNT)
+    seats: int | None = Field(default=None, ge=0, le=MAX_COUNT)
+    wheelchairs: int = Field(default=0, ge=0, le=MAX_COUNT, description="Wheelchair places, beside the seats")
+    ready: int = Field(default=0, ge=0, le=MAX_HORIZON, description="The turn on which it sets out")
+
+    @model_validator(mode="after")
+    def _carries_somebody(self) -> Self:
+        if self.seats == 0 and not self.wheelchairs:
+            raise ValueError("'seats' must be at least 1 in a truck with no wheelchair place")
+        return self
 
 
 class ShelterKeys(PlaceKeys):
@@ -112,6 +149,9 @@ class ShelterKeys(PlaceKeys):
     )
     usable: bool = Field(
         default=True, description="With false it keeps its number, and no plan unloads there"
+    )
+    capacity: int | None = Field(
+        default=None, ge=0, le=MAX_ROOM, description="The most people that all trucks together unload there"
     )
 
 

@@ -1,7 +1,7 @@
 """The compiler's reading of the roads: the quickest open way between every two stops, on every turn."""
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,15 +41,20 @@ class Network:
     def arcs(self) -> tuple[_Arcs, _Arcs]:
         return _arcs_out_and_in(self.problem)
 
-    def leading_to(self, goals: Iterable[str], starts: Iterable[str]) -> set[str]:
-        """The starts from which a goal can be reached on turn 0. One search backwards serves them all."""
-        number, ends, origins = self.problem.places, set(goals), set(starts)
-        if not ends or origins <= ends:
-            return origins & ends
-        latest = np.full(len(number), -1, np.int64)
-        latest[[number[end] for end in ends]] = NEVER
-        _latest_departures.sized(4 * len(self.arcs[1].others), Budget())(self.arcs[1], latest)
-        return {origin for origin in origins if latest[number[origin]] >= 0}
+    def trucks_that_get_out(self) -> list[int]:
+        """Those that can reach a usable shelter when they are ready. One search backwards serves them all."""
+        problem = self.problem
+        ends = {shelter.at for shelter in problem.shelters if shelter.usable}
+        latest = np.full(len(problem.places), -1, np.int64)
+        latest[[problem.places[end] for end in ends]] = NEVER
+        if ends and not ends.issuperset(truck.at for truck in problem.trucks):
+            _latest_departures.sized(4 * len(self.arcs[1].others), Budget())(self.arcs[1], latest)
+        tick = problem.turn_seconds * MILLISECONDS
+        return [
+            number
+            for number, truck in enumerate(problem.trucks)
+            if latest[problem.places[truck.at]] >= truck.ready * tick
+        ]
 
 
 def no_legs(stops: int, targets: int) -> Callable[[Budget], Legs]:
@@ -66,8 +71,9 @@ class LegTable:
         places: Sequence[str],
         last_departures: Sequence[int],
         stays: Sequence[int],
+        last_ready: int,
     ) -> None:
-        self._network, self._problem = network, network.problem
+        self._network, self._problem, self._last_ready = network, network.problem, last_ready
         self._places, self._stays = places, np.array(stays, np.int64)
         self._last_departure = dict.fromkeys(places, 0)
         for place, turn in zip(places, last_departures, strict=True):
@@ -116,7 +122,7 @@ class LegTable:
         changes = self._changes
         rows = np.array([row for own in changes.values() for _, row in own], np.int32)
         longest = int(rows.max(initial=1, where=rows < FAR))
-        last_useful_turn = longest * max(1, 2 * len(self._problem.groups))
+        last_useful_turn = self._last_ready + longest * max(1, 2 * len(self._problem.groups))
         turns = min(max(own[-1][0] for own in changes.values()), last_useful_turn) + 1
         if turns * len(self._places) > MAX_ENTRIES or last_useful_turn >= FAR:
             raise TooLargeError(_TOO_LARGE)

@@ -29,7 +29,7 @@ def read(text: str, subject: Callable[[], Subject]) -> Submission[Plan] | None:
     tours = []
     for truck in compiled.task.trucks:
         visits = [(truck.start, 0)]
-        while drives := onward.get((truck.seats, visits[-1])):
+        while drives := onward.get((truck.capacity[0], visits[-1])):
             visits.append(drives.pop())
         tours.append(tuple(visits[1:]))
     if any(onward.values()):

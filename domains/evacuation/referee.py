@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError
 from .driving import Stretch, road_map_of
-from .rules import MILLISECONDS, EvacuationProblem
+from .rules import MILLISECONDS, EvacuationProblem, Truck
 from .titles import road_title
 from .ways import Way
 
@@ -23,8 +24,9 @@ class Call(NamedTuple):
     leaves: int  # the turn on which the truck set out for it
     arrives: int
     ends: int
-    load: int  # afterwards
+    load: int  # the people aboard afterwards
     way: tuple[Stretch, ...]
+    wheelchairs: int  # so many of the load
 
 
 def replay(problem: EvacuationProblem, plan: Sequence[Stops]) -> tuple[tuple[Call, ...], ...]:
@@ -40,7 +42,23 @@ def replay(problem: EvacuationProblem, plan: Sequence[Stops]) -> tuple[tuple[Cal
     days = tuple(tuple(_drive(problem, truck, stops, fetched)) for truck, stops in enumerate(plan))
     if not problem.leave_behind and (left := set(range(len(problem.groups))) - fetched):
         raise IllegalPlanError(f"group {min(left)} is left behind, but leave_behind is false")
+    for number, (shelter, heads) in enumerate(zip(problem.shelters, sheltered(problem, days), strict=True)):
+        if shelter.capacity is not None and heads > shelter.capacity:
+            raise IllegalPlanError(
+                f"shelter {number} is over its capacity of {shelter.capacity} by {heads - shelter.capacity}: "
+                f"the trucks unload {heads} there"
+            )
     return days
+
+
+def sheltered(problem: EvacuationProblem, days: Sequence[Sequence[Call]]) -> list[int]:
+    """By shelter: the people who are unloaded there."""
+    heads = [0] * len(problem.shelters)
+    for day in days:
+        for before, call in pairwise(day):
+            if call.shelter is not None:
+                heads[call.shelter] += before.load
+    return heads
 
 
 def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None) -> Score:
@@ -56,11 +74,12 @@ def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None
 
 
 def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[int]) -> Iterator[Call]:
-    place, seats, _ = problem.trucks[truck]
+    vehicle = problem.trucks[truck]
     roads, tick = road_map_of(problem), problem.turn_seconds * MILLISECONDS
     if not stops and truck in roads.stranded_trucks:
         return
-    turn, load, is_sheltered = 0, 0, place in roads.havens
+    place, turn, is_sheltered = vehicle.at, vehicle.ready, vehicle.at in roads.havens
+    load = wheelchairs = 0
     for stop in stops:
         group, shelter = stop.get("group"), stop.get("shelter")
         title, there = _destination(problem, truck, group, shelter)
@@ -71,11 +90,17 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
         if way is None:
             raise IllegalPlanError(f"truck {truck} has no open way to {title} after turn {turn}")
         arrives = -(-way[-1].arrives // tick) if way else turn
-        ends = arrives + (problem.unloading if group is None else problem.boarding)
+        ends = arrives + (problem.unloading if group is None else problem.boarding_of(problem.groups[group]))
         if stop.get("turn", ends) != ends:
-            raise IllegalPlanError(f"truck {truck}'s stop at {title} ends on turn {ends}, not {stop['turn']}")
-        load = 0 if group is None else load + problem.groups[group].size
-        if group is not None:
+            late = f"; the truck is not ready before turn {turn}" if 0 < turn == vehicle.ready else ""
+            raise IllegalPlanError(
+                f"truck {truck}'s stop at {title} ends on turn {ends}, not {stop['turn']}{late}"
+            )
+        if group is None:
+            load = wheelchairs = 0
+        else:
+            load += problem.groups[group].size
+            wheelchairs += problem.groups[group].wheelchairs
             if group in fetched:
                 raise IllegalPlanError(f"{title} is picked up twice")
             fetched.add(group)
@@ -83,14 +108,24 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
                 raise IllegalPlanError(
                     f"{title} is picked up on turn {ends}, after its deadline of {deadline}"
                 )
-            if seats is not None and load > seats:
-                raise IllegalPlanError(f"with {title}, truck {truck} carries {load} people in {seats} seats")
-        yield Call(group, shelter, there, turn, arrives, ends, load, way)
+            if excess := _excess(vehicle, load - wheelchairs, wheelchairs):
+                raise IllegalPlanError(f"with {title}, truck {truck} carries {excess}")
+        yield Call(group, shelter, there, turn, arrives, ends, load, way, wheelchairs)
         place, turn, is_sheltered = there, ends, group is None
     if not is_sheltered:
         hint = "; it is stranded, so it may have no stops" if truck in roads.stranded_trucks else ""
         usable = "" if all(one.usable for one in problem.shelters) else " that is usable"
         raise IllegalPlanError(f"truck {truck} does not end at a shelter{usable}{hint}")
+
+
+def _excess(truck: Truck, seated: int, wheelchairs: int) -> str | None:
+    if wheelchairs > truck.wheelchairs:
+        users = f"{wheelchairs} wheelchair user{'s' * (wheelchairs > 1)}"
+        return f"{users}, but has {truck.wheelchairs or 'no'} wheelchair place{'s' * (truck.wheelchairs > 1)}"
+    if truck.seats is not None and seated > truck.seats:
+        beside = ", beside those in wheelchairs" if wheelchairs else ""
+        return f"{seated} {'person' if seated == 1 else 'people'} in {truck.seats} seats{beside}"
+    return None
 
 
 def _named_way(

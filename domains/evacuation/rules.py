@@ -11,6 +11,7 @@ MAX_GROUPS = 1_000
 MAX_TRUCKS = 100
 MAX_SHELTERS = 1_000
 MAX_COUNT = 10_000  # of a group, and of a truck's seats
+MAX_ROOM = MAX_GROUPS * MAX_COUNT
 MAX_PRIORITY = 1_000
 MAX_SECONDS = 10**9
 MAX_DEADLINE = 10**8
@@ -29,12 +30,22 @@ class Road(NamedTuple):
     name: str | None = None
 
 
+class Part(NamedTuple):
+    """The group that was divided."""
+
+    group: int  # its number in the file, from 0
+    of: int  # its whole count
+
+
 class Group(NamedTuple):
     at: str
     size: int = 1
     priority: int = 1
     deadline: int | None = None  # the last pickup turn; below 1 if the fire is there already
     name: str | None = None
+    wheelchairs: int = 0  # so many of its size need a wheelchair place, and no seat
+    boarding: int | None = None  # None for the scenario's
+    part: Part | None = None
 
     @property
     def weight(self) -> int:
@@ -43,14 +54,22 @@ class Group(NamedTuple):
 
 class Truck(NamedTuple):
     at: str
-    seats: int | None = None
+    seats: int | None = None  # None for no limit
     name: str | None = None
+    wheelchairs: int = 0  # places, beside the seats
+    ready: int = 0  # the turn on which it sets out
+
+    def takes(self, group: Group) -> bool:
+        """Whether the group fits while it is empty."""
+        has_seats = self.seats is None or group.size - group.wheelchairs <= self.seats
+        return has_seats and group.wheelchairs <= self.wheelchairs
 
 
 class Shelter(NamedTuple):
     at: str
     name: str | None = None
     usable: bool = True
+    capacity: int | None = None  # the most people that all trucks together unload there
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)  # hashing half a million roads would be slow
@@ -63,9 +82,13 @@ class EvacuationProblem:
     boarding: int = 1
     unloading: int = 1
     leave_behind: bool = True
+    clock: int | None = None  # seconds after midnight on turn 0
     geography: Geography | None = None  # for showing only: no rule reads it
     warnings: tuple[str, ...] = ()  # what was left out or assumed in reading it
     fire_known_until: int | None = None  # the millisecond after which the fire's file says nothing
+
+    def boarding_of(self, group: Group) -> int:
+        return self.boarding if group.boarding is None else group.boarding
 
     def with_first_trucks(self, count: int) -> "EvacuationProblem":
         geography = self.geography and replace(self.geography, trucks=self.geography.trucks[:count])

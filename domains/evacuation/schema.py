@@ -18,7 +18,7 @@ from .fire_keys import MOST_MINUTES, FireKeys, Start
 from .geography import Evidence
 from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys, as_file
 from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
-from .rules import EvacuationProblem, Group, Shelter, Truck
+from .rules import EvacuationProblem, Group, Part, Shelter, Truck
 from .writing import with_derived
 
 _FIRE_KEYS = ("start", "clearance", "margin")
@@ -71,12 +71,9 @@ class EvacuationSchema(Schema):
         require_seats(groups, trucks)
         problem = EvacuationProblem(
             roads=roads,
-            groups=tuple(
-                Group(str(keys.at), keys.count, keys.priority, keys.deadline, keys.name)
-                for keys in (entry.keys for entry in groups)
-            ),
-            trucks=tuple(Truck(str(one.keys.at), one.keys.seats, one.keys.name) for one in trucks),
-            shelters=tuple(Shelter(str(one.keys.at), one.keys.name, one.keys.usable) for one in shelters),
+            groups=tuple(_group(entry.keys) for entry in groups),
+            trucks=tuple(_truck(one.keys) for one in trucks),
+            shelters=tuple(_shelter(one.keys) for one in shelters),
             turn_seconds=self.turn_seconds,
             boarding=self.boarding,
             unloading=self.unloading,
@@ -139,3 +136,25 @@ class EvacuationSchema(Schema):
                     raise FieldError(f"'{key}' {NEEDS_A_MAP}", (key,))
                 if key in _FIRE_KEYS and self.fire is None:
                     raise FieldError(f"'{key}' does nothing without a 'fire'", (key,))
+
+
+def _group(keys: GroupKeys) -> Group:
+    part = keys.part and Part(keys.part.group, keys.part.of)
+    return Group(
+        str(keys.at),
+        keys.count,
+        keys.priority,
+        keys.deadline,
+        keys.name,
+        keys.wheelchairs,
+        keys.boarding,
+        part,
+    )
+
+
+def _truck(keys: TruckKeys) -> Truck:
+    return Truck(str(keys.at), keys.seats, keys.name, keys.wheelchairs, keys.ready)
+
+
+def _shelter(keys: ShelterKeys) -> Shelter:
+    return Shelter(str(keys.at), keys.name, keys.usable, keys.capacity)

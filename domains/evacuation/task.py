@@ -13,12 +13,14 @@ from ..pickups import Person, score_of
 FAR = 1 << 29  # the turns of a leg that cannot be driven
 
 Visit = tuple[int, int]  # a stop, and the turn on which it ends
+Load = tuple[int, ...]  # an amount of each resource that trucks have, such as seats
 Tours = tuple[tuple[Visit, ...], ...]  # by truck
 
 
 class Vehicle(NamedTuple):
     start: int  # a stop; a shelter's, if it may stay where it is
-    seats: int
+    capacity: Load
+    ready: int  # the turn on which it sets out; if it stays, it adds nothing to the length
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,8 @@ class Legs:
     """The turns from the end of one stop to the end of the next, at least 1. Trucks do not wait.
 
     Setting out later never takes fewer turns, and leaving a stop out never takes more. The table holds only
-    departures that can happen: from a group until its last turn, and from a mere start on turn 0.
+    departures that can happen: from a group until its last turn, and from a mere start until its last truck
+    is ready.
     """
 
     row_of: SmallInts  # [stop, turn]; the last turn stands for all later ones
@@ -44,8 +47,10 @@ class EvacuationTask:
     """The stops are numbered: the groups, then the shelters, then the other places where trucks start."""
 
     people: tuple[Person, ...]  # the groups; each one's place is its stop
-    sizes: tuple[int, ...]  # by group: the seats that it takes
+    demands: tuple[Load, ...]  # by group: what it takes of a truck
+    heads: tuple[int, ...]  # by group: what it takes of a shelter's room
     shelters: range
+    rooms: tuple[int | None, ...]  # by shelter, from 0; None where it cannot fill
     trucks: tuple[Vehicle, ...]
     may_leave_behind: bool
     # On a large network the table is most of the work, so it is made when first asked for, on that clock.

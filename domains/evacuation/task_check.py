@@ -24,9 +24,11 @@ def task_fault(problem: EvacuationProblem, compiled: Any) -> str | None:
 def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
     task, places, roads = compiled.task, compiled.stop_places, road_map_of(problem)
     groups, everybody = problem.groups, sum(group.size for group in problem.groups)
+    wheelchairs = sum(group.wheelchairs for group in groups)
+    resources = 2 if wheelchairs else 1
     shelters = tuple(number for number, shelter in enumerate(problem.shelters) if shelter.usable)
     trucks = tuple(one for one in range(len(problem.trucks)) if shelters and one not in roads.stranded_trucks)
-    stops = [(group.at, problem.boarding) for group in groups]
+    stops = [(group.at, group.boarding or problem.boarding) for group in groups]
     stops += [(problem.shelters[number].at, problem.unloading) for number in shelters]
     if task.may_leave_behind != problem.leave_behind:
         yield "whether groups may be left behind"
@@ -40,7 +42,7 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
         max(len(trucks), 1),
     ):
         yield "the number of groups, shelters or trucks"
-    for number, (group, person, size) in enumerate(zip(groups, task.people, task.sizes, strict=True)):
+    for number, (group, person, size) in enumerate(zip(groups, task.people, task.heads, strict=True)):
         weight = group.size * group.priority
         stated = group.at, group.size, weight, weight, 7 * weight
         last_turn = _LONGER_THAN_ANY_PLAN if group.deadline is None else max(group.deadline, 0)
@@ -48,6 +50,11 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
             yield f"the place, size or weight of group {number}"
         if min(person.last_turn, _LONGER_THAN_ANY_PLAN) != last_turn:
             yield f"the deadline of group {number}"
+        if task.demands[number] != (group.size - group.wheelchairs, group.wheelchairs)[:resources]:
+            yield f"the seats or wheelchair places that group {number} needs"
+    for number, room in zip(shelters, task.rooms, strict=bool(shelters)):
+        if _at_most(everybody, room) != _at_most(everybody, problem.shelters[number].capacity):
+            yield f"the capacity of shelter {number}"
     legs = task.legs(Budget())
     if not trucks:
         if (task.trucks[0].start in task.shelters) != bool(
@@ -55,14 +62,19 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
         ) or legs.rows.min() < _LONGER_THAN_ANY_PLAN:
             yield "the stand-in for a fleet that cannot drive"
         return
-    for number, (start, seats) in zip(trucks, task.trucks, strict=True):
+    for number, (start, capacity, ready) in zip(trucks, task.trucks, strict=True):
         truck = problem.trucks[number]
-        stated_truck = truck.at, truck.at in roads.havens, min(truck.seats or everybody, everybody)
-        if (places[start], start in task.shelters, seats) != stated_truck:
+        stated_truck = truck.at, truck.at in roads.havens, _at_most(everybody - wheelchairs, truck.seats)
+        if (places[start], start in task.shelters, capacity[0]) != stated_truck:
             yield f"the start or seats of truck {number}"
+        if capacity[1:] != (min(wheelchairs, truck.wheelchairs),)[: resources - 1]:
+            yield f"the wheelchair places of truck {number}"
+        if ready != truck.ready:
+            yield f"the turn on which truck {number} is ready"
 
     longest = int(legs.rows[legs.rows < _LONGER_THAN_ANY_PLAN].max(initial=0))
-    if legs.last_useful_turn < longest * max(1, 2 * len(groups)):  # a trip for each group, there and back
+    work = longest * max(1, 2 * len(groups))  # a trip for each group, there and back
+    if legs.last_useful_turn < max(truck.ready for truck in task.trucks) + work:
         yield "the last turn that a plan may need"
     departures = list(_departures(task, legs, len(places)))
     for stop, turn in departures[:: 1 + len(departures) * len(problem.roads) // _MOST_ROADS_SEARCHED]:
@@ -73,10 +85,15 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
                 yield f"the drive from {places[stop]!r} to {place!r} after turn {turn}"
 
 
+def _at_most(most: int, limit: int | None) -> int:
+    return most if limit is None else min(most, limit)
+
+
 def _departures(task: Any, legs: Any, stops: int) -> Iterator[tuple[int, int]]:
     """The first and last turn of each row. Drives only get slower, so those vouch for the turns between."""
     for stop in range(stops):
-        last = legs.last_useful_turn if stop < task.shelters.stop else 0
+        readies = [truck.ready for truck in task.trucks if truck.start == stop]
+        last = legs.last_useful_turn if stop < task.shelters.stop else max(readies, default=0)
         last = min(last, task.people[stop].last_turn) if stop < len(task.people) else last
         rows = legs.row_of[stop, : last + 1].tolist()
         changes = [turn for turn in range(1, len(rows)) if rows[turn] != rows[turn - 1]]

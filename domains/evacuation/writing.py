@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ...core.errors import FieldError
 from .geography import Geography, Position
-from .rules import MILLISECONDS, EvacuationProblem, Shelter
+from .rules import MILLISECONDS, EvacuationProblem, Group, Shelter, Truck
 
 
 class _Notes(BaseModel):
@@ -22,19 +22,9 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         "boarding": problem.boarding,
         "unloading": problem.unloading,
         "leave_behind": problem.leave_behind,
-        "people": [
-            _given(
-                {
-                    "at": at,
-                    "count": size,
-                    "priority": priority,
-                    "deadline": last and max(last, 0),
-                    "name": name,
-                }
-            )
-            for at, size, priority, last, name in problem.groups
-        ],
-        "trucks": [_given(truck._asdict()) for truck in problem.trucks],
+        **_given({"clock": None if problem.clock is None else _time_of_day(problem.clock)}),
+        "people": [_group(group) for group in problem.groups],
+        "trucks": [_truck(truck) for truck in problem.trucks],
         "shelters": [_shelter(one) for one in problem.shelters],
     }
     known = problem.fire_known_until
@@ -62,6 +52,29 @@ def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) 
     if known is not None and problem.fire_known_until is None:
         problem = replace(problem, fire_known_until=round(known * MILLISECONDS))
     return replace(problem, warnings=tuple(dict.fromkeys((*notes, *problem.warnings)))) if notes else problem
+
+
+def _time_of_day(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
+
+
+def _group(group: Group) -> dict[str, Any]:
+    return _given(
+        {
+            "at": group.at,
+            "count": group.size,
+            "priority": group.priority,
+            "deadline": group.deadline and max(group.deadline, 0),
+            "name": group.name,
+            "wheelchairs": group.wheelchairs or None,
+            "boarding": group.boarding,
+            "part": group.part and group.part._asdict(),
+        }
+    )
+
+
+def _truck(truck: Truck) -> dict[str, Any]:
+    return _given(truck._asdict() | {"wheelchairs": truck.wheelchairs or None, "ready": truck.ready or None})
 
 
 def _shelter(shelter: Shelter) -> dict[str, Any] | str:

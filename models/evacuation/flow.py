@@ -23,7 +23,7 @@ class Node(NamedTuple):
 
     @classmethod
     def start_of(cls, truck: Vehicle) -> "Node":
-        return cls(0, truck.start, truck.seats, 0)
+        return cls(0, truck.start, truck.capacity[0], 0)
 
 
 class Network(NamedTuple):

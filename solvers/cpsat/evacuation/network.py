@@ -15,7 +15,7 @@ def network_until(reach: Reach, horizon: int, budget: Budget, most_arcs: int = M
     """
     task = reach.task
     trucks = {Node.start_of(truck): len(numbers) for truck, numbers in task.fleet.items()}
-    roomy = {truck.seats for truck in task.fleet if reach.has_room_for_all(truck)}
+    roomy = {truck.capacity[0] for truck in task.fleet if reach.has_room_for_all(truck)}
     # Over all ways to a node: a bit for each group that every one has fetched, and the fewest pickups.
     history = dict.fromkeys(trucks, (0, 0))
     waiting = sorted(trucks)
@@ -43,7 +43,7 @@ def network_until(reach: Reach, horizon: int, budget: Budget, most_arcs: int = M
         onward = reach.pickups_after(tail.stop, tail.turn, tail.seats)
         onward = [(group, turn) for group, turn in onward if not fetched >> group & 1]
         for group, turn in onward:
-            load = 0 if tail.seats in roomy else tail.load + task.sizes[group]
+            load = 0 if tail.seats in roomy else tail.load + task.heads[group]
             if turn <= horizon and load <= tail.seats:
                 join(tail, Node(turn, group, tail.seats, load), fetched | 1 << group, pickups + 1)
         if any(turn > horizon for _, turn in onward):

@@ -103,7 +103,7 @@ class ClosedModel:
     def _place(self, node: Node) -> Place:
         compiled, task = self._compiled, self._compiled.task
         if node.turn == 0:
-            return "truck", compiled.truck_numbers[task.fleet[Vehicle(node.stop, node.seats)][0]]
+            return "truck", compiled.truck_numbers[task.fleet[Vehicle(node.stop, (node.seats,), 0)][0]]
         if node.stop in task.shelters:
             return "shelter", compiled.shelter_numbers[node.stop - task.shelters.start]
         return "group", node.stop

@@ -20,7 +20,7 @@ class Reach:
         self.last_pickup = [self._last_pickup(group) for group in self.groups]
         self.first_pickup: dict[int, int] = {}  # of the groups that can be saved
         for truck in task.fleet:
-            for group, turn in self.pickups_after(truck.start, 0, truck.seats):
+            for group, turn in self.pickups_after(truck.start, 0, truck.capacity[0]):
                 self.first_pickup[group] = min(turn, self.first_pickup.get(group, turn))
         self.out_of_reach = sum(self.weights) - sum(self.weights[group] for group in self.first_pickup)
         self.everybody: Sequence[Person] = task.people
@@ -65,7 +65,7 @@ class Reach:
         return [(shelter, turn + row.item(shelter)) for shelter in self.task.shelters]
 
     def pickups_after(self, stop: int, turn: int, free_seats: int) -> list[Visit]:
-        row, sizes = self.legs.leaving(stop, turn).tolist(), self.task.sizes
+        row, sizes = self.legs.leaving(stop, turn).tolist(), self.task.heads
         return [
             (group, turn + row[group])
             for group, last in enumerate(self.last_pickup)
@@ -73,4 +73,4 @@ class Reach:
         ]
 
     def has_room_for_all(self, truck: Vehicle) -> bool:
-        return truck.seats >= sum(self.task.sizes)
+        return truck.capacity[0] >= sum(self.task.heads)

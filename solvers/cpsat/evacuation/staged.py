@@ -32,8 +32,8 @@ class _Evacuation(Stages[Tours]):
     def _network(self) -> Network:
         reach, task = self._reach, self._task
         lasts = [last * (group in reach.first_pickup) for group, last in enumerate(reach.last_pickup)]
-        people = people_of(task.people, lasts, [(size,) for size in task.sizes])
-        fleet = [Trucks(one.start, len(alike), (one.seats,)) for one, alike in task.fleet.items()]
+        people = people_of(task.people, lasts, task.demands)
+        fleet = [Trucks(one.start, len(alike), one.capacity) for one, alike in task.fleet.items()]
         legs = []
         for rows in reach.legs.row_of:
             begins = np.flatnonzero(np.diff(rows, prepend=-1))

@@ -22,9 +22,9 @@ class EvacuationModel(RoutingModel):
             last_turns = np.flatnonzero(np.diff(rows))
             return table.rows[rows[[*last_turns, -1]]], np.append(last_turns, NEVER)[:, np.newaxis]
 
-        classes = [TruckClass(truck.start, len(alike), (truck.seats,)) for truck, alike in task.fleet.items()]
+        classes = [TruckClass(truck.start, len(alike), truck.capacity) for truck, alike in task.fleet.items()]
         legs = Legs.of(map(pieces, table.row_of))._replace(shelters=len(task.shelters))
-        super().__init__(task.people, [(size,) for size in task.sizes], classes, legs)
+        super().__init__(task.people, task.demands, classes, legs)
         self.may_leave_behind, self.last_useful_turn = task.may_leave_behind, table.last_useful_turn
         groups = len(task.people)
         self._to_shelter = table.rows[:, groups:].min(axis=1)[table.row_of[:groups]]  # by group and turn
