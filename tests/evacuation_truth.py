@@ -8,12 +8,13 @@ import math
 import random
 from fractions import Fraction
 from functools import cache
+from operator import add
 from pathlib import Path
 
 
-def load_cases():
-    """By name: a scenario's mapping, and its best score, or None if it has no plan."""
-    lines = (Path(__file__).parent / "data" / "evacuation_cases.jsonl").read_text(encoding="utf-8")
+def load_cases(which="cases"):
+    """By name: a scenario's mapping, and its best score, or None if it has no plan. Or "fleets"."""
+    lines = (Path(__file__).parent / "data" / f"evacuation_{which}.jsonl").read_text(encoding="utf-8")
     return {
         case["name"]: (
             case["scenario"],
@@ -45,46 +46,67 @@ def arrival_turns(town, place, turn):
 def best_score(town):
     """None if there is no plan. Every day of every truck is tried, and every sharing out of the groups."""
     arrivals = cache(lambda place, turn: arrival_turns(town, place, turn))
-    together = {frozenset(): (0, 0)}
     shelters = [one if isinstance(one, dict) else {"at": one} for one in town["shelters"]]
-    town = town | {"shelters": [one["at"] for one in shelters if one.get("usable", True)]}
-    if not town["shelters"]:
+    shelters = [one for one in shelters if one.get("usable", True)]
+    if not shelters:
         return None
+    together = {(frozenset(), (0,) * len(shelters)): (0, 0)}
     for truck in town["trucks"]:
-        if arrivals(truck["at"], 0).keys().isdisjoint(town["shelters"]):
+        if arrivals(truck["at"], truck.get("ready", 0)).keys().isdisjoint(one["at"] for one in shelters):
             continue  # it is stranded
-        days = _best_days(town, truck, arrivals)
+        days = _best_days(town, shelters, truck, arrivals)
         together = _least_by_key(
-            (fetched | more, (distress + added, max(length, ends)))
-            for fetched, (distress, length) in together.items()
-            for more, (added, ends) in days.items()
-            if not fetched & more
+            ((fetched | more, both), (distress + added, max(length, ends)))
+            for (fetched, housed), (distress, length) in together.items()
+            for (more, brought), (added, ends) in days.items()
+            if not fetched & more and _has_room(shelters, both := tuple(map(add, housed, brought)))
         )
     weights = [_weight(group) for group in town["people"]]
-    scores = [(sum(weights) - sum(weights[one] for one in saved), *rest) for saved, rest in together.items()]
+    scores = [
+        (sum(weights) - sum(weights[one] for one in saved), *rest) for (saved, _), rest in together.items()
+    ]
     return min((score for score in scores if town.get("leave_behind", True) or not score[0]), default=None)
 
 
-def _best_days(town, truck, arrivals):
-    """By set of groups: the least (distress, length) with which this truck saves just those."""
+def _best_days(town, shelters, truck, arrivals):
+    """The least (distress, length) with which this truck saves just a set of groups.
+
+    By that set, and the people that it brings to each shelter that has a capacity.
+    """
     horizon, seats = town.get("horizon", math.inf), truck.get("seats", math.inf)
+    nobody = (0,) * len(shelters)
 
     @cache
-    def onwards(place, turn, load, fetched, has_unloaded):
-        days = [(fetched, (0, turn))] if has_unloaded or (turn == 0 and place in town["shelters"]) else []
+    def onwards(place, turn, seated, wheeled, fetched, has_unloaded):
+        days = [((fetched, nobody), (0, turn))] if has_unloaded else []
         reach = arrivals(place, turn)
         for number, group in enumerate(town["people"]):
             if number not in fetched and group["at"] in reach:
-                ends, aboard = reach[group["at"]] + town.get("boarding", 1), load + group.get("count", 1)
-                if aboard <= seats and ends <= min(horizon, group.get("deadline", math.inf)):
-                    rest = onwards(group["at"], ends, aboard, fetched | {number}, False).items()
-                    days += [(all_, (cost + _weight(group) * ends, last)) for all_, (cost, last) in rest]
-        for shelter in [] if has_unloaded else town["shelters"]:  # two in a row would only be a delay
-            if shelter in reach and (ends := reach[shelter] + town.get("unloading", 1)) <= horizon:
-                days += onwards(shelter, ends, 0, fetched, True).items()
+                ends = reach[group["at"]] + group.get("boarding", town.get("boarding", 1))
+                chairs = group.get("wheelchairs", 0)
+                aboard = seated + group.get("count", 1) - chairs, wheeled + chairs
+                fits = aboard[0] <= seats and aboard[1] <= truck.get("wheelchairs", 0)
+                if fits and ends <= min(horizon, group.get("deadline", math.inf)):
+                    rest = onwards(group["at"], ends, *aboard, fetched | {number}, False).items()
+                    days += [(key, (cost + _weight(group) * ends, last)) for key, (cost, last) in rest]
+        for shelter in [] if has_unloaded else shelters:  # two in a row would only be a delay
+            if (
+                shelter["at"] in reach
+                and (ends := reach[shelter["at"]] + town.get("unloading", 1)) <= horizon
+            ):
+                heads = [(seated + wheeled) * (one is shelter and "capacity" in one) for one in shelters]
+                for (all_, later), value in onwards(shelter["at"], ends, 0, 0, fetched, True).items():
+                    if _has_room(shelters, housed := tuple(map(add, heads, later))):
+                        days.append(((all_, housed), value))
         return _least_by_key(days)
 
-    return onwards(truck["at"], 0, 0, frozenset(), False)
+    days = onwards(truck["at"], truck.get("ready", 0), 0, 0, frozenset(), False)
+    may_stay = any(one["at"] == truck["at"] for one in shelters)
+    return days | {(frozenset(), nobody): (0, 0)} if may_stay else days
+
+
+def _has_room(shelters, housed):
+    return all(heads <= one.get("capacity", heads) for one, heads in zip(shelters, housed, strict=True))
 
 
 def _least_by_key(pairs):
@@ -156,3 +178,46 @@ def random_town(seed, most_groups=5):
         | sometimes(0.25, horizon=between(3, 20))
         | sometimes(0.2, leave_behind=False)
     )
+
+
+def random_fleet_town(seed, most_groups=5):
+    """A `random_town` with wheelchairs, slow boarders, late trucks and shelters that fill, in any mix.
+
+    Each group fits some truck, so none is divided.
+    """
+    town, chance = random_town(seed, most_groups), random.Random(f"fleet {seed}").random
+    people, trucks = town["people"], town["trucks"]
+
+    def between(least, most):
+        return least + int(chance() * (most - least + 1))
+
+    def pick(options):
+        return options[between(0, len(options) - 1)]
+
+    if len(trucks) == 1 and chance() < 0.5:
+        trucks.append({"at": pick(town["roads"])["to"], "seats": between(2, 5)})
+    if chance() < 0.65:
+        for truck in [pick(trucks), *(one for one in trucks if chance() < 0.3)]:
+            truck["wheelchairs"] = between(1, 2)
+        if len(trucks) > 1 and chance() < 0.15:
+            pick(trucks).update(seats=0, wheelchairs=between(1, 3))
+        for group in people:
+            truck, count = pick(trucks), group.get("count", 1)
+            chairs = min(count, between(0 if truck.get("seats", 1) else 1, 2), truck.get("wheelchairs", 0))
+            group.update(count=min(count, chairs + truck.get("seats", count)), wheelchairs=chairs)
+    for group in people if chance() < 0.6 else []:
+        if chance() < 0.5:
+            group["boarding"] = between(1, 5)
+    for truck in trucks if chance() < 0.6 else []:
+        if chance() < 0.6:
+            truck["ready"] = between(1, 8)
+    if len(trucks) < 3 and chance() < 0.2:
+        trucks.append(dict(pick(trucks)))
+    if chance() < 0.65:
+        everybody = sum(group.get("count", 1) for group in people)
+        places = town["shelters"] + [pick(town["roads"])["to"] for _ in range(3 - len(town["shelters"]))]
+        town["shelters"] = [  # some share a place
+            {"at": at} | ({"capacity": between(0, max(1, 3 * everybody // 4))} if chance() < 0.8 else {})
+            for at in places[: max(len(town["shelters"]), between(1, 3))]
+        ]
+    return town
