@@ -12,7 +12,7 @@ from .compiler import CompiledEvacuation
 from .rules import Plan
 from .task import Visit
 
-_DRIVE = re.compile(r"drive\d+_c(\d{1,18})_l\d+_s(\d{1,9})_t(\d{1,9})_s(\d{1,9})_t(\d{1,9})")
+_DRIVE = re.compile(r"drive\d+_c([\dx]+)_l[\dx]+_s(\d{1,9})_t(\d{1,9})_s(\d{1,9})_t(\d{1,9})")
 
 
 def read(text: str, subject: Callable[[], Subject]) -> Submission[Plan] | None:
@@ -21,15 +21,15 @@ def read(text: str, subject: Callable[[], Subject]) -> Submission[Plan] | None:
     if names is None:
         return None
     compiled: CompiledEvacuation = subject().compiled
-    onward: dict[tuple[int, Visit], list[Visit]] = defaultdict(list)
+    onward: dict[tuple[str, Visit], list[Visit]] = defaultdict(list)
     for drive in filter(None, map(_DRIVE.fullmatch, names)):
-        seats, origin, departure, stop, arrival = map(int, drive.groups())
+        origin, departure, stop, arrival = map(int, drive.groups()[1:])
         if stop < compiled.task.shelters.stop:
-            onward[seats, (origin, departure)].append((stop, arrival))
+            onward[drive[1], (origin, departure)].append((stop, arrival))
     tours = []
     for truck in compiled.task.trucks:
-        visits = [(truck.start, 0)]
-        while drives := onward.get((truck.capacity[0], visits[-1])):
+        capacity, visits = "x".join(map(str, truck.capacity)), [(truck.start, truck.ready)]
+        while drives := onward.get((capacity, visits[-1])):
             visits.append(drives.pop())
         tours.append(tuple(visits[1:]))
     if any(onward.values()):

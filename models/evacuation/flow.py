@@ -1,15 +1,16 @@
-"""The time-expanded model: trucks with the same seats are one flow over (stop, turn, load). It is linear."""
+"""The time-expanded model: trucks of one capacity are one flow over (stop, turn, load). It is linear."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from ...core.budget import Budget
 from ...core.claims import Score
-from ...domains.evacuation.task import EvacuationTask, Tours, Vehicle, Visit
+from ...domains.evacuation.task import EvacuationTask, Load, Tours, Vehicle, Visit
 from ..weighted_sum import WeightedSum
 
 
@@ -18,18 +19,20 @@ class Node(NamedTuple):
 
     turn: int
     stop: int
-    seats: int
-    load: int  # always 0 in a truck with room for everybody
+    capacity: Load
+    load: Load  # always 0 of what it has enough of for everybody
+    heads: int = 0  # aboard, counted no further than one past the largest room that can fill
+    is_start: bool = False
 
     @classmethod
     def start_of(cls, truck: Vehicle) -> "Node":
-        return cls(0, truck.start, truck.capacity[0], 0)
+        return cls(truck.ready, truck.start, truck.capacity, (0,) * len(truck.capacity), is_start=True)
 
 
 class Network(NamedTuple):
     arcs: list[tuple[Node, Node]]  # each carries one truck, so one that several could share is repeated
     horizon: int  # no arc ends in a pickup after this turn
-    may_be_late: Collection[int]  # the groups that some plan might fetch after it
+    may_be_late: Mapping[int, Sequence[int]]  # who might be fetched after it, and the shelters then in reach
 
 
 class Flow:
@@ -43,14 +46,15 @@ class Flow:
         self.pickups: list[list[tuple[int, IntVar]]] = [[] for _ in self._groups]  # with their turns
         for number, (tail, head) in enumerate(network.arcs):
             budget.check()
+            truck = f"c{_spelled(tail.capacity)}_l{_spelled(tail.load)}"
             drives = model.new_bool_var(
-                f"drive{number}_c{tail.seats}_l{tail.load}_s{tail.stop}_t{tail.turn}_s{head.stop}_t{head.turn}"
+                f"drive{number}_{truck}_s{tail.stop}_t{tail.turn}_s{head.stop}_t{head.turn}"
             )
             self._leaving[tail].append((head, drives))
             self._entering[head].append(drives)
             if head.stop in self._groups:
                 self.pickups[head.stop].append((head.turn, drives))
-        self._late = {group: model.new_bool_var(f"late_g{group}") for group in sorted(network.may_be_late)}
+        self._late = {group: model.new_bool_var(f"late_g{group}") for group in network.may_be_late}
         for group, late in self._late.items():
             self.pickups[group].append((network.horizon + 1, late))
         self.left_behind = [
@@ -62,6 +66,7 @@ class Flow:
         self._trucks_drive_on_unless_at_a_shelter(budget)
         self._each_group_is_fetched_once_or_left_behind()
         self._the_plan_lasts_until_every_unloading()
+        self._no_shelter_overfills(network.may_be_late)
 
         weights = [person.weight for person in task.people]
         self.distress_factor = longest + 1
@@ -106,6 +111,26 @@ class Flow:
         for turns in after_group:
             self.model.add(self.length >= LinearExpr.sum(turns))
 
+    def _no_shelter_overfills(self, may_be_late: Mapping[int, Sequence[int]]) -> None:
+        """A late group needs no truck, but it does need room, unless it can reach a shelter that cannot fill."""
+        task = self._task
+        rooms = {stop: room for stop, room in zip(task.shelters, task.rooms, strict=True) if room is not None}
+        if not rooms:
+            return
+        received: dict[int, list[LinearExpr]] = {shelter: [] for shelter in rooms}
+        for tail, head, drives in self.arcs():
+            if tail.heads and head.stop in rooms:
+                received[head.stop].append(tail.heads * drives)
+        for group, shelters in may_be_late.items():
+            if all(shelter in rooms for shelter in shelters):
+                goes = [self.model.new_bool_var(f"late_g{group}_s{shelter}") for shelter in shelters]
+                self.model.add(LinearExpr.sum(goes) == self._late[group])
+                for shelter, goes_there in zip(shelters, goes, strict=True):
+                    received[shelter].append(task.heads[group] * goes_there)
+        for shelter, heads in received.items():
+            if heads:
+                self.model.add(LinearExpr.sum(heads) <= rooms[shelter])
+
     def score_at(self, objective: int) -> Score:
         lost, rest = divmod(objective, self.lost_factor)
         distress, length = divmod(rest, self.distress_factor)
@@ -127,3 +152,8 @@ class Flow:
 
         tours = tuple(follow(Node.start_of(truck)) for truck in self._task.trucks)
         return tours, any(map(solver.boolean_value, self._late.values()))
+
+
+@cache
+def _spelled(load: Load) -> str:
+    return "x".join(map(str, load))

@@ -7,7 +7,8 @@ from .export import plain_model
 
 _LEGEND = (
     "drive7_c4_l2_s0_t5_s3_t9 says that a truck of 4 seats, 2 of them taken, ends stop 0 on turn 5 "
-    "and stop 3 on turn 9. Stops count from 0: the groups, the shelters, then the trucks' other starts."
+    "and stop 3 on turn 9. Where wheelchair places count, they follow the seats, as in c4x2_l2x1. "
+    "Stops count from 0: the groups, the shelters, then the trucks' other starts."
 )
 
 

@@ -102,14 +102,16 @@ class ClosedModel:
 
     def _place(self, node: Node) -> Place:
         compiled, task = self._compiled, self._compiled.task
-        if node.turn == 0:
-            return "truck", compiled.truck_numbers[task.fleet[Vehicle(node.stop, (node.seats,), 0)][0]]
+        if node.is_start:
+            return "truck", compiled.truck_numbers[
+                task.fleet[Vehicle(node.stop, node.capacity, node.turn)][0]
+            ]
         if node.stop in task.shelters:
             return "shelter", compiled.shelter_numbers[node.stop - task.shelters.start]
         return "group", node.stop
 
     def _aliases(self) -> dict[Place, Place]:
-        """Each place stands for itself, but a truck for the first with its start and its seats."""
+        """Each place stands for itself, but a truck for the first that is like it."""
         compiled, task = self._compiled, self._compiled.task
         counts = {"group": len(task.people), "shelter": compiled.shelter_count, "truck": compiled.fleet_size}
         places = {(word, n): (word, n) for word, count in counts.items() for n in range(count)}

@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
+from operator import le
+
+import numpy as np
 
 from ....core.budget import Budget
-from ....domains.evacuation.task import EvacuationTask, Tours, Vehicle, Visit
+from ....domains.evacuation.task import FAR, EvacuationTask, Load, Tours, Visit
 from ....domains.pickups import Person
 from ..bounds import Value
 
@@ -15,16 +18,24 @@ class Reach:
         self.task, self.legs = task, task.legs(budget)
         self.groups = range(len(task.people))
         self.weights = [person.weight for person in task.people]
+        self.rooms = {
+            shelter: FAR if room is None else room
+            for shelter, room in zip(task.shelters, task.rooms, strict=True)
+        }
+        self._rooms = np.array([*self.rooms.values()])
+        self._fitting = cache(self._groups_that_fit)
         useful = self.legs.last_useful_turn
         self.last_turn = useful if horizon is None else min(horizon, useful)
         self.last_pickup = [self._last_pickup(group) for group in self.groups]
         self.first_pickup: dict[int, int] = {}  # of the groups that can be saved
         for truck in task.fleet:
-            for group, turn in self.pickups_after(truck.start, 0, truck.capacity[0]):
+            for group, turn in self.pickups_after(truck.start, truck.ready, truck.capacity):
                 self.first_pickup[group] = min(turn, self.first_pickup.get(group, turn))
         self.out_of_reach = sum(self.weights) - sum(self.weights[group] for group in self.first_pickup)
         self.everybody: Sequence[Person] = task.people
         self.most_lost, self.scale = sum(self.weights) * task.may_leave_behind, 1
+        away = [truck for truck in task.fleet if truck.start not in task.shelters]
+        self._least_length = max((self.nearest_shelter(one.start, one.ready)[1] for one in away), default=0)
 
     def floor(self, lost: int) -> Value:
         """Everybody is fetched as soon as can be, and the weight lost is that of the furthest."""
@@ -32,8 +43,7 @@ class Reach:
         for group in sorted(self.first_pickup, key=self.first_pickup.__getitem__):
             weight = min(saved, self.weights[group])
             distress, saved = distress + weight * self.first_pickup[group], saved - weight
-        length = max((self.nearest_shelter(truck.start, 0)[1] for truck in self.task.fleet), default=0)
-        return Value(lost, distress, length)
+        return Value(lost, distress, self._least_length)
 
     def value_of(self, tours: Tours) -> Value:
         score = self.task.score(tours)
@@ -43,34 +53,36 @@ class Reach:
         turns = range(1, min(self.task.people[group].last_turn, self.last_turn) + 1)
         return bisect_left(turns, True, key=partial(self._is_stranded, group))
 
-    def _is_stranded(self, stop: int, turn: int) -> bool:
-        return self.nearest_shelter(stop, turn)[1] > self.last_turn
+    def _is_stranded(self, group: int, turn: int) -> bool:
+        legs = self.legs.leaving(group, turn)[self.task.shelters.start :]
+        nearest = legs.min(initial=FAR, where=self._rooms >= self.task.heads[group])
+        return turn + int(nearest) > self.last_turn
 
     @property
     def rules_out_every_plan(self) -> bool:
-        if self.out_of_reach and not self.task.may_leave_behind:
-            return True
-        return any(self._is_stranded(truck.start, 0) for truck in self.task.fleet)
+        return self.out_of_reach > self.most_lost or self._least_length > self.last_turn
 
     def nearest_shelter(self, stop: int, turn: int) -> Visit:
-        """At a shelter, that is to stay."""
+        """Whatever its room. At a shelter, that is to stay."""
         if stop in self.task.shelters:
             return stop, turn
         first = self.task.shelters.start
         legs = self.legs.leaving(stop, turn)[first:]
         return first + int(legs.argmin()), turn + int(legs.min())
 
-    def unloadings_after(self, stop: int, turn: int) -> list[Visit]:
-        row = self.legs.leaving(stop, turn)
-        return [(shelter, turn + row.item(shelter)) for shelter in self.task.shelters]
-
-    def pickups_after(self, stop: int, turn: int, free_seats: int) -> list[Visit]:
-        row, sizes = self.legs.leaving(stop, turn).tolist(), self.task.heads
+    def unloadings_after(self, stop: int, turn: int, heads: int) -> list[Visit]:
+        """Those that end in time, at the shelters that could hold so many."""
+        legs = self.legs.leaving(stop, turn)[self.task.shelters.start :].tolist()
         return [
-            (group, turn + row[group])
-            for group, last in enumerate(self.last_pickup)
-            if turn + row[group] <= last and sizes[group] <= free_seats
+            (shelter, turn + leg)
+            for (shelter, room), leg in zip(self.rooms.items(), legs, strict=True)
+            if turn + leg <= self.last_turn and heads <= room
         ]
 
-    def has_room_for_all(self, truck: Vehicle) -> bool:
-        return truck.capacity[0] >= sum(self.task.heads)
+    def pickups_after(self, stop: int, turn: int, free: Load) -> list[Visit]:
+        row = self.legs.leaving(stop, turn).tolist()
+        ends = ((group, turn + row[group]) for group in self._fitting(free))
+        return [(group, end) for group, end in ends if end <= self.last_pickup[group]]
+
+    def _groups_that_fit(self, free: Load) -> list[int]:
+        return [group for group, demand in enumerate(self.task.demands) if all(map(le, demand, free))]

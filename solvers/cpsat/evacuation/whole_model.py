@@ -1,4 +1,9 @@
-"""The method `whole-model`: CP-SAT on the model of every plan, with no bound or pruning from outside it."""
+"""The method `whole-model`: CP-SAT on the model of every plan.
+
+From outside the model it takes what a lone truck can reach. That leaves out the legs that no plan can drive,
+settles that there is no plan if a truck or a group that must be saved cannot get to a shelter, and is the
+bound until the model gives a better one. A stopped run may return a greedy plan. It takes no prices or routes.
+"""
 
 import math
 
@@ -51,8 +56,9 @@ def _prove(reach: Reach, options: Options, budget: Budget) -> Claim[Tours]:
 
 def _first_horizon(reach: Reach) -> int:
     """A guess, which cannot change the answer."""
-    firsts = reach.first_pickup.values()
-    return max(firsts, default=0) + 3 * sum(firsts) // (2 * len(reach.task.trucks))
+    firsts, trucks = reach.first_pickup.values(), reach.task.trucks
+    begin = min(truck.ready for truck in trucks)
+    return max(firsts, default=0) + 3 * sum(first - begin for first in firsts) // (2 * len(trucks))
 
 
 def _is_settled_by(
