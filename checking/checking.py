@@ -12,8 +12,7 @@ from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS
 from .certifying import certificate_of
 from .compiling import task_fault
-from .constraining import under_constraints
-from .constraints import constraints_of
+from .constraints import constraints_of, under_constraints
 from .differences import find_difference
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic

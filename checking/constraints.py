@@ -1,14 +1,40 @@
-"""Nothing is given a problem with constraints unless the table of kinds says that it honours them."""
+"""Users' constraints join the scenario's own. Only what says that it honours them is given either."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..adapters.background import Returned
+from ..adapters.user_constraint import supervise
 from ..core.constraints import Constraint, in_words
 from ..core.errors import BrokenConstraintError, IllegalPlanError, ScenarioError
 from ..core.results import Difference
 from ..core.scenario import Scenario
 from ..kinds import KINDS, Planning
+from .settings import Settings, Watcher
+
+
+def constrained(scenario: Scenario, settings: Settings) -> Scenario:
+    """The scenario with the settings' constraints, each once."""
+    if not settings.constraints:
+        return scenario
+    add = KINDS[scenario.kind].add_constraints
+    if add is None:
+        raise ScenarioError(
+            f"{scenario.path}: a {scenario.kind} scenario takes no constraints; a rescue does"
+        )
+    return replace(scenario, problem=add(scenario.problem, settings.constraints))
+
+
+def under_constraints(
+    work: Callable[[Scenario], Returned], scenario: Scenario, settings: Settings, watcher: Watcher
+) -> Returned:
+    """Work on the constrained scenario, which ends in an error if a constraint hangs."""
+    if not settings.constraints:
+        return work(scenario)
+    on_it = partial(work, constrained(scenario, settings))
+    return supervise(settings.constraints, on_it, settings.time_limit, watcher.interrupt)
 
 
 def constraints_of(scenario: Scenario) -> tuple[Constraint, ...]:

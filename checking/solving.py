@@ -6,7 +6,7 @@ from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Planning
-from .constraining import under_constraints
+from .constraints import under_constraints
 from .loading import ScenarioLike, as_scenario
 from .methods import chain_to_solve
 from .refereeing import Attempt, attempt, require_sound

@@ -30,14 +30,16 @@ class MistakeFinder:
 
     def __init__(self, planning: Planning, problem: Any, best: Result) -> None:
         # Under constraints the proof may be CP-SAT's, which cannot go on from an opening.
-        natives = planning.solvers[planning.native]
-        method = next((method for method in natives if method.name == best.method), natives[-1])
+        natives, task = planning.solvers[planning.native], task_of(planning, problem)
+        provers = (method for method in natives if method.name == best.method)
+        fitting = (method for method in natives if method.fits(task, best.horizon))
+        method = next(provers, None) or next(fitting)
         least = score_of(best)
         if not (least and planning.openings and method.resumer):
             raise SolverError(f"{best.method} cannot go on from the beginning of a plan")
         self._referee, self._problem, self._horizon = planning.referee, problem, best.horizon
         self._openings, self._compiled = planning.openings, compiled_of(planning, problem)
-        self._resume = method.resumer(task_of(planning, problem), best.horizon)
+        self._resume = method.resumer(task, best.horizon)
         self._best = _Scored(best.plan, least)
         self._known: dict[Any, Mistake] = {}
 

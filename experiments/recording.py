@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..checking.compiling import task_of
-from ..checking.constraining import under_constraints
+from ..checking.constraints import under_constraints
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.methods import chain_to_solve
 from ..checking.refereeing import Attempt, attempt, require_sound

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..checking.checking import check_scenario
-from ..checking.constraining import constrained
+from ..checking.constraints import constrained
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
 from ..checking.settings import (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..adapters.csv_files import is_table
 from ..adapters.plan_files import plan_paths, read_plan_text
 from ..adapters.sources import STDIN
-from ..checking.constraining import constrained, under_constraints
+from ..checking.constraints import constrained, under_constraints
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.reasons import cost_in_full
 from ..checking.settings import DEFAULT_TIME_LIMIT, ConstraintLike, Settings, Watcher

@@ -14,7 +14,7 @@ from ...adapters.output_kinds import CERTIFICATE, RESULT
 from ...adapters.result_files import write_text
 from ...adapters.result_json import result_as_json
 from ...checking.certifying import certify_scenario, write_certificate
-from ...checking.constraining import constrained
+from ...checking.constraints import constrained
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
