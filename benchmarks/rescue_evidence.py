@@ -11,7 +11,7 @@ import evidence
 import emberplan
 from emberplan.domains.dice import Dice
 from emberplan.domains.rescue.generator import FAMILIES, generate
-from emberplan.domains.rescue.generator.constraints import DRAWS
+from emberplan.domains.rescue.generator.constraining import DRAWS
 from emberplan.domains.rescue.generator.declaring import with_rules
 from emberplan.experiments.difficulty import best_score
 from emberplan.kinds import KINDS

@@ -6,7 +6,7 @@ from ...adapters.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ..generating import Effort, Generator, Order
 from .generator import FAMILIES, generate
-from .generator.constraints import with_constraints
+from .generator.constraining import with_constraints
 from .generator.declaring import with_rules
 from .rules import EMPTY, MAX_SIDE, RescueProblem
 from .writing import declared_keys
