@@ -1,22 +1,52 @@
 """What a result leaves out or assumes, as the sentences that every output shows."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from .driving import road_map_of
 from .rules import MILLISECONDS, EvacuationProblem
+from .time_words import time_after, when
 from .titles import title
+
+_MOST_DIVISIONS_TOLD = 6
 
 
 def warnings_of(problem: EvacuationProblem, length: int | None) -> tuple[str, ...]:
     """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes."""
-    return (*_unknown_fire(problem, length), *_unusable(problem), *_stranded(problem), *problem.warnings)
+    return (
+        *_unknown_fire(problem, length),
+        *_unusable(problem),
+        *_stranded(problem),
+        *_divided(problem),
+        *problem.warnings,
+    )
 
 
 def _stranded(problem: EvacuationProblem) -> Iterator[str]:
     for number in sorted(road_map_of(problem).stranded_trucks):
         truck = title("truck", number, problem.trucks[number].name)
-        yield f"{truck} is stranded and takes no part: no open road leads from its start to a usable shelter"
+        ready = problem.trucks[number].ready
+        late = f" once it is ready, {when(problem, ready)}" if ready else ""
+        yield f"{truck} is stranded and takes no part: no open road leads from its start to a usable shelter{late}"
+
+
+def _divided(problem: EvacuationProblem) -> Iterator[str]:
+    wholes = defaultdict(list)
+    for number, group in enumerate(problem.groups):
+        if group.part:
+            wholes[group.name or group.at, group.part].append(number)
+    told = [
+        f"{name} ({part.of:,} people) into groups {numbers[0]} to {numbers[-1]}"
+        for (name, part), numbers in wholes.items()
+        if len(numbers) > 1
+    ]
+    if told:
+        more = f", and {len(told) - _MOST_DIVISIONS_TOLD:,} more" * (len(told) > _MOST_DIVISIONS_TOLD)
+        yield (
+            f"what is proved holds for this division, and another may do better: "
+            f"{', '.join(told[:_MOST_DIVISIONS_TOLD])}{more}"
+        )
 
 
 def _unusable(problem: EvacuationProblem) -> Iterator[str]:
@@ -31,7 +61,11 @@ def _unknown_fire(problem: EvacuationProblem, length: int | None) -> Iterator[st
     known = problem.fire_known_until
     if known is not None and length and (ends := length * problem.turn_seconds * MILLISECONDS) > known:
         since = f"{_minutes(known)} minutes after turn 0" if known > 0 else "turn 0"
-        yield f"nothing is known of the fire from {since} on, but the plan takes {_minutes(ends)} minutes"
+        lasts = f"takes {_minutes(ends)} minutes"
+        if problem.clock is not None:
+            since = time_after(problem, max(known, 0) // MILLISECONDS, with_seconds=False)
+            lasts = f"ends {when(problem, length)}"
+        yield f"nothing is known of the fire from {since} on, but the plan {lasts}"
 
 
 def _minutes(milliseconds: int) -> str:

@@ -15,8 +15,10 @@ from .geography import Geography, Position
 from .road_records import ways_of
 from .rules import EvacuationProblem
 from .sheet_cells import cells_of, road_cells
+from .time_words import time_of_day
 from .timetable import Day, Entry, line_of, minutes_of, timetable, trips_of
 from .titles import road_title, title
+from .used_keys import UsedKeys
 
 Row = dict[str, Any]
 
@@ -25,6 +27,12 @@ COLUMNS = (
     *("people", "load", "spare_min", "road_spare_min", "tightest_road", "streets", "moved_m"),
 )
 _LATER_COLUMNS = ("stranded", "left_behind", "warnings", "roads")  # after the coordinates
+# By the key that calls for them, after all others. A feature has those that apply to it.
+_FLEET_COLUMNS = {
+    "clock": ("arrive_time", "leave_time"),
+    "wheelchairs": ("wheelchairs", "wheelchair_load"),
+    "capacity": ("received", "capacity"),
+}
 _BETWEEN_SENTENCES = " | "
 _SUMMARY = ("solver", "method", "name", "status", "lost", "cost", "length", "warnings")
 
@@ -50,30 +58,63 @@ def _write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> 
     for truck, day in enumerate(timetable(problem, result.plan)):
         ways = [[], *ways_of(road_map_of(problem), [entry.call for entry in day])]
         streets = [(), *(entry.streets for entry in day)]
-        for (row, position), way, names in zip(_stops(problem, truck, day), ways, streets, strict=True):
+        stops = _stops(problem, result, truck, day)
+        for (row, position), way, names in zip(stops, ways, streets, strict=True):
             row |= zip(axes, _rounded(position) if position else (), strict=True)
             row["stranded"] = "yes" if row.get("stranded") else None
             rows.append(row | cells_of("streets", names) | road_cells(way))
     left = (
-        f"{title('group', number, group['name'])} at {group['at']}, count {group['count']}: {group['reason']}"
+        f"{title('group', number, group['name'])} at {group['at']}, count {group['count']}"
+        + (f", wheelchairs {group['wheelchairs']}" if group.get("wheelchairs") else "")
+        + f": {group['reason']}"
         for number, group in enumerate(result.people or ())
         if group["truck"] is None
     )
     rows[0] |= cells_of("left_behind", left, _BETWEEN_SENTENCES)
     rows[0] |= cells_of("warnings", result.warnings or (), _BETWEEN_SENTENCES)
-    columns = [*dict.fromkeys([*COLUMNS, *axes, *_LATER_COLUMNS, *(key for row in rows for key in row)])]
+    fixed = [*COLUMNS, *axes, *_LATER_COLUMNS, *_fleet_columns(problem)]
+    columns = [*dict.fromkeys([*fixed, *(key for row in rows for key in row)])]
     write_csv(file, columns, ([*map(row.get, columns)] for row in rows))
 
 
-def _stops(problem: EvacuationProblem, truck: int, day: Day) -> Iterator[tuple[Row, Position | None]]:
+def _fleet_columns(problem: EvacuationProblem) -> list[str]:
+    used = UsedKeys.of(problem)
+    return [column for key, columns in _FLEET_COLUMNS.items() if getattr(used, key) for column in columns]
+
+
+def _fleet_cells(problem: EvacuationProblem, **cells: object) -> Row:
+    return {column: cells[column] for column in _fleet_columns(problem) if column in cells}
+
+
+def _stops(
+    problem: EvacuationProblem, result: Result, truck: int, day: Day
+) -> Iterator[tuple[Row, Position | None]]:
     """The truck's start comes first."""
     whose = {"truck": truck, "truck_name": problem.trucks[truck].name}
     position = problem.geography.trucks[truck] if problem.geography else None
-    start: Row = {"stop": "start", "place": problem.trucks[truck].at, "leave_min": 0.0, "turn": 0, "load": 0}
+    place, ready = problem.trucks[truck].at, problem.trucks[truck].ready
+    start: Row = {
+        "stop": "start",
+        "place": place,
+        "leave_min": minutes_of(problem, ready),
+        "turn": ready,
+        "load": 0,
+    }
+    start |= _fleet_cells(problem, leave_time=time_of_day(problem, ready), wheelchair_load=0)
     start["stranded"] = truck in road_map_of(problem).stranded_trucks
     yield whose | start | _moved(position), position
     for entry in day:
-        yield whose | _stop(problem, entry) | _moved(entry.position), entry.position
+        shelter = result.shelters[entry.number] if entry.call.group is None and result.shelters else {}
+        fleet = _fleet_cells(
+            problem,
+            arrive_time=time_of_day(problem, entry.call.arrives),
+            leave_time=time_of_day(problem, entry.call.ends),
+            wheelchairs=entry.wheelchairs,
+            wheelchair_load=entry.call.wheelchairs,
+            received=shelter.get("received"),
+            capacity=shelter.get("capacity"),
+        )
+        yield whose | _stop(problem, entry) | _moved(entry.position) | fleet, entry.position
 
 
 def _stop(problem: EvacuationProblem, entry: Entry) -> Row:
@@ -109,10 +150,11 @@ def _geojson(problem: EvacuationProblem, geography: Geography, result: Result) -
         _trip(problem, geography, truck, trip) for truck, day in enumerate(days) for trip in trips_of(day)
     ]
     for truck, day in enumerate(days):
-        features += [_point("stop", row, at) for row, at in _stops(problem, truck, day) if at]
+        features += [_point("stop", row, at) for row, at in _stops(problem, result, truck, day) if at]
     for number, person in enumerate(result.people or ()):
         if person["truck"] is None:
             row = {"number": number, "name": person["name"], "place": person["at"], "people": person["count"]}
+            row |= _fleet_cells(problem, wheelchairs=problem.groups[number].wheelchairs)
             at = geography.groups[number]
             features.append(_point("left behind", row | _moved(at) | {"reason": person["reason"]}, at))
     for number, (shelter, at) in enumerate(zip(result.shelters or (), geography.shelters, strict=False)):
@@ -144,7 +186,12 @@ def _trip(problem: EvacuationProblem, geography: Geography, truck: int, trip: Da
         "people": trip[-1].people,
         "spare_min": min(spares, default=None),
         "road_spare_min": min(road_spares, default=None),
-    }
+    } | _fleet_cells(
+        problem,
+        leave_time=time_of_day(problem, trip[0].call.leaves),
+        arrive_time=time_of_day(problem, trip[-1].call.arrives),
+        wheelchairs=trip[-1].wheelchairs,
+    )
     return {"type": "Feature", "properties": properties, "geometry": line}
 
 

@@ -1,59 +1,89 @@
 """What a legal plan means for each group, truck and shelter, as the referee replays it."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
 from typing import Literal
 
 from ...core.results import Result, number_and_fraction
 from .driving import road_map_of
 from .obstacles import Obstacles
-from .referee import replay
+from .referee import Call, replay, sheltered
 from .road_records import ways_of
 from .rules import EvacuationProblem
+from .time_words import time_of_day, turn_and_time
+from .titles import group_name
+from .used_keys import UsedKeys
+
+Row = dict[str, object]
 
 
 def with_people(problem: EvacuationProblem, result: Result) -> Result:
-    days = replay(problem, result.plan)
+    days, used = replay(problem, result.plan), UsedKeys.of(problem)
     pickups = {call.group: (truck, call.ends) for truck, day in enumerate(days) for call in day}
-    obstacles, people = Obstacles(problem, result.horizon), []
-    for number, group in enumerate(problem.groups):
+    obstacles, received, people = Obstacles(problem, result.horizon), sheltered(problem, days), []
+    for number in range(len(problem.groups)):
         truck, turn = pickups.get(number, (None, None))
-        people.append(
-            _whereabouts(problem, "groups", number)
-            | {"count": group.size, "priority": group.priority, "deadline": group.deadline}
-            | {"pickup_turn": turn, "truck": truck}
-            | number_and_fraction("distress", None if turn is None else Fraction(group.weight * turn))
-            | ({"reason": obstacles.against_group(number) or _outweighed(result)} if turn is None else {})
-        )
-    roads, received = road_map_of(problem), Counter[int | None]()
-    for day in days:
-        for before, call in pairwise(day):
-            received[call.shelter] += before.load
+        people.append(_group(problem, used, number, truck, turn))
+        if turn is None:
+            reason = obstacles.against_group(number) or _outweighed(
+                problem, result, obstacles, number, received
+            )
+            people[-1]["reason"] = reason
     return replace(
         result,
         people=tuple(people),
-        trucks=tuple(
-            _whereabouts(problem, "trucks", number)
-            | {
-                "seats": truck.seats,
-                "stranded": number in roads.stranded_trucks,
-                "ways": ways_of(roads, days[number]),
-            }
-            for number, truck in enumerate(problem.trucks)
-        ),
+        trucks=tuple(_truck(problem, used, number, day) for number, day in enumerate(days)),
         shelters=tuple(
             _whereabouts(problem, "shelters", number)
             | {"received": received[number], "usable": shelter.usable}
+            | ({"capacity": shelter.capacity} if used.capacity else {})
             for number, shelter in enumerate(problem.shelters)
         ),
     )
 
 
+def _group(
+    problem: EvacuationProblem, used: UsedKeys, number: int, truck: int | None, turn: int | None
+) -> Row:
+    group = problem.groups[number]
+    row = (
+        _whereabouts(problem, "groups", number)
+        | {"name": group_name(group), "count": group.size, "priority": group.priority}
+        | {"deadline": group.deadline, "pickup_turn": turn, "truck": truck}
+        | number_and_fraction("distress", None if turn is None else Fraction(group.weight * turn))
+    )
+    if used.wheelchairs:
+        row["wheelchairs"] = group.wheelchairs
+    if used.boarding:
+        row["boarding"] = problem.boarding_of(group)
+    if used.parts:
+        row["part"] = group.part and group.part._asdict()
+    if used.clock:
+        row |= {
+            "deadline_time": time_of_day(problem, group.deadline),
+            "pickup_time": time_of_day(problem, turn),
+        }
+    return row
+
+
+def _truck(problem: EvacuationProblem, used: UsedKeys, number: int, day: Sequence[Call]) -> Row:
+    truck, roads = problem.trucks[number], road_map_of(problem)
+    row = _whereabouts(problem, "trucks", number)
+    row |= {"seats": truck.seats, "stranded": number in roads.stranded_trucks, "ways": ways_of(roads, day)}
+    if used.wheelchairs:
+        row["wheelchairs"] = truck.wheelchairs
+    if used.ready:
+        row["ready"] = truck.ready
+    if used.clock:
+        row["ready_time"] = time_of_day(problem, truck.ready)
+        row["stop_times"] = [time_of_day(problem, call.ends) for call in day]
+    return row
+
+
 def _whereabouts(
     problem: EvacuationProblem, parts: Literal["groups", "trucks", "shelters"], number: int
-) -> dict[str, object]:
+) -> Row:
     part = getattr(problem, parts)[number]
     found = {"name": part.name, "at": part.at}
     if problem.geography:
@@ -63,10 +93,17 @@ def _whereabouts(
     return found
 
 
-def _outweighed(result: Result) -> str:
-    within = "" if result.horizon is None else f" within the horizon of {result.horizon}"
-    return "a truck could save it, " + (
-        f"but no plan{within} does so without losing as much or more"
-        if result.lost_bound == result.lost
-        else "and this plan is not proved to lose the least"
+def _outweighed(
+    problem: EvacuationProblem, result: Result, obstacles: Obstacles, number: int, received: Sequence[int]
+) -> str:
+    within = (
+        "" if result.horizon is None else f" within the horizon of {turn_and_time(problem, result.horizon)}"
+    )
+    is_proved, unproved = result.lost_bound == result.lost, "and this plan is not proved to lose the least"
+    if full := obstacles.against_finding_room(number, received):
+        return f"{full}, " + (
+            f"and no plan{within} saves it without losing as much or more" if is_proved else unproved
+        )
+    return f"{obstacles.who_could_save(number)} could save it, " + (
+        f"but no plan{within} does so without losing as much or more" if is_proved else unproved
     )

@@ -23,7 +23,7 @@ _EXAMPLE = "write a line such as 'truck 0: group 1, group 0, shelter 0'"
 _STOP_EXAMPLE = '{"group": 1, "turn": 5} or {"shelter": 0}'
 
 _OUR_TRUCK = re.compile(r"truck (\d+) starts at ")
-_OUR_STOP = re.compile(r"(\d+) +[\d:]+ +[\d:]+ +((?:group|shelter) \d+)")
+_OUR_STOP = re.compile(r"(\d+)(?: +[\d:]+(?:\+\d+d)?){2} +((?:group|shelter) \d+)")
 _OUR_STREETS = re.compile(r"(?:via|\.\.\.) (.*)")
 _OUR_TABLE = re.compile(r'\W{0,2}truck"?([,;\t])"?truck_name\b')
 
@@ -61,12 +61,14 @@ def _printed_ways(problem: EvacuationProblem, text: str) -> Iterator[tuple[int, 
 
 def _printed(lines: Sequence[Line]) -> Iterator[Line]:
     """What `solve` prints, as it would be typed."""
+    is_summary = False  # whose wrapped lines may begin like a stop
     for line in lines:
+        is_summary |= line.text.startswith("scenario:")
         if truck := _OUR_TRUCK.match(line.text):
             yield line._replace(text=f"truck {truck[1]}")
         elif stop := _OUR_STOP.match(line.text):
             yield line._replace(text=f"{stop[2]} turn {stop[1]}")
-        elif re.match(r"[\d: ]*(group|shelter) \d+(?!.* is left behind: )", line.text):
+        elif not is_summary and re.match(r"[\d: ]*(group|shelter) \d+(?!.* is left behind: )", line.text):
             raise line.error("a row of the timetable begins with its turn and two times")
 
 

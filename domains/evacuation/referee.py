@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from ...core.claims import Score
 from ...core.errors import IllegalPlanError
 from .driving import Stretch, road_map_of
 from .rules import MILLISECONDS, EvacuationProblem, Truck
+from .time_words import time_after, turn_and_time
 from .titles import road_title
 from .ways import Way
 
@@ -65,7 +67,9 @@ def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None
     calls = [call for day in replay(problem, plan) for call in day]
     length = max((call.ends for call in calls), default=0)
     if horizon is not None and length > horizon:
-        raise IllegalPlanError(f"the plan takes {length} turns, which passes the horizon of {horizon}")
+        raise IllegalPlanError(
+            f"the plan takes {length} turns, which passes the horizon of {turn_and_time(problem, horizon)}"
+        )
     pickups = {call.group: call.ends for call in calls}
     weights = [group.size * group.priority for group in problem.groups]
     distress = sum(weight * pickups.get(group, 0) for group, weight in enumerate(weights))
@@ -74,7 +78,7 @@ def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None
 
 
 def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[int]) -> Iterator[Call]:
-    vehicle = problem.trucks[truck]
+    vehicle, timed = problem.trucks[truck], partial(turn_and_time, problem)
     roads, tick = road_map_of(problem), problem.turn_seconds * MILLISECONDS
     if not stops and truck in roads.stranded_trucks:
         return
@@ -88,13 +92,13 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
         if (named := stop.get("way")) and (way is None or not named.allows(way)):
             way = _named_way(problem, named, place, turn, there, f"truck {truck}'s way to {title}")
         if way is None:
-            raise IllegalPlanError(f"truck {truck} has no open way to {title} after turn {turn}")
+            raise IllegalPlanError(f"truck {truck} has no open way to {title} after turn {timed(turn)}")
         arrives = -(-way[-1].arrives // tick) if way else turn
         ends = arrives + (problem.unloading if group is None else problem.boarding_of(problem.groups[group]))
         if stop.get("turn", ends) != ends:
-            late = f"; the truck is not ready before turn {turn}" if 0 < turn == vehicle.ready else ""
+            late = f"; the truck is not ready before turn {timed(turn)}" if 0 < turn == vehicle.ready else ""
             raise IllegalPlanError(
-                f"truck {truck}'s stop at {title} ends on turn {ends}, not {stop['turn']}{late}"
+                f"truck {truck}'s stop at {title} ends on turn {timed(ends)}, not {timed(stop['turn'])}{late}"
             )
         if group is None:
             load = wheelchairs = 0
@@ -106,7 +110,7 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
             fetched.add(group)
             if (deadline := problem.groups[group].deadline) is not None and ends > deadline:
                 raise IllegalPlanError(
-                    f"{title} is picked up on turn {ends}, after its deadline of {deadline}"
+                    f"{title} is picked up on turn {timed(ends)}, after its deadline of {timed(deadline)}"
                 )
             if excess := _excess(vehicle, load - wheelchairs, wheelchairs):
                 raise IllegalPlanError(f"with {title}, truck {truck} carries {excess}")
@@ -140,14 +144,17 @@ def _named_way(
             f"to let it take any open way, {named.remedy}"
         )
     late = next(stretch for stretch in way if not roads.is_open(stretch))
-    closes, arrives = (
-        f"{max(time, 0) / MILLISECONDS:,.10g}" for time in (roads.closing_of(late.side), late.arrives)
-    )
+    closes, arrives = (_second(problem, max(time, 0)) for time in (roads.closing_of(late.side), late.arrives))
     raise IllegalPlanError(
         f"{whose} takes a road that has closed: {road_title(problem.roads[late.road])} closes at second "
         f"{closes}, and the truck would reach its end at {arrives}; "
         f"to let it take any open way, {named.remedy}"
     )
+
+
+def _second(problem: EvacuationProblem, milliseconds: int) -> str:
+    of_day = "" if problem.clock is None else f" ({time_after(problem, milliseconds // MILLISECONDS)})"
+    return f"{milliseconds / MILLISECONDS:,.10g}{of_day}"
 
 
 def _destination(

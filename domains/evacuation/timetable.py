@@ -11,6 +11,7 @@ from .driving import Stretch
 from .geography import Geography, Position
 from .referee import Call, replay
 from .rules import MILLISECONDS, EvacuationProblem, Plan, Road
+from .titles import group_name
 
 
 class Entry(NamedTuple):
@@ -23,6 +24,7 @@ class Entry(NamedTuple):
     position: Position | None
     call: Call
     people: int  # who board, or get off
+    wheelchairs: int  # so many of them
     streets: tuple[str, ...]  # the named ones, in order
     spare_minutes: float | None  # until the group's deadline
     tightest_road: Road | None  # the one that closes soonest after the truck has passed
@@ -59,14 +61,17 @@ def line_of(geography: Geography, trip: Day) -> Floats:
 
 
 def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entry]:
-    trip, load, geography = 0, 0, problem.geography
+    trip, load, wheelchairs, geography = 0, 0, 0, problem.geography
     for call in calls:
         if call.group is None:
             noun, number, deadline = "shelter", call.shelter or 0, None
             name, position = problem.shelters[number].name, geography.shelters[number] if geography else None
         else:
             noun, number, deadline = "group", call.group, problem.groups[call.group].deadline
-            name, position = problem.groups[number].name, geography.groups[number] if geography else None
+            name, position = (
+                group_name(problem.groups[number]),
+                geography.groups[number] if geography else None,
+            )
         spare = None if deadline is None else (deadline - call.ends) * problem.turn_seconds * MILLISECONDS
         spares = ((minutes_until_closed(problem, stretch), stretch.road) for stretch in call.way)
         road_spare, road = min((pair for pair in spares if pair[0] is not None), default=(None, None))
@@ -79,12 +84,13 @@ def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entr
             position=position,
             call=call,
             people=abs(call.load - load),
+            wheelchairs=abs(call.wheelchairs - wheelchairs),
             streets=tuple(street for street, _ in groupby(names)),
             spare_minutes=None if spare is None else _minutes_to_spare(spare),
             tightest_road=None if road is None else problem.roads[road],
             road_spare_minutes=road_spare,
         )
-        trip, load = trip + (call.group is None), call.load
+        trip, load, wheelchairs = trip + (call.group is None), call.load, call.wheelchairs
 
 
 def _minutes_to_spare(milliseconds: int) -> float:

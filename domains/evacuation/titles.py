@@ -1,11 +1,16 @@
 """What messages, timetables and maps call a group, a truck, a shelter or a road."""
 
-from .rules import Road
+from .rules import Group, Road
 
 
 def title(noun: str, number: int, name: str | None) -> str:
     """Numbers count from 0, as in a plan."""
     return f"{noun} {number} ({name})" if name else f"{noun} {number}"
+
+
+def group_name(group: Group) -> str | None:
+    """A part of a divided group is such as "Care home, 14 of 40"."""
+    return f"{group.name or group.at}, {group.size:,} of {group.part.of:,}" if group.part else group.name
 
 
 def road_title(road: Road) -> str:

@@ -7,17 +7,20 @@ from typing import Any
 from ...core.results import Result
 from ...domains.evacuation.driving import road_map_of
 from ...domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Plan
+from ...domains.evacuation.time_words import time_after, time_of, when
 from ...domains.evacuation.timetable import Day, Entry, minutes_until_closed, timetable
 from ...domains.evacuation.titles import title
 from .text import PAGE_WIDTH, counted, counted_people, printable, table
 from .view import View
 
-_HEADINGS = ("Turn", "Arrive", "Leave", "Stop", "People", "Load", "Spare", "Road", "Moved", "Where")
+_HEADINGS = ("Turn", "Arrive", "Leave", "Stop", "People", "Load", "Chairs", "Spare", "Road", "Moved", "Where")
 _OPTIONAL = {
+    "Chairs": "Chairs: so many of the people are wheelchair users.",
     "Spare": "Spare: minutes left until the group's deadline.",
     "Road": "Road: minutes left on the tightest closing road on the way there.",
     "Moved": "Moved: metres from the given position to the stop on the road.",
 }
+_MOST_SHELTERS_TOLD = 12  # past these, only those that receive somebody
 _INDENT = " " * 6
 _NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -38,16 +41,29 @@ def _plan_lines(problem: EvacuationProblem, plan: Plan) -> Iterator[str]:
             yield next(rows)
         yield ""
     if cells:
-        yield f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after the trucks start."
+        yield _times_line(problem)
         yield from (_OPTIONAL[key] for key in shown if key in _OPTIONAL)
         yield ""
+
+
+def _times_line(problem: EvacuationProblem) -> str:
+    if problem.clock is not None:
+        return f"Times are of the day; turn 0 is at {time_of(problem, 0)}."
+    return f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after {origin_of_time(problem)}."
+
+
+def origin_of_time(problem: EvacuationProblem) -> str:
+    return "turn 0" if any(truck.ready for truck in problem.trucks) else "the trucks start"
 
 
 def _truck_line(problem: EvacuationProblem, number: int, day: Day) -> str:
     truck = problem.trucks[number]
     moved = problem.geography.trucks[number].moved_metres if problem.geography else 0
     line = f"Truck {number} starts at {truck.at}" + (f" (moved {moved:,.0f} m)" if round(moved) else "")
-    about = ", ".join(filter(None, (truck.name, counted(truck.seats, "seat") if truck.seats else None)))
+    seats = truck.seats is not None and counted(truck.seats, "seat")
+    places = truck.wheelchairs > 0 and counted(truck.wheelchairs, "wheelchair place")
+    ready = truck.ready > 0 and f"ready {when(problem, truck.ready)}"
+    about = ", ".join(fact for fact in (truck.name, seats, places, ready) if fact)
     if not day:
         line += " and is stranded" if number in road_map_of(problem).stranded_trucks else " and stays there"
     return line + (about and f": {about}")
@@ -57,11 +73,12 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
     call, moved = entry.call, round(entry.position.moved_metres) if entry.position else 0
     cells = (
         str(call.ends),
-        clock_of(problem, call.arrives),
-        clock_of(problem, call.ends),
+        time_of(problem, call.arrives),
+        time_of(problem, call.ends),
         f"{entry.noun} {entry.number}",
         f"{-entry.people if call.group is None else entry.people:+}" if entry.people else "0",
         str(call.load),
+        f"{-entry.wheelchairs if call.group is None else entry.wheelchairs:+}" if entry.wheelchairs else "-",
         _minutes(entry.spare_minutes),
         _minutes(entry.road_spare_minutes),
         str(moved or "-"),
@@ -87,17 +104,25 @@ def _unbroken(text: str) -> str:
 def _trace_lines(problem: EvacuationProblem, result: Result) -> Iterator[str]:
     for truck, day in enumerate(timetable(problem, result.plan or ()) if result.plan else ()):
         rows = [["Time", "Spare", "Step"]]
+        if ready := problem.trucks[truck].ready:
+            rows.append([time_after(problem, ready * problem.turn_seconds), "-", f"set out on turn {ready}"])
         for entry in day:
             for stretch in entry.call.way:
                 road = problem.roads[stretch.road]
                 step = f"drive to {road.start if stretch.is_reversed else road.end}"
-                time = _clock(-(-stretch.arrives // MILLISECONDS))
+                time = time_after(problem, -(-stretch.arrives // MILLISECONDS))
                 spare = _minutes(minutes_until_closed(problem, stretch))
                 rows.append([time, spare, step + (f" by {road.name}" if road.name else "")])
             verb = "unload at" if entry.call.group is None else "pick up"
             step = f"{verb} {title(entry.noun, entry.number, entry.name)} on turn {entry.call.ends}"
-            time = _clock(entry.call.ends * problem.turn_seconds)
-            rows.append([time, _minutes(entry.spare_minutes), f"{step}; load {entry.call.load}"])
+            time = time_after(problem, entry.call.ends * problem.turn_seconds)
+            rows.append(
+                [
+                    time,
+                    _minutes(entry.spare_minutes),
+                    f"{step}; load {entry.call.load}{in_wheelchairs(entry.call.wheelchairs)}",
+                ]
+            )
         if day:
             yield f"Every road of {title('truck', truck, problem.trucks[truck].name)}, with minutes to spare"
             yield from table(rows, right=(0, 1))
@@ -113,13 +138,36 @@ def _farthest_move(problem: EvacuationProblem) -> Iterator[tuple[str, str]]:
             yield "Moved to roads", f"by at most {metres:,.0f} m, for {noun} {number}"
 
 
-def clock_of(problem: EvacuationProblem, turn: int) -> str:
-    return _clock(turn * problem.turn_seconds, with_seconds=problem.turn_seconds % 60 > 0)
+def _end_and_intake(result: Result) -> Iterator[tuple[str, str]]:
+    for stops, truck in zip(result.plan or (), result.trucks or (), strict=False):
+        if stops and stops[-1]["turn"] == result.length and "stop_times" in truck:
+            yield "Ends at", truck["stop_times"][-1]
+            break
+    shelters = [
+        (at, one) for at, one in enumerate(result.shelters or ()) if one["usable"] and "capacity" in one
+    ]
+    told = [
+        f"{title('shelter', at, one['name'] or one['at'])} {_intake(one)}"
+        for at, one in shelters
+        if one["received"] or len(shelters) <= _MOST_SHELTERS_TOLD
+    ]
+    if told:
+        yield "Intake", printable("; ".join(told))
 
 
-def _clock(seconds: int, with_seconds: bool = True) -> str:
-    minutes, rest = divmod(seconds, 60)
-    return f"{minutes // 60}:{minutes % 60:02}" + (f":{rest:02}" if with_seconds else "")
+def _intake(shelter: Mapping[str, Any]) -> str:
+    """Of an entry of a result's `shelters`."""
+    received, capacity = shelter["received"], shelter["capacity"]
+    return (
+        f"{received:,}, no limit"
+        if capacity is None
+        else f"{received:,} of {capacity:,}" + ", full" * (received == capacity)
+    )
+
+
+def in_wheelchairs(count: int) -> str:
+    """What follows a count of people."""
+    return f", {count:,} in {'a wheelchair' if count == 1 else 'wheelchairs'}" if count else ""
 
 
 def _minutes(minutes: float | None) -> str:
@@ -127,11 +175,16 @@ def _minutes(minutes: float | None) -> str:
 
 
 def _group_title(number: int, group: Mapping[str, Any]) -> str:
-    return title("Group", number, f"{group['name'] or group['at']}, {counted_people(group['count'])}")
+    count = "" if group.get("part") else f", {counted_people(group['count'])}"
+    return title(
+        "Group", number, f"{group['name'] or group['at']}{count}{in_wheelchairs(group.get('wheelchairs', 0))}"
+    )
 
 
 def _head_count(groups: Sequence[Mapping[str, Any]]) -> str:
-    return f"{counted_people(sum(group['count'] for group in groups))} in {counted(len(groups), 'group')}"
+    people, users = (sum(group.get(key, 0) for group in groups) for key in ("count", "wheelchairs"))
+    among = f" ({counted(users, 'wheelchair user')})" if users else ""
+    return f"{counted_people(people)}{among} in {counted(len(groups), 'group')}"
 
 
 VIEW = View(
@@ -139,6 +192,7 @@ VIEW = View(
     length_unit="turn",
     plan_lines=_plan_lines,
     trace_lines=_trace_lines,
+    figure_facts=_end_and_intake,
     problem_facts=_farthest_move,
     person_title=_group_title,
     head_count=_head_count,

@@ -54,13 +54,26 @@ def route(problem: "RouteProblem") -> Outline:
 
 def evacuation(problem: "EvacuationProblem") -> Outline:
     from ...domains.evacuation.assumptions import warnings_of
+    from ...domains.evacuation.time_words import time_of, when
+    from .evacuation import in_wheelchairs
 
     heads = counted_people(sum(group.size for group in problem.groups))
+    heads += in_wheelchairs(sum(group.wheelchairs for group in problem.groups))
+    trucks, shelters = str(len(problem.trucks)), str(len(problem.shelters))
+    if places := sum(truck.wheelchairs for truck in problem.trucks):
+        trucks += f", with {counted(places, 'wheelchair place')}"
+    if late := [truck.ready for truck in problem.trucks if truck.ready]:
+        trucks += f"; {len(late)} late, and all ready {when(problem, max(late))}"
+    rooms = [shelter.capacity for shelter in problem.shelters if shelter.usable]
+    if limits := [room for room in rooms if room is not None]:
+        unlimited = len(rooms) - len(limits)
+        shelters += f", with room for {sum(limits):,}" + f" and {unlimited:,} with no limit" * (unlimited > 0)
     facts = [
         ("Roads", f"{len(problem.roads):,}"),
         ("Groups", f"{len(problem.groups):,}, with {heads}"),
-        ("Trucks", str(len(problem.trucks))),
-        ("Shelters", str(len(problem.shelters))),
+        ("Trucks", trucks),
+        ("Shelters", shelters),
+        *[("Clock", f"{time_of(problem, 0)} on turn 0")] * (problem.clock is not None),
         *(("Warning", warning) for warning in warnings_of(problem, None)),
     ]
     return Outline(facts, has_picture=len(problem.roads) <= _MOST_ROADS)

@@ -9,7 +9,7 @@ from ..films.no_plan import no_plan_words
 from ..player import joined, player_page
 from ..solution import summary
 from .ground import ground
-from .schedule import captions, frame_turns, group_rows, truck_rows
+from .schedule import captions, frame_turns, group_rows, shelter_rows, truck_rows
 
 _STATIC = Path(__file__).parent / "static"
 _SCRIPTS = ("states.js", "terrain.js", "marks.js", "timeline.js", "town.js")
@@ -25,9 +25,11 @@ def page(problem: EvacuationProblem, result: Result) -> str:
         "captions": captions(problem, days, turns),
         "turns": turns,
         "turn_seconds": problem.turn_seconds,
+        "clock": problem.clock,
         "no_plan": no_plan_words(result),
         "trucks": truck_rows(problem, days),
         "groups": groups,
+        "shelters": shelter_rows(problem),
         "ground": ground(problem, days, turns[-1]),
     }
     return player_page(

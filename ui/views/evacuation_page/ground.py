@@ -72,7 +72,8 @@ class _Sheet(TownFrame):
 
     def track(self, truck: int, day: Day) -> list[list[float]]:
         """Rows of turn, x and y. Along one road a truck keeps one speed."""
-        rows = [np.array([[0, *self.spot(self._problem.trucks[truck].at)]])]
+        start, ready = self.spot(self._problem.trucks[truck].at), self._problem.trucks[truck].ready
+        rows = [np.array([[turn, *start] for turn in sorted({0, ready})])]
         for call in (entry.call for entry in day):
             time = float(call.leaves)
             for stretch in call.way:

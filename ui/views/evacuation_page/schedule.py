@@ -8,9 +8,10 @@ from ....core.results import Result
 from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
+from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day, Entry
-from ....domains.evacuation.titles import title
-from ..evacuation import clock_of
+from ....domains.evacuation.titles import group_name, title
+from ..evacuation import in_wheelchairs
 from ..text import counted, counted_people, printable
 
 _MOST_FRAMES = 2_000
@@ -32,6 +33,8 @@ def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str
             "title": name_of("Truck", number, truck.name),
             "name": printable(truck.name or ""),
             "seats": truck.seats,
+            "wheelchairs": truck.wheelchairs,
+            "ready": truck.ready,
             "stranded": number in road_map_of(problem).stranded_trucks,
             "stops": [_stop(entry) for entry in days[number]] if days else [],
         }
@@ -48,15 +51,33 @@ def _stop(entry: Entry) -> dict[str, Any]:
         "arrives": call.arrives,
         "ends": call.ends,
         "load": call.load,
+        "wheelchairs": call.wheelchairs,
+        "people": entry.people,
     }
+
+
+def shelter_rows(problem: EvacuationProblem) -> list[dict[str, Any]]:
+    """Empty, unless one may fill."""
+    if all(shelter.capacity is None for shelter in problem.shelters):
+        return []
+    return [
+        {
+            "title": name_of("Shelter", number, shelter.name),
+            "name": printable(shelter.name or ""),
+            "capacity": shelter.capacity,
+            "usable": shelter.usable,
+        }
+        for number, shelter in enumerate(problem.shelters)
+    ]
 
 
 def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
         {
-            "title": name_of("Group", number, group.name),
-            "name": printable(group.name or ""),
+            "title": name_of("Group", number, group_name(group)),
+            "name": printable(group_name(group) or ""),
             "people": group.size,
+            "wheelchairs": group.wheelchairs,
             "priority": group.priority,
             "deadline": group.deadline,
         }
@@ -94,7 +115,7 @@ def captions(problem: EvacuationProblem, days: Sequence[Day], turns: Sequence[in
     for frame, turn in enumerate(turns):
         events, more = told[frame][:_MOST_EVENTS_TOLD], len(told[frame]) - _MOST_EVENTS_TOLD
         events += [f"And {counted(more, 'more event')}."] * (more > 0)
-        clock, news = clock_of(problem, turn), " ".join(events)
+        clock, news = time_of(problem, turn), " ".join(events)
         lines.append(f"{clock} — {news or latest}" if news or latest else clock)
         if news:  # it stays, as one frame is too short to read it in
             latest = f"Earlier, at {clock}: {news}"
@@ -107,14 +128,21 @@ def _events(problem: EvacuationProblem, days: Sequence[Day]) -> Iterator[tuple[i
         if number not in fetched and group.deadline is not None:
             yield (
                 max(0, group.deadline + 1),
-                f"The deadline of {name_of('group', number, group.name)} has passed.",
+                f"The deadline of {name_of('group', number, group_name(group))} has passed.",
             )
     for truck, day in enumerate(days):
+        if day and (ready := problem.trucks[truck].ready):
+            yield ready, f"{name_of('Truck', truck, problem.trucks[truck].name)} is ready, and sets out."
         for entry in day:
-            where, people = name_of(entry.noun, entry.number, entry.name), counted_people(entry.people)
+            where = name_of(entry.noun, entry.number, entry.name)
+            people = counted_people(entry.people) + in_wheelchairs(entry.wheelchairs)
             deed = f"picks up {where}, {people}"
             if entry.call.group is None:
-                deed = f"unloads {people} at {where}" if entry.people else f"ends at {where}"
+                deed = (
+                    f"unloads {people}{',' * bool(entry.wheelchairs)} at {where}"
+                    if entry.people
+                    else f"ends at {where}"
+                )
             yield entry.call.ends, f"{name_of('Truck', truck, problem.trucks[truck].name)} {deed}."
     closing = defaultdict(list)
     for road in problem.roads:

@@ -72,9 +72,14 @@ def _title_lines(result: Result) -> list[str]:
     lines = [f"{caption(result.name)}: {headline(result)}"]
     left = {number: group for number, group in enumerate(result.people or ()) if group["truck"] is None}
     if left:
-        names = [f"{at} {caption(group['name'] or '', 24)}".strip() for at, group in left.items()]
+        names = [
+            f"{at} {caption(group['name'] or '', 36 if group.get('part') else 24)}".strip()
+            for at, group in left.items()
+        ]
         listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
         lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
+    if figures := "; ".join(f"{label.lower()} {value}" for label, value in VIEW.figure_facts(result)):
+        lines.append(caption(figures, 2 * _LETTERS_ACROSS - 30))
     lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
     warnings = result.warnings or ()
     lines += [

@@ -1,5 +1,6 @@
 """An evacuation along a time axis: each truck's stops and load, or with no plan each group's chances."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,15 +11,18 @@ from ....core.results import Result
 from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import EvacuationProblem
+from ....domains.evacuation.time_words import time_after
 from ....domains.evacuation.timetable import Day, minutes_of
 from ....domains.evacuation.titles import title
+from ..evacuation import origin_of_time
 from .figures import BLUE, GREY, caption
 
-# None is a colour of the fire.
-_TRUCK_COLOURS = ("#0072b2", "#009e73", "#7b3294", "#222222", "#56b4e9", "#cc79a7", "#6b7a00", "#23308f")
+# Those of player.css. None is a colour of the fire.
+_TRUCK_COLOURS = ("#005f9e", "#a3268f", "#7d6200", "#007c89", "#5b3fd0", "#7a4326", "#4d7300", "#39424f")
 _MOST_NUMBERED = 40  # stops of one truck
 _LOAD_HEIGHT = 0.62  # of a row
-_TIME_AXIS = "minutes after the trucks start"
+_TICK_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720)
+_MOST_TICKS = 9
 
 RED = "#c4001a"
 GROUP: dict[str, Any] = {"linestyle": "", "marker": "o", "markersize": 11, "markeredgecolor": "white"}
@@ -37,7 +41,16 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
         colour, times = truck_colour(truck), [minutes_of(problem, entry.call.ends) for entry in day]
         tops = [truck - _LOAD_HEIGHT * entry.call.load / (fullest or 1) for entry in day]
         axes.fill_between(times, tops, truck, step="post", color=colour, alpha=0.25, linewidth=0)
-        axes.plot([0, *times[-1:]], [truck] * (1 + bool(day)), color=colour, linewidth=1.5)
+        ready = minutes_of(problem, problem.trucks[truck].ready if day else 0)
+        axes.plot([ready, *times[-1:]], [truck] * (1 + bool(day)), color=colour, linewidth=1.5)
+        if ready:
+            axes.plot(ready, truck, ">", color=colour)
+            axes.annotate(
+                "ready", (ready, truck), (0, 5), textcoords="offset points", ha="center", fontsize=7
+            )
+        chairs = [truck - _LOAD_HEIGHT * entry.call.wheelchairs / (fullest or 1) for entry in day]
+        if any(entry.wheelchairs for entry in day):
+            axes.fill_between(times, chairs, truck, step="post", color=colour, alpha=0.45, linewidth=0)
         is_numbered = len(day) <= _MOST_NUMBERED
         size = {} if is_numbered else {"markersize": 4}
         for time, entry in zip(times, day, strict=True):
@@ -53,8 +66,9 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
     names = [caption(title("truck", at, truck.name), 26) for at, truck in enumerate(problem.trucks)]
     axes.set_yticks(range(len(days)), names)
     shading = f"; shading shows the load, up to {fullest}" if fullest else ""
-    axes.set(ylim=(len(days) - 0.5, -0.85), xlabel=_TIME_AXIS + shading)
-    _dress(axes)
+    shading += ", with wheelchair users darker" * any(entry.wheelchairs for day in days for entry in day)
+    axes.set(ylim=(len(days) - 0.5, -0.85))
+    _dress(axes, problem, shading)
 
 
 def draw_chances(axes: Axes, problem: EvacuationProblem, result: Result) -> None:
@@ -77,12 +91,20 @@ def draw_chances(axes: Axes, problem: EvacuationProblem, result: Result) -> None
         if points:
             axes.plot(*zip(*points, strict=True), label=label, clip_on=False, **look)
     axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set(ylim=(len(problem.groups) - 0.3, -0.7), ylabel="group", xlabel=_TIME_AXIS)
-    _dress(axes)
+    axes.set(ylim=(len(problem.groups) - 0.3, -0.7), ylabel="group")
+    _dress(axes, problem)
 
 
-def _dress(axes: Axes) -> None:
-    axes.set_xlim(0, max(axes.get_xlim()[1], 1))
+def _dress(axes: Axes, problem: EvacuationProblem, note: str = "") -> None:
+    last = max(axes.get_xlim()[1], 1)
+    axes.set(xlim=(0, last), xlabel=f"minutes after {origin_of_time(problem)}{note}")
+    if problem.clock is not None:
+        least = last / _MOST_TICKS
+        step = 60 * next((step for step in _TICK_MINUTES if step >= least), 1440 * math.ceil(least / 1440))
+        ticks = range(-problem.clock % step, int(60 * last) + 1, step)
+        labels = [time_after(problem, second, with_seconds=False) for second in ticks]
+        axes.set_xticks([second / 60 for second in ticks], labels)
+        axes.set_xlabel(f"time of day{note}")
     axes.grid(axis="x", color="#e6e6e6", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.tick_params(axis="y", length=0, pad=8)

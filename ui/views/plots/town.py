@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ....adapters.kernel import Floats
 from ....domains.evacuation.rules import MILLISECONDS
+from ....domains.evacuation.time_words import time_after
 from .figures import caption
 from .town_frame import TownFrame
 
@@ -60,7 +61,7 @@ class Town(TownFrame):
         key: list[Artist] = []
         for is_closed, colour, label in (
             (False, _OPEN, "road"),
-            (True, _CLOSED, f"road closed by {last_minute:g} min"),
+            (True, _CLOSED, f"road closed by {self._time(last_minute)}"),
         ):
             lines = [
                 self.on_page(line)
@@ -90,7 +91,7 @@ class Town(TownFrame):
                     PathPatch(Path.make_compound_path(*rings), color=tint, linewidth=0.6, zorder=1)
                 )
                 key.insert(
-                    0, Patch(color=tint, label=f"fire by {minute:g} min" if minute else "fire at start")
+                    0, Patch(color=tint, label=f"fire by {self._time(minute)}" if minute else "fire at start")
                 )
         return key
 
@@ -116,6 +117,11 @@ class Town(TownFrame):
             if road.one_way:
                 arrow = {"arrowstyle": "-|>", "color": "#444444", "shrinkA": 0, "shrinkB": 0}
                 axes.annotate("", tuple(line[-3]), tuple(line[-4]), arrowprops=arrow, zorder=5)
+
+    def _time(self, minute: float) -> str:
+        if self._problem.clock is None:
+            return f"{minute:g} min"
+        return time_after(self._problem, round(60 * minute), with_seconds=False)
 
     def _ring(self, ring: Floats, is_hole: bool) -> Path:
         """Matplotlib leaves a hole only if it winds the other way."""

@@ -9,6 +9,7 @@ import numpy as np
 from ....adapters.kernel import Floats
 from ....domains.evacuation.geography import Geography
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
+from ....domains.evacuation.time_words import time_after
 from ....domains.evacuation.timetable import Day, line_of
 from .schematic import schematic
 from .sketch import sketch
@@ -61,8 +62,13 @@ class TownFrame:
                 spots = line[len(line) // 2], line[len(line) // 3]  # roads may cross at their middles
                 is_taken = any(math.dist(spots[0], other) < self.size[0] / 20 for other in taken)
                 taken.append(spots[is_taken])
-                closes = "" if road.closes is None else f", closes at {_minutes(road.closes)}"
+                closes = "" if road.closes is None else f", closes at {self._closing(road.closes)}"
                 yield road, line, taken[-1], _minutes(road.milliseconds) + closes
+
+    def _closing(self, milliseconds: int) -> str:
+        if self._problem.clock is None:
+            return _minutes(milliseconds)
+        return time_after(self._problem, milliseconds // MILLISECONDS, with_seconds=False)
 
     def close_up(self) -> Self | None:
         """Of the groups, where far shelters leave them crowded."""

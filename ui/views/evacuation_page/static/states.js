@@ -2,11 +2,15 @@
 // How a truck or a group stands on a turn, and the words for it. Both count from 0, as in the timetable.
 
 const colourOfTruck = (truck) => (truck === undefined ? "var(--soft)" : truckColour(truck + 1));
-const headCount = (count) => `${count.toLocaleString("en")} ${count === 1 ? "person" : "people"}`;
+const inWheelchairs = (count) => (count ? `, ${count} in ${count === 1 ? "a wheelchair" : "wheelchairs"}` : "");
+const headCount = ({ people, wheelchairs }) => `${people.toLocaleString("en")} ${people === 1 ? "person" : "people"}${inWheelchairs(wheelchairs)}`;
+const DAY = 24 * 3600;
 
 function clockOf(film, turn) {
-  const seconds = turn * film.turn_seconds, two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
-  return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}${film.turn_seconds % 60 ? `:${two(seconds)}` : ""}`;
+  const passed = turn * film.turn_seconds, seconds = film.clock + passed, two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
+  const hours = film.clock === null ? Math.floor(seconds / 3600) : two((seconds % DAY) / 3600);
+  const days = film.clock !== null && passed >= DAY ? `+${Math.floor(seconds / DAY)}d` : "";
+  return `${hours}:${two(seconds / 60)}${film.turn_seconds % 60 || film.clock % 60 ? `:${two(seconds)}` : ""}${days}`;
 }
 
 function groupState(group, turn) {
@@ -15,20 +19,22 @@ function groupState(group, turn) {
   return turn >= group.pickup ? "aboard" : "waiting";
 }
 
-function truckState({ stops, seats, stranded }, turn) {
+function truckState({ stops, seats, wheelchairs, ready, stranded }, turn) {
   const done = stops.findLast((stop) => stop.ends <= turn), next = stops.find((stop) => stop.ends > turn), load = done?.load ?? 0;
-  const verb = next && (turn < next.arrives ? "to" : next.noun === "group" ? "boarding" : "unloading at");
+  const verb = next && (turn < ready ? "not yet ready; it will go to" : turn < next.arrives ? "to" : next.noun === "group" ? "boarding" : "unloading at");
   return {
-    load: seats ? `${load}/${seats}` : String(load),
+    load: seats === null ? String(load) : `${load}/${seats + wheelchairs}`,
+    seated: load - (done?.wheelchairs ?? 0),
+    inWheelchairs: done?.wheelchairs ?? 0,
     doing: next ? `${verb} ${next.title}` : done ? `done, at ${done.title}` : stranded ? "stranded, as no open road leads to a usable shelter" : "stays",
-    leg: next && [done?.ends ?? 0, next.ends],
+    leg: next && turn >= ready && [done?.ends ?? 0, next.ends],
   };
 }
 
 function groupStory(film, group) {
   const at = (words, turn) => (turn ?? null) !== null && `${words} ${turn < 0 ? "before the start" : clockOf(film, turn)}`;
   const parts = [
-    headCount(group.people),
+    headCount(group),
     group.priority > 1 && `priority ${group.priority}`,
     at("earliest pickup", group.earliest),
     at(`picked up by truck ${group.truck} at`, group.pickup),
@@ -39,7 +45,20 @@ function groupStory(film, group) {
   return `${group.title}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-function truckStory(truck, turn) {
-  const { load, doing } = truckState(truck, turn);
-  return `${truck.title}: ${load} ${truck.seats ? "seats taken" : "aboard"}, ${doing}`;
+function truckStory(film, truck, turn) {
+  const { seated, inWheelchairs, doing } = truckState(truck, turn);
+  const parts = [
+    truck.seats === null ? `${seated} ${truck.wheelchairs ? "seated" : "aboard"}` : `${seated}/${truck.seats} seats taken`,
+    truck.wheelchairs && `${inWheelchairs}/${truck.wheelchairs} wheelchair places taken`,
+    truck.ready && `ready at ${clockOf(film, truck.ready)}`,
+    doing,
+  ];
+  return `${truck.title}: ${parts.filter(Boolean).join(", ")}`;
+}
+
+// Each unloading at a shelter, with all that it has received by then.
+function intakeOf(film, shelter) {
+  const stops = film.trucks.flatMap((truck) => truck.stops).filter(({ noun, number, people }) => noun === "shelter" && number === shelter && people);
+  let received = 0;
+  return stops.sort((one, two) => one.ends - two.ends).map(({ ends, people }) => ({ ends, received: (received += people) }));
 }

@@ -12,13 +12,16 @@ class TownTimeline {
       group: film.groups.map((group, number) => this.row("group", number, group, group.truck, this.groupBar(group))),
     };
     film.trucks.forEach(({ stranded }, number) => stranded && (this.rows.truck[number].dataset.state = "left"));
+    this.intakes = film.shelters.map((_, number) => intakeOf(film, number));
+    this.shelterRows = film.no_plan ? [] : film.shelters.map((shelter, number) => this.shelterRow(shelter, number));
     this.tally = element("p", { className: "tally" });
     const part = (words, key, open, rows) => element("details", { open }, element("summary", {}, words, element("span", {}, key)), ...rows);
     const inOrder = [...film.groups.keys()].sort((one, two) => due(film.groups[one]) - due(film.groups[two]));
     this.cursor = element("div", { className: "cursor" });
     this.axis = element("div", { className: "lane axis" }, element("span"), this.bar(this.ticks()), element("span"));
     this.list = element("div", { className: "lanes" }, this.axis, element("div", { className: "under-cursor" },
-      film.no_plan ? "" : part("Trucks", "● pickup  □ shelter  ▄ load", film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
+      film.no_plan ? "" : part("Trucks", `${film.trucks.some(({ ready }) => ready) ? "▸ ready  " : ""}● pickup  □ shelter  ▄ load`, film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
+      this.shelterRows.length ? part("Shelters", "▄ room taken", film.shelters.length <= MOST_TRUCKS_UNFOLDED, this.shelterRows) : "",
       part("Groups", film.no_plan ? "● earliest pickup  ┃ deadline" : "● pickup  ━ ride  ┃ deadline  › later", true, inOrder.map((at) => this.rows.group[at])),
       element("div", { className: "lane overlay" }, element("span"), element("div", {}, this.cursor))));
     container.replaceChildren(this.tally, this.list);
@@ -41,15 +44,23 @@ class TownTimeline {
   ticks() {
     const minutes = [1, 2, 5, 10, 15, 30, 60, 120].find((step) => 60 * step * 5 >= this.last * this.film.turn_seconds);
     const step = Math.ceil(minutes ? (60 * minutes) / this.film.turn_seconds : this.last / 3);
-    return Array.from({ length: Math.floor(this.last / step) + 1 }, (_, at) =>
-      element("time", { style: `left: ${this.share(at * step)}` }, clockOf(this.film, at * step)));
+    const first = (step - (Math.floor(this.film.clock / this.film.turn_seconds) % step)) % step; // at a round time of day
+    return Array.from({ length: Math.floor((this.last - first) / step) + 1 }, (_, at) =>
+      element("time", { style: `left: ${this.share(first + at * step)}` }, clockOf(this.film, first + at * step)));
   }
 
-  truckBar({ stops, seats }) {
-    const most = Math.max(seats ?? 1, ...stops.map((stop) => stop.load));
+  truckBar({ stops, seats, wheelchairs, ready }) {
+    const most = Math.max(1, seats + wheelchairs, ...stops.map((stop) => stop.load));
     const loads = stops.slice(1).map((stop, at) => this.span("load", stops[at].ends, stop.ends, `height: ${(90 * stops[at].load) / most}%`));
     const signs = stops.map((stop) => this.sign(stop.noun === "group" ? "pickup" : "unloading", stop.ends, stop.title));
-    return [this.span("wait", 0, stops.at(-1)?.ends ?? 0), ...loads, ...signs];
+    if (ready && ready <= this.last) signs.push(this.sign("ready", ready, "ready"));
+    return [this.span("wait", ready, stops.at(-1)?.ends ?? ready), ...loads, ...signs];
+  }
+
+  shelterRow({ title, name, capacity }, number) {
+    const intake = this.intakes[number], most = capacity ?? intake.at(-1)?.received;
+    const steps = intake.map(({ ends, received }, at) => this.span("load", ends, intake[at + 1]?.ends ?? this.last, `height: ${(90 * received) / most}%`));
+    return element("div", { className: "lane intake" }, element("span", { title }, name ? `${number} ${name}` : title), this.bar(steps), element("output", { ariaLive: "off" }));
   }
 
   groupBar({ pickup, earliest, safe, deadline }) {
@@ -80,7 +91,11 @@ class TownTimeline {
     const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: no_plan ? "cannot be saved" : "left behind" };
     const say = ({ lastChild }, text) => lastChild.value !== text && (lastChild.value = text);
     this.cursor.style.left = this.share(turn);
-    trucks.forEach((truck, number) => say(this.rows.truck[number], truck.stranded ? "stranded" : `${truckState(truck, turn).load} aboard`));
+    trucks.forEach((truck, number) => say(this.rows.truck[number], truck.stranded ? "stranded" : turn < truck.ready ? "not ready" : `${truckState(truck, turn).load} aboard`));
+    this.shelterRows.forEach((row, number) => {
+      const { capacity, usable } = this.film.shelters[number], received = this.intakes[number].findLast(({ ends }) => ends <= turn)?.received ?? 0;
+      say(row, !usable ? "unusable" : capacity === null ? `${received} in` : `${received}/${capacity} ${received === capacity ? "full" : "in"}`);
+    });
     groups.forEach((group, number) => {
       const row = this.rows.group[number], state = groupState(group, turn);
       if (row.dataset.state !== state) row.dataset.state = state;

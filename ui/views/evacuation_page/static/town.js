@@ -23,8 +23,8 @@ class TownStage {
 
   listThoseLeft(choose) {
     const { groups, no_plan } = this.film, left = document.getElementById("left-behind");
-    const item = ({ title, people, reason }, number) =>
-      element("li", {}, element("button", { type: "button", onclick: () => choose("group", number) }, title), `, ${headCount(people)}: ${reason}.`);
+    const item = (group, number) =>
+      element("li", {}, element("button", { type: "button", onclick: () => choose("group", number) }, group.title), `, ${headCount(group)}: ${group.reason}.`);
     left.firstChild.textContent = no_plan ? "Cannot be saved" : "Left behind";
     left.lastChild.append(...groups.flatMap((group, number) => (group.reason ? item(group, number) : [])));
     left.hidden = !left.lastChild.children.length;
@@ -56,7 +56,7 @@ class TownStage {
   tell() {
     const { film, turn } = this, [noun, number] = this.choice;
     this.story.hidden = !noun;
-    if (noun) this.story.textContent = noun === "group" ? groupStory(film, film.groups[number]) : truckStory(film.trucks[number], turn);
+    if (noun) this.story.textContent = noun === "group" ? groupStory(film, film.groups[number]) : truckStory(film, film.trucks[number], turn);
     if (noun === "truck") this.zoom?.reveal(...spotOnTrack(film.ground.tracks[number], turn));
   }
 

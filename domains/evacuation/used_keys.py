@@ -1,0 +1,26 @@
+"""Which of a real fleet's keys a scenario uses. Outputs say nothing of the others."""
+
+from typing import NamedTuple, Self
+
+from .rules import EvacuationProblem
+
+
+class UsedKeys(NamedTuple):
+    wheelchairs: bool
+    boarding: bool
+    parts: bool
+    ready: bool
+    capacity: bool
+    clock: bool
+
+    @classmethod
+    def of(cls, problem: EvacuationProblem) -> Self:
+        groups, trucks = problem.groups, problem.trucks
+        return cls(
+            wheelchairs=any(one.wheelchairs for one in groups) or any(one.wheelchairs for one in trucks),
+            boarding=any(group.boarding is not None for group in groups),
+            parts=any(group.part for group in groups),
+            ready=any(truck.ready for truck in trucks),
+            capacity=any(shelter.capacity is not None for shelter in problem.shelters),
+            clock=problem.clock is not None,
+        )
