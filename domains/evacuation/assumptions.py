@@ -28,7 +28,8 @@ def _stranded(problem: EvacuationProblem) -> Iterator[str]:
         truck = title("truck", number, problem.trucks[number].name)
         ready = problem.trucks[number].ready
         late = f" once it is ready, {when(problem, ready)}" if ready else ""
-        yield f"{truck} is stranded and takes no part: no open road leads from its start to a usable shelter{late}"
+        cause = f"no open road leads from its start to a usable shelter{late}"
+        yield f"{truck} is stranded and takes no part: {cause}"
 
 
 def _divided(problem: EvacuationProblem) -> Iterator[str]:

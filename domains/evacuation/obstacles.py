@@ -97,8 +97,8 @@ class Obstacles:
         if not able and group.wheelchairs:
             return f"every truck that has {_needs(group)} is stranded"
         if late := [truck.ready for truck in able if self._arrival(group, _all_ready([truck])) is not None]:
-            first = moment(self._problem, min(late))
-            return f"{self._only_trucks(group)} that could get there are not ready before {first}, too late for the roads"
+            trucks, first = self._only_trucks(group), moment(self._problem, min(late))
+            return f"{trucks} that could get there are not ready before {first}, too late for the roads"
         needs = _places(group) if self._arrival(group, seated) is not None else "the seats"
         return f"no open road leads there from a truck that has {needs}" + (
             " and is not stranded" if self._roads.stranded_trucks else ""

@@ -1,8 +1,7 @@
 """Times as outputs give them: of day where there is a clock, and otherwise from turn 0."""
 
+from .clock import time_at
 from .rules import EvacuationProblem
-
-_DAY = 24 * 3600
 
 
 def time_of(problem: EvacuationProblem, turn: int) -> str:
@@ -12,11 +11,11 @@ def time_of(problem: EvacuationProblem, turn: int) -> str:
 
 
 def time_after(problem: EvacuationProblem, seconds: int, *, with_seconds: bool = True) -> str:
-    """From a whole day on, a time of day says how many midnights have passed, as in 16:20+1d."""
-    days, time = (0, seconds) if problem.clock is None else divmod(problem.clock + seconds, _DAY)
-    minutes, rest = divmod(time, 60)
-    text = f"{minutes // 60:0{1 if problem.clock is None else 2}}:{minutes % 60:02}"
-    return text + f":{rest:02}" * with_seconds + f"{days:+}d" * (days != 0 and not 0 <= seconds < _DAY)
+    """Such as 0:30 without a clock, and 16:20 or 00:10 next day with one."""
+    minutes, rest = divmod((problem.clock or 0) + seconds, 60)
+    time = f"{minutes // 60}:{minutes % 60:02}" if problem.clock is None else time_at(60 * minutes, 0)
+    hours_and_minutes, space, day = time.partition(" ")
+    return hours_and_minutes + f":{rest:02}" * with_seconds + space + day
 
 
 def time_of_day(problem: EvacuationProblem, turn: int | None) -> str | None:

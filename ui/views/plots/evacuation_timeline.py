@@ -102,7 +102,7 @@ def _dress(axes: Axes, problem: EvacuationProblem, note: str = "") -> None:
         least = last / _MOST_TICKS
         step = 60 * next((step for step in _TICK_MINUTES if step >= least), 1440 * math.ceil(least / 1440))
         ticks = range(-problem.clock % step, int(60 * last) + 1, step)
-        labels = [time_after(problem, second, with_seconds=False) for second in ticks]
+        labels = [time_after(problem, second, with_seconds=False).replace(" ", "\n", 1) for second in ticks]
         axes.set_xticks([second / 60 for second in ticks], labels)
         axes.set_xlabel(f"time of day{note}")
     axes.grid(axis="x", color="#e6e6e6", linewidth=0.6)

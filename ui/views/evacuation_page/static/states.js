@@ -7,10 +7,10 @@ const headCount = ({ people, wheelchairs }) => `${people.toLocaleString("en")} $
 const DAY = 24 * 3600;
 
 function clockOf(film, turn) {
-  const passed = turn * film.turn_seconds, seconds = film.clock + passed, two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
+  const seconds = film.clock + turn * film.turn_seconds, two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
   const hours = film.clock === null ? Math.floor(seconds / 3600) : two((seconds % DAY) / 3600);
-  const days = film.clock !== null && passed >= DAY ? `+${Math.floor(seconds / DAY)}d` : "";
-  return `${hours}:${two(seconds / 60)}${film.turn_seconds % 60 || film.clock % 60 ? `:${two(seconds)}` : ""}${days}`;
+  const days = film.clock === null ? 0 : Math.floor(seconds / DAY), day = ["", " next day"][days] ?? ` ${days} days later`;
+  return `${hours}:${two(seconds / 60)}${film.turn_seconds % 60 || film.clock % 60 ? `:${two(seconds)}` : ""}${day}`;
 }
 
 function groupState(group, turn) {

@@ -46,7 +46,7 @@ class TownTimeline {
     const step = Math.ceil(minutes ? (60 * minutes) / this.film.turn_seconds : this.last / 3);
     const first = (step - (Math.floor(this.film.clock / this.film.turn_seconds) % step)) % step; // at a round time of day
     return Array.from({ length: Math.floor((this.last - first) / step) + 1 }, (_, at) =>
-      element("time", { style: `left: ${this.share(first + at * step)}` }, clockOf(this.film, first + at * step)));
+      element("time", { style: `left: ${this.share(first + at * step)}` }, clockOf(this.film, first + at * step).split(" ")[0]));
   }
 
   truckBar({ stops, seats, wheelchairs, ready }) {
