@@ -7,7 +7,7 @@ evacuation.py   the rules of an evacuation
 claims.py       what has to be ruled out
 windows.py      what follows from a branch's windows alone
 steps.py        follows a proof
-pricing.py      the bound from prices; labelling.py and listing.py find the routes that it needs
+pricing.py      the bound from prices; labelling.py finds the routes that it needs
 """
 
 from .claims import check, strongest_claim

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,14 @@ class Evacuation:
 
     def __init__(self, scenario: Any, effort: Effort) -> None:
         rules = "turn_seconds boarding unloading leave_behind people trucks shelters roads"
-        keys(scenario, "the scenario", f"kind {rules}", "name horizon derived")
+        keys(scenario, "the scenario", f"kind {rules}", "name horizon derived clock")
         self.effort, self.leave_behind = effort, flag(scenario["leave_behind"], "leave_behind")
         self._places: dict[str, int] = {}
         table = [way for road in items(scenario["roads"], "roads", 500_000) for way in self._ways(road)]
         groups = items(scenario["people"], "people", 1_000)
         self.people = list(map(_group, groups))
-        trucks = [
-            keys(one, "a truck", "at", "seats name") for one in items(scenario["trucks"], "trucks", 100)
-        ]
         shelters = [
-            keys({"at": one} if isinstance(one, str) else one, "a shelter", "at", "name usable")
+            keys({"at": one} if isinstance(one, str) else one, "a shelter", "at", "name usable capacity")
             for one in items(scenario["shelters"], "shelters", 1_000)
         ]
         usable = [at for at, one in enumerate(shelters) if flag(one.get("usable", True), "usable")]
@@ -39,7 +37,8 @@ class Evacuation:
 
         places = [self._place(one["at"]) for one in (*groups, *(shelters[number] for number in usable))]
         boarding, unloading = (whole(scenario[key], key, 1, 100_000) for key in ("boarding", "unloading"))
-        stays = np.array([boarding] * len(groups) + [unloading] * len(usable), np.int64)
+        boardings = [whole(one.get("boarding", boarding), "boarding", 1, 100_000) for one in groups]
+        stays = np.array(boardings + [unloading] * len(usable), np.int64)
         tick = 1000 * whole(scenario["turn_seconds"], "turn_seconds", 1, 86_400)
         ways = np.array(table, np.int64).reshape(-1, 4)
         roads = Roads(ways, len(self._places), tick, np.array(places, np.int64), stays, effort)
@@ -48,22 +47,26 @@ class Evacuation:
 
         self._trucks: list[Trucks | None] = []  # None if it is stranded
         self._idle_lengths: dict[int, int] = {}  # by start
-        start_at: dict[int, int] = {}
-        for truck in trucks:
-            if (place := self._place(truck["at"])) not in start_at:
-                start_at[place] = len(legs)
-                legs.append(roads.legs_from(place, 0, 0))
-                way_out = int(legs[-1].rows[0, len(groups) :].min(initial=FAR))
-                self._idle_lengths[start_at[place]] = 0 if place in places[len(groups) :] else way_out
-            seats = whole(truck["seats"], "seats", 1, _MOST_COUNT) if "seats" in truck else FAR
-            is_stranded = self._idle_lengths[start_at[place]] == FAR
-            self._trucks.append(None if is_stranded else Trucks(start_at[place], 1, (seats,)))
+        start_at: dict[tuple[int, int], int] = {}
+        for truck in items(scenario["trucks"], "trucks", 100):
+            place = self._place(keys(truck, "a truck", "at", "seats wheelchairs ready name")["at"])
+            ready = whole(truck.get("ready", 0), "'ready'", 0, 10**9)
+            if (start := start_at.setdefault((place, ready), len(legs))) == len(legs):
+                legs.append(roads.legs_from(place, ready, ready))
+                way_out = ready + int(legs[-1].rows[0, len(groups) :].min(initial=FAR))
+                self._idle_lengths[start] = 0 if place in places[len(groups) :] else way_out
+            capacity = _count(truck, "seats", FAR), _count(truck, "wheelchairs", 0)
+            is_stranded = self._idle_lengths[start] >= FAR
+            self._trucks.append(None if is_stranded else Trucks(start, 1, capacity, ready))
         fleet = [one._replace(number=count) for one, count in Counter(filter(None, self._trucks)).items()]
         least_length = max((self._idle_lengths[one.start] for one in fleet), default=0) if usable else FAR
-        self.network = Network(self.people, fleet, legs, len(usable), least_length)
+        rooms = [whole(shelters[number].get("capacity", FAR), "a capacity", 0, FAR) for number in usable]
+        everybody = sum(person.heads for person in self.people)
+        rooms = [room if room < everybody else FAR for room in rooms]
+        self.network = Network(self.people, fleet, legs, rooms, least_length)
         # A best plan never waits or unloads nobody, so it makes at most two drives for each group.
         longest = max((int(own.rows.max(initial=1, where=own.rows < FAR)) for own in legs), default=1)
-        self.longest_plan = longest * max(1, 2 * len(groups))
+        self.longest_plan = max((one.ready for one in fleet), default=0) + longest * max(1, 2 * len(groups))
 
     def _ways(self, road: Any) -> list[tuple[int, int, int, int]]:
         """Parts of a millisecond count against the truck."""
@@ -84,6 +87,7 @@ class Evacuation:
         days, pickups, length = items(plan, "the plan", 100), dict[int, int](), 0
         if len(days) != len(self._trucks) or not self._shelter_stops:
             raise Unproved("the plan does not have stops for each truck, or no shelter is usable")
+        rooms = dict(enumerate(self.network.rooms, len(self.people)))
         for number, (truck, day) in enumerate(zip(self._trucks, days, strict=True)):
             stops = list(map(self._stop, items(day, "a truck's stops", 10_000)))
             if truck is None:
@@ -95,14 +99,18 @@ class Evacuation:
                 at, turn = stop, int(self.network.after(at, np.array([turn]))[0, stop])
                 if turn == FAR or stated not in (None, turn):
                     raise Unproved(f"truck {number} cannot make a stop, or not on the turn that is stated")
-                is_group, length = stop < len(self.people), max(length, turn)
-                load = load + self.people[stop].demand if is_group else 0 * load
-                if is_group:
-                    if stop in pickups or turn > self.people[stop].deadline or (load > truck.capacity).any():
-                        raise Unproved(f"group {stop} is fetched twice, too late, or with no room")
-                    pickups[stop] = turn
+                length = max(length, turn)
+                if stop in rooms:
+                    rooms[stop], load = rooms[stop] - int(load.sum()), 0 * load
+                    continue
+                load = load + self.people[stop].demand
+                if stop in pickups or turn > self.people[stop].deadline or (load > truck.capacity).any():
+                    raise Unproved(f"group {stop} is fetched twice, too late, or with no room")
+                pickups[stop] = turn
             if at < len(self.people) or self._idle_lengths.get(at):
                 raise Unproved(f"truck {number} does not end at a shelter")
+        if min(rooms.values()) < 0:
+            raise Unproved("the plan unloads more people at a shelter than it holds")
         return pickups, length
 
     def _stop(self, given: Any) -> tuple[int, int | None]:
@@ -113,31 +121,59 @@ class Evacuation:
         turn = whole(given["turn"], "a turn", 0, FAR) if "turn" in given else None
         return number if noun == "group" else self._shelter_stops[number], turn
 
-    def can_drive(self, pickups: Mapping[int, int]) -> bool:
+    def can_drive(self, pickups: Mapping[int, int], horizon: int) -> bool:
         """Whether trucks that never wait can make these pickups, with no other before the last of them."""
-        trucks = filter(None, self._trucks)
-        sharings = {tuple(sorted((one.start, one.ready, one.capacity, one.capacity) for one in trucks))}
+        network, trucks = self.network, filter(None, self._trucks)
+        arrivals = cache(lambda *at: network.pickups_after(*np.array([at]).T)[0].T.tolist())
+        ends = cache(lambda *at: np.flatnonzero(network.out_by(*np.array([at]).T) <= horizon).tolist())
+        # Where the trucks are, with their free places and their capacities: the room that may then be left.
+        first = tuple(sorted((one.start, one.ready, one.capacity, one.capacity) for one in trucks))
+        sharings = {first: {tuple(network.rooms[pool[0]] for pool in network.pools)}}
         for group, turn in sorted(pickups.items(), key=lambda pickup: pickup[1]):
-            earlier, sharings = sharings, set()
-            for fleet in earlier:
-                self.effort.check()
+            earlier, sharings, count = sharings, {}, 0
+            for fleet, rooms in earlier.items():
                 for truck, (at, leaves, free, capacity) in enumerate(fleet):
-                    arrivals = self.network.pickups_after(np.array([at]), np.array([leaves]))[0, :, group]
-                    for arrival, room in zip(arrivals, (free, capacity), strict=True):
-                        left = tuple(a - b for a, b in zip(room, self.people[group].demand, strict=True))
-                        if arrival == turn and min(left) >= 0:
-                            others = fleet[:truck] + fleet[truck + 1 :]
-                            sharings.add(tuple(sorted([*others, (group, turn, left, capacity)])))
-                require_room("the ways to share out a timetable", len(sharings), _MOST_SHARINGS)
-        return bool(sharings)
+                    straight, *by_pool = arrivals(at, leaves)[group]
+                    pools = [pool for pool, arrival in enumerate(by_pool) if arrival == turn]
+                    unloaded = self._unloaded(rooms, pools, sum(capacity) - sum(free))
+                    for places, after in (free, rooms if straight == turn else set()), (capacity, unloaded):
+                        left = tuple(a - b for a, b in zip(places, self.people[group].demand, strict=True))
+                        if after and min(left) >= 0:
+                            moved = *fleet[:truck], *fleet[truck + 1 :], (group, turn, left, capacity)
+                            known = sharings.setdefault(tuple(sorted(moved)), set())
+                            count += len(after - known)
+                            known |= after
+                require_room("the ways to share out a timetable", count, _MOST_SHARINGS)
+        for fleet, rooms in sharings.items():
+            # Whatever else a truck fetches, it could have driven straight to where it unloads those aboard.
+            trips = [(ends(at, leaves), sum(capacity) - sum(free)) for at, leaves, free, capacity in fleet]
+            for pools, heads in sorted(trips, key=lambda trip: (len(trip[0]), -trip[1])):
+                rooms = self._unloaded(rooms, pools, heads) if heads else rooms
+            if rooms:
+                return True
+        return False
+
+    def _unloaded(self, rooms: set[tuple[int, ...]], pools: list[int], heads: int) -> set[tuple[int, ...]]:
+        """The room that may be left, by pool, once so many more are in one of these."""
+        self.effort.check()
+        if 0 in pools and FAR in self.network.rooms:
+            return rooms
+        require_room("the ways to share out the shelters", len(rooms) * len(pools), 10 * _MOST_SHARINGS)
+        fitting = ((own, pool) for own in rooms for pool in pools if own[pool] >= heads)
+        return {(*own[:pool], own[pool] - heads, *own[pool + 1 :]) for own, pool in fitting}
 
 
 def _group(given: Any) -> Person:
-    keys(given, "a group", "at count priority", "deadline name")
+    keys(given, "a group", "at count priority", "deadline wheelchairs boarding part name")
     count = whole(given["count"], "a count", 1, _MOST_COUNT)
+    wheelchairs = whole(given.get("wheelchairs", 0), "a group's wheelchairs", 0, count)
     weight = count * whole(given["priority"], "a priority", 1, 1_000)
     deadline = whole(given.get("deadline", FAR), "a deadline", 0, FAR)
-    return Person(Curve([1], [weight], [weight]), weight, deadline, (count,))
+    return Person(Curve([1], [weight], [weight]), weight, deadline, (count - wheelchairs, wheelchairs), count)
+
+
+def _count(truck: Any, key: str, default: int) -> int:
+    return whole(truck[key], f"a truck's {key}", 0, _MOST_COUNT) if key in truck else default
 
 
 def _milliseconds(seconds: Any, least: int) -> Fraction:

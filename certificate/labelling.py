@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .effort import Effort, require_room
-from .network import GUARDS, Flags, Ints, Network
+from .network import FAR, GUARDS, Flags, Ints, Network
 
 BARRED = 1 << 62  # the reduced cost of a stop that is not allowed
 BITS = 62
@@ -18,8 +18,9 @@ SLOTS = 67  # no two bits leave the same remainder, so `bit % SLOTS` can index a
 _MOST_LABELS, _WIDEST = 1 << 24, 4_000
 
 # Of a label: its cost; the people whom it remembers; the trios that it has visited an odd number of times;
-# the cuts that its first stop is inside; its load until it unloads; and whether it has made a marked stop.
-COST, REMEMBERED, _ODD, _INSIDE, LOAD, _IS_MARKED = range(6)
+# the cuts that its first stop is inside; its load until it unloads; the price for each head where it does so;
+# and whether it has made a marked stop.
+COST, REMEMBERED, _ODD, _INSIDE, LOAD, PER_HEAD, _IS_MARKED = range(_COLUMNS := 7)
 
 
 class Memory(NamedTuple):
@@ -49,6 +50,8 @@ class Tariff(NamedTuple):
     trios: Sequence[Trio] = ()
     gated: Sequence[Gated] = ()  # at most BITS
     waits: bool = True
+    per_head: Sequence[int] = ()  # by pool: the price of unloading there, 0 or more
+    horizon: int = FAR - 1  # for the last unloading. The stops must allow for it where room is free
 
 
 class Labels(NamedTuple):
@@ -127,20 +130,24 @@ def labels_of(
         fines[holders, bit % SLOTS] = trio.amount
 
     demands, room = network.packed(capacity)
-    rules = (*memory, trio_kept, flips, fines, tolls, np.append(demands, [0] * classes).astype(np.int64))
-    rows, used_rows = np.empty((1 << 12, 6), np.int64), 0
+    heads, per_head = [one.heads for one in network.people], np.array([0, *tariff.per_head], np.int64)
+    per_head = per_head if per_head.any() else np.zeros(1 + len(network.pools), np.int64)  # by way
+    sizes = np.pad(np.array([demands, heads], np.int64), ((0, 0), (0, classes)))
+    rules = (*memory, trio_kept, flips, fines, tolls, sizes, per_head)
+    rows, used_rows = np.empty((1 << 12, _COLUMNS), np.int64), 0
     spans, onward = np.zeros((2, turns + 1, stops, 2), np.int64)  # `onward` allows for waiting
     given = rules, (room, int(end_inside), tariff.waits, marked is not None)
     extend = effort.kernel(_label_one_turn, int(is_live.sum()) * (people + 8) * 4)
+    starts = np.array([(one.start, one.ready) for one in network.fleet]).T
     for turn in reversed(range(turns)):
         onward[turn] = onward[turn + 1] * tariff.waits
         if not len(live := np.flatnonzero(is_live[turn])):
             continue
-        if turn:
-            pickups = network.pickups_after(live, np.full_like(live, turn))
-        else:
-            pickups = network.pickups_after(*np.array([(one.start, one.ready) for one in network.fleet]).T)
-        here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live]])
+        leaving = (live, np.full_like(live, turn)) if turn else starts
+        pickups, at_end = network.pickups_after(*leaving), np.zeros_like(live)
+        if turn and per_head.any():
+            at_end = np.where(network.out_by(*leaving) <= tariff.horizon, per_head[1:], BARRED).min(axis=1)
+        here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live], at_end])
         pickups = np.minimum(pickups, turns)
         at_once = 1 if np.diff(onward[turn + 1]).max() > 100 else stops  # so that the clock is seen often
         for some in (slice(first, first + at_once) for first in range(0, len(live), at_once)):
@@ -158,8 +165,8 @@ def labels_of(
 
 def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: Any, end: int) -> int:
     """Add the labels that begin on this turn after row `end`. Returns the new end, or an error below 0."""
-    (bit_of, kept, trio_kept, flips, fines, tolls, demands), (room, end_inside, waits, has_marks) = given
-    spans, onward, rows = tables
+    bit_of, kept, trio_kept, flips, fines, tolls, sizes, per_head = given[0]
+    (room, end_inside, waits, has_marks), (spans, onward, rows) = given[1], tables
 
     def fits(load: int, capacity: int) -> bool:
         return (capacity | GUARDS) - load & GUARDS == GUARDS
@@ -176,6 +183,7 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
             not rows[one, REMEMBERED] & ~rows[other, REMEMBERED]
             and not rows[one, _INSIDE] & ~rows[other, _INSIDE]
             and rows[one, _IS_MARKED] >= rows[other, _IS_MARKED]
+            and rows[one, PER_HEAD] <= rows[other, PER_HEAD]
             and fits(rows[one, LOAD], rows[other, LOAD])
             and total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD])
             <= rows[other, COST] - rows[one, COST]
@@ -189,33 +197,35 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
         last = first
         for old in range(first, new + 1):
             if old == new or not beats(stop, new, old):
-                for column in range(6):
+                for column in range(_COLUMNS):
                     rows[last, column] = rows[old, column]
                 last += 1
         for row in range(last - 1, first, -1):
             if rows[row, COST] >= rows[row - 1, COST]:
                 break
-            for column in range(6):
+            for column in range(_COLUMNS):
                 rows[row, column], rows[row - 1, column] = rows[row - 1, column], rows[row, column]
         return last
 
     for index in range(len(here)):
-        stop, cost, mark, inside = here[index, 0], here[index, 1], here[index, 2], here[index, 3]
-        own, demand, first = bit_of[stop, stop], demands[stop], end
+        stop, cost, mark, inside, price = here[index]
+        own, demand, heads, first = bit_of[stop, stop], sizes[0, stop], sizes[1, stop], end
         is_needless = waits and turn > 0 and cost >= 0
-        if not fits(demand, room):
+        if not fits(demand, room) or price == BARRED:  # no shelter is near enough, by any way
             continue
         if end + 2 > len(rows):
             return -1
-        rows[end] = cost + total(tolls, end_inside & ~inside), own, flips[stop], inside, demand, mark
+        paid = cost + heads * price + total(tolls, end_inside & ~inside)
+        rows[end] = paid, own, flips[stop], inside, demand, price, mark
         end += 1
-        # A label that remembers nobody else, and carries nobody else, beats all that cost more than this.
-        ceiling, marked_ceiling = rows[first, COST], rows[first, COST] if mark else BARRED
-        for unloads in range(pickups.shape[1]):
+        # A label that remembers and carries nobody else, and unloads free, beats all that cost more than this.
+        ceiling = BARRED if price else paid
+        marked_ceiling = ceiling if mark else BARRED
+        for way in range(pickups.shape[1]):
             for other in range(pickups.shape[2]):
-                arrival = pickups[index, unloads, other]
+                arrival = pickups[index, way, other]
                 for rest in range(onward[arrival, other, 0], onward[arrival, other, 1] * (other != stop)):
-                    is_marked, load = rows[rest, _IS_MARKED], demand + rows[rest, LOAD] * (1 - unloads)
+                    is_marked, load = rows[rest, _IS_MARKED], demand + rows[rest, LOAD] * (way == 0)
                     if cost + rows[rest, COST] >= (marked_ceiling if has_marks else ceiling):
                         break
                     if rows[rest, REMEMBERED] & bit_of[other, stop] or not fits(load, room):
@@ -227,9 +237,10 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
                     odd = rows[rest, _ODD] & trio_kept[stop, other]
                     remembered = rows[rest, REMEMBERED] & kept[stop, other] | own
                     paid = total(fines[stop], odd & flips[stop]) + total(tolls, rows[rest, _INSIDE] & ~inside)
-                    paid += cost + rows[rest, COST]
-                    rows[end] = paid, remembered, odd ^ flips[stop], inside, load, mark | is_marked
-                    if remembered == own and load == demand:
+                    price = per_head[way] if way else rows[rest, PER_HEAD]
+                    paid += cost + heads * price + rows[rest, COST]
+                    rows[end] = paid, remembered, odd ^ flips[stop], inside, load, price, mark | is_marked
+                    if remembered == own and load == demand and not price:
                         worst = paid + total(fines[stop], odd)
                         ceiling = min(ceiling, worst)
                         marked_ceiling = min(marked_ceiling, worst if mark | is_marked else BARRED)

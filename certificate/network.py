@@ -41,7 +41,8 @@ class Person(NamedTuple):
     curve: Curve
     weight: int
     deadline: int  # or FAR
-    demand: tuple[int, ...] = ()
+    demand: tuple[int, ...] = ()  # on a truck
+    heads: int = 0  # in a shelter
 
 
 class Trucks(NamedTuple):
@@ -70,7 +71,7 @@ class Network:
     people: Sequence[Person]
     fleet: Sequence[Trucks]
     legs: Sequence[Legs]  # by stop
-    shelters: int  # how many of the ends empty a truck, and let it go on
+    rooms: Sequence[int]  # by shelter, which empties a truck and lets it go on; FAR if it cannot fill
     least_length: int  # of a plan that fetches nobody
 
     def after(self, stops: Ints | int, turns: Ints) -> Ints:
@@ -79,18 +80,28 @@ class Network:
         ends = turns[:, None] + rows[np.searchsorted(begins, stops * 2 * FAR + turns, "right") - 1]
         return np.asarray(np.minimum(ends, FAR))
 
+    @cached_property
+    def pools(self) -> list[list[int]]:
+        """The shelters that cannot fill, together, as only the handiest of them matters; then each other."""
+        roomy = [shelter for shelter, room in enumerate(self.rooms) if room == FAR]
+        return [roomy] * bool(roomy) + [[shelter] for shelter, room in enumerate(self.rooms) if room < FAR]
+
     def pickups_after(self, stops: Ints, turns: Ints) -> Ints:
-        """[departure, 0, person] if the truck drives straight there; [departure, 1, person] if it unloads."""
+        """[departure, 0, person] if the truck drives straight there; 1 + a pool if it unloads there first."""
         people, ends = len(self.people), self.after(stops, turns)
-        pickups = np.full((len(stops), 1 + bool(self.shelters), people), FAR)
+        require_room("the ways to the next stop", len(stops) * len(self.pools) * people, _MOST_LEGS)
+        pickups = np.full((len(stops), 1 + len(self.pools), people), FAR)
         pickups[:, 0] = ends[:, :people]
-        for shelter in range(people, people + self.shelters):
-            pickups[:, 1] = np.minimum(pickups[:, 1], self.after(shelter, ends[:, shelter])[:, :people])
+        for way, pool in enumerate(self.pools, 1):
+            for stop in (people + shelter for shelter in pool):
+                pickups[:, way] = np.minimum(pickups[:, way], self.after(stop, ends[:, stop])[:, :people])
         pickups[stops >= people, 1:] = FAR  # nobody is aboard yet
         return pickups
 
     def out_by(self, stops: Ints, turns: Ints) -> Ints:
-        return np.array(self.after(stops, turns)[:, len(self.people) :].min(axis=1, initial=FAR))
+        """[departure, pool]: the turn on which a route that ends there would be over, or FAR."""
+        ends = self.after(stops, turns)[:, len(self.people) :]
+        return np.column_stack([ends[:, pool].min(axis=1) for pool in self.pools or [[0]]])
 
     @cached_property
     def earliest(self) -> list[int]:

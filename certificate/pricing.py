@@ -2,7 +2,8 @@
 
 Each person is picked up once, or is absent. So a plan's charges come to the sum of all prices, plus what its
 routes and its absences cost less their prices. No truck's route costs less than its cheapest. To add a cut's
-penalty for each time that it counts, and take off as many as it allows, can only lower that.
+penalty for each time that it counts, and take off as many as it allows, can only lower that. So can a price
+for each head that is unloaded at a shelter, less as many as it holds.
 """
 
 import math
@@ -17,8 +18,7 @@ import numpy as np
 from . import reading
 from .effort import Effort, require_room
 from .labelling import BARRED, BITS, Gated, Memory, Tariff, Trio, cheapest
-from .listing import Routes, routes_within
-from .network import Flags, Ints, Network
+from .network import FAR, Flags, Ints, Network
 from .reading import LEFT_BEHIND, Turns, Unproved, whole
 from .windows import Branch, Reasoner
 
@@ -52,10 +52,22 @@ class Pricing:
         self._loss = whole(step.get("loss", 0), "'loss'", 0, 1 << 400)
         self._left = [self._loss * person.weight for person in people]
         self._late = [math.floor(self._rate * person.curve.at(until + 1)) for person in people]
-        self._stops = _charges(self._network, self._rate, until | 63, effort)[: until + 1] - np.array(
-            prices, np.int64
-        )
+        charges = _charges(self._network, self._rate, until | 63, effort)
+        self._stops = charges[: until + 1] - np.array(prices, np.int64)
         self._trios, self._gated, self._refund, self._penalties = list[Trio](), list[Gated](), 0, 0
+        self._price_room(step.get("room", [0] * len(self._network.rooms)))
+
+    def _price_room(self, given: Any) -> None:
+        """Whoever is picked up, however late, pays the least price. Routes pay the rest where they unload."""
+        rooms, heads = self._network.rooms, [person.heads for person in self._network.people]
+        pairs = zip(reading.items(given, "'room'", len(rooms), exactly=True), rooms, strict=True)
+        most = self._most // max([1, *heads])
+        prices = [whole(price, "a price of room", 0, most * (room < FAR)) for price, room in pairs]
+        least = min(prices, default=0)
+        self._per_head = [prices[pool[0]] - least for pool in self._network.pools]
+        self._refund += sum(price * room for price, room in zip(prices, rooms, strict=True))
+        self._stops += least * np.array(heads, np.int64)
+        self._late = [charge + least * own for charge, own in zip(self._late, heads, strict=True)]
 
     def penalise(self, cut: Cut, given: Any) -> None:
         amount = whole(given, "a penalty", 0, self._most - self._penalties)
@@ -75,12 +87,8 @@ class Pricing:
     def applied(self, memory: Memory, effort: Effort) -> Iterator[Branch | None]:
         """The branch with its new floors, and then with its narrower windows; None if it is closed."""
         network, rival, branch = self._network, self._reasoner.rival, self._branch
-        if branch.routes is None:
-            least = cheapest(network, _trimmed(self._tariff(branch), False), memory, effort)
-        else:
-            branch = replace(branch, routes=(routes := self._priced(branch.routes)))
-            by_class = (routes.reduced[routes.trucks == at] for at in range(len(network.fleet)))
-            least = [int(own.min(initial=BARRED)) for own in by_class]
+        tariff = self._tariff()
+        least = cheapest(network, _trimmed(tariff, False), memory, effort)
         absent = [min([0, *self._absences(at, window)]) for at, window in enumerate(branch.windows)]
         bound = sum(self._prices) + sum(absent) - self._refund
         bound += sum(trucks.number * own for trucks, own in zip(network.fleet, least, strict=True))
@@ -104,57 +112,32 @@ class Pricing:
         dropped = {at: branch.windows[at] & ~turns for at, turns in keep.items()}
         if any(one - absent[at] <= slack for at in dropped for one in self._absences(at, dropped[at])):
             raise Unproved("'keep' drops an absence that the prices allow")
-        marked, limits = self._flags(dropped), [min(own + slack, BARRED - 1) for own in least]
-        if branch.routes is not None:
-            branch = replace(
-                branch, routes=(routes := routes.only(routes.reduced <= np.take(limits, routes.trucks)))
-            )
-            is_allowed = bool(_sums(marked, routes).any())
-        else:
-            # Where trucks may wait, a route exceeds the least by at least what any of its stops costs.
-            tariff = self._tariff(branch)
-            marked &= tariff.stops <= (min(slack, BARRED) if tariff.waits else BARRED)
-            found = (
-                cheapest(network, _trimmed(tariff, marked), memory, effort, marked) if marked.any() else []
-            )
-            is_allowed = any(cost <= limit for cost, limit in zip(found, limits, strict=False))
-        if is_allowed:
+        # Where trucks may wait, a route exceeds the least by at least what any of its stops costs.
+        marked = self._flags(dropped) & (tariff.stops <= (min(slack, BARRED) if tariff.waits else BARRED))
+        found = cheapest(network, _trimmed(tariff, marked), memory, effort, marked) if marked.any() else []
+        if any(cost <= min(own + slack, BARRED - 1) for cost, own in zip(found, least, strict=False)):
             raise Unproved("'keep' drops a stop that the prices allow")
-        yield (branch := branch.within(keep))
-
-        if reading.flag(self._step.get("list", False), "'list'") and network.fleet and branch.routes is None:
-            if not branch.is_whole or any(window >> self._until + 1 for window in branch.windows):
-                raise Unproved("routes are listed only before any split, from windows that end by 'until'")
-            yield replace(branch, routes=routes_within(network, self._tariff(branch), memory, limits, effort))
+        yield branch.within(keep)
 
     def _absences(self, person: int, window: Turns) -> list[int]:
         """The reduced cost of each that the window allows."""
         options = (self._left[person], window & LEFT_BEHIND), (self._late[person], window >> self._until + 1)
         return [charge - self._prices[person] for charge, is_allowed in options if is_allowed]
 
-    def _tariff(self, branch: Branch) -> Tariff:
-        stops = np.where(
-            self._flags(dict(enumerate(branch.windows))), self._stops.clip(max=self._most), BARRED
-        )
-        return Tariff(stops, self._trios, self._gated, reading.flag(self._step.get("waits", True), "'waits'"))
+    def _tariff(self) -> Tariff:
+        is_allowed = self._flags(dict(enumerate(self._branch.windows)))
+        stops = np.where(is_allowed, self._stops.clip(max=self._most), BARRED)
+        waits = reading.flag(self._step.get("waits", True), "'waits'")
+        return Tariff(stops, self._trios, self._gated, waits, self._per_head, self._branch.horizon)
 
-    def _flags(self, sets: Mapping[int, Turns], until: int | None = None) -> Flags:
-        """[turn, person], for the pickups up to that turn."""
-        last = self._until if until is None else until
+    def _flags(self, sets: Mapping[int, Turns]) -> Flags:
+        """[turn, person], for the pickups up to `until`."""
+        last = self._until
         flags = np.zeros((last + 1, len(self._network.people)), np.bool_)
         for person, turns in sets.items():
             packed = (turns & reading.between(1, last)).to_bytes(last // 8 + 1, "little")
             flags[:, person] = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")[: last + 1]
         return flags
-
-    def _priced(self, routes: Routes) -> Routes:
-        """Those that keep to the windows, with their reduced costs."""
-        allowed = self._flags(dict(enumerate(self._branch.windows)), int(routes.turns.max(initial=0)))
-        routes = routes.only(_sums(~allowed, routes) == 0)
-        reduced = _sums(self._tariff(self._branch).stops, routes)
-        for trio in self._trios:
-            reduced += trio.amount * ((routes.turns[:, list(trio.people)] > 0).sum(axis=1) > 1)
-        return routes._replace(reduced=reduced)
 
 
 @lru_cache(maxsize=2)
@@ -172,14 +155,3 @@ def _trimmed(tariff: Tariff, marked: Flags | bool) -> Tariff:
     """A route loses nothing by ending before the turns on which no stop gains, or is marked."""
     is_needed = ((tariff.stops < 0) | marked).any(axis=1)
     return tariff._replace(stops=tariff.stops[: np.flatnonzero(is_needed).max(initial=0) + 1])
-
-
-def _sums(table: Flags | Ints, routes: Routes) -> Ints:
-    """By route: the sum of the entries for its stops, as far as the table goes."""
-    padded, total = (
-        np.pad(table[1:].astype(np.int64), ((1, 1), (0, 0))),
-        np.zeros(len(routes.turns), np.int64),
-    )
-    for person, turns in enumerate(routes.turns.T):
-        total += padded[np.minimum(turns, len(table)), person]
-    return total

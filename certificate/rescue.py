@@ -150,7 +150,7 @@ class Rescue:
         legs.append(Legs(np.zeros(1, np.int64), np.full((1, len(targets)), FAR)))  # nobody comes back in
         fleet = [Trucks(len(legs) + truck) for truck in range(len(starts))]
         least_length = max((int(own.rows[0, -1]) for own in starts), default=0)
-        return Network(self.people, fleet, [*legs, *starts], 0, least_length)
+        return Network(self.people, fleet, [*legs, *starts], (), least_length)
 
 
 def _burn_turns(fire: Any, height: int, width: int) -> Ints:

@@ -45,7 +45,7 @@ class Follower:
                 self._rules.effort.check()
                 if keys(step, "a step", "", None).keys() & {"split", "cell"}:
                     size = self._hold(branch.windows)
-                    for own, part in self._fork(step, replace(branch, is_whole=False)):
+                    for own, part in self._fork(step, branch):
                         yield from self._follow(own, part, cuts)
                     self._turns_held -= size
                     return
@@ -83,12 +83,10 @@ class Follower:
             text(keys(step, "a timetable", "timetable")["timetable"], "a timetable", "undrivable")
             others = (first_turn(own) for at, own in enumerate(branch.windows) if at not in pickups)
             is_fixed = not any(0 < turn <= max(pickups.values(), default=0) for turn in others)
-            if not is_fixed or rules.can_drive(pickups):
+            if not is_fixed or rules.can_drive(pickups, branch.horizon):
                 raise Unproved("a timetable is not fixed, or can be driven")
             return [None]
-        # Trucks that collide must wait, and one route does not stand for another.
-        optional = "loss penalties keep waits" + " list" * isinstance(rules, Evacuation)
-        keys(step, "a step", "prices rate until", optional)
+        keys(step, "a step", "prices rate until", "loss room penalties keep waits")
         if isinstance(rules, Rescue) and step.get("waits", True) is not True:
             raise Unreadable("the trucks of a rescue may always wait")
         pricing = Pricing(step, self._reasoner, rules.scale, branch, rules.effort)
@@ -118,7 +116,7 @@ class Follower:
             return Cut(kind, 1, dict.fromkeys(trio, -1), memory)
         if kind == "not_all":
             stops = turns_by_person(keys(cut, "a cut", "not_all because")[kind], self._people)
-            supposed = replace(self._reasoner.root.within(stops), horizon=horizon, is_whole=False)
+            supposed = replace(self._reasoner.root.within(stops), horizon=horizon)
             if gap := next(self._follow(cut["because"], supposed, number), None):
                 raise Unproved(f"in the lemma of cut {number}, {gap.reason}")
             return Cut(kind, len(stops) - 1, stops)

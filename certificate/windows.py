@@ -1,11 +1,10 @@
 """A branch of a proof, and what follows from its windows alone. All of it is in exact integers."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from .listing import Routes
 from .network import Network, slopes_between
 from .reading import LEFT_BEHIND, MAX_TURN, Turns, between
 from .traffic import Node
@@ -28,8 +27,6 @@ class Branch:
     horizon: int
     floor: int = 0  # under its cost
     lost_floor: int = 0
-    is_whole: bool = True  # nothing has been assumed
-    routes: Routes | None = field(default=None, repr=False)  # it drives only these
     taken: frozenset[Node] = frozenset()
     empty: frozenset[Node] = frozenset()
 

@@ -44,9 +44,12 @@ GRID = {
 TOWN = {
     "kind": "evacuation",
     "roads": [{"from": "a", "to": "b", "seconds": 50.5, "closes": 900, "one_way": False}],
-    "people": [{"at": "b", "count": 2, "priority": 1, "deadline": 9}, {"at": "a", "count": 1, "priority": 1}],
-    "trucks": [{"at": "a", "seats": 2}],
-    "shelters": [{"at": "a", "usable": True}],
+    "people": [
+        {"at": "b", "count": 2, "priority": 1, "deadline": 9},
+        {"at": "a", "count": 1, "priority": 1, "wheelchairs": 1, "boarding": 1},
+    ],
+    "trucks": [{"at": "a", "seats": 2, "wheelchairs": 1, "ready": 0}],
+    "shelters": [{"at": "a", "usable": True}, {"at": "b", "capacity": 2}],
     "turn_seconds": 60,
     "boarding": 1,
     "unloading": 1,
@@ -59,7 +62,7 @@ CELL = {"cell": [0, 1, 2], "taken": [CROWD], "empty": []}
 RESCUE = open_proof(
     GRID, [*CUTS, {"into": [[0, [1, 1]]], **GATES}, {"out_of": [], "trucks": [0], **GATES}], CELL
 )
-EVACUATION = open_proof(TOWN, CUTS, {"timetable": "undrivable"}, list=True, until=20)
+EVACUATION = open_proof(TOWN, CUTS, {"timetable": "undrivable"}, room=[0, 1], until=20)
 FEASIBLE = {"status": "feasible", "lost": 0, "lost_bound": 0, "lower_bound_exact": "0"}
 PLANS = [
     RESCUE | {"plan": ["RRLU", "RLL"], "claim": FEASIBLE | {"cost_exact": "4", "length": 4}},

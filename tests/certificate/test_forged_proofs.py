@@ -76,17 +76,13 @@ class Best:
             gaps = list(Follower(self.rules, proof, rival).gaps(proof.get("distress", [])))
         except Unreadable as error:
             return [str(error)]
-        reasons = [gap.reason for gap in gaps if self._is_in(gap.branch, '"list": true' in json.dumps(proof))]
+        reasons = [gap.reason for gap in gaps if self._is_in(gap.branch)]
         assert reasons, json.dumps(self.document | {"proof": proof})
         return reasons
 
-    def _is_in(self, branch, or_its_equal):
-        """Of routes that tie, a list keeps only one."""
+    def _is_in(self, branch):
         return (
-            (
-                or_its_equal
-                or all(own >> turn & 1 for own, turn in zip(branch.windows, self.turns, strict=True))
-            )
+            all(own >> turn & 1 for own, turn in zip(branch.windows, self.turns, strict=True))
             and branch.floor <= self.cost
             and branch.lost_floor <= self.lost
             and branch.horizon >= self.length
@@ -227,13 +223,6 @@ class Forger:
         last["keep"] = [[person, [0, turn - 1, turn + 1, None] if turn else [1, None]]]
         return steps
 
-    def listing(self):
-        first = next(
-            part for _, part in parts_of(self.prices()) if isinstance(part, dict) and "prices" in part
-        )
-        until = self.dice.choice([first["until"], 40])
-        return [first | {"list": True, "until": until}, *self.dice.choice([self.prices, self.keep])()]
-
     def timetable(self):
         return self.pinned(self.some(self.people, 1, 4), [{"timetable": "undrivable"}])
 
@@ -288,7 +277,7 @@ class Forger:
 
 
 SHARED = ["prices", "keep", "trio", "not_all"]
-FORGED = {"rescue": [*SHARED, "crowd", "into", "out_of"], "evacuation": [*SHARED, "listing", "timetable"]}
+FORGED = {"rescue": [*SHARED, "crowd", "into", "out_of"], "evacuation": [*SHARED, "timetable"]}
 
 
 @pytest.mark.parametrize(("kind", "forged"), [(kind, one) for kind in FORGED for one in FORGED[kind]])

@@ -11,7 +11,7 @@ import emberplan
 from emberplan.certificate import Effort
 from emberplan.certificate.evacuation import Evacuation
 from emberplan.certificate.labelling import BARRED, Tariff, Trio, cheapest, memory_of
-from emberplan.certificate.listing import routes_within
+from emberplan.solvers.cpsat.staged.listing import routes_within
 
 UNTIL = 30
 

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ....certificate import network
 from ....certificate.network import Network, Trucks
 from ....core.budget import Budget
 from ....core.claims import Claim, Options
@@ -38,7 +39,7 @@ class _Evacuation(Stages[Tours]):
         for rows in reach.legs.row_of:
             begins = np.flatnonzero(np.diff(rows, prepend=-1))
             legs.append(legs_of(begins, reach.legs.rows[rows[begins]], FAR))
-        return Network(people, fleet, legs, len(task.shelters), self._bounds.lower.length)
+        return Network(people, fleet, legs, [network.FAR] * len(task.shelters), self._bounds.lower.length)
 
     @cached_property
     def _model(self) -> EvacuationModel:

@@ -15,12 +15,12 @@ import numpy as np
 from ....adapters.checker_effort import BudgetedEffort
 from ....certificate.effort import Effort, Exhausted
 from ....certificate.labelling import BARRED, Tariff, cheapest, memory_of
-from ....certificate.listing import routes_within
 from ....core.budget import Budget, TooLargeError
 from ....models.partition import Route
 from ...routing.suggestions import Prices
 from ..engine import require_room
 from .goal import Goal
+from .listing import routes_within
 from .sifting import sifted
 
 _UNITS = 1 << 40  # in the greatest amount. With the limits below, no sum passes 64 bits
@@ -99,7 +99,9 @@ class PriceBound:
         leaving = {person: over for person, over in self._leaving.items() if over <= slack}
         kept = listed.only(sifted(goal, listed, excess, leaving, slack, self._budget))
         require_room("its choice of routes", len(kept.trucks), limit=_MAX_ROUTES)
-        lengths = np.where(kept.turns.any(axis=1), network.out_by(kept.stop, kept.turn), network.least_length)
+        lengths = np.where(
+            kept.turns.any(axis=1), network.out_by(kept.stop, kept.turn)[:, 0], network.least_length
+        )
         routes = []
         for truck, turns, cost, length in zip(kept.trucks, kept.turns, kept.cost, lengths, strict=True):
             people = tuple(sorted(turns.nonzero()[0].tolist(), key=turns.item))

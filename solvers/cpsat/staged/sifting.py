@@ -8,12 +8,12 @@ reduced costs. The linear program only suggests prices and cuts: the sums that d
 import numpy as np
 
 from ....adapters.kernel import Ints
-from ....certificate.listing import Routes
 from ....core.budget import Budget
 from ...routing.columns import TOLERANCE, Column, MasterSolution
 from ...routing.simplex import LinearProgram
 from ...routing.subset_rows import violated_subset_rows
 from .goal import Goal
+from .listing import Routes
 
 _FEW_ROUTES = 250  # CP-SAT needs no help with these
 _ROUTES_PER_ROUND = 150

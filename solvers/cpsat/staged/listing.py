@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .effort import Effort, require_room
-from .labelling import BARRED, COST, LOAD, REMEMBERED, Memory, Tariff, labels_of
-from .network import GUARDS, Flags, Ints, Network, fits
+from ....certificate.effort import Effort, require_room
+from ....certificate.labelling import BARRED, COST, LOAD, REMEMBERED, Memory, Tariff, labels_of
+from ....certificate.network import GUARDS, Flags, Ints, Network, fits
 
 _MOST_ENTRIES = 120_000_000  # routes x people, at any one time
 _PAIRS_AT_ONCE = 500_000
@@ -71,7 +71,7 @@ def routes_within(
         routes = Routes(trucks, nobody, nothing.astype(exact.dtype), starts, ready, nothing, nothing)
         while len(routes.trucks):
             ends, parts = routes.only(routes.reduced <= limit[routes.trucks]), list[Routes]()
-            found.append(ends.only(_unbeaten(ends, [], network.out_by(ends.stop, ends.turn))))
+            found.append(ends.only(_unbeaten(ends, [], network.out_by(ends.stop, ends.turn)[:, 0])))
             for first in range(0, len(routes.trucks), at_once := _PAIRS_AT_ONCE // (people + 1) + 1):
                 effort.check()
                 parts.append(longer(routes.only(slice(first, first + at_once))))
