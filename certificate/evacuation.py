@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .effort import Effort, require_room
-from .network import FAR, Curve, Network, Person, Roads, Trucks
+from .network import FAR, Curve, Network, Person, Roads, Trucks, rooms_for
 from .reading import Unproved, Unreadable, flag, items, keys, text, whole, wrong
 
 _NEVER = 1 << 62  # the millisecond on which a road closes, if it does not
@@ -55,15 +55,14 @@ class Evacuation:
                 legs.append(roads.legs_from(place, ready, ready))
                 way_out = ready + int(legs[-1].rows[0, len(groups) :].min(initial=FAR))
                 self._idle_lengths[start] = 0 if place in places[len(groups) :] else way_out
-            capacity = _count(truck, "seats", FAR), _count(truck, "wheelchairs", 0)
+            seats = whole(truck["seats"], "seats", 0, _MOST_COUNT) if "seats" in truck else FAR
+            capacity = seats, whole(truck.get("wheelchairs", 0), "a truck's wheelchairs", 0, _MOST_COUNT)
             is_stranded = self._idle_lengths[start] >= FAR
             self._trucks.append(None if is_stranded else Trucks(start, 1, capacity, ready))
         fleet = [one._replace(number=count) for one, count in Counter(filter(None, self._trucks)).items()]
         least_length = max((self._idle_lengths[one.start] for one in fleet), default=0) if usable else FAR
         rooms = [whole(shelters[number].get("capacity", FAR), "a capacity", 0, FAR) for number in usable]
-        everybody = sum(person.heads for person in self.people)
-        rooms = [room if room < everybody else FAR for room in rooms]
-        self.network = Network(self.people, fleet, legs, rooms, least_length)
+        self.network = Network(self.people, fleet, legs, rooms_for(self.people, rooms), least_length)
         # A best plan never waits or unloads nobody, so it makes at most two drives for each group.
         longest = max((int(own.rows.max(initial=1, where=own.rows < FAR)) for own in legs), default=1)
         self.longest_plan = max((one.ready for one in fleet), default=0) + longest * max(1, 2 * len(groups))
@@ -71,11 +70,11 @@ class Evacuation:
     def _ways(self, road: Any) -> list[tuple[int, int, int, int]]:
         """Parts of a millisecond count against the truck."""
         keys(road, "a road", "from to seconds", "closes one_way name")
-        ends = [self._places.setdefault(text(road[key], key), len(self._places)) for key in ("from", "to")]
+        a, b = (self._places.setdefault(text(road[key], key), len(self._places)) for key in ("from", "to"))
         takes = math.ceil(_milliseconds(road["seconds"], 0))
         closes = math.floor(_milliseconds(road["closes"], -(10**9))) if "closes" in road else _NEVER
-        both = [(ends[0], ends[1], takes, closes), (ends[1], ends[0], takes, closes)]
-        return both[:1] if flag(road.get("one_way", False), "one_way") else both
+        is_one_way = flag(road.get("one_way", False), "one_way")
+        return [(a, b, takes, closes), (b, a, takes, closes)][: 1 if is_one_way else 2]
 
     def _place(self, name: Any) -> int:
         if text(name, "a place") not in self._places:
@@ -170,10 +169,6 @@ def _group(given: Any) -> Person:
     weight = count * whole(given["priority"], "a priority", 1, 1_000)
     deadline = whole(given.get("deadline", FAR), "a deadline", 0, FAR)
     return Person(Curve([1], [weight], [weight]), weight, deadline, (count - wheelchairs, wheelchairs), count)
-
-
-def _count(truck: Any, key: str, default: int) -> int:
-    return whole(truck[key], f"a truck's {key}", 0, _MOST_COUNT) if key in truck else default
 
 
 def _milliseconds(seconds: Any, least: int) -> Fraction:

@@ -62,7 +62,7 @@ class Labels(NamedTuple):
 def memory_of(network: Network, arcs: Iterable[Collection[Sequence[int]]]) -> Memory:
     """`arcs` are by person. One for whom no bit is left is not remembered."""
     stops = len(network.people) + len(network.fleet)
-    memory, used = Memory(*np.zeros((2, stops, stops), np.int64)), [0] * stops
+    memory, used = Memory(*np.zeros((2, stops, stops), np.int64)), np.zeros(stops, np.int64)
     for person, own in enumerate(arcs):
         holders = list({person, *(stop for arc in own for stop in arc)})
         memory.bit_of[holders, person] = bit = _spare_bit(used, holders)
@@ -71,11 +71,10 @@ def memory_of(network: Network, arcs: Iterable[Collection[Sequence[int]]]) -> Me
     return memory
 
 
-def _spare_bit(used: list[int], holders: Collection[int]) -> int:
-    taken = int(np.bitwise_or.reduce([used[holder] for holder in holders]))
+def _spare_bit(used: Ints, holders: list[int]) -> int:
+    taken = int(np.bitwise_or.reduce(used[holders]))
     bit = ~taken & taken + 1 & (1 << BITS) - 1
-    for holder in holders:
-        used[holder] |= bit
+    used[holders] |= bit
     return bit
 
 
@@ -83,6 +82,9 @@ def cheapest(
     network: Network, tariff: Tariff, memory: Memory, effort: Effort, marked: Flags | None = None
 ) -> list[int]:
     """By class: the least reduced cost of a route; or of one that makes a marked stop, or else BARRED."""
+    # A route loses nothing by ending before the turns on which no stop gains, or is marked.
+    is_needed = ((tariff.stops < 0) | (marked is not None and marked)).any(axis=1)
+    tariff = tariff._replace(stops=tariff.stops[: np.flatnonzero(is_needed).max(initial=0) + 1])
     least = [BARRED] * len(network.fleet)
     for capacity in {trucks.capacity for trucks in network.fleet}:
         rows, spans = labels_of(network, tariff, memory, capacity, effort, marked)
@@ -121,7 +123,7 @@ def labels_of(
         inside[:, :people] |= cut.stops[:turns] * (bit := 1 << number)
         inside[0, people:] |= cut.starts * bit
         tolls[bit % SLOTS], end_inside = cut.amount, end_inside | cut.end * bit
-    trio_kept, flips, used = np.zeros((stops, stops), np.int64), np.zeros(stops, np.int64), [0] * stops
+    trio_kept, (flips, used) = np.zeros((stops, stops), np.int64), np.zeros((2, stops), np.int64)
     fines = np.zeros((stops, SLOTS), np.int64)
     for trio in tariff.trios:  # one for which no bit is left is not charged
         holders = list(trio.memory)
@@ -151,9 +153,8 @@ def labels_of(
         pickups = np.minimum(pickups, turns)
         at_once = 1 if np.diff(onward[turn + 1]).max() > 100 else stops  # so that the clock is seen often
         for some in (slice(first, first + at_once) for first in range(0, len(live), at_once)):
-            while (
-                end := extend(turn, here[some], pickups[some], given, (spans, onward, rows), used_rows)
-            ) < 0:
+            batch = turn, here[some], pickups[some], given
+            while (end := extend(*batch, (spans, onward, rows), used_rows)) < 0:
                 require_room("the labels of a route's stops", 2 * len(rows), _MOST_LABELS)
                 require_room("the labels of one stop", _WIDEST + (end == -2), _WIDEST)
                 rows = np.concatenate([rows, np.empty_like(rows)])
@@ -218,7 +219,7 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
         paid = cost + heads * price + total(tolls, end_inside & ~inside)
         rows[end] = paid, own, flips[stop], inside, demand, price, mark
         end += 1
-        # A label that remembers and carries nobody else, and unloads free, beats all that cost more than this.
+        # One that remembers and carries nobody else, and unloads free, beats all that cost more than this.
         ceiling = BARRED if price else paid
         marked_ceiling = ceiling if mark else BARRED
         for way in range(pickups.shape[1]):

@@ -1,10 +1,11 @@
 """What rescue and evacuation have in common: people, classes of trucks, and the turns between stops."""
 
 import heapq
-from bisect import bisect_left, bisect_right
+import operator
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -108,9 +109,9 @@ class Network:
         """By person: no pickup is sooner."""
         soonest = np.full(len(self.people), FAR)
         for trucks in self.fleet:
-            demands, capacity = self.packed(trucks.capacity)
+            fits = [all(map(operator.le, person.demand, trucks.capacity)) for person in self.people]
             first = self.after(trucks.start, np.array([trucks.ready]))[0, : len(self.people)]
-            soonest = np.minimum(soonest, np.where(fits(demands, capacity), first, FAR))
+            soonest = np.minimum(soonest, np.where(fits, first, FAR))
         return list(soonest.tolist())
 
     def latest(self, horizon: int) -> list[int]:
@@ -137,9 +138,10 @@ class Network:
         return begins, np.concatenate([legs.rows for legs in self.legs])
 
 
-def fits(load: Ints, capacity: Ints | int) -> Flags:
-    """Whether no part of the load is the greater."""
-    return np.asarray((capacity | GUARDS) - load & GUARDS == GUARDS)
+def rooms_for(people: Sequence[Person], capacities: Sequence[int]) -> list[int]:
+    """The most that whole groups can take of each, or FAR if it holds them all."""
+    sums = reduce(lambda sums, person: sums | sums << person.heads, people, 1)  # a bit for each
+    return [(sums & (2 << room) - 1).bit_length() - 1 if sums >> room + 1 else FAR for room in capacities]
 
 
 class Roads:
@@ -192,7 +194,3 @@ def _quickest_ways(
                 if until > latest[end]:
                     heapq.heappush(heap, (arrival, -until, end))
     return found, labels
-
-
-def slopes_between(curve: Curve, first: int, last: int) -> Sequence[int]:
-    return curve.slopes[bisect_right(curve.turns, first) - 1 : bisect_left(curve.turns, last)]

@@ -17,9 +17,11 @@ import numpy as np
 
 from . import reading
 from .effort import Effort, require_room
+from .evacuation import Evacuation
 from .labelling import BARRED, BITS, Gated, Memory, Tariff, Trio, cheapest
 from .network import FAR, Flags, Ints, Network
 from .reading import LEFT_BEHIND, Turns, Unproved, whole
+from .rescue import Rescue
 from .windows import Branch, Reasoner
 
 _MOST_ENTRIES = 10_000_000
@@ -38,21 +40,19 @@ class Cut(NamedTuple):
 class Pricing:
     """One step of prices, in one branch."""
 
-    def __init__(
-        self, step: Mapping[str, Any], reasoner: Reasoner, scale: int, branch: Branch, effort: Effort
-    ) -> None:
-        self._step, self._reasoner, self._branch, self._network = step, reasoner, branch, reasoner.network
-        people = reasoner.network.people
+    def __init__(self, step: Any, rules: Rescue | Evacuation, reasoner: Reasoner, branch: Branch) -> None:
+        self._step, self._reasoner, self._branch, self._network = step, reasoner, branch, rules.network
+        people, self._effort = rules.people, rules.effort
         self._until = until = whole(step["until"], "'until'", 0, reading.MAX_TURN)
         require_room("the table of charges", until * (len(people) + len(self._network.fleet)), _MOST_ENTRIES)
         self._most = most = _MOST_UNITS // (until + 2)  # a route has fewer stops, so no sum overflows
         prices = reading.items(step["prices"], "prices", len(people), exactly=True)
         self._prices = [whole(price, "a price", -most, most) for price in prices]
-        self._rate = reading.fraction(step["rate"], "a rate", 400) / scale  # units in a grain
+        self._rate = reading.fraction(step["rate"], "a rate", 400) / rules.scale  # units in a grain
         self._loss = whole(step.get("loss", 0), "'loss'", 0, 1 << 400)
         self._left = [self._loss * person.weight for person in people]
         self._late = [math.floor(self._rate * person.curve.at(until + 1)) for person in people]
-        charges = _charges(self._network, self._rate, until | 63, effort)
+        charges = _charges(self._network, self._rate, until | 63, rules.effort)
         self._stops = charges[: until + 1] - np.array(prices, np.int64)
         self._trios, self._gated, self._refund, self._penalties = list[Trio](), list[Gated](), 0, 0
         self._price_room(step.get("room", [0] * len(self._network.rooms)))
@@ -84,11 +84,14 @@ class Pricing:
             starts = is_out & ~np.isin(range(len(self._network.fleet)), list(cut.others))
             self._gated.append(Gated(self._flags(cut.stops) ^ is_out, starts, is_out, amount))
 
-    def applied(self, memory: Memory, effort: Effort) -> Iterator[Branch | None]:
+    def applied(self, memory: Memory) -> Iterator[Branch | None]:
         """The branch with its new floors, and then with its narrower windows; None if it is closed."""
-        network, rival, branch = self._network, self._reasoner.rival, self._branch
-        tariff = self._tariff()
-        least = cheapest(network, _trimmed(tariff, False), memory, effort)
+        network, rival, branch, effort = self._network, self._reasoner.rival, self._branch, self._effort
+        is_allowed = self._flags(dict(enumerate(branch.windows)))
+        stops = np.where(is_allowed, self._stops.clip(max=self._most), BARRED)
+        waits = reading.flag(self._step.get("waits", True), "'waits'")
+        tariff = Tariff(stops, self._trios, self._gated, waits, self._per_head, branch.horizon)
+        least = cheapest(network, tariff, memory, effort)
         absent = [min([0, *self._absences(at, window)]) for at, window in enumerate(branch.windows)]
         bound = sum(self._prices) + sum(absent) - self._refund
         bound += sum(trucks.number * own for trucks, own in zip(network.fleet, least, strict=True))
@@ -113,8 +116,8 @@ class Pricing:
         if any(one - absent[at] <= slack for at in dropped for one in self._absences(at, dropped[at])):
             raise Unproved("'keep' drops an absence that the prices allow")
         # Where trucks may wait, a route exceeds the least by at least what any of its stops costs.
-        marked = self._flags(dropped) & (tariff.stops <= (min(slack, BARRED) if tariff.waits else BARRED))
-        found = cheapest(network, _trimmed(tariff, marked), memory, effort, marked) if marked.any() else []
+        marked = self._flags(dropped) & (stops <= (min(slack, BARRED) if waits else BARRED))
+        found = cheapest(network, tariff, memory, effort, marked) if marked.any() else []
         if any(cost <= min(own + slack, BARRED - 1) for cost, own in zip(found, least, strict=False)):
             raise Unproved("'keep' drops a stop that the prices allow")
         yield branch.within(keep)
@@ -124,16 +127,9 @@ class Pricing:
         options = (self._left[person], window & LEFT_BEHIND), (self._late[person], window >> self._until + 1)
         return [charge - self._prices[person] for charge, is_allowed in options if is_allowed]
 
-    def _tariff(self) -> Tariff:
-        is_allowed = self._flags(dict(enumerate(self._branch.windows)))
-        stops = np.where(is_allowed, self._stops.clip(max=self._most), BARRED)
-        waits = reading.flag(self._step.get("waits", True), "'waits'")
-        return Tariff(stops, self._trios, self._gated, waits, self._per_head, self._branch.horizon)
-
     def _flags(self, sets: Mapping[int, Turns]) -> Flags:
         """[turn, person], for the pickups up to `until`."""
-        last = self._until
-        flags = np.zeros((last + 1, len(self._network.people)), np.bool_)
+        last, flags = self._until, np.zeros(self._stops.shape, np.bool_)
         for person, turns in sets.items():
             packed = (turns & reading.between(1, last)).to_bytes(last // 8 + 1, "little")
             flags[:, person] = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little")[: last + 1]
@@ -149,9 +145,3 @@ def _charges(network: Network, rate: Fraction, until: int, effort: Effort) -> In
         costs = map(person.curve.at, range(1, until + 1))
         table[1:, at] = [min(cost * above // below, 2 * _MOST_UNITS) for cost in costs]
     return table
-
-
-def _trimmed(tariff: Tariff, marked: Flags | bool) -> Tariff:
-    """A route loses nothing by ending before the turns on which no stop gains, or is marked."""
-    is_needed = ((tariff.stops < 0) | marked).any(axis=1)
-    return tariff._replace(stops=tariff.stops[: np.flatnonzero(is_needed).max(initial=0) + 1])

@@ -45,8 +45,8 @@ class Follower:
                 self._rules.effort.check()
                 if keys(step, "a step", "", None).keys() & {"split", "cell"}:
                     size = self._hold(branch.windows)
-                    for own, part in self._fork(step, branch):
-                        yield from self._follow(own, part, cuts)
+                    for key, part in self._fork(step, branch).items():
+                        yield from self._follow(step[key], part, cuts)
                     self._turns_held -= size
                     return
                 for after in self._apply(step, branch, cuts):
@@ -59,19 +59,15 @@ class Follower:
         if branch is not None:
             yield Gap(branch, "a branch is left open")
 
-    def _fork(self, step: dict[str, Any], branch: Branch) -> list[tuple[Any, Branch]]:
+    def _fork(self, step: dict[str, Any], branch: Branch) -> dict[str, Branch]:
+        """By the key that holds its steps."""
         if "split" in step:
             keys(step, "a split", "split turns inside outside")
             person, inside = self._person(step["split"]), turns(step["turns"])
-            return [
-                (step["inside"], branch.within({person: inside})),
-                (step["outside"], branch.within({person: ~inside})),
-            ]
-        node = frozenset([self._traffic.node(keys(step, "a cell", "cell taken empty")["cell"])])
-        return [
-            (step["taken"], replace(branch, taken=branch.taken | node)),
-            (step["empty"], replace(branch, empty=branch.empty | node)),
-        ]
+            return {"inside": branch.within({person: inside}), "outside": branch.within({person: ~inside})}
+        node = {self._traffic.node(keys(step, "a cell", "cell taken empty")["cell"])}
+        taken, empty = replace(branch, taken=branch.taken | node), replace(branch, empty=branch.empty | node)
+        return {"taken": taken, "empty": empty}
 
     def _apply(self, step: Any, branch: Branch, cuts: int) -> Iterable[Branch | None]:
         rules, pickups = self._rules, branch.pickups
@@ -89,11 +85,11 @@ class Follower:
         keys(step, "a step", "prices rate until", "loss room penalties keep waits")
         if isinstance(rules, Rescue) and step.get("waits", True) is not True:
             raise Unreadable("the trucks of a rescue may always wait")
-        pricing = Pricing(step, self._reasoner, rules.scale, branch, rules.effort)
+        pricing = Pricing(step, rules, self._reasoner, branch)
         for penalty in items(step.get("penalties", []), "penalties", 5_000):
             number, amount = items(penalty, "a penalty", 2, exactly=True)
             pricing.penalise(self._cut(whole(number, "a cut", 0, cuts - 1), branch.horizon), amount)
-        return pricing.applied(self._memory, rules.effort)
+        return pricing.applied(self._memory)
 
     def _cut(self, number: int, horizon: int) -> Cut:
         if (number, horizon) not in self._checked:
@@ -109,9 +105,8 @@ class Follower:
     def _with_witness(self, cut: Any, number: int, horizon: int) -> Cut:
         kind = min(keys(cut, "a cut", "", None).keys() & {"trio", "not_all", "into"}, default="out_of")
         if kind == "trio":
-            trio = set(
-                map(self._person, items(keys(cut, "a cut", "trio memory")["trio"], "a trio", 3, exactly=True))
-            )
+            keys(cut, "a cut", "trio memory")
+            trio = set(map(self._person, items(cut["trio"], "a trio", 3, exactly=True)))
             memory = {*trio, *map(self._person, items(cut["memory"], "a memory"))}
             return Cut(kind, 1, dict.fromkeys(trio, -1), memory)
         if kind == "not_all":

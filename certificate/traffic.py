@@ -1,7 +1,7 @@
 """Collisions in a rescue. Each argument says that some drives must all pass a few gates, one at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import lru_cache
 from typing import Any
 
@@ -29,9 +29,7 @@ class Traffic:
     def nodes_of(self, pickups: Mapping[int, int]) -> list[Node]:
         return [(self._rescue.homes[person], turn) for person, turn in pickups.items()]
 
-    def require_crowd(
-        self, step: Mapping[str, Any], taken: Collection[Node], empty: Collection[Node], horizon: int
-    ) -> None:
+    def require_crowd(self, step: Any, taken: Set[Node], empty: Set[Node], horizon: int) -> None:
         """Each of the crowd needs a gate to itself, on its way there or on its way out."""
         keys(step, "a crowd", "crowd gates side", "span")
         crowd = set(map(self.node, items(step["crowd"], "a crowd")))
@@ -45,28 +43,23 @@ class Traffic:
         if self._leads(sources, _by_turn(crowd), not is_before, closed, taken, last_turn, horizon):
             raise Unproved("a crowd has a way round its gates")
 
-    def require_cut(
-        self, listed: Mapping[int, Turns], trucks: Collection[int] | None, given: Any, horizon: int
-    ) -> None:
+    def require_cut(self, listed: dict[int, Turns], trucks: Set[int] | None, cut: Any, horizon: int) -> None:
         """No drive into the listed stops avoids the gates; or, with `trucks`, no drive out of them."""
         if any(turns < 0 for turns in listed.values()):
             raise Unreadable("the stops of a cut must end")
-        homes, starts, gates = self._rescue.homes, self._rescue.starts, self._gates(given)
+        homes, starts, gates = self._rescue.homes, self._rescue.starts, self._gates(cut)
         last_turn = max([0, *(turns.bit_length() for turns in listed.values()), *(turn for _, turn in gates)])
 
         def side(is_listed: bool) -> _Cells:
             own_starts = [cell for truck, cell in enumerate(starts) if (truck in (trucks or ())) == is_listed]
-            return lambda turn: (
-                [home for one, home in enumerate(homes) if listed.get(one, 0) >> turn & 1 == is_listed]
-                if turn
-                else own_starts
-            )
+            own = [(home, listed.get(one, 0) ^ (0 if is_listed else -1)) for one, home in enumerate(homes)]
+            return lambda turn: [home for home, turns in own if turns >> turn & 1] if turn else own_starts
 
         is_out = trucks is not None
         if self._leads(side(is_out), side(not is_out), is_out, gates, self.starts, last_turn, horizon):
             raise Unproved("a drive that a cut counts can avoid its gates")
 
-    def _gates(self, given: Mapping[str, Any]) -> set[Node]:
+    def _gates(self, given: Any) -> set[Node]:
         """Where no truck may follow another, a cell holds only one in two turns."""
         span = range(whole(given.get("span", 1), "a span", 1, 2 - self._rescue.following))
         nodes = map(self.node, items(given["gates"], "gates"))

@@ -1,11 +1,12 @@
 """A branch of a proof, and what follows from its windows alone. All of it is in exact integers."""
 
 import math
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from .network import Network, slopes_between
+from .network import Network
 from .reading import LEFT_BEHIND, MAX_TURN, Turns, between
 from .traffic import Node
 
@@ -86,11 +87,11 @@ class Reasoner:
     def rounded_up(self, cost: int, windows: tuple[Turns, ...]) -> int:
         """To the first that these windows can add up to."""
         step, least = 0, sum(self._least_costs(list(windows)))
-        for person, window in zip(self.network.people, windows, strict=True):
+        for (curve, *_), window in zip(self.network.people, windows, strict=True):
             if window & window - 1:
-                last = window.bit_length() - 1 if window > 0 else 1 << 62
-                step = math.gcd(step, *slopes_between(person.curve, first := first_turn(window), last))
-                step = math.gcd(step, person.curve.at(first) * (window & LEFT_BEHIND))
+                first, last = first_turn(window), window.bit_length() - 1 if window > 0 else 1 << 62
+                pieces = slice(bisect_right(curve.turns, first) - 1, bisect_left(curve.turns, last))
+                step = math.gcd(step, *curve.slopes[pieces], curve.at(first) * (window & LEFT_BEHIND))
         return cost + (least - cost) % (step or 1)
 
     def _least_costs(self, windows: list[Turns]) -> list[int]:

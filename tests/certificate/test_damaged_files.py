@@ -204,3 +204,10 @@ def test_the_folder_alone_is_a_checker(tmp_path):
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
         assert run.returncode == code
         assert (run.stdout + run.stderr).startswith(["proved", "not proved", "cannot be read"][code])
+
+
+@pytest.mark.parametrize("name", ["town", "rescue"])
+def test_a_certificate_that_an_earlier_release_wrote_passes(name):
+    document = read(str(Path(__file__).parents[1] / "data" / "format-1" / "certificates" / f"{name}.json"))
+    assert document["claim"]["status"].startswith("optimal")
+    assert refusal(document) is None

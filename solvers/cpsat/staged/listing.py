@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ....certificate.effort import Effort, require_room
 from ....certificate.labelling import BARRED, COST, LOAD, REMEMBERED, Memory, Tariff, labels_of
-from ....certificate.network import GUARDS, Flags, Ints, Network, fits
+from ....certificate.network import GUARDS, Flags, Ints, Network
 
 _MOST_ENTRIES = 120_000_000  # routes x people, at any one time
 _PAIRS_AT_ONCE = 500_000
@@ -122,6 +122,11 @@ def _unbeaten(routes: Routes, alike: list[Ints], lengths: Ints | None) -> Ints:
         is_first = np.diff(family, prepend=-1) != 0
         kept.append(order[is_first])
     return np.concatenate(kept)
+
+
+def fits(load: Ints, capacity: Ints) -> Flags:
+    """Whether no part of the load is the greater."""
+    return np.asarray((capacity | GUARDS) - load & GUARDS == GUARDS)
 
 
 def _as_words(table: NDArray[Any]) -> NDArray[np.bytes_]:
