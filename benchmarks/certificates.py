@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import evacuation_evidence
+import evacuation_ladder
 import report
 import rescue_evidence
 import rescue_ladder
@@ -25,11 +26,18 @@ from emberplan.domains.rescue.rules import MAX_PEOPLE, MAX_SIDE, MAX_TRUCKS
 
 HEADER = ["Set", "Scenario", "Claim", "Nodes", "Write s", "Check s", "Peak MB", "kB", "Target", "Reason"]
 LEAST_SHARE = 0.99
-TARGETS = {"ladder": ".*", "rules": ".*", "evacuation": r"e0[1-5]|(?!e\d)", "hard": None, "largest": None}
+TARGETS = {
+    "ladder": ".*",
+    "rules": ".*",
+    "evacuation": r"e0[1-5]|(?![ef]\d|maldon)",
+    "hard": None,
+    "largest": None,
+}
 SEEDED = {
     "seeded-rescue": rescue_evidence.draw,
     "seeded-rules": partial(rescue_evidence.draw, has_rules=True),
     "seeded-evacuation": evacuation_evidence.draw,
+    "seeded-fleets": partial(evacuation_evidence.draw, has_fleet=True),
 }
 
 
@@ -42,7 +50,7 @@ def paths_of(name: str, folder: Path) -> list[Path]:
         return list(paths.values())
     if name == "evacuation":
         data = Path(os.environ["EMBERPLAN_REFERENCE_DATA"], "evacuation")
-        return [*sorted(data.glob("ladder/*.yaml")), *sorted(data.glob("places/*.yaml"))]
+        return [one.path for one in evacuation_ladder.load_ladder(data)]
     if name == "rules":
         return [one.path for one in rescue_ladder.load_with_rules(folder)]
     return [one.path for one in (rescue_ladder.load_hard if name == "hard" else rescue_ladder.load_ladder)()]

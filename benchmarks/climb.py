@@ -14,6 +14,7 @@ class Contestant:
     name: str
     solve: Callable[[str, float], Answer]  # given a scenario's path and a time limit
     never_gives_up: bool = False
+    leaves_out: tuple[str, ...] = ()  # families
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def kill_time(time_limit: float) -> float:
 
 def climb(contestant: Contestant, scenarios: Sequence[Scenario], time_limit: float) -> Iterator[Record]:
     """Scenarios come in rung order. A contestant leaves a family after a rung on which it proves nothing."""
-    abandoned = set()
+    abandoned = set(contestant.leaves_out)
     for (family, _), rung in groupby(scenarios, key=lambda scenario: (scenario.family, scenario.rung)):
         if family in abandoned:
             continue

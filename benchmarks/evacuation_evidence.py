@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import evidence
 
 import emberplan
 from emberplan.domains.dice import Dice
-from emberplan.domains.evacuation.rules import MILLISECONDS, EvacuationProblem
+from emberplan.domains.evacuation.generating import RULES
+from emberplan.domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Shelter, Truck
 
 FAMILIES = ("plain", "fleet", "early", "clock", "everybody")
 
 
-def draw(number: int) -> tuple[str, emberplan.Scenario, int | None]:
+def draw(number: int, has_fleet: bool = False) -> tuple[str, emberplan.Scenario, int | None]:
     """Town `number`: its family, itself, and how many turns short of its best plan a horizon should fall."""
     dice, family = Dice(f"town {number}"), FAMILIES[number % len(FAMILIES)]
     rows = 1 + dice.below(4)
@@ -28,14 +30,19 @@ def draw(number: int) -> tuple[str, emberplan.Scenario, int | None]:
         seats=2 + dice.below(6),
         shelters=1 + dice.below(min(rows, 2)),
         fire=dice.pick((0, 0.5, 1, 1, 1)),
+        rules=dice.pick(("mixed", ",".join(RULES))) if has_fleet else None,
     )
-    scenario = replace(scenario, name=f"{family}-{number}", problem=_varied(scenario.problem, family, dice))
+    town = _varied(scenario.problem, family, dice)
+    scenario = replace(
+        scenario, name=f"{family}-{number}", problem=_roughened(town, dice) if has_fleet else town
+    )
     return family, scenario, None if dice.below(4) else dice.below(4)
 
 
 def _varied(town: EvacuationProblem, family: str, dice: Dice) -> EvacuationProblem:
     if family == "fleet":
-        first, *others = town.trucks  # the first still has room for any group
+        # The first still has room for any group.
+        first, *others = sorted(town.trucks, key=lambda truck: -truck.wheelchairs)
         places, seats = list(town.places), (1, 2, 3, 5, None)
         unlike = (one._replace(at=dice.pick(places), seats=dice.pick(seats)) for one in others)
         return replace(town, trucks=(first, *unlike))
@@ -51,12 +58,33 @@ def _varied(town: EvacuationProblem, family: str, dice: Dice) -> EvacuationProbl
     return replace(town, leave_behind=False) if family == "everybody" else town
 
 
-def try_town(number: int, time_limit: float, methods: Iterable[str] = ()) -> evidence.Trial:
-    return evidence.try_scenario(*draw(number), time_limit, methods)
+def _roughened(town: EvacuationProblem, dice: Dice) -> EvacuationProblem:
+    """With what the generator never draws: a shelter anywhere, which may hold nobody, and a small van."""
+    places = list(town.places)
+    if dice.below(2):
+        hall = Shelter(dice.pick(places), capacity=dice.pick((0, 1, 2, 3, 4, 6, None)))
+        town = replace(town, shelters=tuple(dice.shuffled([*town.shelters, hall])))
+    if len(town.trucks) < 3 and not dice.below(3):
+        van = Truck(dice.pick(places), dice.below(3), wheelchairs=1 + dice.below(3), ready=dice.below(12))
+        town = replace(town, trucks=(*town.trucks, van))
+    return town
+
+
+def try_town(
+    number: int, time_limit: float, methods: Iterable[str] = (), has_fleet: bool = False
+) -> evidence.Trial:
+    return evidence.try_scenario(*draw(number, has_fleet), time_limit, methods)
 
 
 def main(arguments: list[str] | None = None) -> int:
-    return evidence.run(try_town, FAMILIES, evidence.parser_for(__doc__).parse_args(arguments))
+    parser = evidence.parser_for(__doc__)
+    parser.add_argument(
+        "--fleets",
+        action="store_true",
+        help="mix wheelchairs, slow boarders, late trucks and shelters that fill",
+    )
+    options = parser.parse_args(arguments)
+    return evidence.run(partial(try_town, has_fleet=options.fleets), FAMILIES, options)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,24 +16,34 @@ from evacuation_contestants import CONTESTANTS, PEERS, read_and_compile
 from measure import Answer, Run, run_function
 
 NATIVE = "astar"
-TARGETS = {NATIVE: r"e0[1-6]|(?!e\d).*", "cpsat": "e0[1-4]"}  # the rungs and places that each must prove
-BOUNDED_RUNGS = ("e07", "e08", "e09")
-MOST_GAP = 0.03
+# The rungs and places that each must prove.
+TARGETS = {NATIVE: r"e0[1-6]|f0[1-5]|(?![ef]\d|maldon).*", "cpsat": "[ef]0[1-4]"}
+# Where the native solver must prove `lost`, and how far its distress may lie above its bound.
+MOST_GAPS = {"e07": 0.03, "e08": 0.03, "e09": 0.03, "maldon": 0.02} | {f"f0{n}": 0.04 for n in range(6, 10)}
 MOST_SECONDS_TO_COMPILE = 10
+LADDERS = ("ladder", "fleet-ladder")
+REAL_FLEETS = ("fleet-ladder", "maldon")  # the families whose rules the peers' models do not state
 
 
 def load_ladder(folder: Path) -> list[Scenario]:
-    """The rungs, and then each place as a family of its own."""
-    with (folder / "ladder" / "expected.csv").open(encoding="utf-8", newline="") as file:
+    """The rungs of each ladder, and then each place as a family of its own."""
+    places = [*sorted(folder.glob("places/*.yaml")), *folder.glob("maldon/maldon.yaml")]
+    return [
+        *(rung for name in LADDERS for rung in _rungs(folder / name)),
+        *(Scenario(path, path.stem, path.stem) for path in places),
+    ]
+
+
+def _rungs(folder: Path) -> list[Scenario]:
+    if not folder.is_dir():
+        return []
+    with (folder / "expected.csv").open(encoding="utf-8", newline="") as file:
         known = {
             row["name"]: (Fraction(row["distress"]), int(row["length"]), int(row["lost"]))
             for row in csv.DictReader(file)
         }
-    rungs, places = (sorted((folder / part).glob("*.yaml")) for part in ("ladder", "places"))
-    return [
-        *(Scenario(path, "ladder", path.name[:3], *known.get(path.stem, ())) for path in rungs),
-        *(Scenario(path, path.stem, path.stem) for path in places),
-    ]
+    paths = sorted(folder.glob("*.yaml"))
+    return [Scenario(path, folder.name, path.name[:3], *known.get(path.stem, ())) for path in paths]
 
 
 def failures(records: list[Record], compiles: Mapping[str, Run]) -> Iterator[str]:
@@ -43,11 +54,11 @@ def failures(records: list[Record], compiles: Mapping[str, Run]) -> Iterator[str
             yield f"{where} crashed, so nothing was compared"
         if record.contestant != NATIVE:
             continue
-        if record.scenario.rung in BOUNDED_RUNGS:
+        if most_gap := MOST_GAPS.get(record.scenario.rung):
             if answer.cost is None or answer.lost_bound != answer.lost:
                 yield f"{where} does not prove lost"
-            if answer.cost is None or answer.cost > (1 + MOST_GAP) * (answer.bound or 0):
-                yield f"{where} is not within {MOST_GAP:.0%} of its bound"
+            if answer.cost is None or answer.cost > (1 + most_gap) * (answer.bound or 0):
+                yield f"{where} is not within {most_gap:.0%} of its bound"
             if record.run.peak_mb > ladder_command.MOST_MB:
                 yield f"{where} takes too much memory"
         for peer in (one for one in records if one.contestant in PEERS and one.scenario == record.scenario):
@@ -89,18 +100,21 @@ def _plan_cell(record: Record) -> str:
 
 def main(arguments: list[str] | None = None) -> int:
     out = Path("build/evacuation-ladder")
-    parser = ladder_command.parser_for(__doc__, CONTESTANTS, "e04 e07a paradise", out)
+    parser = ladder_command.parser_for(__doc__, CONTESTANTS, "e04 f07a maldon", out)
     parser.set_defaults(solvers=[*TARGETS, *PEERS])
     options = parser.parse_args(arguments)
     data = os.environ.get("EMBERPLAN_REFERENCE_DATA")
     if not data or not Path(data, "evacuation", "ladder", "expected.csv").is_file():
         parser.error("set EMBERPLAN_REFERENCE_DATA to a folder that holds evacuation/ladder/expected.csv")
     scenarios = ladder_command.chosen(load_ladder(Path(data, "evacuation")), options.rungs, parser)
-    records = ladder_command.run(CONTESTANTS, scenarios, options)
+    if {*options.solvers} <= {*PEERS} and all(one.family in REAL_FLEETS for one in scenarios):
+        parser.error("the peers do not run on real fleets")
+    peers = {name: replace(peer, leaves_out=REAL_FLEETS) for name, peer in PEERS.items()}
+    records = ladder_command.run(CONTESTANTS | peers, scenarios, options)
     compiles = {
         place.rung: run_function(read_and_compile, str(place.path), kill_after=6 * MOST_SECONDS_TO_COMPILE)
         for place in scenarios
-        if place.family != "ladder"
+        if place.family not in LADDERS
     }
     summary = summarise(records, compiles, options.time_limit)
     return ladder_command.finish(records, summary, list(failures(records, compiles)), options)

@@ -1,11 +1,13 @@
 """What a kind provides to have its scenarios generated."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from ..core.claims import Score
 from ..core.errors import ScenarioError
+
+MIXED = "mixed"  # among the names of rules or constraints: a choice of them for each scenario
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,14 @@ class Generator:
     make: Callable[[Order], Any]  # gives the kind's problem, or raises ScenarioError
     writers: Mapping[str, Callable[[Any], str]]  # a problem as a file's text, by suffix; "yaml" is required
     effort: Effort | None = None  # None: it takes no difficulty
+
+
+def names_in(text: str, word: str, known: Collection[str]) -> set[str]:
+    """Of an option that lists rules or constraints between commas. MIXED may be one of them."""
+    names = {name.strip().lower().replace("_", "-") for name in text.split(",")}
+    if unknown := sorted(names - {*known, MIXED}):
+        raise ScenarioError(f"unknown {word} {unknown[0]!r}; the {word}s are: {', '.join(known)}, or {MIXED}")
+    return names
 
 
 def require_range(name: str, value: float, least: float, most: float) -> None:

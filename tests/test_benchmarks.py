@@ -251,7 +251,7 @@ def test_a_missed_target_and_proofs_that_differ_fail_the_ladder():
 def test_the_towns_of_the_evidence_differ_and_a_finding_reads_back(tmp_path):
     drawn = [evacuation_evidence.draw(number)[1] for number in range(40)]
     assert len({(town.problem.roads, town.problem.groups) for town in drawn}) == 40
-    for town in drawn[:5]:
+    for town in [*drawn[:5], *(evacuation_evidence.draw(number, True)[1] for number in range(10))]:
         check = emberplan.CheckResult(name=town.name, path="", verdict=emberplan.Verdict.DISAGREE)
         path = tmp_path / "finding.yaml"
         path.write_text(evidence.describe(evidence.Trial("any", town, check)), encoding="utf-8")
@@ -294,10 +294,20 @@ def test_the_evacuation_ladder_holds_answers_against_the_expected(
     assert "ridge: compiled from its raw files" in output
 
 
+@pytest.mark.usefixtures("ladder_here")
+def test_peers_sit_out_the_families_that_they_leave_out():
+    peer = climb.Contestant("peer", lambda *_: Answer("feasible"), leaves_out=evacuation_ladder.REAL_FLEETS)
+    rungs = [climb.Scenario(Path(name), name, name) for name in ("fleet-ladder", "ladder", "maldon")]
+    assert [record.scenario.family for record in climb.climb(peer, rungs, 1)] == ["ladder"]
+
+
 @pytest.mark.parametrize(
     ("rung", "ours", "peer", "failure"),
     [
         ("e07", {}, {}, None),
+        ("f06", {}, {}, None),
+        ("f06", {"cost": 105}, {"cost": 105}, "astar on town is not within 4% of its bound"),
+        ("maldon", {}, {}, "astar on town is not within 2% of its bound"),
         ("e07", {}, {"lost": 3, "cost": 1}, None),
         ("e07", {}, {"lost": 1, "cost": 999}, "astar on town has a worse plan than routing"),
         ("e07", {}, {"length": 8}, "astar on town has a worse plan than routing"),

@@ -1,6 +1,6 @@
 """Seeded towns for `generate evacuation`: streets on a grid, a fire from the west, shelters in the east."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -8,7 +8,7 @@ from ...adapters.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ...core.scenario import MAX_HORIZON
 from ..dice import Dice
-from ..generating import Generator, Order, require_range
+from ..generating import MIXED, Generator, Order, names_in, require_range
 from .rules import (
     MAX_COUNT,
     MAX_GROUPS,
@@ -23,6 +23,7 @@ from .rules import (
 from .writing import spelled_out
 
 MAX_SIDE = 100
+RULES = ("wheelchairs", "boarding", "ready", "capacity")
 _SHORTEST_BLOCK, _LONGEST_BLOCK = 30, 120  # seconds
 _LARGEST_GROUP = 4
 _TURN = EvacuationProblem.turn_seconds
@@ -65,6 +66,8 @@ def _make(order: Order) -> EvacuationProblem:
         trucks=tuple(Truck(_name(dice.pick(depots)), seats) for _ in range(trucks)),
         shelters=tuple(Shelter(_name((row, columns - 1))) for row in dice.shuffled(range(rows))[:shelters]),
     )
+    if order.options["rules"]:
+        town = _with_a_real_fleet(town, order.options["rules"], Dice(f"fleet {order.seed}"), seconds_of_work)
     return town if order.solvable else _with_a_group_trapped(town)
 
 
@@ -83,6 +86,42 @@ def _streets(rows: int, columns: int, burns: dict[_Junction, int], dice: Dice) -
         if row < rows - 1 and (is_east_edge or dice.below(3)):
             one_way = not is_east_edge and not dice.below(4)
             yield street(*dice.shuffled([here, (row + 1, column)]), one_way=one_way)
+
+
+def _with_a_real_fleet(
+    town: EvacuationProblem, names: str, dice: Dice, seconds_of_work: int
+) -> EvacuationProblem:
+    """Its dice are its own, so the streets, the fire and the homes are those of the seed without it."""
+    rules = names_in(names, "rule", RULES)
+    if MIXED in rules:
+        rules |= {dice.pick(RULES), *(rule for rule in RULES if dice.below(2))}
+    groups, trucks, shelters = list(town.groups), list(town.trucks), list(town.shelters)
+
+    def some(items: Sequence[object]) -> list[int]:
+        """The numbers of a third of them, rounded up."""
+        return dice.shuffled(range(len(items)))[::3]
+
+    if "wheelchairs" in rules:
+        for number in some(trucks):
+            trucks[number] = trucks[number]._replace(wheelchairs=1 + dice.below(2))
+        most = max(truck.wheelchairs for truck in trucks)
+        for number in some(groups):
+            groups[number] = groups[number]._replace(
+                wheelchairs=1 + dice.below(min(most, groups[number].size))
+            )
+    if "boarding" in rules:
+        for number in some(groups):
+            groups[number] = groups[number]._replace(boarding=2 + dice.below(5))
+    if "ready" in rules:
+        latest = min(seconds_of_work // _TURN, MAX_HORIZON) // 3
+        for number in some(trucks):
+            trucks[number] = trucks[number]._replace(ready=1 + dice.below(latest))
+    if "capacity" in rules:
+        share = sum(group.size for group in groups) // len(shelters)
+        shelters = [
+            one._replace(capacity=1 + 2 * share // 3 + dice.below(2 * share // 3)) for one in shelters
+        ]
+    return replace(town, groups=tuple(groups), trucks=tuple(trucks), shelters=tuple(shelters))
 
 
 def _with_a_group_trapped(town: EvacuationProblem) -> EvacuationProblem:
@@ -115,6 +154,7 @@ GENERATOR = Generator(
         "seats": 6,
         "shelters": 1,
         "fire": 0.75,
+        "rules": None,
     },
     make=_make,
     writers={"yaml": _as_yaml},

@@ -38,6 +38,17 @@ def test_the_options_are_honoured(cli):
     assert all(("deadline" in group) == (group["at"][-1] in "01") for group in burning["people"])
 
 
+@pytest.mark.parametrize("rule", ["wheelchairs", "boarding", "ready", "capacity"])
+def test_a_rule_adds_its_key_and_changes_nothing_else(tmp_path, rule):
+    [(_, plain)], [(made, town)] = towns(tmp_path / "a"), towns(tmp_path / "b", rules=rule)
+    read = emberplan.load(made.path).problem
+    assert all(getattr(read, key) == getattr(made.problem, key) for key in ("groups", "trucks", "shelters"))
+    listed = [one for key in ("people", "trucks", "shelters") for one in town[key] if isinstance(one, dict)]
+    assert any([one.pop(rule, None) for one in listed])
+    town["shelters"] = [one["at"] if isinstance(one, dict) else one for one in town["shelters"]]
+    assert town == plain
+
+
 @pytest.mark.parametrize(
     ("option", "value", "words"),
     [
@@ -47,6 +58,7 @@ def test_the_options_are_honoured(cli):
         ("people", 1001, "people must be from 1 to 1,000"),
         ("seats", 0, "seats must be from 1"),
         ("shelters", 5, "shelters must be from 1 to 4"),
+        ("rules", "walls", "the rules are: wheelchairs"),
         ("fire", "nan", "fire must be from 0 to 1"),
     ],
 )

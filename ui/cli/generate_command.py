@@ -58,8 +58,9 @@ def generate(
         str | None,
         Option(
             metavar="NAMES",
-            help="Rescue: rules to draw, between commas: walls, exits, spread, burns, priorities, deadlines, "
-            "leave-behind, no-following; or mixed, for some of them on each map.",
+            help="Rules to draw, between commas, or mixed, for some of them in each scenario. Rescue: walls, "
+            "exits, spread, burns, priorities, deadlines, leave-behind, no-following. "
+            "Evacuation: wheelchairs, boarding, ready, capacity.",
         ),
     ] = None,
     constraints: Annotated[

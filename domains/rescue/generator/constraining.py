@@ -8,12 +8,12 @@ from ....core.claims import Score
 from ....core.constraints import Constraint
 from ....core.errors import ScenarioError
 from ...dice import Dice
+from ...generating import MIXED, names_in
 from ..constraints.at_most import AtMost
 from ..constraints.closed import Closed
 from ..constraints.first_then import FirstThen
 from ..constraints.seats import Seats
 from ..rules import FIRE, MOVES, WALL, Cell, RescueProblem
-from .declaring import MIXED
 
 _DRAWS_PER_CONSTRAINT = 12
 
@@ -64,7 +64,7 @@ def with_constraints(
     problem: RescueProblem, names: str, seed: int, best: Callable[[RescueProblem], Score | None]
 ) -> RescueProblem | None:
     """Each worsens the best score that those before it leave, and leaves a plan. None if no draw does."""
-    dice, asked = Dice(f"constraints {seed}"), _asked(names)
+    dice, asked = Dice(f"constraints {seed}"), names_in(names, "constraint", DRAWS)
     optional = dice.shuffled(DRAWS)[: 1 + dice.below(3)] if MIXED in asked else []
     if (score := best(problem)) is None:
         raise ScenarioError(
@@ -81,10 +81,3 @@ def with_constraints(
             if name in asked:
                 return None
     return problem if problem.constraints else None
-
-
-def _asked(names: str) -> set[str]:
-    asked = {name.strip().lower().replace("_", "-") for name in names.split(",")}
-    if unknown := sorted(asked - {*DRAWS, MIXED}):
-        raise ScenarioError(f"unknown constraint {unknown[0]!r}; they are: {', '.join(DRAWS)}, or {MIXED}")
-    return asked

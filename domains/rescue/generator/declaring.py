@@ -6,12 +6,12 @@ from dataclasses import replace
 from ....core.errors import ScenarioError
 from ....core.scenario import MAX_HORIZON
 from ...dice import Dice
+from ...generating import MIXED, names_in
 from ..rulebook import Rulebook
 from ..rules import FIRE, SIDES, WALL, Exit, Needs, RescueProblem
 from .witness import Witness, drive_greedily
 
 RULES = ("walls", "exits", "spread", "burns", "priorities", "deadlines", "leave-behind", "no-following")
-MIXED = "mixed"  # a choice of them for each map
 _MAY_MAKE_A_PLAN = ("exits", "leave-behind")
 
 
@@ -37,9 +37,7 @@ def with_rules(problem: RescueProblem, names: str, seed: int, *, solvable: bool)
 
 
 def _chosen(names: str, dice: Dice, solvable: bool) -> set[str]:
-    rules = {name.strip().lower().replace("_", "-") for name in names.split(",")}
-    if unknown := sorted(rules - {*RULES, MIXED}):
-        raise ScenarioError(f"unknown rule {unknown[0]!r}; the rules are: {', '.join(RULES)}, or {MIXED}")
+    rules = names_in(names, "rule", RULES)
     if {"spread", "burns"} <= rules:
         raise ScenarioError("the rules spread and burns are two kinds of fire; choose one")
     if not solvable and (clash := sorted(rules & {*_MAY_MAKE_A_PLAN})):
