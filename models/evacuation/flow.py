@@ -112,7 +112,7 @@ class Flow:
             self.model.add(self.length >= LinearExpr.sum(turns))
 
     def _no_shelter_overfills(self, may_be_late: Mapping[int, Sequence[int]]) -> None:
-        """A late group needs no truck, but it does need room, unless it can reach a shelter that cannot fill."""
+        """A late group needs no truck, but it needs room, unless it can reach a shelter that cannot fill."""
         task = self._task
         rooms = {stop: room for stop, room in zip(task.shelters, task.rooms, strict=True) if room is not None}
         if not rooms:

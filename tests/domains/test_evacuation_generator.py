@@ -44,7 +44,7 @@ def test_a_rule_adds_its_key_and_changes_nothing_else(tmp_path, rule):
     read = emberplan.load(made.path).problem
     assert all(getattr(read, key) == getattr(made.problem, key) for key in ("groups", "trucks", "shelters"))
     listed = [one for key in ("people", "trucks", "shelters") for one in town[key] if isinstance(one, dict)]
-    assert any([one.pop(rule, None) for one in listed])
+    assert [one.pop(rule) for one in listed if rule in one]
     town["shelters"] = [one["at"] if isinstance(one, dict) else one for one in town["shelters"]]
     assert town == plain
 

@@ -1,7 +1,9 @@
 """`build_model` on an evacuation."""
 
+from itertools import product
+
 import pytest
-from evacuation_truth import best_score, random_town
+from evacuation_truth import best_score, random_fleet_town, random_town
 
 import emberplan
 
@@ -19,9 +21,11 @@ TOWN = {
 }
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_an_unchanged_model_matches_brute_force(seed):
-    town = {**random_town(seed, most_groups=3), "horizon": 40}
+@pytest.mark.parametrize(
+    ("draw", "seed"), [*product([random_town], range(12)), *product([random_fleet_town], range(4))]
+)
+def test_an_unchanged_model_matches_brute_force(draw, seed):
+    town = {**draw(seed, most_groups=3), "horizon": 40}
     model = emberplan.build_model(town)
     result, truth = model.solve(), best_score(town)
     assert (None if result.plan is None else (result.lost, result.cost, result.length)) == truth
@@ -42,6 +46,15 @@ def test_the_handles_speak_in_the_scenarios_numbers():
     assert model.value(model.drives[("truck", 0), ("group", 1), 4]) == 0
     with pytest.raises(KeyError, match="'group', 2"):
         model.drives[("truck", 1), ("group", 2), 4]
+
+
+def test_a_late_truck_is_told_from_one_that_unloads_as_it_sets_out():
+    trucks = [{"at": "near", "seats": 2}, {"at": "hall", "seats": 2, "ready": 3}]
+    model = emberplan.build_model(TOWN | {"trucks": trucks}, horizon=20)
+    by_the_late, by_the_first = (model.drives[one, ("group", 1), 7] for one in (("truck", 1), ("shelter", 0)))
+    for drive, driver in ((by_the_late, 1), (by_the_first, 0)):
+        model.cp_model.maximize(100 * drive - model.lost)
+        assert {"group": 1, "turn": 7} in model.solve().plan[driver]
 
 
 def test_an_objective_of_ones_own_cannot_pad_the_length():

@@ -56,7 +56,8 @@ def reference_cases():
         for case in map(json.loads, lines)
         if case["name"].endswith("-1") and case["length"] and not case["scenario"].get("leave_behind")
     ]
-    return rescues[:: len(rescues) // 10] + constrained + towns[:: len(towns) // 4]
+    fleets = [(town, best) for town, best in evacuation_truth.load_cases("fleets").values() if best]
+    return rescues[:: len(rescues) // 10] + constrained + towns[:: len(towns) // 4] + fleets[-2:]
 
 
 def objective_at(words, lost, distress, length):

@@ -2,7 +2,7 @@
 
 From outside the model it takes what a lone truck can reach. That leaves out the legs that no plan can drive,
 settles that there is no plan if a truck or a group that must be saved cannot get to a shelter, and is the
-bound until the model gives a better one. A stopped run may return a greedy plan. It takes no prices or routes.
+bound until the model gives a better one. A stopped run may return a greedy plan. It uses no prices.
 """
 
 import math
