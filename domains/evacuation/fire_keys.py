@@ -1,11 +1,11 @@
-"""The mapping under the key `fire`, and the key `start`."""
+"""The mappings under the key `fire`, and the key `start`."""
 
 import reprlib
 from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator, SkipValidation
 
 from ..schema import AnyCase, AsList
 from .dates import EXAMPLE, read_dates
@@ -42,10 +42,21 @@ def _minute_or_date(value: object) -> float | datetime:
     raise ValueError(f"give a number of minutes, or a date such as {EXAMPLE}, not {reprlib.repr(value)}")
 
 
+def _date(value: object) -> datetime:
+    with suppress(ValueError):
+        if isinstance(moment := _minute_or_date(value), datetime):
+            return moment
+    raise ValueError(f"give a date and its time of day, such as {EXAMPLE}, not {reprlib.repr(value)}")
+
+
 Start = Annotated[float | datetime, PlainValidator(_minute_or_date, json_schema_input_type=float | str)]
 
 
 class FireKeys(FileKeys):
+    name: Name | None = None
+    began: Annotated[datetime, PlainValidator(_date, json_schema_input_type=str)] | None = Field(
+        default=None, description="The date of its minute 0, where 'start' is a date and its times are not"
+    )
     time: (
         Annotated[list[Name], Field(min_length=1), BeforeValidator(AsList.func, list[Name] | Name)] | None
     ) = Field(default=None, description="The field of times, or several, of which the earliest counts")
@@ -58,4 +69,6 @@ class FireKeys(FileKeys):
     band: int | None = Field(default=None, ge=1)
     nodata: float | None = None
     speed: float = Field(default=1, ge=0.001, le=1000, description="2 halves every time of the fire")
-    wind: dict[str, Any] | None = Field(default=None, description="Replaces keys of a wildfire's wind")
+    wind: SkipValidation[dict[str, Any] | list[dict[str, Any]] | None] = Field(
+        default=None, description="Replaces keys of a wildfire's wind. Any list gives a fire for each item"
+    )

@@ -19,7 +19,7 @@ class Position(NamedTuple):
 
     point: Point
     moved_metres: float = 0.0  # from there to its place on the roads
-    threatened: float | None = None  # the fire's minute, by `clearance`; None for never
+    threatened: float | None = None  # the first listed fire's minute, by `clearance`; None for never
 
 
 class FireFronts(Protocol):
@@ -27,13 +27,28 @@ class FireFronts(Protocol):
         """The ground that burns by this minute of the fire, as polygons: an outer ring, then any holes."""
 
 
+class GivenFire(NamedTuple):
+    name: str
+    forecast: "Forecast"
+    start: float  # its minute at turn 0
+    last: float | None  # the minute after which nothing is known; None if it is known to be over
+
+
+class Threats(NamedTuple):
+    """One fire by itself: its own minute at which it comes within `clearance` of each, or infinity."""
+
+    fire: GivenFire
+    groups: Floats
+    shelters: Floats
+    roads: Floats
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Evidence:
-    """What the scenario and its fire's file say, from which the referee derives every time again."""
+    """What the scenario and its fires' files say, from which the referee derives every time again."""
 
-    forecast: "Forecast"
-    plane: "Plane"  # the forecast's; Geography's points are its `shown` ones
-    start: float  # the fire's minute at turn 0
+    fires: Sequence[GivenFire]
+    plane: "Plane"  # the forecasts'; Geography's points are its `shown` ones
     clearance: float  # metres
     margin: float  # minutes
     stated_deadlines: Sequence[int | None]  # by group
@@ -52,7 +67,8 @@ class Geography:
     trucks: Sequence[Position]
     shelters: Sequence[Position]
     fire: FireFronts | None = None
-    start: float = 0.0  # the fire's minute at turn 0
+    start: float = 0.0  # the first listed fire's minute at turn 0; `fire` counts in its minutes
+    threats: Sequence[Threats] = ()  # by fire
     start_date: datetime | None = None  # turn 0, if the fire's times are dates
     evidence: Evidence | None = None  # None without a fire
 

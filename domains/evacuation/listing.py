@@ -56,9 +56,9 @@ def file_under(key: str, value: object) -> FileKeys | None:
 
 
 @contextmanager
-def reading(key: str, named: FileKeys, folder: Path) -> Iterator[Path]:
+def reading(key: str, named: FileKeys, folder: Path, *position: int) -> Iterator[Path]:
     """The file, at which any bad input is laid."""
-    with blaming(key):
+    with blaming(key, *position):
         file = local_file(folder, named.file)
         try:
             yield file

@@ -72,6 +72,15 @@ class Shelter(NamedTuple):
     capacity: int | None = None  # the most people that all trucks together unload there
 
 
+class BindingFires(NamedTuple):
+    """The name of the fire that comes first to each. None where none does, or a stated deadline is earlier."""
+
+    names: tuple[str, ...]
+    groups: tuple[str | None, ...]
+    shelters: tuple[str | None, ...]
+    roads: tuple[str | None, ...]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)  # hashing half a million roads would be slow
 class EvacuationProblem:
     roads: tuple[Road, ...]
@@ -85,7 +94,8 @@ class EvacuationProblem:
     clock: int | None = None  # seconds after midnight on turn 0
     geography: Geography | None = None  # for showing only: no rule reads it
     warnings: tuple[str, ...] = ()  # what was left out or assumed in reading it
-    fire_known_until: int | None = None  # the millisecond after which the fire's file says nothing
+    fire_known_until: int | None = None  # the millisecond after which a fire's file says nothing
+    binding: BindingFires | None = None  # with several fires; for showing only
 
     def boarding_of(self, group: Group) -> int:
         return self.boarding if group.boarding is None else group.boarding

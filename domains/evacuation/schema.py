@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, SkipValidation
+from pydantic import Field, SkipValidation
 
 from ...adapters.maps.files import require, with_parts
 from ...adapters.terrain.files import blaming
@@ -15,8 +15,9 @@ from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
 from .consistency import NEEDS_A_MAP, require_joined, require_known_places, require_seats
 from .fire_keys import MOST_MINUTES, FireKeys, Start
-from .geography import Evidence
-from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys, as_file
+from .fire_list import listed_fires
+from .geography import Evidence, GivenFire
+from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys
 from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
 from .rules import EvacuationProblem, Group, Part, Shelter, Truck
 from .writing import with_derived
@@ -38,7 +39,7 @@ class EvacuationSchema(Schema):
     leave_behind: bool = True
     speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = {}  # noqa: RUF012
     snap_limit: float = Field(default=500, ge=0, le=_MOST_METRES, allow_inf_nan=False)
-    fire: Annotated[FireKeys, BeforeValidator(as_file)] | None = None
+    fire: SkipValidation[list[FireKeys | str] | FireKeys | str | None] = None
     start: Start = 0
     clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     margin: float = Field(default=0, ge=0, le=MOST_MINUTES, allow_inf_nan=False)
@@ -53,11 +54,11 @@ class EvacuationSchema(Schema):
     def named_files(self, folder: Path) -> tuple[Path, ...]:
         named = [file_under(key, getattr(self, key)) for key in ("roads", "people", "trucks", "shelters")]
         files = [part for one in named if one for part in with_parts(folder / one.file)]
-        if self.fire:
+        for fire in listed_fires(self.fire):
             from .maps.fire import fire_files
 
-            files += fire_files(folder / self.fire.file)
-        return tuple(files)
+            files += fire_files(folder / fire.keys.file)
+        return tuple(dict.fromkeys(files))
 
     def build(self, folder: Path) -> EvacuationProblem:
         named = file_under("roads", self.roads)
@@ -102,17 +103,23 @@ class EvacuationSchema(Schema):
         from .maps.fire import read_fire
         from .maps.layout import lay_out
 
+        listed = listed_fires(self.fire)
         layout = lay_out(
             roads, folder, groups, trucks, shelters, speeds=self.speeds, snap_limit=self.snap_limit
         )
-        if self.fire is None:
+        if not listed:
             return on_the_map(problem, layout, None)
-        with reading("fire", self.fire, folder) as file:
-            fire = read_fire(file, self.fire, layout, self.clearance, self.start)
+        fires: list[GivenFire] = []
+        notes: list[str] = []
+        for name, keys, position in listed:
+            with reading("fire", keys, folder, *position) as file:
+                read = read_fire(file, keys, layout, self.clearance, self.start)
+            fires.append(GivenFire(name, read.forecast, read.start, read.last))
+            notes += (f"'{name}': {note}" if len(listed) > 1 else note for note in read.notes)
+        ends = [in_milliseconds(fire.last - fire.start) for fire in fires if fire.last is not None]
         evidence = Evidence(
-            forecast=fire.forecast,
+            fires=fires,
             plane=layout.plane,
-            start=fire.start,
             clearance=self.clearance,
             margin=self.margin,
             stated_deadlines=tuple(one.keys.deadline for one in groups),
@@ -125,8 +132,8 @@ class EvacuationSchema(Schema):
             derived,
             # Attached here, so that the referee need not trust the code that it checks to hand it over.
             geography=derived.geography and replace(derived.geography, evidence=evidence, start_date=date),
-            warnings=(*derived.warnings, *fire.notes),
-            fire_known_until=None if fire.last is None else in_milliseconds(fire.last - fire.start),
+            warnings=(*derived.warnings, *notes),
+            fire_known_until=min(ends, default=None),
         )
 
     def _require_used_keys(self, *, has_map: bool) -> None:

@@ -2,16 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from ...core.errors import FieldError
 from .geography import Geography, Position
-from .rules import MILLISECONDS, EvacuationProblem, Group, Shelter, Truck
+from .rules import MILLISECONDS, BindingFires, EvacuationProblem, Group, Shelter, Truck
+
+
+class _Place(BaseModel):
+    fire: str | None = None
+
+
+class _Fire(BaseModel):
+    name: str
+    roads: tuple[int, ...] = ()  # those that it closes first
 
 
 class _Notes(BaseModel):
+    people: tuple[_Place, ...] = ()
+    shelters: tuple[_Place, ...] = ()
+    fires: tuple[_Fire, ...] = ()
+    road_count: int | None = None
     warnings: tuple[str, ...] = ()
     fire_known_until: float | None = Field(default=None, ge=-1e15, le=1e15)  # seconds
 
@@ -31,6 +45,8 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
     if problem.geography or problem.warnings or known is not None:
         notes = {"warnings": list(problem.warnings), "fire_known_until": known and _seconds(known)}
         keys["derived"] = (_derived(problem.geography) if problem.geography else {}) | _given(notes)
+    if problem.binding:
+        keys["derived"] = _with_binding(keys.get("derived", {}), problem.binding)
     keys["roads"] = [
         _given(
             {"from": start, "to": end, "seconds": _seconds(takes), "closes": closes and _seconds(closes)}
@@ -42,12 +58,14 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
 
 
 def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) -> EvacuationProblem:
-    """Takes back the notes and the fire's end that `spelled_out` wrote down. Raises FieldError."""
+    """Takes back the notes, the fire's end and the binding fires that `spelled_out` wrote down. Raises FieldError."""
     try:
         read = _Notes.model_validate(derived or {})
     except ValidationError as error:
         key, fault = str(error.errors()[0]["loc"][0]), error.errors()[0]["msg"]
         raise FieldError(f"'derived.{key}': {fault}", ("derived", key)) from None
+    if read.fires and problem.geography is None:
+        problem = replace(problem, binding=_binding_in(read, problem))
     notes, known = read.warnings, read.fire_known_until
     if known is not None and problem.fire_known_until is None:
         problem = replace(problem, fire_known_until=round(known * MILLISECONDS))
@@ -56,6 +74,35 @@ def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) 
 
 def _time_of_day(seconds: int) -> str:
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
+
+
+def _with_binding(derived: dict[str, Any], binding: BindingFires) -> dict[str, Any]:
+    places = {
+        key: [
+            _given({**place, "fire": fire})
+            for place, fire in zip_longest(derived.get(key, ()), fires, fillvalue={})
+        ]
+        for key, fires in (("people", binding.groups), ("shelters", binding.shelters))
+    }
+    fires = [
+        {"name": name, "roads": [number for number, fire in enumerate(binding.roads) if fire == name]}
+        for name in binding.names
+    ]
+    return derived | places | {"fires": fires, "road_count": len(binding.roads)}
+
+
+def _binding_in(read: _Notes, problem: EvacuationProblem) -> BindingFires | None:
+    """None if items were added or removed since, as the numbers then mean others."""
+    sizes = len(problem.groups), len(problem.shelters), len(problem.roads)
+    if (len(read.people), len(read.shelters), read.road_count) != sizes:
+        return None
+    by_road = {number: fire.name for fire in read.fires for number in fire.roads}
+    return BindingFires(
+        names=tuple(fire.name for fire in read.fires),
+        groups=tuple(place.fire for place in read.people),
+        shelters=tuple(place.fire for place in read.shelters),
+        roads=tuple(map(by_road.get, range(len(problem.roads)))),
+    )
 
 
 def _group(group: Group) -> dict[str, Any]:

@@ -65,6 +65,12 @@ def misreading(**changes):
     return lambda true, problem, layout, evidence: true(problem, layout, replace(evidence, **changes))
 
 
+def misreading_fires(change):
+    return lambda true, problem, layout, evidence: true(
+        problem, layout, replace(evidence, fires=change(evidence.fires))
+    )
+
+
 def deadlines(turns):
     return with_each("groups", lambda one: one._replace(deadline=one.deadline and one.deadline + turns))
 
@@ -85,7 +91,7 @@ FAULTS = {
     "a burning shelter kept": with_each("shelters", lambda one: one._replace(usable=True)),
     "a safe shelter dropped": with_each("shelters", lambda one: one._replace(usable=False)),
     "no margin": misreading(margin=0),
-    "a later start": misreading(start=14),
+    "a later start": misreading_fires(lambda fires: [fires[0]._replace(start=14)]),
     "no clearance": misreading(clearance=0),
     "too much clearance": misreading(clearance=400),
 }
@@ -122,11 +128,33 @@ def test_a_fault_that_every_solver_reads_is_a_disagreement(monkeypatch):
 
 
 def test_perimeters_that_are_not_interpolated_are_a_fault(monkeypatch):
-    def stepped(true, problem, layout, evidence):
-        return true(problem, layout, replace(evidence, forecast=replace(evidence.forecast, is_stepped=True)))
+    def stepped(fires):
+        return [fire._replace(forecast=replace(fire.forecast, is_stepped=True)) for fire in fires]
 
-    plant(monkeypatch, stepped)
+    plant(monkeypatch, misreading_fires(stepped))
     assert faults_of(town("perimeters"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda fires: fires[:1],
+        lambda fires: fires[1:],
+        lambda fires: [fires[0], fires[1]._replace(start=fires[0].start)],
+    ],
+    ids=["the second forgotten", "the first forgotten", "one start for both"],
+)
+def test_a_fault_with_one_of_several_fires_is_found(monkeypatch, change):
+    scenario = town("raster") | {"start": "2024-08-09 14:10"}
+    from_the_east = layer("east.geojson", [(shapely.box(3500, 0, 5000, 3000), {"time": 60})])
+    scenario["fire"] = [
+        scenario["fire"] | {"began": "2024-08-09 14:00"},
+        from_the_east | {"unit": "minutes", "began": "2024-08-09 13:40"},
+    ]
+    scenario["shelters"][1] = scenario["shelters"][1] | {"refuge": True}
+    assert faults_of(scenario) == []
+    plant(monkeypatch, misreading_fires(change))
+    assert faults_of(scenario)
 
 
 @pytest.mark.parametrize("source", ["perimeters", "steps", "raster"])

@@ -1,4 +1,4 @@
-"""Gives an evacuation its roads, places, deadlines and usable shelters from a town's layout and its fire."""
+"""Gives an evacuation its roads, places, deadlines and usable shelters from a town's layout and its fires."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -8,11 +8,13 @@ import numpy as np
 import shapely
 
 from ....adapters.maps.layers import Shapes
-from ..geography import Evidence, Geography, Position, from_turn_0
-from ..rules import MAX_DEADLINE, MAX_SECONDS, MILLISECONDS, EvacuationProblem, Group, Shelter
+from ..clock import time_at
+from ..geography import Evidence, FireFronts, Geography, Position, Threats, from_turn_0
+from ..rules import MAX_DEADLINE, MAX_SECONDS, MILLISECONDS, BindingFires, EvacuationProblem, Group
+from .binding import MISSES, binding_fires, binding_notes
 from .layout import Layout
 from .network import shapes_of
-from .spread import spread_of
+from .spread import Together, spread_of
 
 _MOST_MILLISECONDS = MAX_SECONDS * MILLISECONDS
 
@@ -22,15 +24,27 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
     first_truck, first_shelter = len(problem.groups), len(problem.groups) + len(problem.trucks)
     streets, snapped, plane, notes = layout.streets, layout.snapped, layout.plane, [*layout.notes]
 
-    fire, threats, shelters = None, [math.inf] * (len(snapped) + len(streets)), problem.shelters
+    ground: FireFronts | None = None
+    threats, shelters = [math.inf] * (len(snapped) + len(streets)), problem.shelters
+    by_fire, binding = [], None
     if evidence:
         town = np.concatenate([_walks(layout, trucks=slice(first_truck, first_shelter)), shapes_of(streets)])
-        fire = spread_of(evidence.forecast, plane)
-        threats = fire.threatens(town, evidence.clearance).tolist()
-        if min(threats) == math.inf:
-            notes.append("the fire misses the town: it never comes within 'clearance' of a road or place")
+        spreads = [spread_of(fire.forecast, plane) for fire in evidence.fires]
+        starts = [fire.start for fire in evidence.fires]
+        ground = Together(spreads, starts) if len(spreads) > 1 else spreads[0]
+        own = np.array([spread.threatens(town, evidence.clearance) for spread in spreads])
+        threats = (own - np.subtract(starts, starts[0])[:, None]).min(axis=0).tolist()
+        by_fire = [
+            Threats(fire, row[:first_truck], row[first_shelter : len(snapped)], row[len(snapped) :])
+            for fire, row in zip(evidence.fires, own, strict=True)
+        ]
+        if len(by_fire) > 1:
+            binding = binding_fires(problem, by_fire, evidence.margin)
+            notes += binding_notes(binding, by_fire)
+        elif min(threats) == math.inf:
+            notes.append(f"the fire {MISSES}")
         at_shelters = threats[first_shelter : len(snapped)]
-        notes += _threatened_shelters(shelters, at_shelters, evidence)
+        notes += _threatened_shelters(problem, at_shelters, evidence, binding)
         shelters = tuple(
             shelter._replace(usable=shelter.usable and (is_refuge or minute == math.inf))
             for shelter, minute, is_refuge in zip(shelters, at_shelters, evidence.refuges, strict=True)
@@ -50,8 +64,9 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
         groups=positions[:first_truck],
         trucks=positions[first_truck:first_shelter],
         shelters=positions[first_shelter:],
-        fire=fire,
-        start=evidence.start if evidence else 0.0,
+        fire=ground,
+        start=evidence.fires[0].start if evidence else 0.0,
+        threats=by_fire,
     )
     at = (one.at for one in snapped)
     return replace(
@@ -69,6 +84,7 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
         trucks=tuple(truck._replace(at=next(at)) for truck in problem.trucks),
         shelters=tuple(shelter._replace(at=next(at)) for shelter in shelters),
         geography=geography,
+        binding=binding,
         warnings=(*problem.warnings, *notes),
     )
 
@@ -86,10 +102,10 @@ def _walks(layout: Layout, *, trucks: slice) -> Shapes:
 
 
 def _last_safe(threatened: float, evidence: Evidence | None) -> int | None:
-    """In milliseconds from turn 0."""
+    """In milliseconds from turn 0, for a minute of the first listed fire."""
     if evidence is None or threatened == math.inf:
         return None
-    return in_milliseconds(threatened - evidence.margin - evidence.start)
+    return in_milliseconds(threatened - evidence.margin - evidence.fires[0].start)
 
 
 def _deadline(group: Group, last_safe: int | None, turn_seconds: int) -> int | None:
@@ -101,11 +117,14 @@ def _deadline(group: Group, last_safe: int | None, turn_seconds: int) -> int | N
 
 
 def _threatened_shelters(
-    shelters: Sequence[Shelter], minutes: Sequence[float], evidence: Evidence
+    problem: EvacuationProblem, minutes: Sequence[float], evidence: Evidence, binding: BindingFires | None
 ) -> Iterator[str]:
-    for number, (shelter, minute) in enumerate(zip(shelters, minutes, strict=True)):
+    for number, (shelter, minute) in enumerate(zip(problem.shelters, minutes, strict=True)):
         if shelter.usable and minute < math.inf:
             name = f" ({shelter.name})" if shelter.name else ""
             fate = "but is kept as a refuge" if evidence.refuges[number] else "so it is not used"
-            when = from_turn_0(minute - evidence.start)
-            yield f"shelter {number}{name} is threatened by the fire {when}, {fate}"
+            fire = f"the fire '{binding.shelters[number]}'" if binding else "the fire"
+            when = from_turn_0(after := minute - evidence.fires[0].start)
+            if problem.clock is not None and after > 0:
+                when += f" ({time_at(problem.clock, in_milliseconds(round(after)))})"
+            yield f"shelter {number}{name} is threatened by {fire} {when}, {fate}"

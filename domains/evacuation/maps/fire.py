@@ -1,4 +1,4 @@
-"""Reads the key `fire`: timed polygons or perimeters, a raster of arrival times, or a wildfire scenario."""
+"""Reads one fire: timed polygons or perimeters, a raster of arrival times, or a wildfire scenario."""
 
 import math
 import reprlib
@@ -29,7 +29,7 @@ from ..geography import from_turn_0
 from .forecast import ArrivalGrid, Forecast, TimedPolygons
 from .layout import Layout
 from .outlines import as_polygons
-from .times import in_minutes, times_in_cells, times_in_fields
+from .times import in_minutes, starting_minute, times_in_cells, times_in_fields
 
 _RASTER_SUFFIXES = (".tif", ".tiff", ".asc")
 _SCENARIO_SUFFIXES = (".yaml", ".yml")
@@ -83,7 +83,7 @@ def fire_files(file: Path) -> list[Path]:
 
 def _require_only(keys: FireKeys, source: str, *allowed: str) -> None:
     for key, value in keys:
-        if value is not None and key not in ("file", "crs", "speed", *allowed):
+        if value is not None and key not in ("file", "crs", "speed", "name", "began", *allowed):
             raise ScenarioError(f"'{key}' does not go with {source}")
 
 
@@ -94,7 +94,7 @@ def _from_layer(layer: Layer, keys: FireKeys, town: _Town, start: float | dateti
         raise ScenarioError(f"no polygon has a time in {times.title}, so nothing would burn")
     named = {str(unit_of_time(field)) for field in fields}
     unit = keys.unit or (named.pop() if len(named) == 1 and named <= MINUTES_IN.keys() else None)
-    minutes, start = in_minutes(times._replace(values=times.values[burns]), unit, start)
+    minutes, start = in_minutes(times._replace(values=times.values[burns]), unit, start, keys.began)
     shapes = layer.shapes[burns]
     _require_near(shapes, layer.system, town)
     if layer.system is not None and layer.system.is_geographic:
@@ -172,7 +172,7 @@ def _from_raster(file: Path, keys: FireKeys, town: _Town, start: float | datetim
     unit = keys.unit or (str(unit_of_time(raster.unit_name)) if raster.unit_name else None)
     if unit and unit not in MINUTES_IN and not times.are_dates:
         raise ScenarioError(f"its values are in {reprlib.repr(unit)}; if they are times, give their 'unit'")
-    minutes, start = in_minutes(times, unit, start)
+    minutes, start = in_minutes(times, unit, start, keys.began)
     arrival = minutes / keys.speed
     read = ArrivalGrid(arrival, part_of(transform, (rows.start, columns.start)), system, town.plane)
     grid = replace(read, arrival=arrival[part], transform=part_of(transform, (near[0].start, near[1].start)))
@@ -236,7 +236,7 @@ def _from_wildfire(file: Path, keys: FireKeys, town: _Town, start: float | datet
 
     require("rasterio")
     document = parse_document(read_source(str(file)))
-    if keys.wind:
+    if isinstance(keys.wind, dict):
         document = _with_wind(document, keys.wind)
     try:
         problem: Any = _wildfire_keys(document).build(file.parent)
@@ -251,7 +251,6 @@ def _from_wildfire(file: Path, keys: FireKeys, town: _Town, start: float | datet
     transform = place.transform if place else (problem.cell_width, 0, 0, 0, -height, terrain.rows * height)
     frame = Frame(rows=terrain.rows, columns=terrain.columns, transform=transform, crs=place and place.crs)
     system = _system_of(frame, keys, town)
-    if isinstance(start, datetime):
-        raise ScenarioError("a wildfire's times are not dates, so 'start' must be a number of minutes")
+    start = starting_minute("a wildfire's times", start, keys.began)
     grid = ArrivalGrid(left_to_burn(problem, Budget()) / keys.speed, transform, system, town.plane)
     return FireReading(grid, start, None, _past_the_edge(grid, np.isnan(terrain.heights), town, start))

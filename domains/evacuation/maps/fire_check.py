@@ -1,4 +1,4 @@
-"""The referee's check of what was derived from a fire: deadlines, closings and usable shelters.
+"""The referee's check of what was derived from the fires: deadlines, closings and usable shelters.
 
 It works from the fire's shapes alone, and shares no code with the derivation. For each road and walk it finds
 two minutes between which the threat must begin.
@@ -30,8 +30,11 @@ def derivation_faults(problem: EvacuationProblem, geography: Geography, given: E
     ]
     shown = np.array([*walks, *map(shapely.LineString, geography.lines)])
     lines = shapely.make_valid(laid_on(given.plane, shown, LON_LAT if geography.crs else None))
-    threats = np.column_stack(_threatened_between(lines, given.forecast, given.clearance))
-    seconds = ((threats - given.margin - given.start) * 60 + (-0.001, 0.001)).tolist()
+    by_fire = [
+        np.column_stack(_threatened_between(lines, fire.forecast, given.clearance)) - fire.start
+        for fire in given.fires
+    ]
+    seconds = ((np.min(by_fire, axis=0) - given.margin) * 60 + (-0.001, 0.001)).tolist()
 
     for number, (group, stated) in enumerate(zip(problem.groups, given.stated_deadlines, strict=True)):
         least, most = (_last_turn(second, problem.turn_seconds, stated) for second in seconds[number])

@@ -26,7 +26,7 @@ class Spread:
     def pieces(self, which: slice) -> Shapes:
         raise NotImplementedError
 
-    def _burnt(self, minute: float) -> Shapes:
+    def burnt(self, minute: float) -> Shapes:
         raise NotImplementedError
 
     def threatens(self, targets: Shapes, clearance: float) -> Floats:
@@ -53,12 +53,27 @@ class Spread:
         return first
 
     def burnt_by(self, minute: float) -> Sequence[Sequence[Floats]]:
-        polygons = [one for one in shapely.get_parts(self._burnt(minute)) if one.geom_type == "Polygon"]
-        return [
-            [self.plane.shown(shapely.get_coordinates(ring)) for ring in shapely.get_rings(polygon)]
-            for polygon in polygons
-            if not polygon.is_empty
-        ]
+        return _shown(self.burnt(minute), self.plane)
+
+
+class Together:
+    """The ground that any of several fires has burnt, by the minutes of the first."""
+
+    def __init__(self, spreads: Sequence[Spread], starts: Sequence[float]) -> None:
+        self._spreads, self._leads = spreads, [start - starts[0] for start in starts]
+
+    def burnt_by(self, minute: float) -> Sequence[Sequence[Floats]]:
+        grounds = [one.burnt(minute + lead) for one, lead in zip(self._spreads, self._leads, strict=True)]
+        ground = shapely.union_all(shapely.make_valid(np.concatenate(grounds)))
+        return _shown(np.array([ground]), self._spreads[0].plane)
+
+
+def _shown(ground: Shapes, plane: Plane) -> Sequence[Sequence[Floats]]:
+    return [
+        [plane.shown(shapely.get_coordinates(ring)) for ring in shapely.get_rings(polygon)]
+        for polygon in shapely.get_parts(ground)
+        if polygon.geom_type == "Polygon" and not polygon.is_empty
+    ]
 
 
 def _earliest_within(
@@ -100,7 +115,7 @@ class _Polygons(Spread):
             minutes = growth.hastened(targets, clearance, minutes)
         return minutes
 
-    def _burnt(self, minute: float) -> Shapes:
+    def burnt(self, minute: float) -> Shapes:
         growing = [one.burnt_by(minute) for one in self._growths if one.since < minute < one.until]
         return np.array([shapely.union_all([self._ground.by(minute), *growing])])
 
@@ -121,7 +136,7 @@ class _Cells(Spread):
         rows, columns = np.divmod(self._cells[which], self._grid.arrival.shape[1])
         return np.asarray(shapely.polygons(self._grid.corners(rows, columns)))
 
-    def _burnt(self, minute: float) -> Shapes:
+    def burnt(self, minute: float) -> Shapes:
         from rasterio import Affine
         from rasterio.features import shapes
 

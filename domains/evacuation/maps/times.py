@@ -61,16 +61,17 @@ def times_in_cells(stored: Floats, scale: float, offset: float) -> Times:
     return Times("the raster", values)
 
 
-def in_minutes(times: Times, unit: str | None, start: float | datetime) -> tuple[Floats, float]:
+def in_minutes(
+    times: Times, unit: str | None, start: float | datetime, began: datetime | None
+) -> tuple[Floats, float]:
     """The times and `start`. Dates count from the first of them, and need no unit."""
     given = times.values[np.isfinite(times.values)]
     if times.are_dates:
+        if began:
+            raise ScenarioError(f"the times in {times.title} are dates, so it takes no 'began'")
         first = given.min()
         return (times.values - first) / 60, (_dated_start(times, first, given.max(), start) - first) / 60
-    if isinstance(start, datetime):
-        raise ScenarioError(
-            f"the times in {times.title} are not dates, so 'start' must be a number of minutes"
-        )
+    start = starting_minute(f"the times in {times.title}", start, began)
     if unit is None:
         raise ScenarioError(f"give the 'unit' of {times.title}: seconds, minutes, hours or days")
     if (days := (given.min() * MINUTES_IN[unit] - start) / MINUTES_IN["days"]) > _MOST_DAYS_BEFORE_NUMBERS:
@@ -78,6 +79,24 @@ def in_minutes(times: Times, unit: str | None, start: float | datetime) -> tuple
             f"the first time in {times.title} is {days:,.0f} days after 'start'; check 'start' and 'unit'"
         )
     return times.values * MINUTES_IN[unit], start
+
+
+def starting_minute(times: str, start: float | datetime, began: datetime | None) -> float:
+    """Of a fire whose times are not dates."""
+    if not isinstance(start, datetime):
+        if began:
+            raise ScenarioError("'began' goes with a 'start' that is a date")
+        return start
+    if began is None:
+        raise ScenarioError(
+            f"{times} are not dates, so 'start' must be a number of minutes, "
+            "or this fire needs 'began': the date of its minute 0"
+        )
+    if (began.tzinfo is None) != (start.tzinfo is None):
+        raise ScenarioError("give both 'began' and 'start' a time zone, or neither")
+    if (days := abs(start - began) / timedelta(days=1)) > _MOST_DAYS_FROM_DATES:
+        raise ScenarioError(f"'began' is {days:,.0f} days from 'start'; check both")
+    return (start - began) / timedelta(minutes=1)
 
 
 def _dated_start(times: Times, first: float, last: float, start: float | datetime) -> float:
