@@ -73,7 +73,7 @@ class Shelter(NamedTuple):
 
 
 class BindingFires(NamedTuple):
-    """The name of the fire that comes first to each. None where none does, or a stated deadline is earlier."""
+    """The name of the fire that comes first to each. None if none does, or a stated deadline is earlier."""
 
     names: tuple[str, ...]
     groups: tuple[str | None, ...]

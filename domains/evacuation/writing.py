@@ -58,7 +58,7 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
 
 
 def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) -> EvacuationProblem:
-    """Takes back the notes, the fire's end and the binding fires that `spelled_out` wrote down. Raises FieldError."""
+    """Takes back the notes, the fire's end and the binding fires from `spelled_out`. Raises FieldError."""
     try:
         read = _Notes.model_validate(derived or {})
     except ValidationError as error:

@@ -41,7 +41,8 @@ def binding_notes(binding: BindingFires, by_fire: Sequence[Threats]) -> Iterator
             if (count := fires.count(name))
         ]
         if counts:
-            yield f"the fire '{name}' comes first to {' and '.join(filter(None, [', '.join(counts[:-1]), counts[-1]]))}"
+            listed = " and ".join(", ".join(counts).rsplit(", ", 1))
+            yield f"the fire '{name}' comes first to {listed}"
         elif np.isinf(np.concatenate([own.groups, own.shelters, own.roads])).all():
             yield f"the fire '{name}' {MISSES}"
         else:
