@@ -51,7 +51,7 @@ def listed_fires(value: object) -> list[ListedFire]:
     return [fire._replace(name=name) for fire, name in zip(fires, names, strict=True)]
 
 
-def _winds(value: object) -> Iterator[Wind]:
+def _winds(value: Any) -> Iterator[Wind]:
     winds = value if isinstance(value, list) else [{} if value is None else value]
     if not winds or not all(isinstance(wind, dict) for wind in winds):
         raise ScenarioError(

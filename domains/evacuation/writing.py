@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
@@ -77,13 +76,10 @@ def _time_of_day(seconds: int) -> str:
 
 
 def _with_binding(derived: dict[str, Any], binding: BindingFires) -> dict[str, Any]:
-    places = {
-        key: [
-            _given({**place, "fire": fire})
-            for place, fire in zip_longest(derived.get(key, ()), fires, fillvalue={})
-        ]
-        for key, fires in (("people", binding.groups), ("shelters", binding.shelters))
-    }
+    places = {}
+    for key, names in (("people", binding.groups), ("shelters", binding.shelters)):
+        noted = derived.get(key, [{}] * len(names))
+        places[key] = [_given(place | {"fire": name}) for place, name in zip(noted, names, strict=True)]
     fires = [
         {"name": name, "roads": [number for number, fire in enumerate(binding.roads) if fire == name]}
         for name in binding.names

@@ -38,13 +38,13 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
             Threats(fire, row[:first_truck], row[first_shelter : len(snapped)], row[len(snapped) :])
             for fire, row in zip(evidence.fires, own, strict=True)
         ]
-        if len(by_fire) > 1:
-            binding = binding_fires(problem, by_fire, evidence.margin)
+        binding = binding_fires(problem, by_fire, evidence.margin) if len(by_fire) > 1 else None
+        at_shelters = threats[first_shelter : len(snapped)]
+        notes += _threatened_shelters(problem, at_shelters, evidence, binding)
+        if binding:
             notes += binding_notes(binding, by_fire)
         elif min(threats) == math.inf:
             notes.append(f"the fire {MISSES}")
-        at_shelters = threats[first_shelter : len(snapped)]
-        notes += _threatened_shelters(problem, at_shelters, evidence, binding)
         shelters = tuple(
             shelter._replace(usable=shelter.usable and (is_refuge or minute == math.inf))
             for shelter, minute, is_refuge in zip(shelters, at_shelters, evidence.refuges, strict=True)
