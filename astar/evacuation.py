@@ -15,7 +15,7 @@ from .search import AStar
 _COST, _LOST = 1 << 32, 1 << 128  # one integer orders by lost, then distress, then length
 _MOST_ORDERS = 5_000_000  # of sharing out and ordering the groups, for which A* is worth a try
 _MOST_STATES = 1_000_000
-_MOST_STATES_BEFORE_HANDING_OVER = 100_000
+_MOST_STATES_BEFORE_HANDING_OVER = 50_000  # about as long as the next method takes to load
 
 
 class _Truck(NamedTuple):
@@ -183,7 +183,9 @@ def fits(task: EvacuationTask, horizon: int | None) -> bool:
     orders = 1
     for group in range(len(task.people)):
         orders *= group + len(task.trucks)
-    return bool(orders * len(task.shelters) ** len(task.trucks) <= _MOST_ORDERS)
+    can_fill = any(room is not None for room in task.rooms)  # then it matters where each group goes
+    endings = len(task.shelters) ** (len(task.trucks) + can_fill * len(task.people))
+    return bool(orders * endings <= _MOST_ORDERS)
 
 
 def _members(bits: int) -> Iterator[int]:
