@@ -9,6 +9,7 @@ from ..core.deferred import Deferred
 from ..core.experiments import ScenarioSize
 from ..domains.evacuation import assumptions, figures, obstacles, referee, task_check, writing
 from ..domains.evacuation.compiler import CompiledEvacuation, compile_evacuation
+from ..domains.evacuation.dividing import with_first_trucks
 from ..domains.evacuation.rules import EvacuationProblem, Plan
 from ..domains.evacuation.schema import EvacuationSchema
 from ..domains.evacuation.task import EvacuationTask, Tours
@@ -97,7 +98,7 @@ KIND = KindOf[EvacuationProblem](
     schema=EvacuationSchema,
     load_generator=_generator,
     spell_out=writing.spelled_out,
-    first_trucks=EvacuationProblem.with_first_trucks,
+    first_trucks=with_first_trucks,
     planning=PlanningOf[EvacuationProblem, EvacuationTask, Tours, Plan](
         compile=compile_evacuation,
         methods=(

@@ -170,7 +170,7 @@ def random_town(seed, most_groups=5):
         | sometimes(hurry, deadline=between(1, 16))
         for _ in range(max(between(1, most_groups), between(1, most_groups)))
     ]
-    return (
+    return _kept_whole(
         {"kind": "evacuation", "roads": roads, "people": people, "trucks": trucks, "shelters": shelters}
         | ({} if tick == 60 else {"turn_seconds": tick})
         | sometimes(0.3, boarding=between(2, 3))
@@ -183,7 +183,7 @@ def random_town(seed, most_groups=5):
 def random_fleet_town(seed, most_groups=5):
     """A `random_town` with wheelchairs, slow boarders, late trucks and shelters that fill, in any mix.
 
-    Each group fits some truck, so none is divided.
+    No group is divided.
     """
     town, chance = random_town(seed, most_groups), random.Random(f"fleet {seed}").random
     people, trucks = town["people"], town["trucks"]
@@ -220,4 +220,20 @@ def random_fleet_town(seed, most_groups=5):
             {"at": at} | ({"capacity": between(0, max(1, 3 * everybody // 4))} if chance() < 0.8 else {})
             for at in places[: max(len(town["shelters"]), between(1, 3))]
         ]
+    return _kept_whole(town)
+
+
+def _kept_whole(town):
+    """A group that fits only stranded trucks would be divided, which the brute force does not do."""
+    havens = [one["at"] if isinstance(one, dict) else one for one in town["shelters"]]
+    working = [
+        truck
+        for truck in town["trucks"]
+        if not arrival_turns(town, truck["at"], truck.get("ready", 0)).keys().isdisjoint(havens)
+    ]
+    for group in town["people"] if working else []:
+        chairs = group.get("wheelchairs", 0)
+        seated = group.get("count", 1) - chairs
+        if all(seated > one.get("seats", seated) or chairs > one.get("wheelchairs", 0) for one in working):
+            group["parts"] = 1
     return town

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from ...adapters.spreadsheets import NUMBER, quoted
 from ...core.errors import ScenarioError
 from ..schema import Section
+from .clock import read_time
 from .keys import FileKeys
 
 
@@ -27,16 +28,42 @@ _OTHER_HEADINGS = {
     "closes": ("closing time", "closes at"),
     "usable": ("useable",),
     "deadline": ("evacuate by", "pick up by", "collect by", "latest pickup"),
+    "wheelchairs": (
+        "wheelchair",
+        "wheelchair capacity",
+        *_numbers_of(
+            "wheelchairs", *(f"wheelchair {what}" for what in ("users", "places", "spaces", "positions"))
+        ),
+    ),
+    "boarding": ("boarding time", "boarding turns", "loading time", "load time", "service time"),
+    "ready": (
+        "available from",
+        "available at",
+        "ready at",
+        "ready from",
+        "ready time",
+        "start time",
+        "shift start",
+    ),
+    "capacity": (
+        *(f"{most} {what}" for most in ("max", "maximum") for what in ("capacity", "people", "occupancy")),
+        *("shelter capacity", "evacuation capacity"),
+        *_numbers_of("beds", "places", "spaces"),
+    ),
 }
 # What the want of each would mean.
 _UNSAFE_DEFAULTS = {
     "count": "each row would be one person",
     "seats": "the trucks would have no limit",
     "closes": "no road would ever close",
+    "capacity": "the shelters would never fill",
 }
 PLACING = ("at", "lon", "lat", "x", "y")
-_MISSED_ALOUD = ("name", *PLACING)  # their absence shows by itself
-_TELLING_WORDS = ("deadline", "closes", "seats")  # anywhere in a heading, as in "Pickup deadline"
+_MISSED_ALOUD = ("name", "parts", *PLACING)  # their absence shows by itself
+# Anywhere in a heading, as in "Pickup deadline".
+_TELLING_WORDS = {word: word for word in ("deadline", "closes", "seats", "boarding", "ready", "capacity")}
+_TELLING_WORDS |= dict.fromkeys(("wheelchair", "wheelchairs", "wheel", "chairs"), "wheelchairs")
+_TELLING_WORDS |= {"loading": "boarding"}
 # "3 adults" and "12 + driver", but not "12 Mill Lane".
 _AMOUNT = re.compile(
     r"\d+[ -]*(\+|(adults?|child(ren)?|people|persons?|residents?|pax|passengers?|seats?|seater)\b)",
@@ -109,9 +136,11 @@ class Vocabulary:
 
     def _nearly(self, heading: str, missing: list[str]) -> str | None:
         """A slip would silently lose a deadline, and so would "deadline (min)"."""
+        usual = [spelling for spelling, key in self._usual.items() if key in missing]
         close = get_close_matches(_bare(heading), list(map(_bare, missing)), n=1, cutoff=0.85)
+        close = close or get_close_matches(_bare(heading), usual, n=1, cutoff=0.93)
         words = re.findall(r"[^\W_]+", heading.lower())
-        telling = [word for word in words if word in _TELLING_WORDS and word in missing]
+        telling = [_TELLING_WORDS[word] for word in words if _TELLING_WORDS.get(word) in missing]
         key = self._usual.get((close or telling or words or [""])[0])
         return key if key in missing and _bare(heading) not in ("county", "country") else None
 
@@ -127,12 +156,13 @@ class Columns:
         ignored: set[int],
         missing: list[str],
     ) -> None:
-        unsafely_missing = [key for key in missing if key in _UNSAFE_DEFAULTS]
         self.headings, self.found = headings, found
-        self._others, self._missing = sorted({*unknown, *ignored}), unsafely_missing
-        self._suspects = [
-            at for at in unknown if unsafely_missing and not _IDENTIFIER.fullmatch(headings[at])
-        ]
+        self._others, self._missing = sorted({*unknown, *ignored}), missing
+        self._unsafely_missing = [key for key in missing if key in _UNSAFE_DEFAULTS]
+        is_watched = self._unsafely_missing or "wheelchairs" in missing
+        self._suspects = [at for at in unknown if is_watched and not _IDENTIFIER.fullmatch(headings[at])]
+        self._numeric: str | None = None  # the first unknown column that was seen to hold a number
+        self._timed = unknown if "ready" in missing else []
         self._statuses = unknown if "usable" in missing else []
         self._filled: set[int] = set()
 
@@ -146,10 +176,16 @@ class Columns:
             self._filled.update(at for at in self._others if cells[at])
         for at in self._suspects:
             if NUMBER.fullmatch(cells[at]) or _AMOUNT.match(cells[at]):
-                key, heading = self._missing[0], self.headings[at]
+                self._numeric = self._numeric or self.headings[at]
+                if self._unsafely_missing:
+                    key = self._unsafely_missing[0]
+                    raise ScenarioError(self.doubt_about(key, _UNSAFE_DEFAULTS[key]))
+        for at in self._timed:
+            if not cells[at].replace(".", "").isdigit() and read_time(cells[at]):
+                heading = self.headings[at]
                 raise ScenarioError(
-                    f"no column gives '{key}', so {_UNSAFE_DEFAULTS[key]}, "
-                    f"but the unknown column {reprlib.repr(heading)} holds numbers; {_remedy(key, heading)}"
+                    "no column gives 'ready', so every truck would set out at once, but the unknown column "
+                    f"{reprlib.repr(heading)} holds times of day; {_remedy('ready', heading)}"
                 )
         for at in self._statuses:
             if cells[at].lower() in _SHUT:
@@ -158,6 +194,15 @@ class Columns:
                     f"{reprlib.repr(self.headings[at])} says {cells[at]!r}; "
                     "add a column 'usable' of yes and no, or list this one in 'ignore'"
                 )
+
+    def doubt_about(self, key: str, consequence: str) -> str | None:
+        """The refusal, if the key is missing and the rows so far have numbers in an unknown column."""
+        if key not in self._missing or self._numeric is None:
+            return None
+        return (
+            f"no column gives '{key}', so {consequence}, but the unknown column "
+            f"{reprlib.repr(self._numeric)} holds numbers; {_remedy(key, self._numeric)}"
+        )
 
     def notes(self) -> list[str]:
         passed = [self.headings[at] for at in sorted(self._filled)]

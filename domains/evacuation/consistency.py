@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 
 from ...core.errors import FieldError
-from .keys import GroupKeys, PlaceKeys, TruckKeys
+from .dividing import can_be_divided
+from .keys import GroupKeys, PlaceKeys, ShelterKeys, TruckKeys
 from .listing import Entry
 from .place_names import essence
 from .rules import EvacuationProblem, Road
@@ -13,19 +14,54 @@ from .rules import EvacuationProblem, Road
 NEEDS_A_MAP = "needs roads with coordinates, from GraphML or a line layer"
 
 
-def require_seats(groups: Sequence[Entry[GroupKeys]], trucks: Sequence[Entry[TruckKeys]]) -> None:
+def require_amounts_told(
+    groups: Sequence[Entry[GroupKeys]],
+    trucks: Sequence[Entry[TruckKeys]],
+    shelters: Sequence[Entry[ShelterKeys]],
+) -> None:
+    """Refuses a gap in a table where its default may put somebody at risk."""
     for truck in trucks:
         if "seats" in truck.blank:
             raise truck.fault("'seats' is blank, which would mean no limit; give its number")
-    seats = [truck.keys.seats for truck in trucks]
-    most = max(filter(None, seats), default=0)
+    for shelter in shelters:
+        if "capacity" in shelter.blank and shelter.keys.usable:
+            raise shelter.fault("'capacity' is blank; give its number, or write 'no limit'")
+    limits = [truck.keys.seats for truck in trucks] + [shelter.keys.capacity for shelter in shelters]
     for group in groups:
-        if "count" in group.blank and most:
-            raise group.fault("'count' is blank, so the group may not fit a truck; give its number")
-        if None not in seats and group.keys.count - group.keys.wheelchairs > most:
+        if "count" in group.blank and any(limits):
             raise group.fault(
-                f"this group of {group.keys.count} is larger than any truck, as the largest seats {most}; "
-                "a group boards whole, so split it"
+                "'count' is blank, so the group may not fit a truck or shelter; give its number"
+            )
+    _require_zeros_told(groups, "wheelchairs")
+    _require_zeros_told(trucks, "ready")
+    columns = groups[0].columns
+    doubt = columns and columns.doubt_about("wheelchairs", "nobody would need the trucks' wheelchair places")
+    if doubt and any(truck.keys.wheelchairs for truck in trucks):
+        raise FieldError(f"'people': {doubt}", ("people",))
+
+
+def _require_zeros_told(listed: Sequence[Entry[PlaceKeys]], key: str) -> None:
+    """Where zeros are written out, a blank may well mean that nobody knows."""
+    if any(key not in entry.blank and getattr(entry.keys, key) == 0 for entry in listed):
+        for entry in listed:
+            if key in entry.blank:
+                raise entry.fault(f"'{key}' is blank where others say 0; give its number")
+
+
+def require_places(problem: EvacuationProblem, entries: Sequence[Entry[GroupKeys]]) -> None:
+    """Refuses people whom no truck could take, however their group were divided."""
+    trucks = problem.trucks
+    for group, entry in zip(problem.groups, entries, strict=True):
+        if group.wheelchairs and not any(truck.wheelchairs for truck in trucks):
+            raise entry.fault(
+                "it has wheelchair users, but no truck has a wheelchair place; give a truck 'wheelchairs'"
+            )
+        if group.size > group.wheelchairs and all(truck.seats == 0 for truck in trucks):
+            raise entry.fault("it has people who need seats, but every truck has only wheelchair places")
+        if group.parts and not can_be_divided(group, group.parts, trucks):
+            raise entry.fault(
+                f"with 'parts: {group.parts}', some of its {group.size} people fit no truck; "
+                "ask for more parts, or leave 'parts' out"
             )
 
 

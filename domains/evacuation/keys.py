@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJso
 from ...adapters.degrees import degrees_in
 from ...core.scenario import MAX_HORIZON
 from ..schema import AsList, Section
+from .clock import TurnOrTime
 from .rules import (
     MAX_COUNT,
-    MAX_DEADLINE,
     MAX_GROUPS,
     MAX_PRIORITY,
     MAX_ROOM,
@@ -22,6 +22,8 @@ from .rules import (
 )
 
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
+_ANSWERS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
+_NO_LIMIT = BeforeValidator(lambda value: None if str(value).lower() in ("no limit", "unlimited") else value)
 
 
 def road_of(
@@ -114,12 +116,22 @@ class PartKeys(Section):
 class GroupKeys(PlaceKeys):
     count: int = Field(default=1, ge=1, le=MAX_COUNT)
     priority: int = Field(default=1, ge=1, le=MAX_PRIORITY)
-    deadline: int | None = Field(default=None, ge=0, le=MAX_DEADLINE)
+    deadline: TurnOrTime | None = None
     wheelchairs: int = Field(
         default=0, ge=0, le=MAX_COUNT, description="So many of `count` need a wheelchair place"
     )
     boarding: int | None = Field(default=None, ge=1, le=MAX_HORIZON, description="Its own turns for boarding")
     part: PartKeys | None = Field(default=None, description="What `compile` notes of a divided group")
+    parts: int | None = Field(default=None, ge=1, le=MAX_GROUPS, description="Divides it into so many groups")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _reads_yes_and_no(cls, values: Any) -> Any:
+        """A register of single people may only say whether each has a wheelchair."""
+        answer = _ANSWERS.get(str(values.get("wheelchairs")).lower()) if isinstance(values, dict) else None
+        if answer and str(values.get("count", 1)) != "1":
+            raise ValueError("'wheelchairs' says yes, but not for how many of the group; give their number")
+        return values if answer is None else values | {"wheelchairs": answer}
 
     @model_validator(mode="after")
     def _adds_up(self) -> Self:
@@ -128,13 +140,19 @@ class GroupKeys(PlaceKeys):
                 f"it has more wheelchairs ({self.wheelchairs}) than people ({self.count}); "
                 "'count' includes the wheelchair users"
             )
+        if self.parts and self.parts > self.count:
+            raise ValueError(f"it has more parts ({self.parts}) than people ({self.count})")
+        if self.part and self.part.of < self.count:
+            raise ValueError(
+                f"it has more people ({self.count}) than the group of {self.part.of} that it is part of"
+            )
         return self
 
 
 class TruckKeys(PlaceKeys):
     seats: int | None = Field(default=None, ge=0, le=MAX_COUNT)
     wheelchairs: int = Field(default=0, ge=0, le=MAX_COUNT, description="Wheelchair places, beside the seats")
-    ready: int = Field(default=0, ge=0, le=MAX_HORIZON, description="The turn on which it sets out")
+    ready: TurnOrTime = Field(default=0, description="The turn, or time of day, on which it sets out")
 
     @model_validator(mode="after")
     def _carries_somebody(self) -> Self:
@@ -150,8 +168,8 @@ class ShelterKeys(PlaceKeys):
     usable: bool = Field(
         default=True, description="With false it keeps its number, and no plan unloads there"
     )
-    capacity: int | None = Field(
-        default=None, ge=0, le=MAX_ROOM, description="The most people that all trucks together unload there"
+    capacity: Annotated[Annotated[int, Field(ge=0, le=MAX_ROOM)] | None, _NO_LIMIT] = Field(
+        default=None, description="The most people that all trucks together unload there"
     )
 
 

@@ -11,6 +11,7 @@ from ...adapters import spreadsheets
 from ...adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, wrong_format
 from ...adapters.terrain.files import blaming, local_file
 from ...core.errors import FieldError, ScenarioError
+from .columns import Columns
 from .keys import FileKeys, PlaceKeys, RoadKeys, as_file, road_of
 from .rules import MAX_GROUPS, MAX_ROADS, MAX_SECONDS, MAX_SHELTERS, MAX_TRUCKS, Road
 from .tables import PointRows, Row, SheetRows
@@ -18,6 +19,7 @@ from .tables import PointRows, Row, SheetRows
 MAP_SUFFIXES = (".graphml", ".xml", *LAYER_SUFFIXES)
 _LIMITS = {"roads": MAX_ROADS, "people": MAX_GROUPS, "trucks": MAX_TRUCKS, "shelters": MAX_SHELTERS}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_BLANKS = {"count": "one person", "wheelchairs": "none", "boarding": "the scenario's", "ready": "turn 0"}
 _FILE_SUFFIXES = (*spreadsheets.SUFFIXES, *LAYER_SUFFIXES)
 
 Keys = TypeVar("Keys", bound=PlaceKeys, covariant=True)
@@ -33,6 +35,7 @@ class Entry(Generic[Keys]):
     file: FileKeys | None = None
     system: Any = None  # of a layer's points; otherwise x and y are in the file's `crs`, or else the roads'
     blank: frozenset[str] = frozenset()  # the keys whose column it leaves empty
+    columns: Columns | None = None  # of its table or layer
 
     def fault(self, cause: object) -> FieldError:
         name = f" ({reprlib.repr(self.keys.name)})" if self.keys.name else ""
@@ -110,13 +113,15 @@ def entries(
                 named,
                 table.system,
                 frozenset(table.columns.found.keys() - row.keys()),
+                table.columns,
             )
             for where, row in _rows(key, named, table, notes)
         ]
-    if unknown := sum("count" in entry.blank for entry in listed):
-        notes.append(
-            f"{named.file}: a blank 'count' is taken for one person, in {unknown} of {len(listed)} rows"
-        )
+    for column, default in _BLANKS.items():
+        if unknown := sum(column in entry.blank for entry in listed):
+            notes.append(
+                f"{named.file}: a blank '{column}' is taken for {default}, in {unknown} of {len(listed)} rows"
+            )
     _require_usable_told(listed)
     return listed
 

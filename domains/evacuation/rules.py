@@ -1,6 +1,6 @@
 """An evacuation in its plain form, and the form of its plans."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -46,6 +46,7 @@ class Group(NamedTuple):
     wheelchairs: int = 0  # so many of its size need a wheelchair place, and no seat
     boarding: int | None = None  # None for the scenario's
     part: Part | None = None
+    parts: int | None = None  # how many it asks to be divided into; afterwards only 1 is left
 
     @property
     def weight(self) -> int:
@@ -96,13 +97,10 @@ class EvacuationProblem:
     warnings: tuple[str, ...] = ()  # what was left out or assumed in reading it
     fire_known_until: int | None = None  # the millisecond after which a fire's file says nothing
     binding: BindingFires | None = None  # with several fires; for showing only
+    undivided: "EvacuationProblem | None" = None  # as the scenario lists it, if any group was divided
 
     def boarding_of(self, group: Group) -> int:
         return self.boarding if group.boarding is None else group.boarding
-
-    def with_first_trucks(self, count: int) -> "EvacuationProblem":
-        geography = self.geography and replace(self.geography, trucks=self.geography.trucks[:count])
-        return replace(self, trucks=self.trucks[:count], geography=geography)
 
     @cached_property
     def places(self) -> dict[str, int]:

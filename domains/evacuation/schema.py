@@ -13,11 +13,19 @@ from ...adapters.terrain.files import blaming
 from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
-from .consistency import NEEDS_A_MAP, require_joined, require_known_places, require_seats
+from .clock import Clock, TimeOfDay, clock_of, require_plain_turn, turn_of
+from .consistency import (
+    NEEDS_A_MAP,
+    require_amounts_told,
+    require_joined,
+    require_known_places,
+    require_places,
+)
+from .dividing import divided
 from .fire_keys import MOST_MINUTES, FireKeys, Start
 from .fire_list import listed_fires
 from .geography import Evidence, GivenFire
-from .keys import FileKeys, GroupKeys, Name, RoadKeys, ShelterKeys, TruckKeys
+from .keys import FileKeys, GroupKeys, Name, PlaceKeys, RoadKeys, ShelterKeys, TruckKeys
 from .listing import MAP_SUFFIXES, Entry, entries, file_under, plain_roads, reading
 from .rules import EvacuationProblem, Group, Part, Shelter, Truck
 from .writing import with_derived
@@ -37,6 +45,7 @@ class EvacuationSchema(Schema):
     boarding: int = Field(default=1, ge=1, le=MAX_HORIZON)
     unloading: int = Field(default=1, ge=1, le=MAX_HORIZON)
     leave_behind: bool = True
+    clock: Clock | None = Field(default=None, description="The time of day on turn 0")
     speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = {}  # noqa: RUF012
     snap_limit: float = Field(default=500, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     fire: SkipValidation[list[FireKeys | str] | FireKeys | str | None] = None
@@ -69,24 +78,56 @@ class EvacuationSchema(Schema):
         groups = entries("people", self.people, GroupKeys, folder, notes)
         trucks = entries("trucks", self.trucks, TruckKeys, folder, notes)
         shelters = entries("shelters", self.shelters, ShelterKeys, folder, notes)
-        require_seats(groups, trucks)
+        require_amounts_told(groups, trucks, shelters)
+        clock = clock_of(self.clock, self.start)
         problem = EvacuationProblem(
             roads=roads,
-            groups=tuple(_group(entry.keys) for entry in groups),
-            trucks=tuple(_truck(one.keys) for one in trucks),
+            groups=tuple(self._group(entry, clock) for entry in groups),
+            trucks=tuple(self._truck(entry, clock) for entry in trucks),
             shelters=tuple(_shelter(one.keys) for one in shelters),
             turn_seconds=self.turn_seconds,
             boarding=self.boarding,
             unloading=self.unloading,
             leave_behind=self.leave_behind,
+            clock=clock,
             warnings=tuple(notes),
         )
+        require_places(problem, groups)
         if map_file:
             problem = self._on_the_map(problem, map_file, folder, groups, trucks, shelters)
         else:
             require_known_places(problem, [*groups, *trucks, *shelters])
         require_joined(problem, groups)
-        return with_derived(problem, self.derived)
+        return divided(with_derived(problem, self.derived))
+
+    def _group(self, entry: Entry[GroupKeys], clock: int | None) -> Group:
+        keys = entry.keys
+        return Group(
+            at=str(keys.at),
+            size=keys.count,
+            priority=keys.priority,
+            deadline=None if keys.deadline is None else self._turn(entry, "deadline", keys.deadline, clock),
+            name=keys.name,
+            wheelchairs=keys.wheelchairs,
+            boarding=keys.boarding,
+            part=keys.part and Part(keys.part.group, keys.part.of),
+            parts=keys.parts,
+        )
+
+    def _truck(self, entry: Entry[TruckKeys], clock: int | None) -> Truck:
+        keys = entry.keys
+        if (ready := self._turn(entry, "ready", keys.ready, clock)) > MAX_HORIZON:
+            raise entry.fault(f"'ready' must be within the limit of {MAX_HORIZON:,} turns, not {ready:,}")
+        return Truck(str(keys.at), keys.seats, keys.name, keys.wheelchairs, ready)
+
+    def _turn(self, entry: Entry[PlaceKeys], key: str, when: int | TimeOfDay, clock: int | None) -> int:
+        """Parts of a turn count against the truck."""
+        try:
+            if isinstance(when, int) and self.clock is not None and self.derived is None:
+                require_plain_turn(when, self.clock, self.turn_seconds)
+            return turn_of(when, clock, self.turn_seconds, rounds_up=key == "ready")
+        except ValueError as error:
+            raise entry.fault(f"'{key}': {error}") from None
 
     def _on_the_map(
         self,
@@ -122,7 +163,7 @@ class EvacuationSchema(Schema):
             plane=layout.plane,
             clearance=self.clearance,
             margin=self.margin,
-            stated_deadlines=tuple(one.keys.deadline for one in groups),
+            stated_deadlines=tuple(group.deadline for group in problem.groups),
             refuges=tuple(one.keys.refuge for one in shelters),
             stated_usable=tuple(one.keys.usable for one in shelters),
         )
@@ -143,24 +184,6 @@ class EvacuationSchema(Schema):
                     raise FieldError(f"'{key}' {NEEDS_A_MAP}", (key,))
                 if key in _FIRE_KEYS and self.fire is None:
                     raise FieldError(f"'{key}' does nothing without a 'fire'", (key,))
-
-
-def _group(keys: GroupKeys) -> Group:
-    part = keys.part and Part(keys.part.group, keys.part.of)
-    return Group(
-        str(keys.at),
-        keys.count,
-        keys.priority,
-        keys.deadline,
-        keys.name,
-        keys.wheelchairs,
-        keys.boarding,
-        part,
-    )
-
-
-def _truck(keys: TruckKeys) -> Truck:
-    return Truck(str(keys.at), keys.seats, keys.name, keys.wheelchairs, keys.ready)
 
 
 def _shelter(keys: ShelterKeys) -> Shelter:

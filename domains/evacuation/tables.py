@@ -13,9 +13,12 @@ from ..schema import Section
 from .columns import PLACING, Vocabulary
 from .keys import FileKeys
 
-_AMOUNTS = ("count", "seats")  # a total adds these up, and a merged cell may mean each row or all together
-_NUMBERS = ("x", "y", "priority", "deadline", "seconds", "closes", *_AMOUNTS)
-_TOTAL = re.compile(r"((grand|sub)[- ]?)?(totals?|sum)( (people|persons|residents|seats))?\W*", re.IGNORECASE)
+# A total adds these up, and a merged cell may mean each row or all together.
+_AMOUNTS = ("count", "seats", "wheelchairs", "capacity")
+_NUMBERS = ("x", "y", "priority", "deadline", "boarding", "ready", "parts", "seconds", "closes", *_AMOUNTS)
+_TOTAL = re.compile(
+    r"((grand|sub)[- ]?)?(totals?|sum)( (people|persons|residents|seats|capacity))?\W*", re.IGNORECASE
+)
 _REMARK = re.compile(r"[#*] |(notes?|sources?):", re.IGNORECASE)
 
 Row = tuple[str, dict[str, Any]]  # where it is, and its values by key

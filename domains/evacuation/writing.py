@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from ...core.errors import FieldError
+from .clock import time_at
 from .geography import Geography, Position
 from .rules import MILLISECONDS, BindingFires, EvacuationProblem, Group, Shelter, Truck
 
@@ -35,13 +36,14 @@ def spelled_out(problem: EvacuationProblem) -> dict[str, Any]:
         "boarding": problem.boarding,
         "unloading": problem.unloading,
         "leave_behind": problem.leave_behind,
-        **_given({"clock": None if problem.clock is None else _time_of_day(problem.clock)}),
+        **_given({"clock": None if problem.clock is None else time_at(problem.clock, 0)}),
         "people": [_group(group) for group in problem.groups],
         "trucks": [_truck(truck) for truck in problem.trucks],
         "shelters": [_shelter(one) for one in problem.shelters],
     }
     known = problem.fire_known_until
-    if problem.geography or problem.warnings or known is not None:
+    # With a clock, `derived` also tells the reader that a number such as 1620 is a turn.
+    if problem.geography or problem.warnings or known is not None or problem.clock is not None:
         notes = {"warnings": list(problem.warnings), "fire_known_until": known and _seconds(known)}
         keys["derived"] = (_derived(problem.geography) if problem.geography else {}) | _given(notes)
     if problem.binding:
@@ -69,10 +71,6 @@ def with_derived(problem: EvacuationProblem, derived: Mapping[str, Any] | None) 
     if known is not None and problem.fire_known_until is None:
         problem = replace(problem, fire_known_until=round(known * MILLISECONDS))
     return replace(problem, warnings=tuple(dict.fromkeys((*notes, *problem.warnings)))) if notes else problem
-
-
-def _time_of_day(seconds: int) -> str:
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
 
 
 def _with_binding(derived: dict[str, Any], binding: BindingFires) -> dict[str, Any]:
@@ -112,6 +110,7 @@ def _group(group: Group) -> dict[str, Any]:
             "wheelchairs": group.wheelchairs or None,
             "boarding": group.boarding,
             "part": group.part and group.part._asdict(),
+            "parts": group.parts,
         }
     )
 

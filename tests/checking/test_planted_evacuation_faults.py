@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from evacuation_scenarios import scenario_of
-from evacuation_truth import load_cases, random_town
+from evacuation_truth import load_cases, random_fleet_town, random_town
 
 import emberplan
 from emberplan.core.budget import Budget
@@ -62,6 +62,12 @@ def last_leg_missing(legs):
     return replace(legs, rows=rows)
 
 
+def start_held_at_turn_0(legs):
+    row_of = legs.row_of.copy()
+    row_of[-1] = row_of[-1, 0]
+    return replace(legs, row_of=row_of)
+
+
 FAULTS = {
     "a road too quick": misread("roads", 0, milliseconds=1),
     "a road too slow": misread("roads", 1, milliseconds=300_000),
@@ -89,6 +95,50 @@ FAULTS = {
 }
 
 
+FLEET = TOWN | {
+    "people": [
+        {"at": "mill", "count": 3, "wheelchairs": 2, "boarding": 3},
+        {"at": "school", "count": 2, "wheelchairs": 1},
+        {"at": "farm"},
+    ],
+    "trucks": [
+        {"at": "depot", "seats": 0, "wheelchairs": 2, "ready": 6},
+        {"at": "depot", "seats": 2},
+        {"at": "farm", "ready": 11},  # a turn too late to get out
+    ],
+    "shelters": [{"at": "school", "capacity": 4}, "mill"],
+}
+FLEET_FAULTS = {
+    "a wheelchair too few": (misread("groups", 0, wheelchairs=1), "places that group 0 needs"),
+    "a wheelchair too many": (misread("groups", 2, wheelchairs=1), "places that group 2 needs"),
+    "a place too few": (misread("trucks", 0, wheelchairs=1), "wheelchair places of truck 0"),
+    "a place too many": (misread("trucks", 1, wheelchairs=1), "wheelchair places of truck 1"),
+    "no seats taken for no limit": (misread("trucks", 0, seats=None), "seats of truck 0"),
+    "own boarding forgotten": (misread("groups", 0, boarding=None), "to 'mill'"),
+    "own boarding from nowhere": (misread("groups", 2, boarding=2), "to 'farm'"),
+    "ready too early": (misread("trucks", 0, ready=5), "truck 0 is ready"),
+    "ready too late": (misread("trucks", 1, ready=1), "truck 1 is ready"),
+    "a late truck not stranded": (misread("trucks", 2, ready=10), "stranded"),
+    "a truck stranded by a late start": (misread("trucks", 1, at="farm", ready=11), "stranded"),
+    "room too small": (misread("shelters", 0, capacity=3), "capacity of shelter 0"),
+    "room too large": (misread("shelters", 0, capacity=5), "capacity of shelter 0"),
+    "a capacity forgotten": (misread("shelters", 0, capacity=None), "capacity of shelter 0"),
+    "a capacity from nowhere": (misread("shelters", 1, capacity=0), "capacity of shelter 1"),
+    "a start's legs only for turn 0": (with_legs(start_held_at_turn_0), "from 'depot'"),
+    "a last useful turn that forgets ready": (
+        with_legs(lambda legs: replace(legs, last_useful_turn=legs.last_useful_turn - 6)),
+        "the last turn",
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FLEET_FAULTS)
+def test_the_referee_names_a_fault_in_the_rules_of_a_fleet(fault):
+    problem, (compile_wrongly, words) = scenario_of(FLEET).problem, FLEET_FAULTS[fault]
+    assert task_fault(problem, compile_evacuation(problem)) is None
+    assert words in task_fault(problem, compile_wrongly(problem))
+
+
 def check_with(compiler, monkeypatch, method):
     kind = KINDS["evacuation"]
     monkeypatch.setitem(KINDS, "evacuation", replace(kind, planning=replace(kind.planning, compile=compiler)))
@@ -112,6 +162,10 @@ def test_the_true_compiler_gives_agreement(monkeypatch):
 
 
 def test_the_referee_finds_no_fault_in_a_true_task():
-    for town in [*(town for town, _ in load_cases().values()), *map(random_town, range(60))]:
+    for town in [
+        *(town for town, _ in load_cases().values()),
+        *map(random_town, range(30)),
+        *map(random_fleet_town, range(40)),
+    ]:
         problem = scenario_of(town).problem
         assert task_fault(problem, compile_evacuation(problem)) is None, town

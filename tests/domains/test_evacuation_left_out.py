@@ -52,7 +52,7 @@ def with_a_shelter_lost(seed):
         ALL_STRANDED,
         ALL_STRANDED | {"leave_behind": False},
         NO_SHELTER,
-        TOWN | {"people": [{"at": "farm", "count": 3}]},  # only the stranded truck has the seats
+        TOWN | {"people": [{"at": "farm", "count": 3, "parts": 1}]},  # only the stranded truck has the seats
         *map(with_a_shelter_lost, range(12)),
     ],
 )

@@ -47,7 +47,11 @@ def test_spelling_out_keeps_all_that_was_said_and_fits_the_schema(cli, seed):
 
 @pytest.mark.parametrize(
     "wrong",
-    [{"roads": [{"from": "a"}]}, {"trucks": [{"at": "a", "seats": 0}]}, {"people": [{"at": "a", "size": 2}]}],
+    [
+        {"roads": [{"from": "a"}]},
+        {"trucks": [{"at": "a", "seats": -1}]},
+        {"people": [{"at": "a", "size": 2}]},
+    ],
 )
 def test_the_schema_refuses_wrong_keys(wrong):
     assert not SCHEMA.is_valid(TOWN | wrong)
@@ -106,7 +110,7 @@ def test_a_bad_table_is_refused(text, message):
     ("keys", "message"),
     [
         ({"people": [{"at": "bb"}]}, r"'people\[0\]': no road begins or ends at 'bb'; did you mean 'b'"),
-        ({"people": [{"at": "b", "count": 5}]}, "group of 5 is larger than any truck"),
+        ({"people": [{"at": "b", "count": 5, "parts": 1}]}, "some of its 5 people fit no truck"),
         ({"people": [{"at": "b", "cuont": 5}]}, "did you mean 'count'"),
         ({"people": [{"count": 2}]}, "it has no place"),
         ({"people": [{"at": [1, 2]}]}, "'at' is a place's name"),

@@ -208,7 +208,10 @@ def test_a_total_that_adds_up_even_the_coordinates_is_no_group():
 
 def test_a_shelter_says_yes_or_no_and_has_no_seats():
     rows = read(table("at,Refuge,Usable,Capacity\na,Y,No,30\nb,FALSE,,40\n"), "shelters")
-    assert rows == [{"at": "a", "refuge": True, "usable": False}, {"at": "b", "refuge": False}]
+    assert rows == [
+        {"at": "a", "refuge": True, "usable": False, "capacity": 30},
+        {"at": "b", "refuge": False, "capacity": 40},
+    ]
 
 
 def test_a_layers_fields_follow_the_same_rules():
@@ -249,7 +252,7 @@ REFUSED = [
     ("could be meant: A, B", lambda: read(xlsx(A=PEOPLE, B=PEOPLE))),
     ("no sheet 'C'; the sheets are: A", lambda: read(xlsx(A=PEOPLE), sheet="C")),
     ("row 3: 'count' is merged", lambda: read(xlsx(["C2:C3"], A=[*PEOPLE[:2], ["Dale", "b"]]))),
-    ("row 2: 'deadline' must be a whole number", lambda: read(xlsx(A=[["at", "deadline"], ["b", "#N/A"]]))),
+    ("row 2: 'deadline': give a turn", lambda: read(xlsx(A=[["at", "deadline"], ["b", "#N/A"]]))),
     ("cannot be read as a workbook", lambda: read(table("at\nb", name="t.xlsx"))),
     ("look swapped", lambda: read(table("lat,lon\n12°30'W,39°44'N"))),
     ("under 60", lambda: read(table("lat,lon\n39°64'N,1"))),

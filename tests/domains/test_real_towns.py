@@ -17,7 +17,6 @@ ANSWERS = {
 }
 REFUSALS = {
     "epoch-time": "poly_DateCurrent.*start|start.*poly_DateCurrent",
-    "headings": "larger than any truck",
     "place-case": "'mill' and 'Mill'|'Mill' and 'mill'",
     "raster-seconds": "'unit'",
 }
