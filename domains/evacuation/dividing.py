@@ -45,13 +45,15 @@ def divided(problem: EvacuationProblem) -> EvacuationProblem:
             notes.append(_note(number, group, len(groups), shares))
             groups += (_part(problem, number, share) for share in shares)
 
+    counts = [*map(len, division)]
+
     def by_part(by_group: Sequence[_Item]) -> tuple[_Item, ...]:
-        return tuple(item for item, shares in zip(by_group, division, strict=True) for _ in shares)
+        return tuple(item for item, count in zip(by_group, counts, strict=True) for _ in range(count))
 
     if geography := problem.geography:
         evidence = geography.evidence
         evidence = evidence and replace(evidence, stated_deadlines=by_part(evidence.stated_deadlines))
-        threats = tuple(one._replace(groups=by_part(one.groups)) for one in geography.threats)
+        threats = tuple(one._replace(groups=one.groups.repeat(counts)) for one in geography.threats)
         geography = replace(geography, groups=by_part(geography.groups), evidence=evidence, threats=threats)
     return replace(
         problem,

@@ -97,22 +97,22 @@ FAULTS = {
 
 FLEET = TOWN | {
     "people": [
-        {"at": "mill", "count": 3, "wheelchairs": 2, "boarding": 3},
+        {"at": "mill", "count": 2, "wheelchairs": 2, "boarding": 3},
         {"at": "school", "count": 2, "wheelchairs": 1},
         {"at": "farm"},
     ],
     "trucks": [
         {"at": "depot", "seats": 0, "wheelchairs": 2, "ready": 6},
-        {"at": "depot", "seats": 2},
+        {"at": "depot", "seats": 2, "wheelchairs": 1},
         {"at": "farm", "ready": 11},  # a turn too late to get out
     ],
-    "shelters": [{"at": "school", "capacity": 4}, "mill"],
+    "shelters": [{"at": "school", "capacity": 3}, "mill"],
 }
 FLEET_FAULTS = {
     "a wheelchair too few": (misread("groups", 0, wheelchairs=1), "places that group 0 needs"),
     "a wheelchair too many": (misread("groups", 2, wheelchairs=1), "places that group 2 needs"),
     "a place too few": (misread("trucks", 0, wheelchairs=1), "wheelchair places of truck 0"),
-    "a place too many": (misread("trucks", 1, wheelchairs=1), "wheelchair places of truck 1"),
+    "a place too many": (misread("trucks", 1, wheelchairs=2), "wheelchair places of truck 1"),
     "no seats taken for no limit": (misread("trucks", 0, seats=None), "seats of truck 0"),
     "own boarding forgotten": (misread("groups", 0, boarding=None), "to 'mill'"),
     "own boarding from nowhere": (misread("groups", 2, boarding=2), "to 'farm'"),
@@ -120,8 +120,8 @@ FLEET_FAULTS = {
     "ready too late": (misread("trucks", 1, ready=1), "truck 1 is ready"),
     "a late truck not stranded": (misread("trucks", 2, ready=10), "stranded"),
     "a truck stranded by a late start": (misread("trucks", 1, at="farm", ready=11), "stranded"),
-    "room too small": (misread("shelters", 0, capacity=3), "capacity of shelter 0"),
-    "room too large": (misread("shelters", 0, capacity=5), "capacity of shelter 0"),
+    "room too small": (misread("shelters", 0, capacity=2), "capacity of shelter 0"),
+    "room too large": (misread("shelters", 0, capacity=4), "capacity of shelter 0"),
     "a capacity forgotten": (misread("shelters", 0, capacity=None), "capacity of shelter 0"),
     "a capacity from nowhere": (misread("shelters", 1, capacity=0), "capacity of shelter 1"),
     "a start's legs only for turn 0": (with_legs(start_held_at_turn_0), "from 'depot'"),
