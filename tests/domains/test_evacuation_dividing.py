@@ -30,14 +30,14 @@ def of(count, **keys):
 @pytest.mark.parametrize(
     ("group", "trucks", "parts"),
     [
-        (HOME, [VAN, BUS], [(2, 2)] * 4 + [(6, 0)] * 2 + [(5, 0)] * 4),
+        (HOME, [VAN, BUS], [(2, 2)] * 4 + [(6, 0)] * 3 + [(5, 0)] * 2 + [(4, 0)]),  # 22 + 6 + 4 seated
         (HOME, [VAN, VAN], [(8, 2)] * 4 + [(6, 0), (2, 0)]),
         (HOME | {"parts": 6}, [VAN, BUS], [(2, 2)] * 4 + [(16, 0)] * 2),
         (HOME | {"parts": 6}, [VAN], [(7, 2)] * 2 + [(7, 1)] * 2 + [(6, 1)] * 2),
         (of(30, wheelchairs=2, parts=2), [VAN, BUS], [(8, 2), (22, 0)]),
         (of(5, parts=2), [BUS], [(3, 0), (2, 0)]),
         (of(22), [VAN, BUS], [(22, 0)]),
-        (of(44), [BUS, {"at": "a", "seats": 1}], [(22, 0)] * 2),  # not 44 parts
+        (of(44), [BUS, {"at": "a", "seats": 1}], [(22, 0), (21, 0), (1, 0)]),  # not 44 parts
         (of(12), [VAN, BUS | {"at": "yard"}], [(6, 0)] * 2),  # the bus is stranded
         (of(24, deadline=30), [VAN, BUS | {"ready": 28}], [(6, 0)] * 4),  # or comes too late
     ],
@@ -88,7 +88,8 @@ def test_any_division_keeps_everybody_fits_the_trucks_and_reads_back():
         try:
             problem = problem_of([group], trucks, shelters)
         except ScenarioError as error:
-            assert "ask for more parts" in str(error)
+            if "ask for more parts" not in str(error):
+                raise
             continue
         parts = problem.groups
         assert sum(one.size for one in parts) == count

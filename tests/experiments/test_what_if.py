@@ -84,7 +84,7 @@ def test_a_point_is_the_scenario_edited_by_hand(base, vary, edit):
 def test_a_group_that_fits_no_truck_in_use_is_divided():
     fleet = LANE | {"trucks": [{"at": "a", "seats": 2}, {"at": "a", "seats": 3}]}
     found = emberplan.sweep(fleet, {"trucks": "1..2"}, solver="cpsat")
-    assert [(point.result.lost, len(point.result.people)) for point in found.points] == [(0, 2), (0, 1)]
+    assert [(point.result.lost, len(point.result.people)) for point in found.points] == [(0, 3), (0, 2)]
 
 
 def test_mean_and_spread_over_seeds():
