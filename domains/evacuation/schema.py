@@ -110,7 +110,7 @@ class EvacuationSchema(Schema):
             name=keys.name,
             wheelchairs=keys.wheelchairs,
             boarding=keys.boarding,
-            part=keys.part and Part(keys.part.group, keys.part.of),
+            part=Part(keys.part.group, keys.part.of) if keys.part else None,
             parts=keys.parts,
         )
 
