@@ -139,3 +139,14 @@ def test_each_wind_is_a_fire(wind):
 def test_a_bad_list_is_refused(fires, cause):
     with pytest.raises(ScenarioError, match=cause):
         listed_fires(fires)
+
+
+def test_the_parts_of_a_divided_group_keep_its_fire():
+    people = [{"x": 0, "y": 0, "count": 8}, {"x": 9000, "y": 0, "deadline": "16:10"}, {"x": 9000, "y": 0}]
+    scenario = town(two_fires(), people=people, trucks=[MIDDLE | {"seats": 4}], clock="15:50")
+    problem = emberplan.load(scenario).problem
+    assert [group.deadline for group in problem.groups] == [20, 20, 20, 30]
+    assert problem.binding.groups == ("west", "west", None, "East")
+    assert problem.geography.threats[1].groups.tolist() == [math.inf, math.inf, 30, 30]
+    assert emberplan.load(emberplan.compile_scenario(scenario)).problem.binding == problem.binding
+    assert "(16:40)" in " ".join(problem.warnings)
