@@ -9,6 +9,7 @@ import evidence
 
 import emberplan
 from emberplan.domains.dice import Dice
+from emberplan.domains.evacuation.dividing import divided
 from emberplan.domains.evacuation.generating import RULES
 from emberplan.domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Shelter, Truck
 
@@ -59,7 +60,7 @@ def _varied(town: EvacuationProblem, family: str, dice: Dice) -> EvacuationProbl
 
 
 def _roughened(town: EvacuationProblem, dice: Dice) -> EvacuationProblem:
-    """With what the generator never draws: a shelter anywhere, which may hold nobody, and a small van."""
+    """With what the generator never draws: a shelter anywhere, a small van, and a group to divide."""
     places = list(town.places)
     if dice.below(2):
         hall = Shelter(dice.pick(places), capacity=dice.pick((0, 1, 2, 3, 4, 6, None)))
@@ -67,7 +68,11 @@ def _roughened(town: EvacuationProblem, dice: Dice) -> EvacuationProblem:
     if len(town.trucks) < 3 and not dice.below(3):
         van = Truck(dice.pick(places), dice.below(3), wheelchairs=1 + dice.below(3), ready=dice.below(12))
         town = replace(town, trucks=(*town.trucks, van))
-    return town
+    if len(town.groups) < 4 and not dice.below(2):
+        home, *others = town.groups
+        larger = divided(replace(town, groups=(home._replace(size=home.size + 5), *others)))
+        town = larger if len(larger.groups) <= 6 else town
+    return replace(divided(town), undivided=None)  # as its file would be read
 
 
 def try_town(

@@ -128,7 +128,8 @@ def _varied(base: Scenario, choice: Choice) -> Scenario:
 
 def _edited(base: Scenario, choice: Choice) -> dict[str, object]:
     schema, written = KINDS[base.kind].schema, dict(base.written)
-    for key in sorted(choice):  # a whole before its parts
+    # A whole before its parts, and every item before a numbered one.
+    for key in sorted(choice, key=lambda key: (key.partition(".")[0], key.count("."), key)):
         path = key.split(".")
         written = _with(written, path, 0, choice[key], partial(schema.long_form, path[0]))
     return written

@@ -65,6 +65,11 @@ def test_lists_and_ranges(text, values):
         (YARD, {"trucks": 1}, {"map": ["T..P.", ".....", ".P..F"]}),
         (YARD | {"exits": "left"}, {"exits.0.row": 1}, {"exits": {"side": "left", "row": 1}}),
         (LANE, {"trucks": 1}, {"trucks": ["a"]}),
+        (
+            LANE | {"trucks": ["a", "a"]},
+            {"trucks.ready": 5, "trucks.0.ready": 2},
+            {"trucks": [{"at": "a", "ready": 2}, {"at": "a", "ready": 5}]},
+        ),
         (LANE, {"trucks.seats": 3, "trucks": 1}, {"trucks": [{"at": "a", "seats": 3}]}),
         (
             LANE,
