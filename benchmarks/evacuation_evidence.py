@@ -68,11 +68,11 @@ def _roughened(town: EvacuationProblem, dice: Dice) -> EvacuationProblem:
     if len(town.trucks) < 3 and not dice.below(3):
         van = Truck(dice.pick(places), dice.below(3), wheelchairs=1 + dice.below(3), ready=dice.below(12))
         town = replace(town, trucks=(*town.trucks, van))
-    if len(town.groups) < 4 and not dice.below(2):
-        home, *others = town.groups
-        larger = divided(replace(town, groups=(home._replace(size=home.size + 5), *others)))
-        town = larger if len(larger.groups) <= 6 else town
-    return replace(divided(town), undivided=None)  # as its file would be read
+    home, *others = town.groups
+    larger = [(home._replace(size=home.size + 5), *others)] if len(others) < 3 and dice.below(2) else []
+    # Divided as its file would be read. With the large trucks stranded, that can make too many groups.
+    choices = (divided(replace(town, groups=groups)) for groups in [*larger, town.groups, (home,)])
+    return replace(next(one for one in choices if len(one.groups) <= 6), undivided=None)
 
 
 def try_town(
