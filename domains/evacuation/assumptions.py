@@ -1,7 +1,6 @@
 """What a result leaves out or assumes, as the sentences that every output shows."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from .driving import road_map_of
@@ -9,18 +8,10 @@ from .rules import MILLISECONDS, EvacuationProblem
 from .time_words import time_after, when
 from .titles import title
 
-_MOST_DIVISIONS_TOLD = 6
-
 
 def warnings_of(problem: EvacuationProblem, length: int | None) -> tuple[str, ...]:
     """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes."""
-    return (
-        *_unknown_fire(problem, length),
-        *_unusable(problem),
-        *_stranded(problem),
-        *_divided(problem),
-        *problem.warnings,
-    )
+    return (*_unknown_fire(problem, length), *_unusable(problem), *_stranded(problem), *problem.warnings)
 
 
 def _stranded(problem: EvacuationProblem) -> Iterator[str]:
@@ -30,24 +21,6 @@ def _stranded(problem: EvacuationProblem) -> Iterator[str]:
         late = f" once it is ready, {when(problem, ready)}" if ready else ""
         cause = f"no open road leads from its start to a usable shelter{late}"
         yield f"{truck} is stranded and takes no part: {cause}"
-
-
-def _divided(problem: EvacuationProblem) -> Iterator[str]:
-    wholes = defaultdict(list)
-    for number, group in enumerate(problem.groups):
-        if group.part:
-            wholes[group.name or group.at, group.part].append(number)
-    told = [
-        f"{name} ({part.of:,} people) into groups {numbers[0]} to {numbers[-1]}"
-        for (name, part), numbers in wholes.items()
-        if len(numbers) > 1
-    ]
-    if told:
-        more = f", and {len(told) - _MOST_DIVISIONS_TOLD:,} more" * (len(told) > _MOST_DIVISIONS_TOLD)
-        yield (
-            f"what is proved holds for this division, and another may do better: "
-            f"{', '.join(told[:_MOST_DIVISIONS_TOLD])}{more}"
-        )
 
 
 def _unusable(problem: EvacuationProblem) -> Iterator[str]:

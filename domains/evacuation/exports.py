@@ -28,10 +28,11 @@ COLUMNS = (
 )
 _LATER_COLUMNS = ("stranded", "left_behind", "warnings", "roads")  # after the coordinates
 # By the key that calls for them, after all others. A feature has those that apply to it.
-_FLEET_COLUMNS = {
+_OPTIONAL_COLUMNS = {
     "clock": ("arrive_time", "leave_time"),
     "wheelchairs": ("wheelchairs", "wheelchair_load"),
     "capacity": ("received", "capacity"),
+    "fires": ("fire", "road_fire"),
 }
 _BETWEEN_SENTENCES = " | "
 _SUMMARY = ("solver", "method", "name", "status", "lost", "cost", "length", "warnings")
@@ -72,18 +73,18 @@ def _write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> 
     )
     rows[0] |= cells_of("left_behind", left, _BETWEEN_SENTENCES)
     rows[0] |= cells_of("warnings", result.warnings or (), _BETWEEN_SENTENCES)
-    fixed = [*COLUMNS, *axes, *_LATER_COLUMNS, *_fleet_columns(problem)]
+    fixed = [*COLUMNS, *axes, *_LATER_COLUMNS, *_optional_columns(problem)]
     columns = [*dict.fromkeys([*fixed, *(key for row in rows for key in row)])]
     write_csv(file, columns, ([*map(row.get, columns)] for row in rows))
 
 
-def _fleet_columns(problem: EvacuationProblem) -> list[str]:
+def _optional_columns(problem: EvacuationProblem) -> list[str]:
     used = UsedKeys.of(problem)
-    return [column for key, columns in _FLEET_COLUMNS.items() if getattr(used, key) for column in columns]
+    return [column for key, columns in _OPTIONAL_COLUMNS.items() if getattr(used, key) for column in columns]
 
 
-def _fleet_cells(problem: EvacuationProblem, **cells: object) -> Row:
-    return {column: cells[column] for column in _fleet_columns(problem) if column in cells}
+def _optional_cells(problem: EvacuationProblem, **cells: object) -> Row:
+    return {column: cells[column] for column in _optional_columns(problem) if column in cells}
 
 
 def _stops(
@@ -100,12 +101,12 @@ def _stops(
         "turn": ready,
         "load": 0,
     }
-    start |= _fleet_cells(problem, leave_time=time_of_day(problem, ready), wheelchair_load=0)
+    start |= _optional_cells(problem, leave_time=time_of_day(problem, ready), wheelchair_load=0)
     start["stranded"] = truck in road_map_of(problem).stranded_trucks
     yield whose | start | _moved(position), position
     for entry in day:
         shelter = result.shelters[entry.number] if entry.call.group is None and result.shelters else {}
-        fleet = _fleet_cells(
+        optional = _optional_cells(
             problem,
             arrive_time=time_of_day(problem, entry.call.arrives),
             leave_time=time_of_day(problem, entry.call.ends),
@@ -113,8 +114,10 @@ def _stops(
             wheelchair_load=entry.call.wheelchairs,
             received=shelter.get("received"),
             capacity=shelter.get("capacity"),
+            fire=entry.fire,
+            road_fire=entry.road_fire,
         )
-        yield whose | _stop(problem, entry) | _moved(entry.position) | fleet, entry.position
+        yield whose | _stop(problem, entry) | _moved(entry.position) | optional, entry.position
 
 
 def _stop(problem: EvacuationProblem, entry: Entry) -> Row:
@@ -154,12 +157,13 @@ def _geojson(problem: EvacuationProblem, geography: Geography, result: Result) -
     for number, person in enumerate(result.people or ()):
         if person["truck"] is None:
             row = {"number": number, "name": person["name"], "place": person["at"], "people": person["count"]}
-            row |= _fleet_cells(problem, wheelchairs=problem.groups[number].wheelchairs)
+            row |= _optional_cells(problem, wheelchairs=person.get("wheelchairs"), fire=person.get("fire"))
             at = geography.groups[number]
             features.append(_point("left behind", row | _moved(at) | {"reason": person["reason"]}, at))
     for number, (shelter, at) in enumerate(zip(result.shelters or (), geography.shelters, strict=False)):
         if not shelter["usable"]:
             row = {"number": number, "name": shelter["name"], "place": shelter["at"]}
+            row |= _optional_cells(problem, fire=shelter.get("fire"))
             features.append(_point("unusable shelter", row | _moved(at), at))
     # A GIS shows only the features, and passes over the collection's other members.
     for feature in features[:1]:
@@ -186,7 +190,7 @@ def _trip(problem: EvacuationProblem, geography: Geography, truck: int, trip: Da
         "people": trip[-1].people,
         "spare_min": min(spares, default=None),
         "road_spare_min": min(road_spares, default=None),
-    } | _fleet_cells(
+    } | _optional_cells(
         problem,
         leave_time=time_of_day(problem, trip[0].call.leaves),
         arrive_time=time_of_day(problem, trip[-1].call.arrives),

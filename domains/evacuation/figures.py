@@ -12,7 +12,8 @@ from .referee import Call, replay, sheltered
 from .road_records import ways_of
 from .rules import EvacuationProblem
 from .time_words import time_of_day, turn_and_time
-from .titles import group_name
+from .timetable import entries_of
+from .titles import binding_fire, group_name
 from .used_keys import UsedKeys
 
 Row = dict[str, object]
@@ -78,6 +79,8 @@ def _truck(problem: EvacuationProblem, used: UsedKeys, number: int, day: Sequenc
     if used.clock:
         row["ready_time"] = time_of_day(problem, truck.ready)
         row["stop_times"] = [time_of_day(problem, call.ends) for call in day]
+    if used.fires:
+        row["road_fires"] = [entry.road_fire for entry in entries_of(problem, day)]
     return row
 
 
@@ -90,6 +93,8 @@ def _whereabouts(
         position = getattr(problem.geography, parts)[number]
         found |= zip(problem.geography.axes, position.point, strict=True)
         found["moved_m"] = round(position.moved_metres, 1)
+    if problem.binding and parts != "trucks":
+        found["fire"] = binding_fire(problem, parts, number)
     return found
 
 

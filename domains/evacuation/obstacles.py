@@ -7,7 +7,7 @@ from functools import cache
 from .driving import Drives, road_map_of
 from .rules import EvacuationProblem, Group, Truck
 from .time_words import moment, time_of_day, turn_and_time, when
-from .titles import group_name, title
+from .titles import binding_fire, group_name, title
 
 _NO_SHELTER = "no shelter is usable"
 _FULL = "every shelter that can be reached is full"
@@ -36,8 +36,9 @@ class Obstacles:
 
     def against_group(self, number: int) -> str | None:
         problem, group = self._problem, self._problem.groups[number]
+        under = f", under the fire '{fire}'" if (fire := binding_fire(problem, "groups", number)) else ""
         if group.deadline is not None and group.deadline < 1:
-            return "its deadline has passed when the trucks start"
+            return f"its deadline has passed when the trucks start{under}"
         if not self._roads.havens:
             return _NO_SHELTER
         if not self._trucks:
@@ -45,7 +46,7 @@ class Obstacles:
         if (pickup := self.earliest_pickup(number)) is None:
             return self._against_coming(group)
         if group.deadline is not None and pickup > group.deadline:
-            return self._against_being_in_time(group, pickup, group.deadline)
+            return self._against_being_in_time(group, pickup, group.deadline) + under
         if (against := self._against_saving(group, pickup)) is None:
             return None
         return (
@@ -148,7 +149,8 @@ class Obstacles:
         rooms = {at: problem.shelters[at].capacity for at in unloadings}
         roomy = [unloadings[at] for at, room in rooms.items() if room is None or room >= people]
         if not roomy:
-            return f"no shelter that can be reached has room for {people:,}"
+            hint = " ('parts' would divide the group)" * any(rooms.values())
+            return f"no shelter that can be reached has room for {people:,}{hint}"
         if self._horizon is not None and (ends := min(roomy)) > self._horizon:
             nearest = "the nearest shelter" + " with the room" * (ends > min(unloadings.values()))
             horizon = turn_and_time(problem, self._horizon)

@@ -11,7 +11,7 @@ from .driving import Stretch
 from .geography import Geography, Position
 from .referee import Call, replay
 from .rules import MILLISECONDS, EvacuationProblem, Plan, Road
-from .titles import group_name
+from .titles import binding_fire, group_name
 
 
 class Entry(NamedTuple):
@@ -29,6 +29,8 @@ class Entry(NamedTuple):
     spare_minutes: float | None  # until the group's deadline
     tightest_road: Road | None  # the one that closes soonest after the truck has passed
     road_spare_minutes: float | None
+    fire: str | None  # of several, the one that comes first to the stop
+    road_fire: str | None  # and to the tightest road
 
 
 Day = tuple[Entry, ...]
@@ -36,7 +38,7 @@ Day = tuple[Entry, ...]
 
 def timetable(problem: EvacuationProblem, plan: Plan) -> tuple[Day, ...]:
     """By truck."""
-    return tuple(tuple(_entries(problem, calls)) for calls in replay(problem, plan))
+    return tuple(tuple(entries_of(problem, calls)) for calls in replay(problem, plan))
 
 
 def trips_of(day: Day) -> list[Day]:
@@ -60,7 +62,7 @@ def line_of(geography: Geography, trip: Day) -> Floats:
     return np.concatenate([*(line[:-1] for line in lines), end] if lines else [end, end])
 
 
-def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entry]:
+def entries_of(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entry]:
     trip, load, wheelchairs, geography = 0, 0, 0, problem.geography
     for call in calls:
         if call.group is None:
@@ -89,6 +91,8 @@ def _entries(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entr
             spare_minutes=None if spare is None else _minutes_to_spare(spare),
             tightest_road=None if road is None else problem.roads[road],
             road_spare_minutes=road_spare,
+            fire=binding_fire(problem, "shelters" if call.group is None else "groups", number),
+            road_fire=None if road is None else binding_fire(problem, "roads", road),
         )
         trip, load, wheelchairs = trip + (call.group is None), call.load, call.wheelchairs
 

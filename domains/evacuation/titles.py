@@ -1,6 +1,8 @@
 """What messages, timetables and maps call a group, a truck, a shelter or a road."""
 
-from .rules import Group, Road
+from typing import Literal
+
+from .rules import EvacuationProblem, Group, Road
 
 
 def title(noun: str, number: int, name: str | None) -> str:
@@ -11,6 +13,13 @@ def title(noun: str, number: int, name: str | None) -> str:
 def group_name(group: Group) -> str | None:
     """A part of a divided group is such as "Care home, 14 of 40"."""
     return f"{group.name or group.at}, {group.size:,} of {group.part.of:,}" if group.part else group.name
+
+
+def binding_fire(
+    problem: EvacuationProblem, parts: Literal["groups", "shelters", "roads"], number: int
+) -> str | None:
+    """Of several fires, the one that comes there first."""
+    return getattr(problem.binding, parts)[number] if problem.binding else None
 
 
 def road_title(road: Road) -> str:

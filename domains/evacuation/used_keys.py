@@ -1,4 +1,4 @@
-"""Which of a real fleet's keys a scenario uses. Outputs say nothing of the others."""
+"""Which of the optional keys a scenario uses. Outputs say nothing of the others."""
 
 from typing import NamedTuple, Self
 
@@ -12,6 +12,7 @@ class UsedKeys(NamedTuple):
     ready: bool
     capacity: bool
     clock: bool
+    fires: bool  # several
 
     @classmethod
     def of(cls, problem: EvacuationProblem) -> Self:
@@ -23,4 +24,5 @@ class UsedKeys(NamedTuple):
             ready=any(truck.ready for truck in trucks),
             capacity=any(shelter.capacity is not None for shelter in problem.shelters),
             clock=problem.clock is not None,
+            fires=problem.binding is not None,
         )

@@ -150,3 +150,17 @@ def test_the_parts_of_a_divided_group_keep_its_fire():
     assert problem.geography.threats[1].groups.tolist() == [math.inf, math.inf, 30, 30]
     assert emberplan.load(emberplan.compile_scenario(scenario)).problem.binding == problem.binding
     assert "(16:40)" in " ".join(problem.warnings)
+
+
+def test_every_output_says_which_fire_binds(cli):
+    people = [{"x": 0, "y": 0}, {"x": 9000, "y": 0, "boarding": 40}]
+    Path("town.yaml").write_text(json.dumps(town(two_fires(), people=people, shelters=[MIDDLE])))
+    text = cli("solve", "town.yaml", "--trace", "--out", "r.json", "--export", "r.csv").out
+    result = json.loads(Path("r.json").read_text())
+    assert [group["fire"] for group in result["people"]] == ["west", "East"]
+    assert "'East'" in result["people"][1]["reason"]
+    assert result["trucks"][0]["road_fires"] == ["west", "west"]
+    assert Path("r.csv").read_text().splitlines()[2].endswith(",west,west")
+    assert any(" group 0 " in line and line.split().count("west") == 2 for line in text.splitlines())
+    Path("r.txt").write_text(text)
+    assert cli("verify", "town.yaml", "r.txt").code == 0

@@ -9,16 +9,32 @@ from ...domains.evacuation.driving import road_map_of
 from ...domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Plan
 from ...domains.evacuation.time_words import time_after, time_of, when
 from ...domains.evacuation.timetable import Day, Entry, minutes_until_closed, timetable
-from ...domains.evacuation.titles import title
+from ...domains.evacuation.titles import binding_fire, title
 from .text import PAGE_WIDTH, counted, counted_people, printable, table
 from .view import View
 
-_HEADINGS = ("Turn", "Arrive", "Leave", "Stop", "People", "Load", "Chairs", "Spare", "Road", "Moved", "Where")
+_HEADINGS = (
+    "Turn",
+    "Arrive",
+    "Leave",
+    "Stop",
+    "People",
+    "Load",
+    "Chairs",
+    "Spare",
+    "Road",
+    "Moved",
+    "Fire",
+    "Road fire",
+    "Where",
+)
 _OPTIONAL = {
     "Chairs": "Chairs: so many of the people are wheelchair users.",
     "Spare": "Spare: minutes left until the group's deadline.",
     "Road": "Road: minutes left on the tightest closing road on the way there.",
     "Moved": "Moved: metres from the given position to the stop on the road.",
+    "Fire": "Fire: the one that comes first to the stop.",
+    "Road fire": "Road fire: the one that closes the tightest road.",
 }
 _MOST_SHELTERS_TOLD = 12  # past these, only those that receive somebody
 _INDENT = " " * 6
@@ -29,7 +45,7 @@ def _plan_lines(problem: EvacuationProblem, plan: Plan) -> Iterator[str]:
     days = timetable(problem, plan)
     cells = [_cells(problem, entry) for day in days for entry in day]
     shown = [key for key in _HEADINGS if key not in _OPTIONAL or any(row[key] != "-" for row in cells)]
-    right = [at for at, key in enumerate(shown) if key not in ("Stop", "Where")]
+    right = [at for at, key in enumerate(shown) if key not in ("Stop", "Fire", "Road fire", "Where")]
     rows = table([shown, *([row[key] for key in shown] for row in cells)], right=right)
     headings = next(rows)
     for truck, day in enumerate(days):
@@ -82,6 +98,8 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
         _minutes(entry.spare_minutes),
         _minutes(entry.road_spare_minutes),
         str(moved or "-"),
+        printable(entry.fire or "-"),
+        printable(entry.road_fire or "-"),
         printable(entry.name or call.place),
     )
     return dict(zip(_HEADINGS, cells, strict=True))
@@ -112,7 +130,11 @@ def _trace_lines(problem: EvacuationProblem, result: Result) -> Iterator[str]:
                 step = f"drive to {road.start if stretch.is_reversed else road.end}"
                 time = time_after(problem, -(-stretch.arrives // MILLISECONDS))
                 spare = _minutes(minutes_until_closed(problem, stretch))
-                rows.append([time, spare, step + (f" by {road.name}" if road.name else "")])
+                step += f" by {road.name}" if road.name else ""
+                fire = binding_fire(problem, "roads", stretch.road)
+                rows.append(
+                    [time, spare, step + (f"; the fire '{printable(fire)}' closes it" if fire else "")]
+                )
             verb = "unload at" if entry.call.group is None else "pick up"
             step = f"{verb} {title(entry.noun, entry.number, entry.name)} on turn {entry.call.ends}"
             time = time_after(problem, entry.call.ends * problem.turn_seconds)

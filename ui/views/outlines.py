@@ -73,6 +73,7 @@ def evacuation(problem: "EvacuationProblem") -> Outline:
         ("Groups", f"{len(problem.groups):,}, with {heads}"),
         ("Trucks", trucks),
         ("Shelters", shelters),
+        *([("Fires", ", ".join(problem.binding.names))] if problem.binding else []),
         *[("Clock", f"{time_of(problem, 0)} on turn 0")] * (problem.clock is not None),
         *(("Warning", warning) for warning in warnings_of(problem, None)),
     ]

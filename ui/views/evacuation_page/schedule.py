@@ -10,7 +10,7 @@ from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day, Entry
-from ....domains.evacuation.titles import group_name, title
+from ....domains.evacuation.titles import binding_fire, group_name, title
 from ..evacuation import in_wheelchairs
 from ..text import counted, counted_people, printable
 
@@ -80,6 +80,7 @@ def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) 
             "wheelchairs": group.wheelchairs,
             "priority": group.priority,
             "deadline": group.deadline,
+            "fire": printable(binding_fire(problem, "groups", number) or ""),
         }
         for number, group in enumerate(problem.groups)
     ]

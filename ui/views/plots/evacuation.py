@@ -58,10 +58,15 @@ def plot_evacuation(file: Path | None, problem: EvacuationProblem, result: Resul
             draw_chances(below, problem, result)
         if town:
             close_up = town.close_up()
+            driven = points_to_frame(town.geography, days, is_whole=False)
+            corner = town.free_corner(driven) if close_up else None
             key += _draw_map(above[0], town, problem, result, days, close_up)
-            if close_up:
-                inset = town.inset(above[0], close_up, points_to_frame(town.geography, days, is_whole=False))
+            if problem.geography:
+                town.draw_scale(above[0], corner)
+            if close_up and corner:
+                inset = town.inset(above[0], close_up, corner)
                 _draw_map(inset, close_up, problem, result, days, None)
+                close_up.draw_scale(inset, None)
         key += below.get_legend_handles_labels()[0]
         figure.legend(handles=key, loc="outside lower center", ncols=5, fontsize=8)
         figure.suptitle("\n".join(lines), fontsize=9, linespacing=1.5)
@@ -115,9 +120,7 @@ def _draw_map(
             if len(days) <= _MOST_NESTED:
                 key.append(_key(look | {"linewidth": nested}, f"truck {truck}"))
     key += town.draw_roads(axes, minutes[-1]) + town.draw_fire(axes, minutes)
-    if problem.geography:
-        town.draw_scale(axes)
-    else:
+    if not problem.geography:
         note = "a schematic, not to scale" + "; roads show their minutes" * town.is_labelled
         axes.set_xlabel(note, fontsize=8, color=GREY)
     if town.is_labelled:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,14 +18,22 @@ from ....adapters.kernel import Floats
 from ....domains.evacuation.rules import MILLISECONDS
 from ....domains.evacuation.time_words import time_after
 from .figures import caption
-from .town_frame import TownFrame
+from .town_frame import TownFrame, points_to_frame
 
 HALO = [withStroke(linewidth=2.5, foreground="white")]
 
 _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from the earliest
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
 _PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
-_INSET = 0.46  # of the map's sides
+_INSET_SHARES, _MARK_ROOM = (0.46, 0.4, 0.34), 0.015  # of the map's sides
+
+
+class Corner(NamedTuple):
+    """Where a close-up stands."""
+
+    east: int  # 1 or -1
+    north: int
+    share: float  # of the map's sides
 
 
 class Town(TownFrame):
@@ -36,18 +44,25 @@ class Town(TownFrame):
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[], aspect="equal")
         axes.spines[:].set(visible=True, color=_OPEN)
 
-    def inset(self, axes: Axes, close_up: "Town", kept_clear: Floats) -> Axes:
-        """In the corner that hides the fewest of these points, and then the fewest roads that close."""
+    def free_corner(self, driven: Floats) -> Corner:
+        """It hides the fewest marks, then the least of the trucks' ways, then the fewest roads that close."""
         roads = zip(self._problem.roads, self.geography.lines, strict=True)
         closing = np.array([line[0] for road, line in roads if road.closes is not None]).reshape(-1, 2)
-        shares = [(self.on_page(points) - self.centre) / self.size for points in (kept_clear, closing)]
+        marks = points_to_frame(self.geography, (), is_whole=False)
+        shares = [(self.on_page(points) - self.centre) / self.size for points in (marks, driven, closing)]
 
-        def hidden(corner: tuple[int, int]) -> list[int]:
-            return [int((points * corner > 0.5 - _INSET).all(axis=1).sum()) for points in shares]
+        def hidden(corner: Corner) -> list[float]:
+            edge = 0.5 - corner.share - _MARK_ROOM
+            on_marks, *on_lines = (int((one * corner[:2] > edge).all(axis=1).sum()) for one in shares)
+            return [on_marks, on_lines[0] > 0, -corner.share, *on_lines]
 
-        east, north = min([(1, -1), (-1, 1), (1, 1), (-1, -1)], key=hidden)
+        sides = (1, -1), (-1, 1), (1, 1), (-1, -1)
+        return min((Corner(*side, share) for share in _INSET_SHARES for side in sides), key=hidden)
+
+    def inset(self, axes: Axes, close_up: "Town", corner: Corner) -> Axes:
+        east, north, share = corner
         inset = axes.inset_axes(
-            ((east > 0) * (1 - _INSET), (north > 0) * (1 - _INSET), _INSET, _INSET), zorder=10
+            ((east > 0) * (1 - share), (north > 0) * (1 - share), share, share), zorder=10
         )
         inset.set_anchor((float(east > 0), float(north > 0)))
         x, y = close_up.centre - close_up.size / 2
@@ -95,10 +110,11 @@ class Town(TownFrame):
                 )
         return key
 
-    def draw_scale(self, axes: Axes) -> None:
+    def draw_scale(self, axes: Axes, taken: Corner | None) -> None:
         power = 10 ** math.floor(math.log10(self.size[0] / 4))
         metres = max(step * power for step in (1, 2, 5) if step * power <= self.size[0] / 4)
-        ends = 0.03, 0.03 + metres / self.size[0]
+        left = 0.03 + (taken.share if taken and taken[:2] == (-1, -1) else 0)
+        ends = left, left + metres / self.size[0]
         on_top: dict[str, Any] = {"transform": axes.transAxes, "path_effects": HALO, "zorder": 9}
         axes.plot(ends, [0.03] * 2, color="black", linewidth=1.2, marker="|", **on_top)
         label = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"

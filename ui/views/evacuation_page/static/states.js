@@ -39,6 +39,7 @@ function groupStory(film, group) {
     at("earliest pickup", group.earliest),
     at(`picked up by truck ${group.truck} at`, group.pickup),
     at("deadline", group.deadline),
+    group.fire && `set by the fire '${group.fire}'`,
     at("in a shelter at", group.safe),
     group.reason && `${film.no_plan ? "cannot be saved" : "left behind"}: ${group.reason}`,
   ];
