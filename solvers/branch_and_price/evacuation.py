@@ -1,21 +1,20 @@
 """Branch-and-price for an evacuation. Trucks never meet, so any routes can be driven."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...core.budget import Budget, OutOfBudgetError
 from ...core.claims import Claim, Options, Outcome, Score
-from ...domains.evacuation.task import FAR, EvacuationTask, Tours, Visit
+from ...domains.evacuation.task import FAR, EvacuationTask, Tours
 from ..routing.annealing import Annealer
-from ..routing.columns import Column, Stop
+from ..routing.columns import Stop
 from ..routing.evacuation.model import EvacuationModel
 from ..routing.pricing import NgRoutePricing
 from .problem import Problem
 from .proof import without_steps
 from .search import BranchAndPrice
+from .sharing import shortest_routes
 
 _WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
-
-_Fleet = tuple[tuple[Visit, int, int], ...]  # by truck: its last stop, its load and its capacity
 
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
@@ -42,45 +41,8 @@ class Evacuation(EvacuationModel, Problem[Tours]):
         return self.task.score(plan)
 
     def settle(self, stops: Sequence[Stop], horizon: int | None) -> Tours | None:
-        """Only trucks that never wait are tried: a timetable that needs a wait is beaten by a sooner one."""
-        in_order = sorted(stops, key=lambda stop: stop[1])
-        classes = [number for number, count in enumerate(self.fleet) for _ in range(count)]
-        if (trucks := self._trucks_for(in_order, classes)) is None:
-            return None
-        shares = list(zip(trucks, in_order, strict=True))
-        plan = self.quick_plan(
-            [Column(own, tuple(s for by, s in shares if by == truck)) for truck, own in enumerate(classes)]
-        )
-        assert plan is not None
-        return plan
+        routes = shortest_routes(self, stops, horizon, self._budget)
+        return None if routes is None else self.plan_along(routes)
 
     def witness(self, stops: Sequence[Stop], horizon: int | None, budget: Budget) -> list[dict[str, object]]:
         return [{"timetable": "undrivable"}]
-
-    def _trucks_for(self, stops: Sequence[Stop], classes: list[int]) -> list[int] | None:
-        """Depth first, in the order of time."""
-        start = tuple(
-            ((self.classes[c].start, self.classes[c].ready), 0, self.capacities[c]) for c in classes
-        )
-        stack: list[tuple[_Fleet, list[int]]] = [(start, [])]
-        seen: set[_Fleet] = set()
-        while stack:
-            self._budget.check()
-            fleet, chosen = stack.pop()
-            if len(chosen) == len(stops):
-                return chosen
-            for truck, following in self._making(stops[len(chosen)], fleet):
-                if (alike := tuple(sorted(following))) not in seen:
-                    seen.add(alike)
-                    stack.append((following, [*chosen, truck]))
-        return None
-
-    def _making(self, stop: Stop, fleet: _Fleet) -> Iterator[tuple[int, _Fleet]]:
-        group, turn = stop
-        for truck, (at, load, capacity) in enumerate(fleet):
-            if load and self.unloading_first(*at, group)[0] == turn:
-                load = 0
-            elif self.legs.arrival(*at, group) != turn:
-                continue
-            if self.packing.fits(load := load + self.demands[group], capacity):
-                yield truck, (*fleet[:truck], (stop, load, capacity), *fleet[truck + 1 :])

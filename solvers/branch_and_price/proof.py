@@ -11,7 +11,7 @@ from ...core.budget import Budget, OutOfBudgetError
 from ...core.claims import Options, Score
 from ..routing.bounds import Bound
 from ..routing.columns import LEFT_BEHIND, Stop
-from ..routing.cuts import Cut
+from ..routing.cuts import Counted, Cut
 from ..routing.objective import UNITS
 from ..routing.reduced_costs import FORBIDDEN
 from ..routing.windows import Windows
@@ -50,6 +50,8 @@ class Branch:
         if not self._is_kept:
             return
         keys: Json = {"prices": bound.prices.tolist(), "until": bound.until, "waits": bound.routes.waits}
+        if bound.room_prices.any():
+            keys["room"] = bound.room_prices.tolist()
         if narrowing and narrowing[1].sizes.any():
             before, after = narrowing
             keys["keep"] = [
@@ -61,7 +63,10 @@ class Branch:
                 own == horizon and value <= bound.value and "keep" not in known
             ):
                 self.steps.pop()
-        self.steps.append(_Prices(bound.value, horizon, bound.penalties, keys))
+        penalties = {
+            cut: amount for cut, amount in bound.penalties.items() if cut.counted is not Counted.HEADS
+        }
+        self.steps.append(_Prices(bound.value, horizon, penalties, keys))
 
     def split(self, stop: Stop, value: int) -> tuple["Branch", "Branch"]:
         """In the order of `Windows.split`."""

@@ -52,7 +52,10 @@ class BranchAndPrice(Generic[Plan]):
         if dives:
             self._report("improving a plan")
             latest = problem.latest(self._horizon).clip(max=first_put_off(problem, best) - 1)
-            best.diver = Diver(problem, problem.pricing, latest, best.routes, self._effort, self._budget)
+            rooms = problem.rooms.within(self._horizon)
+            best.diver = Diver(
+                problem, problem.pricing, rooms, latest, best.routes, self._effort, self._budget
+            )
             best.dive()
         if (first := best.score) and first.lost > self._lost_bound:
             with suppress(TablesTooShortError):

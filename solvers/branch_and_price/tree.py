@@ -52,7 +52,7 @@ class Tree(Generic[Plan]):
         self.proof, stage = proof, proof.stage
         self._problem, self._best, self._stage = problem, best, stage
         self._effort, self._on_bound = effort, on_bound
-        self._generation = ColumnGeneration(problem.pricing, problem.fleet, stage.objective, effort, budget)
+        self._rooms, self._budget = problem.rooms, budget
         self._frontier: list[_Node] = []
         self._frontier_bytes = 0
         self._arrival = count()
@@ -90,7 +90,11 @@ class Tree(Generic[Plan]):
             self._frontier.pop().branch.close(self._refutation)
 
     def _bound_and_branch(self, node: _Node, windows: Windows, rows: list[Cut]) -> None:
-        objective, horizon, generation = self._stage.objective, self._best.horizon, self._generation
+        problem, objective, horizon = self._problem, self._stage.objective, self._best.horizon
+        self._rooms = rooms = self._rooms.within(horizon)
+        generation = ColumnGeneration(
+            problem.pricing, problem.fleet, rooms, objective, self._effort, self._budget
+        )
         least, step, ceiling = objective.least(windows), objective.step(windows), self._stage.ceiling(windows)
         own = least  # the bound from this node's prices: only that may close it for its narrow windows
 

@@ -14,7 +14,8 @@ from ...domains.evacuation.task import FAR
 from ...domains.pickups import CostCurve
 from .columns import STRAIGHT, Column
 from .model import RoutingModel
-from .recreating import LEFT, MODULUS, SHELTER, STOP, TURN, Aim, Instance, Tours, ruin_and_recreate
+from .recreating import MODULUS, Aim, ruin_and_recreate
+from .tours import FIELDS, LEFT, SHELTER, STOP, TURN, Instance, Tours
 
 _HOT, _WARM, _COLD = 1.0, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
 _ROUNDS_PER_PERSON, _HINTED_ROUNDS_PER_PERSON, _MOST_ROUNDS = 60, 10, 100_000
@@ -37,7 +38,7 @@ class Annealer:
         self._best, self._record = self._tours_from([]), np.full(2, np.inf)
         self._tour_size = people / max(len(self._classes), 1)
         self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
-        effort = max(self._hardship, _FOR_LOADS * bool(instance.scarce.any()))
+        effort = max(self._hardship, _FOR_LOADS * bool(instance.scarce.any() or model.rooms.rows))
         self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
         self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
 
@@ -102,7 +103,8 @@ class Annealer:
     def _tours_from(self, routes: Sequence[Column]) -> Tours:
         """Of each route that has a truck and is mostly new, the part that is new."""
         model, shape = self._model, (len(self._classes), len(self._model.people) + 2)
-        visits, counts = np.zeros((*shape, 6), np.int64), np.zeros(shape[0], np.int64)
+        visits, counts = np.zeros((*shape, FIELDS), np.int64), np.zeros(shape[0], np.int64)
+        visits[:, 0, SHELTER] = STRAIGHT
         idle: list[list[int]] = [[] for _ in model.classes]
         for truck, number in enumerate(self._classes):
             visits[truck, 0, [STOP, TURN]] = model.classes[number].start, model.classes[number].ready
@@ -111,20 +113,29 @@ class Annealer:
         for route in routes:
             if idle[route.truck] and 2 * len(dict(route.stops).keys() - served) > len(route.stops):
                 truck, shelter = idle[route.truck].pop(), STRAIGHT
+                visits[truck, 0, SHELTER] = route.end
                 for (person, _), unloads in zip(route.stops, model.unloads(route), strict=True):
                     shelter = max(shelter, unloads)
                     if person not in served:
                         served.add(person)
                         counts[truck] += 1
                         visits[truck, counts[truck], [STOP, SHELTER]], shelter = (person, shelter), STRAIGHT
-        return Tours(visits, np.zeros((*shape, 2)), counts, np.full(len(model.people), LEFT))
+        taken, free = (
+            np.zeros((shape[0], len(model.shelters)), np.int64),
+            np.array(model.rooms.free, np.int64),
+        )
+        return Tours(visits, np.zeros((*shape, 2)), counts, np.full(len(model.people), LEFT), taken, free)
 
     def _routes(self) -> list[Column]:
         routes = []
         for number, visits, count in zip(self._classes, self._best.visits, self._best.counts, strict=True):
             people, shelters, turns = visits[1 : count + 1, [STOP, SHELTER, TURN]].T.tolist()
             if people:
-                routes.append(Column.of(number, list(zip(people, turns, strict=True)), shelters))
+                routes.append(
+                    Column.of(
+                        number, list(zip(people, turns, strict=True)), shelters, visits.item(0, SHELTER)
+                    )
+                )
         return routes
 
 
@@ -140,6 +151,8 @@ def _instance_of(model: RoutingModel, classes: list[int], horizon: int | None) -
         capacities=np.array(model.capacities, np.int64)[classes],
         scarce=np.array(list(map(model.packing.scarce, model.capacities)), np.int64)[classes],
         demands=np.array(model.demands, np.int64),
+        heads=np.array(model.rooms.heads, np.int64) * bool(model.rooms.rows),
+        last_turns=model.rooms.within(horizon).last_turns if model.rooms.rows else np.empty((0, 0), np.int64),
         weights=np.array([person.weight for person in model.people], np.float64),
         latest=latest,
         costs=np.array([_tabled(curve, turns, unit) for curve in curves]),

@@ -17,6 +17,7 @@ from .cuts import Counted, Cut
 from .objective import UNITS, Objective
 from .pricing import NgRoutePricing, NgRoutes
 from .reduced_costs import FORBIDDEN, MAX_MARKS, ReducedCosts
+from .rooms import RoomRow, Rooms
 from .subset_rows import SubsetRow
 from .windows import Windows
 
@@ -33,14 +34,17 @@ class Bound:
     routes: NgRoutes
     prices: Ints  # as they were used
     penalties: dict[Cut, int]
+    room_prices: Ints  # for a head, by shelter: the sums of some of those penalties
     absences: dict[int, Ints]  # left behind, and put off: by person, a reduced cost that is never negative
     until: int  # the last turn that was priced
 
 
 class LagrangianBound:
-    def __init__(self, pricing: NgRoutePricing, fleet: Sequence[int], objective: Objective) -> None:
+    def __init__(
+        self, pricing: NgRoutePricing, fleet: Sequence[int], objective: Objective, rooms: Rooms
+    ) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
-        self._put_off = objective.put_off
+        self._put_off, self._rooms, self._heads = objective.put_off, rooms, np.array(rooms.heads, np.int64)
         self._recent: deque[tuple[Windows, DualPrices, Bound]] = deque(maxlen=2)
 
     def at(self, windows: Windows, duals: DualPrices, *, roughly: bool = False) -> Bound:
@@ -57,7 +61,15 @@ class LagrangianBound:
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
         absences = {turn: charge - prices for turn, charge in charges.items()}
-        bound = Bound(value, routes, prices, penalties, absences, costs.stops.shape[1] - 1)
+        bound = Bound(
+            value,
+            routes,
+            prices,
+            penalties,
+            self._rooms.prices(penalties),
+            absences,
+            costs.stops.shape[1] - 1,
+        )
         if not roughly:
             self._recent.append((windows, duals, bound))
         return bound
@@ -81,14 +93,19 @@ class LagrangianBound:
         return [turn for turn in (LEFT_BEHIND, self._put_off) if turn < windows.turns]
 
     def _charges(self, windows: Windows, turn: int, penalties: dict[Cut, int]) -> Ints:
-        charges = self._table[:, turn].copy()
+        charges = self._table[:, turn] + (0 if turn == LEFT_BEHIND else self._least_for_room(penalties))
         for cut, penalty in penalties.items():
             for person in cut.absent(turn):
                 charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
         return np.where(windows.allowed[:, turn], charges, FORBIDDEN)
 
+    def _least_for_room(self, penalties: dict[Cut, int]) -> Ints | int:
+        """By person: what they pay wherever they are taken."""
+        return self._heads * self._rooms.prices(penalties).min() if self._rooms.rows else 0
+
     def _reduced(self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int) -> ReducedCosts:
         """The tables end once every window has opened, and no stop has a reduced cost below `below`."""
+        prices = prices - self._least_for_room(penalties)
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
         end = min(windows.turns, self._put_off)
         opened = min(max(windows.first_turns, default=0) + 1, end)
@@ -101,6 +118,7 @@ class LagrangianBound:
         for cut, penalty in penalties.items():
             if isinstance(cut, SubsetRow):
                 rows[cut] = penalty
+            if isinstance(cut, SubsetRow | RoomRow):
                 continue
             people, _ = index = cut.index(turns)
             if cut.counted is Counted.STOPS:
@@ -114,7 +132,11 @@ class LagrangianBound:
                 marked.append(penalty)
             idle[list(cut.idle_trucks)] += penalty
         stops[~windows.allowed[:, :turns]] = stops[:, LEFT_BEHIND] = FORBIDDEN
-        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, rows)
+        costs = ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, rows)
+        if not self._rooms.rows:
+            return costs
+        tolls = self._rooms.prices(penalties)
+        return replace(costs, rooms=self._rooms, tolls=tolls - tolls.min())
 
 
 def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]]:
@@ -125,7 +147,8 @@ def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]
     for cut, amount in sorted(duals.cuts.items(), key=lambda item: -item[1]):
         is_marked = cut.counted in (Counted.ENTRIES, Counted.DEPARTURES)
         marks += is_marked
-        penalty = min(int(amount * UNITS), cap // max(cut.weights or [1]))
+        counts = cut.heads if isinstance(cut, RoomRow) else cut.weights
+        penalty = min(int(amount * UNITS), cap // max(counts or [1]))
         if penalty > 0 and (not is_marked or marks <= MAX_MARKS):
             penalties[cut] = penalty
     return np.clip(duals.people * UNITS, -cap, cap).astype(np.int64), penalties

@@ -13,6 +13,7 @@ from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
 from .pricing import NgRoutePricing
+from .rooms import Rooms
 from .subset_rows import SubsetRow, violated_subset_rows
 from .windows import Windows
 
@@ -54,13 +55,14 @@ class ColumnGeneration:
         self,
         pricing: NgRoutePricing,
         fleet: Sequence[int],
+        rooms: Rooms,
         objective: Objective,
         effort: Effort,
         budget: Budget,
     ) -> None:
-        self._ng_sets, self._budget = pricing.ng_sets, budget
+        self._ng_sets, self._budget, self._rooms = pricing.ng_sets, budget, rooms
         self._fleet, self._objective, self._effort = fleet, objective, effort
-        self.bound = LagrangianBound(pricing, fleet, objective)
+        self.bound = LagrangianBound(pricing, fleet, objective, rooms)
 
     def ascend(
         self, windows: Windows, cuts: Sequence[Cut], known: Sequence[Column], ceiling: int
@@ -177,12 +179,8 @@ class ColumnGeneration:
     def estimate(self, windows: Windows, start: Relaxation, ceiling: int) -> Relaxation:
         """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""
         master = self._master(windows, (), start.columns, ceiling)
-        prices = start.duals.people
-        centre, estimate, reach = (
-            prices,
-            -np.inf,
-            _FIRST_REACH + _ROUGH_REACH * prices.sum() / max(np.count_nonzero(prices), 1),
-        )
+        centre, penalties, estimate = start.duals.people, start.duals.cuts, -np.inf
+        reach = _FIRST_REACH + _ROUGH_REACH * centre.sum() / max(np.count_nonzero(centre), 1)
         master.hold_prices(centre, reach)
         while duals := master.solve():
             value = master.value() * UNITS
@@ -195,7 +193,7 @@ class ColumnGeneration:
             )
             self._effort.columns += added
             if bound.value > estimate or not added:
-                centre, estimate = duals.people, bound.value
+                centre, penalties, estimate = duals.people, duals.cuts, bound.value
             if not added:
                 if not master.is_exact() and reach <= 16 * (ceiling / UNITS + 1):
                     reach *= 2
@@ -207,7 +205,9 @@ class ColumnGeneration:
             master.hold_prices(centre, reach)
         solution = master.solution()
         columns = [*solution.routes, *master.most_promising()]
-        return Relaxation(DualPrices(centre, {}), columns, int(master.value() * UNITS), solution=solution)
+        return Relaxation(
+            DualPrices(centre, penalties), columns, int(master.value() * UNITS), solution=solution
+        )
 
     def is_cramped(self, solution: MasterSolution) -> bool:
         """Whether it puts somebody off, where cost is all that counts."""
@@ -216,10 +216,12 @@ class ColumnGeneration:
     def _master(
         self, windows: Windows, cuts: Sequence[Cut], columns: Sequence[Column], ceiling: int
     ) -> MasterProblem:
+        cuts = [*cuts, *self._rooms.rows]
         master = MasterProblem(self._objective, self._fleet, cuts, 16 * (ceiling / UNITS + 1), self._budget)
         for turn in self.bound.absent_turns(windows):
             master.add(Column(NO_TRUCK, ((p, turn),)) for p in windows.allowed[:, turn].nonzero()[0].tolist())
-        master.add(filter(self._ng_sets.allow, filter(windows.admit, columns)))
+        admitted = filter(self._ng_sets.allow, filter(windows.admit, columns))
+        master.add(one if one.truck == NO_TRUCK else self._rooms.ended(one) for one in admitted)
         return master
 
     def _converge(

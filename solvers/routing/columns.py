@@ -1,9 +1,10 @@
 """Columns, and the master problem's solutions, which take a share of each."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 Stop = tuple[int, int]  # a pickup: (person, turn)
@@ -21,10 +22,35 @@ class Column(NamedTuple):
     truck: int  # its class, where several are alike
     stops: tuple[Stop, ...]
     unloads: tuple[int, ...] = ()  # by stop: the shelter on the way to it, or STRAIGHT; or left open
+    end: int = STRAIGHT  # the shelter of its last trip; or left open
 
     @staticmethod
-    def of(truck: int, stops: Sequence[Stop], unloads: Sequence[int]) -> "Column":
-        return Column(truck, tuple(stops), tuple(unloads) if max(unloads) != STRAIGHT else ())
+    def of(truck: int, stops: Sequence[Stop], unloads: Sequence[int], end: int = STRAIGHT) -> "Column":
+        return Column(
+            truck, tuple(stops), tuple(unloads) if max(unloads, default=STRAIGHT) != STRAIGHT else (), end
+        )
+
+    def people_bound_for(self, shelter: int) -> Iterator[int]:
+        """STRAIGHT gives those of a last trip that is left open."""
+        bound = self.end
+        for (person, _), before in zip(
+            self.stops[::-1], self.unloads[::-1] or repeat(STRAIGHT), strict=False
+        ):
+            if bound == shelter:
+                yield person
+            bound = bound if before == STRAIGHT else before
+
+    def without(self, people: Container[int]) -> "Column":
+        """The others keep their turns and their shelters."""
+        stops: list[Stop] = []
+        unloads, shelter = [], STRAIGHT
+        for stop, before in zip(self.stops, self.unloads or repeat(STRAIGHT), strict=False):
+            shelter = before if stops and shelter == STRAIGHT else shelter
+            if stop[0] not in people:
+                stops.append(stop)
+                unloads.append(shelter)
+                shelter = STRAIGHT
+        return Column.of(self.truck, stops, unloads, self.end if shelter == STRAIGHT else shelter)
 
 
 def timetable_of(columns: Iterable[Column], people: int) -> Timetable:

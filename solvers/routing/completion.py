@@ -16,7 +16,7 @@ class CompletionBounds:
 
     stops: Ints  # by person and turn: the reduced costs then
     subset_rows: Mapping[SubsetRow, int]  # their penalties then
-    before: Ints  # by person and turn: the least cost of the stops before this one, less the truck's `least`
+    before: Ints  # by person, turn and load: the least cost of the stops before, less the truck's `least`
 
     def covers(self, stops: Ints) -> bool:
         """Whether they are of much use: every gainful stop was allowed then."""
@@ -29,11 +29,6 @@ class CompletionBounds:
         relief = sum(max(0, penalty - rows.get(row, 0)) for row, penalty in self.subset_rows.items())
         gains_then = np.minimum(_fitted(self.stops, stops, 0), 0)
         return relief + int((gains_then - np.minimum(stops, 0)).max(axis=1, initial=0).sum())
-
-    def limits(self, stops: Ints, margin: int) -> Ints:
-        """By person and turn: what a chain from there must cost less than, to be within the margin."""
-        before = _fitted(self.before, stops, FORBIDDEN)
-        return np.where(before < FORBIDDEN // 2, np.minimum(margin - before, FORBIDDEN), FORBIDDEN)
 
 
 def _fitted(table: Ints, like: Ints, filling: int) -> Ints:

@@ -21,6 +21,7 @@ class Counted(Enum):
     ENTRIES = auto()  # each such stop that does not follow another
     DEPARTURES = auto()  # each such stop that is not followed by another
     PAIRS = auto()  # every second visit to some people: see `subset_rows.py`
+    HEADS = auto()  # those whom it takes to a shelter: see `rooms.py`
 
 
 @dataclass(frozen=True, eq=False)

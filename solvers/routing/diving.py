@@ -5,7 +5,8 @@ Later dives free a few trucks of the last answer, and keep the others' routes. N
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,11 @@ from .bounds import DualPrices
 from .column_generation import ColumnGeneration, Effort, Relaxation, first_penalties
 from .columns import LEFT_BEHIND, NO_TRUCK, Column
 from .cuts import Cut
+from .ends import with_ends
 from .model import RoutingModel
 from .objective import UNITS, Objective
 from .pricing import NgRoutePricing
+from .rooms import Rooms
 from .windows import Windows
 
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
@@ -40,12 +43,14 @@ class Diver:
         self,
         model: RoutingModel,
         pricing: NgRoutePricing,
+        rooms: Rooms,
         latest: Ints,
         known: Sequence[Column],
         effort: Effort,
         budget: Budget,
     ) -> None:
         self._model, self._pricing, self._effort, self._budget = model, pricing, effort, budget
+        self._rooms = rooms
         curves = [one.cost for one in model.people]
         self._windows = windows = Windows.between(model.earliest, latest, np.ones(len(curves), np.bool_))
         self._objective = Objective(curves, [_CHARGE * curve(windows.turns) for curve in curves], windows)
@@ -55,19 +60,20 @@ class Diver:
         self._tried: set[frozenset[Column]] = set()
         self._routes: list[Column] = []
         self._considered: Sequence[Column] = ()
-        generation = self._generation(model.fleet, [])
+        generation = self._generation(model.fleet, rooms, [])
         start = generation.ascend(windows, (), known, self._ceiling)
         self._root = generation.estimate(windows, start, self._ceiling)
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
         """The first dive's prices and columns, from which a tree's root has little left to do."""
-        prices = self._root.duals.people * self._objective.grains / objective.grains
-        return Relaxation(DualPrices(prices, first_penalties(prices, cuts)), self._root.columns)
+        duals, scale = self._root.duals, self._objective.grains / objective.grains
+        prices, penalties = duals.people * scale, {row: amount * scale for row, amount in duals.cuts.items()}
+        return Relaxation(DualPrices(prices, penalties | first_penalties(prices, cuts)), self._root.columns)
 
     def consider(self, routes: Sequence[Column]) -> None:
         """Go on from these routes, if they are new and better."""
         if self._routes and routes != self._considered and self._value(routes) < self._value(self._routes):
-            self._routes = list(routes)
+            self._routes = list(map(self._rooms.ended, routes))
         self._considered = routes
 
     def dive(self) -> list[Column]:
@@ -88,37 +94,46 @@ class Diver:
         """Where the likeliest route raises the value much, the next ones are tried too."""
         step = self._after(routes, self._root)
         small_rise = _SMALL_RISE * self._root.bound / UNITS / max(sum(self._model.fleet), 1)
-        while step.value < to_beat and (candidates := _likeliest_routes(step.rest)):
+        while step.value < to_beat and (candidates := self._candidates(step)):
             tries = []
-            for route in candidates[:_CANDIDATES]:
+            for route in candidates:
                 tries.append(self._after([*step.routes, route], step.rest))
                 if tries[-1].value - step.value < small_rise:
                     break
             step = min(tries, key=lambda one: one.value)
         return step.routes if self._value(step.routes) < to_beat else []
 
+    def _candidates(self, step: _Step) -> list[Column]:
+        """The likeliest routes that the shelters still have room for."""
+        routes: Iterable[Column] = _likeliest_routes(step.rest)
+        if self._rooms.rows:
+            routes = (one for one in routes if with_ends(self._rooms, [*step.routes, one]) is not None)
+        return list(islice(routes, _CANDIDATES))
+
     def _after(self, routes: list[Column], start: Relaxation) -> _Step:
         if not any(fleet := self._idle(routes)):
             return _Step(self._value(routes), routes, Relaxation(start.duals, []))
-        rest = self._for_the_rest(fleet, _people_of(routes), start)
+        rest = self._for_the_rest(fleet, routes, start)
         return _Step(rest.bound / UNITS + sum(map(self._objective.of_column, routes)), routes, rest)
 
-    def _for_the_rest(self, fleet: Sequence[int], served: list[int], start: Relaxation) -> Relaxation:
+    def _for_the_rest(self, fleet: Sequence[int], routes: list[Column], start: Relaxation) -> Relaxation:
         """Those who are served count as left behind, free of charge."""
+        served = _people_of(routes)
         allowed, prices, gone = self._windows.allowed.copy(), start.duals.people.copy(), set(served)
         allowed[served, LEFT_BEHIND + 1 :], prices[served] = False, 0
         columns = [
-            Column(column.truck, tuple(stop for stop in column.stops if stop[0] not in gone))
+            column.without(gone)
             for column in start.columns
             if column.truck != NO_TRUCK and fleet[column.truck]
         ]
         start = Relaxation(DualPrices(prices, {}), columns)
-        return self._generation(fleet, served).estimate(Windows(allowed), start, self._ceiling)
+        generation = self._generation(fleet, self._rooms.after(routes), served)
+        return generation.estimate(Windows(allowed), start, self._ceiling)
 
-    def _generation(self, fleet: Sequence[int], served: list[int]) -> ColumnGeneration:
+    def _generation(self, fleet: Sequence[int], rooms: Rooms, served: list[int]) -> ColumnGeneration:
         self._objective.table[:, LEFT_BEHIND] = self._charges
         self._objective.table[served, LEFT_BEHIND] = 0
-        return ColumnGeneration(self._pricing, fleet, self._objective, self._effort, self._budget)
+        return ColumnGeneration(self._pricing, fleet, rooms, self._objective, self._effort, self._budget)
 
     def _idle(self, routes: Sequence[Column]) -> list[int]:
         busy = Counter(route.truck for route in routes)

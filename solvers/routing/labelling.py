@@ -2,6 +2,9 @@
 
 A chain revisits nobody that it remembers (`ng_sets.py`), and unloads before it would overflow. Every real
 route is such a chain, so the cheapest chain is a lower bound.
+
+Where shelters take different tolls, a chain's load has one more count: the *level* of the toll that its first
+trip pays, among all the tolls in order. So a chain beats another only if it is no dearer for each head.
 """
 
 from typing import NamedTuple
@@ -12,7 +15,8 @@ from ...adapters.kernel import Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget, TooLargeError
 from ...domains.loads import first_count, fits
 from .columns import STRAIGHT, Column, Stop
-from .model import Legs, arrival
+from .legs import Legs, arrival
+from .model import RoutingModel
 from .ng_sets import Memories, NgSets, owed
 from .reduced_costs import FORBIDDEN, ReducedCosts
 
@@ -33,6 +37,24 @@ class Network(NamedTuple):
     demands: Ints
     capacity: int
     guards: int
+    heads: Ints
+    level_shift: int  # where a load has its level
+
+    @staticmethod
+    def of(model: RoutingModel, capacity: int) -> "Network":
+        """It counts only what this capacity can run out of."""
+        scarce, guards, shift = (
+            model.packing.scarce(capacity),
+            model.packing.guards,
+            model.packing.guards.bit_length(),
+        )
+        demands, capacity = np.array(model.demands, np.int64) & scarce, capacity & scarce
+        if model.rooms.rows:
+            guard = 1 << shift + model.legs.shelters.bit_length()
+            if guard >> 63:
+                raise TooLargeError("the loads are too many to count")
+            capacity, guards = capacity | guard - (1 << shift), guards | guard
+        return Network(model.legs, demands, capacity, guards, np.array(model.rooms.heads, np.int64), shift)
 
 
 class Search(NamedTuple):
@@ -41,7 +63,19 @@ class Search(NamedTuple):
     is_rough: bool = False  # it keeps only the cheapest labels of a stop, and may miss the cheapest chain
     width: int = 0  # labels a stop. Unless it is rough, the last forgets its past and its load: a relaxation
     from_everywhere: bool = False  # any allowed stop may come first, and the costs are told apart by load
-    is_joined: bool = False  # the first stop is also another chain's, which pays its part in the subset rows
+    # Back in time, to be joined to a chain from the same stop. That one pays its part in the subset rows, and
+    # the toll of their common trip.
+    is_joined: bool = False
+
+
+class Limits(NamedTuple):
+    """A chain is dropped if it costs the margin, with the cheapest way to its first stop that fits."""
+
+    before: Ints  # by person, turn, and `first_count` of the load so far; no turns at all for no limits
+    margin: int
+
+
+NO_LIMITS = Limits(np.empty((0, 0, 0), np.int64), 0)
 
 
 class _Costs(NamedTuple):
@@ -49,7 +83,9 @@ class _Costs(NamedTuple):
     lasts: Ints
     marks: Ints  # by stop
     penalties: Ints
-    limits: Ints
+    tolls: Ints  # by level
+    levels: Ints  # by shelter
+    last_turns: Ints  # by person and shelter, if there are several levels
 
 
 class _Tables(NamedTuple):
@@ -60,7 +96,7 @@ class _Tables(NamedTuple):
     degrees: Ints  # by person: how many arcs
     onward: SmallInts  # by turn of leaving a shelter, and shelter: the people, by their cheapest chain
     front: Ints  # one stop's unbeaten ways to go on, cheapest first
-    ceilings: Ints  # by `first_count` of a load: a way on that costs so much is beaten
+    ceilings: Ints  # by level and `first_count` of a load: a way on that costs so much is beaten
     scratch: Ints  # by person
 
 
@@ -70,12 +106,13 @@ class _Job(NamedTuple):
     costs: _Costs
     search: Search
     tables: _Tables
+    limits: Limits
 
 
 class Chains(NamedTuple):
     """The cheapest from each stop. Valid until the next search, which reuses the labels."""
 
-    costs: Ints  # by person, turn, and `first_count` of what the first trip takes on after this stop
+    costs: Ints  # by person, turn, and `first_count` of the load that a truck comes to the stop with
     links: Ints
     labels: Ints
     goals: int
@@ -100,11 +137,25 @@ class Labelling:
         self._sizes = min(first_count(network.capacity, network.guards) + 1, _SIZES)
         self.labels_made = 0  # by the last search
 
-    def cheapest(self, reduced: ReducedCosts, search: Search, limits: Ints | None = None) -> Chains:
-        """A chain pays for all but beginning. It is dropped if it costs as much as its first stop's limit."""
+    def cheapest(self, reduced: ReducedCosts, search: Search, limits: Limits = NO_LIMITS) -> Chains:
+        """A chain pays for all but beginning."""
         network, (people, turns) = self._network, reduced.stops.shape
-        limits = np.full_like(reduced.stops, 2 * FORBIDDEN) if limits is None else limits
-        given = reduced.stops, reduced.lasts, reduced.marks.ravel(), reduced.penalties, limits
+        tolls, levels = np.zeros(1, np.int64), np.zeros(network.legs.shelters, np.int64)
+        last_turns = np.empty((0, 0), np.int64)
+        if reduced.rooms:
+            (tolls, levels), last_turns = (
+                np.unique(reduced.tolls, return_inverse=True),
+                reduced.rooms.last_turns,
+            )
+        given = (
+            reduced.stops,
+            reduced.lasts,
+            reduced.marks.ravel(),
+            reduced.penalties,
+            tolls,
+            levels,
+            last_turns,
+        )
         costs = _Costs(*map(np.ascontiguousarray, given))
         memories = self._ng_sets.with_subset_rows(reduced.subset_rows)
         # Pricing is repeated more often the more people there are, so a large task should not start slowly.
@@ -119,12 +170,12 @@ class Labelling:
                 np.zeros(people, np.int64),
                 np.empty((turns, network.legs.shelters, people), np.int32),
                 np.empty(((search.width or _WIDEST) + 1, 4), np.int64),
-                np.empty(self._sizes, np.int64),
+                np.empty((1 if search.is_joined else len(tolls), self._sizes), np.int64),
                 np.full(people, -1),
             )
             least = np.full((people, turns, self._sizes if search.from_everywhere else 1), FORBIDDEN)
             chains = Chains(least, np.empty_like(costs.stops), self._labels, network.legs.goals)
-            job = _Job(network, memories, costs, search, tables)
+            job = _Job(network, memories, costs, search, tables, limits)
             self.labels_made = label_backward(job, self._nearest_first, chains)
             if self.labels_made >= 0:
                 return chains
@@ -135,7 +186,7 @@ class Labelling:
 @Kernel
 def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
     """Fill the buckets from the last turn to the first. Returns the labels used, or -1 if they ran out."""
-    network, memories, costs, search, tables = job
+    network, memories, costs, search, tables, _ = job
     (people, turns), buckets, front, used = costs.stops.shape, tables.buckets, tables.front, 0
     pass_below = 0 if search.only_gains else FORBIDDEN
     begin_below = FORBIDDEN if search.from_everywhere else pass_below
@@ -156,10 +207,7 @@ def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
             size = _find_ways_on(job, person, turn)
             if not search.is_joined:
                 _pay_subset_rows(memories, front, size, person)
-            least, chains.links[person, turn] = chains.costs[person, turn], front[0, _LINK]
-            for slot in range(size if len(least) > 1 else min(size, 1)):
-                load = min(first_count(front[slot, _LOAD], network.guards), len(least) - 1)
-                least[load] = min(least[load], here + front[slot, _COST])
+            _note_cheapest(job, (person, turn), size, chains)
             if here >= pass_below or not size:
                 continue
             if search.is_joined:
@@ -168,6 +216,23 @@ def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
                 return -1
             used = _fill_bucket(job, person, turn, size, used)
     return used
+
+
+@inlined_helper
+def _note_cheapest(job: _Job, stop: Stop, size: int, chains: Chains) -> None:
+    (person, turn), network, front = stop, job.network, job.tables.front
+    least, chains.links[person, turn] = chains.costs[person, turn], front[0, _LINK]
+    for slot in range(size if len(least) > 1 else min(size, 1)):
+        cost, load = job.costs.stops[person, turn] + front[slot, _COST], front[slot, _LOAD]
+        if job.search.is_joined:
+            aboard = min(first_count(load, network.guards), len(least) - 1)
+            least[aboard] = min(least[aboard], cost)
+        else:
+            room = first_count(network.capacity - network.demands[person] - load, network.guards)
+            for aboard in range(min(room + 1, len(least))):
+                least[aboard] = min(
+                    least[aboard], cost + aboard * job.costs.tolls[load >> network.level_shift]
+                )
 
 
 @inlined_helper
@@ -204,50 +269,79 @@ def _rank_onward(legs: Legs, tables: _Tables, turn: int, shelter: int) -> None:
 @inlined_helper
 def _find_ways_on(job: _Job, person: int, turn: int) -> int:
     """Fill the front: a truck ends here, unloads and goes on, or goes straight on. Returns its size."""
-    network, memories, costs, search, tables = job
-    (people, turns), legs, front, ceilings = costs.stops.shape, network.legs, tables.front, tables.ceilings
-    too_dear = min(costs.limits[person, turn] - costs.stops[person, turn], FORBIDDEN)
-    ending, size = min(costs.lasts[person, turn], too_dear), 1
-    _put(front, 0, (ending, memories.bit_of[person, person], 0, _NO_LINK))
-    for load in range(len(ceilings)):
-        ceilings[load] = ending
+    network, memories, costs, search, tables, _ = job
+    (people, turns), legs, ceilings = costs.stops.shape, network.legs, tables.ceilings
+    _begin_ceilings(job, person, turn)
+    level, size = len(ceilings) - 1, 0
+    for shelter in range(legs.shelters if level else 0):
+        if turn <= costs.last_turns[person, shelter]:
+            level = min(level, costs.levels[shelter])
+    ending = costs.lasts[person, turn] + network.heads[person] * costs.tolls[level]
+    if ending < ceilings[level, 0]:
+        size = 1
+        _put(
+            tables.front, 0, (ending, memories.bit_of[person, person], level << network.level_shift, _NO_LINK)
+        )
+        _lower(ceilings, level, 0, ending)
     reach = _NEIGHBOURS if search.is_rough and legs.shelters else people
     for shelter in range(people, people + legs.shelters):
-        leaves = arrival(legs, person, turn, shelter)
+        leaves, level = (
+            arrival(legs, person, turn, shelter),
+            0 if search.is_joined else costs.levels[shelter - people],
+        )
+        toll = network.heads[person] * costs.tolls[level]
         for rank in range(min(reach, people) if leaves < turns else 0):
             other = int(tables.onward[leaves, shelter - people, rank])
             arrives = min(arrival(legs, shelter, leaves, other), turns)
-            if tables.buckets[arrives, other, _LEAST] >= ceilings[0]:
+            if tables.buckets[arrives, other, _LEAST] + toll >= ceilings[level, 0]:
                 break
             size = _extend(job, (person, turn), shelter, (other, arrives), size)
     for arc in range(min(reach, tables.degrees[person])):
         if turn <= tables.arcs[person, arc, 2]:
             other, arrives = tables.arcs[person, arc, 0], turn + tables.arcs[person, arc, 1]
-            if tables.floors[arrives] >= ceilings[0]:
+            if tables.floors[arrives] >= ceilings[0, 0]:
                 break
             if len(legs.pieces) > legs.origins * legs.goals:
                 arrives = min(arrival(legs, person, turn, other), turns)
-            if tables.buckets[arrives, other, _LEAST] < ceilings[0]:
+            if tables.buckets[arrives, other, _LEAST] < ceilings[0, 0]:
                 size = _extend(job, (person, turn), 0, (other, arrives), size)
-    return size - int(front[size - 1, _COST] >= too_dear)
+    return size
+
+
+@inlined_helper
+def _begin_ceilings(job: _Job, person: int, turn: int) -> None:
+    """The more a chain takes on, the fewer ways to its first stop leave room for that."""
+    network, ceilings, (before, margin) = job.network, job.tables.ceilings, job.limits
+    room = first_count(network.capacity - network.demands[person], network.guards)
+    for level in range(len(ceilings)):
+        least, aboard = FORBIDDEN, 0
+        for load in range(ceilings.shape[1] - 1, -1, -1):
+            ceilings[level, load] = FORBIDDEN
+            if turn < before.shape[1]:
+                while aboard <= min(room - load, before.shape[2] - 1):
+                    least = min(least, before[person, turn, aboard] + aboard * job.costs.tolls[level])
+                    aboard += 1
+                ceilings[level, load] = margin - least - job.costs.stops[person, turn]
 
 
 @inlined_helper
 def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> int:
     """Offer the front each label of the following bucket. Returns its new size."""
-    network, memories, costs, search, tables = job
-    (person, turn), (other, arrives), guards = stop, following, network.guards
+    network, memories, costs, search, tables, _ = job
+    (person, turn), (other, arrives), guards, shift = stop, following, network.guards, network.level_shift
     labels, front, ceilings = tables.labels, tables.front, tables.ceilings
-    room, heaviest = network.capacity - network.demands[person], len(ceilings) - 1
+    room, heaviest = network.capacity - network.demands[person], ceilings.shape[1] - 1
     lightest = 0 if shelter else network.demands[other]
     if not fits(lightest, room, guards):
         return size
+    lowest = costs.levels[shelter - len(network.demands)] if shelter else 0
+    lowest, late_toll = (0, costs.tolls[lowest]) if search.is_joined else (lowest, 0)
     alone, own = memories.bit_of[person, person], memories.bit_of[other, person]
     kept = memories.kept[person, other] if costs.stops[person, turn] < 0 or not search.only_gains else 0
     heeded, lightest = _heeded(network, search), min(first_count(lightest, guards), heaviest)
     for label in range(tables.buckets[arrives, other, _FIRST], tables.buckets[arrives, other, _END]):
-        cost, load = labels[label, _COST], 0 if shelter else labels[label, _LOAD]
-        if cost >= ceilings[lightest]:
+        cost, load = labels[label, _COST], lowest << shift if shelter else labels[label, _LOAD]
+        if cost >= ceilings[lowest, lightest]:
             break
         if labels[label, _MEMORY] & own or not fits(load, room, guards):
             continue
@@ -255,16 +349,21 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
             unpaid = costs.marks[labels[label, _STOP]] & ~costs.marks[person * costs.stops.shape[1] + turn]
             for bit in range(len(costs.penalties) if unpaid else 0):
                 cost += costs.penalties[bit] * (unpaid >> bit & 1)
-        if cost >= ceilings[min(first_count(load, guards), heaviest)]:
+        level = load >> shift
+        if len(costs.tolls) > 1:
+            cost += network.heads[person] * costs.tolls[level]
+            cost += first_count(labels[label, _LOAD], guards) * late_toll
+        if cost >= ceilings[level, min(first_count(load, guards), heaviest)]:
             continue
         memory, link = labels[label, _MEMORY] & kept | alone, label * network.legs.goals + shelter
         size = _insert(front, size, (cost, memory, load, link), guards, heeded)
         if size == len(front) - 1:
             if not search.is_rough:
                 front[size - 1, _MEMORY], front[size - 1, _LOAD] = alone, 0
-            _lower(ceilings, 0, front[size - 1, _COST])
+            _lower(ceilings, 0, 0, front[size - 1, _COST])
         if not memory & ~memories.lent[person] & ~alone & heeded:
-            _lower(ceilings, load, cost + owed(memories, person, memory & memories.lent[person]))
+            cost += owed(memories, person, memory & memories.lent[person])
+            _lower(ceilings, level, load - (level << shift), cost)
     return size
 
 
@@ -303,10 +402,11 @@ def _put(table: Ints, row: int, way: _Way) -> None:
 
 
 @inlined_helper
-def _lower(ceilings: Ints, load: int, cost: int) -> None:
+def _lower(ceilings: Ints, level: int, load: int, cost: int) -> None:
     """A load that is within the table has only the first resource, so it fits in all that follow it."""
-    for heavier in range(load, len(ceilings)):
-        ceilings[heavier] = min(ceilings[heavier], cost)
+    for dearer in range(level, len(ceilings)):
+        for heavier in range(load, ceilings.shape[1]):
+            ceilings[dearer, heavier] = min(ceilings[dearer, heavier], cost)
 
 
 @inlined_helper
@@ -325,7 +425,7 @@ def _pay_subset_rows(memories: Memories, front: Ints, size: int, person: int) ->
 @inlined_helper
 def _fill_bucket(job: _Job, person: int, turn: int, size: int, used: int) -> int:
     """Merge the front with the labels that a truck could wait for. Returns the labels now used."""
-    network, memories, costs, search, tables = job
+    network, memories, costs, search, tables, _ = job
     labels, front, buckets, marks = tables.labels, tables.front, tables.buckets, costs.marks
     here, demand, lent = costs.stops[person, turn], network.demands[person], memories.lent[person]
     old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0

@@ -1,87 +1,19 @@
-"""The routing problem that a rescue and an evacuation both are, once trucks are taken one at a time.
-
-A *goal* is a person or, numbered after them, an *end*, where a truck is emptied. An *origin* is a person,
-an end that can be left, or a start. Setting out later never takes less, nor does a way by another goal.
-"""
+"""The routing problem that a rescue and an evacuation both are, once trucks are taken one at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Flags, Ints, SmallInts, inlined_helper
+from ...adapters.kernel import Flags, Ints
 from ...domains.evacuation.task import FAR
 from ...domains.loads import Amounts, Packing
 from ...domains.pickups import NEVER, Person
 from .columns import STRAIGHT, Column, Stop
-
-TAKES, UNTIL, LATER = range(3)  # of a piece: its turns, the last turn to set out, and the piece after that
-_ALWAYS = np.iinfo(np.int32).max
-
-
-class Legs(NamedTuple):
-    """Turns by the turn of leaving, in pieces. A leg's first piece is row `origin * goals + goal`."""
-
-    pieces: SmallInts
-    origins: int
-    goals: int
-    shelters: int = 0  # how many of the last goals are ends that can be left
-
-    @staticmethod
-    def of(origins: Iterable[tuple[Ints | SmallInts, Ints]]) -> "Legs":
-        """Each origin has two tables by piece and goal: the turns or FAR, and the last turn to leave."""
-        takes, until, counts = [], [], []
-        for turns, last_turns in origins:
-            is_kept = np.diff(turns, axis=0, append=-1).T != 0
-            takes.append(turns.T[is_kept])
-            until.append(np.minimum(np.broadcast_to(last_turns, turns.shape).T[is_kept], _ALWAYS))
-            counts.append(is_kept.sum(axis=1))
-        if not counts:
-            return Legs(np.empty((0, 3), np.int32), 0, 1)
-        is_later = np.ones(np.sum(counts), np.bool_)
-        is_later[np.cumsum(counts) - np.ravel(counts)] = False
-        order = np.argsort(is_later, kind="stable")
-        pieces = np.column_stack((np.concatenate(takes), np.concatenate(until), np.roll(order.argsort(), -1)))
-        return Legs(pieces[order].astype(np.int32), len(counts), len(counts[0]))
-
-    @property
-    def shortest(self) -> Ints:
-        """By origin and goal."""
-        return (
-            self.pieces[: self.origins * self.goals, TAKES].reshape(self.origins, self.goals).astype(np.int64)
-        )
-
-    def reversed(self, people: int) -> "Legs":
-        """Back in time among the people and the shelters, with each leg at its shortest."""
-        stops = people + self.shelters
-        takes = self.shortest[:stops, :stops].T.ravel()
-        pieces = np.column_stack((takes, np.full((len(takes), 2), _ALWAYS))).astype(np.int32)
-        return Legs(pieces, stops, stops, self.shelters)
-
-    def arrival(self, origin: int, turn: int, goal: int) -> int:
-        return arrival(self, origin, turn, goal)
-
-
-@inlined_helper
-def arrival(legs: Legs, origin: int, turn: int, goal: int) -> int:
-    """FAR or more if there is no way."""
-    piece = origin * legs.goals + goal
-    while legs.pieces[piece, UNTIL] < min(turn, FAR):
-        piece = int(legs.pieces[piece, LATER])
-    return turn + int(legs.pieces[piece, TAKES])
-
-
-@inlined_helper
-def by_shelter(legs: Legs, origin: int, turn: int, person: int) -> tuple[int, int]:
-    """The soonest pickup by way of a shelter, and that shelter."""
-    soonest, chosen = FAR, STRAIGHT
-    for shelter in range(legs.goals - legs.shelters, legs.goals):
-        pickup = arrival(legs, shelter, arrival(legs, origin, turn, shelter), person)
-        if pickup < soonest:
-            soonest, chosen = pickup, shelter
-    return soonest, chosen
+from .legs import Legs
+from .rooms import Rooms
 
 
 class TruckClass(NamedTuple):
@@ -98,8 +30,16 @@ class RoutingModel(ABC):
     trucks_meet: bool  # if so, routes may have to wait for each other, and may not be drivable together
 
     def __init__(
-        self, people: Sequence[Person], demands: Sequence[Amounts], classes: Sequence[TruckClass], legs: Legs
+        self,
+        people: Sequence[Person],
+        demands: Sequence[Amounts],
+        classes: Sequence[TruckClass],
+        legs: Legs,
+        heads: Sequence[int] = (),
+        rooms: Sequence[int | None] = (),
     ) -> None:
+        """A person's `heads` take room in a shelter, and are no fewer than the first of their demands."""
+        self.rooms = Rooms.of(legs, heads or [0] * len(people), rooms)
         self.people, self.classes, self.legs = people, classes, legs
         self.shelters = range(legs.goals - legs.shelters, legs.goals)
         self.fleet: Sequence[int] = [one.trucks for one in classes]
@@ -153,10 +93,15 @@ class RoutingModel(ABC):
         return min(((end, self.legs.arrival(origin, turn, end)) for end in ends), key=lambda call: call[1])
 
     def unloading_first(self, origin: int, turn: int, person: int) -> tuple[int, int]:
-        return by_shelter(self.legs, origin, turn, person)
+        """The soonest pickup by way of a shelter, and that shelter."""
+        arrival = self.legs.arrival
+        ways = ((arrival(one, arrival(origin, turn, one), person), one) for one in self.shelters)
+        return min(ways, default=(FAR, STRAIGHT))
 
     def unloads(self, route: Column) -> tuple[int, ...]:
-        """The route's own; if it names none, the truck unloads wherever its turns leave time for that."""
+        """The route's own. If it names none and none can fill, it unloads wherever it has the time."""
+        if self.rooms.rows:
+            return route.unloads or (STRAIGHT,) * len(route.stops)
         onward = zip(route.stops, route.stops[1:], strict=False)
         ways = ((*self.unloading_first(*before, person), turn) for before, (person, turn) in onward)
         return route.unloads or (STRAIGHT, *(end if at <= turn else STRAIGHT for at, end, turn in ways))

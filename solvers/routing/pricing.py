@@ -10,10 +10,9 @@ import numpy as np
 from ...adapters.cores import usable_cores
 from ...adapters.kernel import Ints
 from ...core.budget import Budget
-from ...domains.loads import first_count
 from .columns import Column
 from .completion import CompletionBounds
-from .labelling import Chains, Labelling, Network, Search
+from .labelling import NO_LIMITS, Chains, Labelling, Limits, Network, Search
 from .model import RoutingModel
 from .ng_sets import NgSets
 from .objective import UNITS
@@ -41,7 +40,7 @@ class _Beginnings(NamedTuple):
 class NgRoutes:
     least: Ints  # by class of truck: no real route costs less, nor does staying idle
     waits: bool  # whether routes were allowed to wait, and so made only stops that gain
-    _idle: Ints
+    _costs: ReducedCosts
     _parts: Sequence[_Beginnings]
 
     def columns(self, each: int) -> Iterator[Column]:
@@ -49,11 +48,13 @@ class NgRoutes:
 
         Valid until the next pricing.
         """
+        rooms = self._costs.rooms
         for classes, _, costs, turns, chains in self._parts:
             for row, people in enumerate(np.argsort(costs, axis=1)[:, :each].tolist()):
                 for person in people:
-                    if costs[row, person] < self._idle[classes[row]]:
-                        yield chains.column(classes[row], person, turns.item(row, person))
+                    if costs[row, person] < self._costs.idle[classes[row]]:
+                        route = chains.column(classes[row], person, turns.item(row, person))
+                        yield rooms.ended(route, self._costs.tolls) if rooms else route
 
 
 class NgRoutePricing:
@@ -78,7 +79,7 @@ class NgRoutePricing:
         parts = list(run(lambda part: part.cheapest(costs, waits, roughly), self._parts))
         for part in parts:
             least[part.classes] = part.least
-        return NgRoutes(least, waits, costs.idle, parts)
+        return NgRoutes(least, waits, costs, parts)
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
@@ -98,13 +99,11 @@ class _OneCapacity:
     def __init__(self, model: RoutingModel, capacity: int, ng_sets: NgSets, budget: Budget) -> None:
         self.classes = [number for number, own in enumerate(model.capacities) if own == capacity]
         self._first_pickups, self._everybody = model.first_pickups[self.classes], np.arange(len(model.people))
-        scarce, guards = model.packing.scarce(capacity), model.packing.guards
-        demands = np.array(model.demands, np.int64) & scarce
-        self._network = network = Network(model.legs, demands, capacity & scarce, guards)
+        network = Network.of(model, capacity)
         self._onward = Labelling(network, ng_sets, budget)
-        reverse = model.legs.reversed(len(demands))
+        reverse = model.legs.reversed(len(model.people))
         self._backward = Labelling(network._replace(legs=reverse), ng_sets, budget)
-        self._breadth = _FOR_LOADS if scarce else 1
+        self._breadth = _FOR_LOADS if network.capacity else 1
         self._completion: CompletionBounds | None = None
         self._is_crowded = False
         self._rough: tuple[Ints, Ints] | None = None  # the last rough pricing: its stops, and its `least`
@@ -112,42 +111,34 @@ class _OneCapacity:
 
     def cheapest(self, costs: ReducedCosts, waits: bool, roughly: bool) -> _Beginnings:
         if not self._is_crowded:
-            return self._routes(costs, waits, _BEAM * roughly, None)
+            return self._routes(costs, waits, _BEAM * roughly, NO_LIMITS)
         if roughly or not (self._rough and np.array_equal(self._rough[0], costs.stops)):
             completion = self._completion
             if not (completion and completion.covers(costs.stops) and self._labels_left > 0):
                 completion = self._completion_bounds(
-                    costs, waits, self._routes(costs, waits, _BEAM, None).least
+                    costs, waits, self._routes(costs, waits, _BEAM, NO_LIMITS).least
                 )
-            limits = completion.limits(costs.stops, completion.drift(costs) // 2 + UNITS)
+            limits = Limits(completion.before, completion.drift(costs) // 2 + UNITS)
             rough = self._routes(costs, waits, 2 * _BEAM, limits)
             self._rough = costs.stops, rough.least
             if roughly:
                 return rough
         # Only routes that beat the rough ones matter. Any other figure would give a true bound too.
         least = self._rough[1]
-        routes = self._routes(
-            costs, waits, 0, self._completion_bounds(costs, waits, least).limits(costs.stops, 1)
-        )
+        routes = self._routes(costs, waits, 0, Limits(self._completion_bounds(costs, waits, least).before, 1))
         return routes._replace(least=np.minimum(routes.least, least))
 
     def excess(self, costs: ReducedCosts, waits: bool, least: Ints) -> Ints:
         """The chains to a stop and from it are joined as far as the first resource allows."""
-        before, network = self._back_in_time(costs, waits, least), self._network
+        before = self._back_in_time(costs, waits, least)
         after = self._onward.cheapest(costs, Search(waits, waits, from_everywhere=True)).costs
-        after, loads = np.minimum.accumulate(after, axis=2), range(after.shape[2])
-        first = first_count(-1, network.guards)
-        rooms = (network.capacity & first) - (network.demands & first)
-        excess = np.full_like(costs.stops, 2 * FORBIDDEN)
-        for load in loads:
-            rest = after[self._everybody, :, np.clip(rooms - load, 0, loads[-1])]
-            np.minimum(excess, before[:, :, load] + rest, out=excess)
-        return excess - costs.stops
+        excess: Ints = (before + after).min(axis=2) - costs.stops
+        return excess
 
-    def _routes(self, costs: ReducedCosts, waits: bool, beam: int, limits: Ints | None) -> _Beginnings:
+    def _routes(self, costs: ReducedCosts, waits: bool, beam: int, limits: Limits) -> _Beginnings:
         chains = self._onward.cheapest(costs, Search(waits, waits, beam > 0, beam * self._breadth), limits)
         self._labels_left -= self._onward.labels_made
-        if not beam and limits is None:
+        if not beam and limits is NO_LIMITS:
             self._note_crowding(costs, waits, self._onward.labels_made)
         people, turns = costs.stops.shape
         table = np.column_stack((chains.costs[:, :, 0] + costs.firsts, np.full(people, FORBIDDEN)))
@@ -168,10 +159,11 @@ class _OneCapacity:
         """They leave out the cuts' marks, which only ever add to a route's cost."""
         nothing = np.zeros_like(costs.stops)
         unmarked = replace(costs, firsts=nothing, marks=nothing, penalties=costs.penalties[:0])
-        reached = self._back_in_time(unmarked, waits, least, _COMPLETION_WIDTH * self._breadth).min(axis=2)
+        reached = self._back_in_time(unmarked, waits, least, _COMPLETION_WIDTH * self._breadth)
         self._labels_left = _REUSE * self._backward.labels_made
         self._note_crowding(costs, waits, 2 * self._backward.labels_made)
-        before = np.where(reached < FORBIDDEN, reached - costs.stops, FORBIDDEN)
+        before = np.where(reached < FORBIDDEN // 2, reached - costs.stops[:, :, np.newaxis], FORBIDDEN)
+        before[costs.stops >= FORBIDDEN] = -FORBIDDEN // 2  # nothing is known, should other prices allow it
         self._completion = CompletionBounds(costs.stops, costs.subset_rows, before)
         return self._completion
 

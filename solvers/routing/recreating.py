@@ -6,48 +6,43 @@ from typing import NamedTuple
 import numpy as np
 
 from ...adapters.kernel import Flags, Floats, Ints, Kernel, inlined_helper
-from ...domains.evacuation.task import FAR
 from ...domains.loads import fits
 from .columns import STRAIGHT, Stop
-from .model import Legs, arrival, by_shelter
+from .legs import arrival
+from .tours import (
+    ABOARD,
+    AHEAD,
+    COST,
+    HEADS,
+    KEEPS_CALLS,
+    LEFT,
+    NEXT_TRIP,
+    OVER,
+    RATE,
+    REMOVED,
+    SHELTER,
+    SLACK,
+    STOP,
+    TURN,
+    Instance,
+    Tours,
+    by_shelter,
+    copy_tours,
+    cost_at,
+    give_up_room,
+    last_shelter,
+    mend,
+    take_room,
+)
 
 MODULUS, _MULTIPLIER = 2_147_483_647, 48_271  # a Lehmer generator runs alike interpreted and compiled
 _MOST_REMOVED, _MOST_STRINGS, _LONGEST_STRING = 16, 4, 6
 _MOST_RETRIED = 12  # of those who were already left behind, in one round
 _BLINK = 40  # one in so many good places is overlooked
 _TIE = 1e-6  # the cost of a turn of length
-LEFT, _REMOVED = -1, -2  # in place of a person's truck
 
-# Of a visit: who, the shelter on the way there, the turn, the trip's load up to it and from it, and how much
-# later it could be. Of the start, the last is the turn on which the tour is over.
-STOP, SHELTER, TURN, _ABOARD, _AHEAD, _SLACK = range(6)
-_OVER = _SLACK
-# Of a visit: its cost, and the least that a turn of delay costs from it on. Of the start: the whole cost.
-_COST, _RATE = range(2)
-# For a pickup: the truck, the place, the shelter on the way there, and whether the truck then has to unload.
-_Option = tuple[int, int, int, bool]
-
-
-class Instance(NamedTuple):
-    legs: Legs
-    guards: int
-    capacities: Ints  # by truck
-    scarce: Ints  # by truck: a mask of the resources that it has to count
-    demands: Ints
-    weights: Floats
-    latest: Ints
-    costs: Floats  # by person and turn; each later turn adds as much as the last one did
-    least_rates: Floats
-    is_plain: bool  # whether a detour delays everybody behind it alike, at a constant rate
-    reachable: Ints
-    nearest_first: Ints
-
-
-class Tours(NamedTuple):
-    visits: Ints  # by truck and place; place 0 is the start
-    sums: Floats  # likewise
-    counts: Ints  # by truck: its pickups
-    truck_of: Ints
+# For a pickup: the truck, the place, the shelter on the way there, and the one on the way on.
+_Option = tuple[int, int, int, int]
 
 
 class Aim(NamedTuple):
@@ -72,27 +67,32 @@ def ruin_and_recreate(
     tours, accepted, best = all_tours
     every_truck, value = np.ones(len(tours.counts), np.bool_), np.inf
     changed, pool, keys = every_truck.copy(), np.empty_like(tours.truck_of), np.empty(len(tours.truck_of))
+    can_fill = bool(instance.heads.any())
     for done in range(rounds):
+        keeps, first = KEEPS_CALLS * can_fill, 0
         if done:
             _ruin(instance, tours, accepted, changed, random)
-        for truck in range(len(changed)):
+        if done and can_fill:
+            keeps, first = _below(random, 2 * KEEPS_CALLS + 1) // 2, _below(random, len(changed))
+            _reopen_shelters(tours, changed, random)
+        for truck in range(-first, len(changed) - first):
             if changed[truck]:
-                _mend(instance, aim.thrift, tours, truck)
+                mend(instance, aim.thrift, tours, truck % len(changed), keeps)
         most_retried = _MOST_RETRIED if done else len(tours.truck_of)
         for index in range(_fill_pool(instance, aim, tours, most_retried, pool, keys, random)):
             taker = _insert(instance, aim.thrift, tours, pool[index], random)
             if taker != LEFT:
-                _mend(instance, aim.thrift, tours, taker)
+                mend(instance, aim.thrift, tours, taker, keeps)
                 changed[taker] = True
         lost, cost, trial = _evaluate(instance, aim, tours)
         if (lost, cost) < (record[0], record[1]):
             record[0], record[1] = lost, cost
-            _copy(tours, best, every_truck)
+            copy_tours(tours, best, every_truck)
         if trial < value - aim.temperature * math.log((1 + _below(random, MODULUS)) / MODULUS):
             value = trial
-            _copy(tours, accepted, changed)
+            copy_tours(tours, accepted, changed)
         else:
-            _copy(accepted, tours, changed)
+            copy_tours(accepted, tours, changed)
         changed.fill(False)
         for person in instance.reachable:
             if tours.truck_of[person] < 0:
@@ -104,12 +104,6 @@ def ruin_and_recreate(
 def _below(random: Ints, count: int) -> int:
     random[0] = random[0] * _MULTIPLIER % MODULUS
     return int(random[0] * count >> 31)
-
-
-@inlined_helper
-def _cost(costs: Floats, person: int, turn: int) -> float:
-    last = min(turn, costs.shape[1] - 1)
-    return float(costs[person, last] + (costs[person, last] - costs[person, last - 1]) * (turn - last))
 
 
 @inlined_helper
@@ -131,11 +125,22 @@ def _ruin(instance: Instance, tours: Tours, accepted: Tours, changed: Flags, ran
         length = 1 + _below(random, longest)
         begin = min(max(_place_of(tours, person) - _below(random, length), 1), stops - length + 1)
         for place in range(begin, begin + length):
-            tours.truck_of[tours.visits[truck, place, STOP]] = _REMOVED
+            tours.truck_of[tours.visits[truck, place, STOP]] = REMOVED
         changed[truck], count = True, count - 1
     near = neighbours[_below(random, min(len(neighbours), _MOST_REMOVED))]
     if is_rewired and near != centre and min(accepted.truck_of[centre], accepted.truck_of[near]) >= 0:
         _rewire(tours, accepted, centre, near, changed, random)
+
+
+@inlined_helper
+def _reopen_shelters(tours: Tours, changed: Flags, random: Ints) -> None:
+    """The changed trucks give up their room, to be shared out anew, and may move a trip elsewhere."""
+    for truck in range(len(changed)):
+        if changed[truck]:
+            give_up_room(tours, truck)
+            place = _below(random, tours.counts[truck] + 1)
+            if tours.visits[truck, place, SHELTER] != STRAIGHT:
+                tours.visits[truck, place, SHELTER] = len(tours.truck_of) + _below(random, len(tours.free))
 
 
 @inlined_helper
@@ -189,47 +194,6 @@ def _append(tours: Tours, truck: int, old: Tours, giver: int, places: range) -> 
 
 
 @inlined_helper
-def _mend(instance: Instance, thrift: float, tours: Tours, truck: int) -> None:
-    """Drop the removed and whoever cannot be fetched, unload only where needed, and work out the rest."""
-    visits, sums, legs, demands = tours.visits[truck], tours.sums[truck], instance.legs, instance.demands
-    capacity, scarce, people = instance.capacities[truck], instance.scarce[truck], len(demands)
-    kept, shelter = 0, STRAIGHT
-    for place in range(1, tours.counts[truck] + 1):
-        shelter = max(shelter, visits[place, SHELTER])
-        if tours.truck_of[visits[place, STOP]] != _REMOVED:
-            kept += 1
-            visits[kept, STOP], visits[kept, SHELTER], shelter = visits[place, STOP], shelter, STRAIGHT
-    count, sums[0, _COST] = 0, 0.0
-    for place in range(1, kept + 1):
-        person, end, load = visits[place, STOP], place + 1, visits[count, _ABOARD]
-        trip = demand = demands[person] & scarce
-        while visits[place, SHELTER] != STRAIGHT and end <= kept and visits[end, SHELTER] == STRAIGHT:
-            trip, end = trip + (demands[visits[end, STOP]] & scarce), end + 1
-        origin, leaves = visits[count, STOP], visits[count, TURN]
-        if load and not fits(load + trip, capacity, instance.guards):
-            load, (turn, shelter) = 0, by_shelter(legs, origin, leaves, person)
-        else:
-            turn, shelter = arrival(legs, origin, leaves, person), STRAIGHT
-        tours.truck_of[person] = _REMOVED
-        if turn <= instance.latest[person] and fits(demand, capacity, instance.guards):
-            count, tours.truck_of[person] = count + 1, truck
-            visits[count, STOP], visits[count, SHELTER], visits[count, TURN] = person, shelter, turn
-            visits[count, _ABOARD], sums[count, _COST] = load + demand, _cost(instance.costs, person, turn)
-            sums[0, _COST] += sums[count, _COST]
-    tours.counts[truck], visits[0, _OVER] = count, FAR
-    for end in range(people, legs.goals):
-        visits[0, _OVER] = min(visits[0, _OVER], arrival(legs, visits[count, STOP], visits[count, TURN], end))
-    ahead, rate, slack, visits[count + 1, _AHEAD] = 0, thrift, FAR, 0
-    for place in range(count, 0, -1):
-        person = visits[place, STOP]
-        ahead += demands[person] & scarce
-        rate += 0 if thrift else instance.least_rates[person]
-        slack = min(slack, instance.latest[person] - visits[place, TURN])
-        visits[place, _AHEAD], visits[place, _SLACK], sums[place, _RATE] = ahead, slack, rate
-        ahead *= visits[place, SHELTER] == STRAIGHT
-
-
-@inlined_helper
 def _fill_pool(
     instance: Instance, aim: Aim, tours: Tours, most_retried: int, pool: Ints, keys: Floats, random: Ints
 ) -> int:
@@ -239,7 +203,7 @@ def _fill_pool(
     for index in range(-offset, len(reachable) - offset):
         person = reachable[index]
         most_retried -= int(tours.truck_of[person] == LEFT)
-        if tours.truck_of[person] == _REMOVED or (tours.truck_of[person] == LEFT and most_retried >= 0):
+        if tours.truck_of[person] == REMOVED or (tours.truck_of[person] == LEFT and most_retried >= 0):
             orders = -instance.weights[person], float(instance.latest[person]), -aim.charges[person], 0.0
             key, slot = orders[min(order, 3)] + _below(random, 1024) / 1024, count
             while slot and keys[slot - 1] > key:
@@ -251,38 +215,57 @@ def _fill_pool(
 @inlined_helper
 def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random: Ints) -> int:
     """Put the person where that adds least. Returns the truck, which is then to be mended, or LEFT."""
-    legs, latest, people = instance.legs, instance.latest[person], len(instance.demands)
-    least, chosen = np.inf, (LEFT, 0, STRAIGHT, False)
-    for truck in range(len(tours.counts)):
+    legs, latest, heads = instance.legs, instance.latest[person], instance.heads[person]
+    least, chosen = np.inf, (LEFT, 0, STRAIGHT, STRAIGHT)
+    for truck in range(len(tours.counts) if heads <= tours.free.sum() else 0):
         visits, sums, count = tours.visits[truck], tours.sums[truck], tours.counts[truck]
         capacity, demand = instance.capacities[truck], instance.demands[person] & instance.scarce[truck]
+        take_room(tours, truck, visits[0, SHELTER], -visits[count, HEADS])  # the last trip can go elsewhere
         for place in range(1, count + 2 if fits(demand, capacity, instance.guards) else 0):
             origin, leaves = visits[place - 1, STOP], visits[place - 1, TURN]
             turn, shelter = arrival(legs, origin, leaves, person), STRAIGHT
-            own = 0.0 if thrift else _cost(instance.costs, person, turn)
+            own = 0.0 if thrift else cost_at(instance.costs, person, turn)
             if turn > latest or own >= least:
                 break  # later places in this tour are no sooner
             if place <= count:
                 delay = arrival(legs, person, turn, visits[place, STOP]) - visits[place, TURN]
-                if own + delay * sums[place, _RATE] >= least or delay > visits[place, _SLACK]:
+                if own + delay * sums[place, RATE] >= least or delay > visits[place, SLACK]:
                     continue  # even with no unloading
-            aboard = visits[place - 1, _ABOARD]
+            aboard, seated = visits[place - 1, ABOARD], visits[place - 1, HEADS]
+            held = _shelter_of(tours, truck, place - 1) if seated else STRAIGHT
             must_unload = not fits(aboard + demand, capacity, instance.guards)
-            for unloads in range(int(must_unload), 2 if aboard else 1):
+            for unloads in range(int(must_unload), 2 if aboard or seated else 1):
                 if unloads:
-                    turn, shelter = by_shelter(legs, origin, leaves, person)
-                    aboard, own = 0, 0.0 if thrift else _cost(instance.costs, person, turn)
+                    turn, shelter = by_shelter(legs, tours.free, (origin, leaves), person, seated, held)
+                    aboard, seated, own = 0, 0, 0.0 if thrift else cost_at(instance.costs, person, turn)
                 if turn > latest or own >= least:
                     break
-                is_full = not fits(aboard + demand + visits[place, _AHEAD], capacity, instance.guards)
-                option = truck, place, shelter, is_full
-                added = own + _delay_cost(instance, thrift, tours, option, (person, turn), least - own)
+                added, onward = np.inf, STRAIGHT
+                if fits(aboard + demand + visits[place, AHEAD], capacity, instance.guards):
+                    added = (
+                        _diversion(instance, tours, (truck, place), (person, turn), seated) if heads else 0.0
+                    )
+                if added == np.inf and place <= count:
+                    is_held = seated and held != STRAIGHT and heads <= tours.free[held - len(instance.heads)]
+                    onward = by_shelter(
+                        legs,
+                        tours.free,
+                        (person, turn),
+                        visits[place, STOP],
+                        seated + heads,
+                        held if is_held else STRAIGHT,
+                    )[1]
+                    added = np.inf if onward == STRAIGHT else 0.0
+                option, added = (truck, place, shelter, onward), added + own
+                if added < least:
+                    added += _delay_cost(instance, thrift, tours, option, (person, turn), least - added)
                 if added < least and (least == np.inf or _below(random, _BLINK)):
                     least, chosen = added, option
-    truck, place, shelter, is_full = chosen
+        take_room(tours, truck, visits[0, SHELTER], visits[count, HEADS])
+    truck, place, shelter, onward = chosen
     if truck != LEFT:
         visits = tours.visits[truck]
-        visits[place, SHELTER] = people if is_full else STRAIGHT  # mending chooses which
+        visits[place, SHELTER] = onward
         for at in range(tours.counts[truck], place - 1, -1):
             visits[at + 1, STOP], visits[at + 1, SHELTER] = visits[at, STOP], visits[at, SHELTER]
         visits[place, STOP], visits[place, SHELTER] = person, shelter
@@ -291,27 +274,55 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
 
 
 @inlined_helper
+def _shelter_of(tours: Tours, truck: int, place: int) -> int:
+    """Where the trip with this place ends, unless it is the last."""
+    end = tours.visits[truck, place, NEXT_TRIP]
+    return int(tours.visits[truck, end, SHELTER]) if end <= tours.counts[truck] else STRAIGHT
+
+
+@inlined_helper
+def _diversion(instance: Instance, tours: Tours, at: tuple[int, int], pickup: Stop, seated: int) -> float:
+    """About what it costs to find room for the trip at this truck and place, once it has the pickup too."""
+    truck, place = at
+    visits, count, more = tours.visits[truck], tours.counts[truck], instance.heads[pickup[0]]
+    end, last, heads = place, pickup, seated + more
+    if place <= count:
+        end = visits[place, NEXT_TRIP]
+        last, heads = (visits[end - 1, STOP], visits[end - 1, TURN]), heads + visits[end - 1, HEADS]
+        heads -= visits[place, HEADS] - instance.heads[visits[place, STOP]]
+    if end > count:
+        return np.inf if last_shelter(instance, tours.free, last, heads, STRAIGHT) == STRAIGHT else 0.0
+    if heads - visits[end - 1, HEADS] <= tours.free[visits[end, SHELTER] - len(instance.heads)]:
+        return 0.0
+    delay = (
+        by_shelter(instance.legs, tours.free, last, visits[end, STOP], heads, STRAIGHT)[0] - visits[end, TURN]
+    )
+    return np.inf if delay > visits[end, SLACK] else float(delay * tours.sums[truck, end, RATE])
+
+
+@inlined_helper
 def _delay_cost(
     instance: Instance, thrift: float, tours: Tours, option: _Option, pickup: Stop, too_much: float
 ) -> float:
     """What a pickup there adds to the rest of the tour. A delay never shrinks, but closings add to it."""
-    (truck, first, _, is_full), (origin, turn), visits, legs = option, pickup, tours.visits, instance.legs
+    (truck, first, _, onward), (origin, turn), visits, legs = option, pickup, tours.visits, instance.legs
     added, delay = 0.0, turn - visits[truck, first - 1, TURN]
     for place in range(first, tours.counts[truck] + 1):
-        person, shelter = visits[truck, place, STOP], visits[truck, place, SHELTER]
-        if place == first and is_full:
-            turn = by_shelter(legs, origin, turn, person)[0]
-        elif place == first or shelter == STRAIGHT:
+        person, shelter = (
+            visits[truck, place, STOP],
+            onward if place == first else visits[truck, place, SHELTER],
+        )
+        if shelter == STRAIGHT:
             turn = arrival(legs, origin, turn, person)
         else:
             turn = arrival(legs, shelter, arrival(legs, origin, turn, shelter), person)
         origin, delay = person, turn - visits[truck, place, TURN]
-        at_least = float(added + delay * tours.sums[truck, place, _RATE])
-        if delay > visits[truck, place, _SLACK]:
+        at_least = float(added + delay * tours.sums[truck, place, RATE])
+        if delay > visits[truck, place, SLACK]:
             return np.inf
         if at_least >= too_much or instance.is_plain or not delay:
             return at_least
-        added += 0.0 if thrift else _cost(instance.costs, person, turn) - tours.sums[truck, place, _COST]
+        added += 0.0 if thrift else cost_at(instance.costs, person, turn) - tours.sums[truck, place, COST]
     return float(added + thrift * delay)
 
 
@@ -323,19 +334,6 @@ def _evaluate(instance: Instance, aim: Aim, tours: Tours) -> tuple[float, float,
         if tours.truck_of[person] < 0:
             lost, charged = lost + instance.weights[person], charged + aim.charges[person]
     for truck in range(len(tours.counts)):
-        cost, busy = cost + tours.sums[truck, 0, _COST], busy + tours.visits[truck, tours.counts[truck], TURN]
-        length = max(length, tours.visits[truck, 0, _OVER])
+        cost, busy = cost + tours.sums[truck, 0, COST], busy + tours.visits[truck, tours.counts[truck], TURN]
+        length = max(length, tours.visits[truck, 0, OVER])
     return lost, cost + _TIE * length, charged + (aim.thrift * busy if aim.thrift else cost)
-
-
-@inlined_helper
-def _copy(source: Tours, target: Tours, trucks: Flags) -> None:
-    for person in range(len(source.truck_of)):
-        target.truck_of[person] = source.truck_of[person]
-    for truck in range(len(trucks)):
-        target.counts[truck] = source.counts[truck]
-        for place in range(source.counts[truck] + 2 if trucks[truck] else 0):
-            for field in range(6):
-                target.visits[truck, place, field] = source.visits[truck, place, field]
-            for field in range(2):
-                target.sums[truck, place, field] = source.sums[truck, place, field]

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ...adapters.kernel import Ints
+from .rooms import Rooms
 from .subset_rows import SubsetRow
 
 FORBIDDEN = 1 << 60  # the reduced cost of a stop that is not allowed
@@ -21,3 +24,7 @@ class ReducedCosts:
     penalties: Ints
     idle: Ints  # by class of truck: for making no stop
     subset_rows: Mapping[SubsetRow, int] = field(default_factory=dict)  # to charge less is safe
+    rooms: Rooms | None = None  # if a shelter can fill
+    tolls: Ints = field(
+        default_factory=lambda: np.zeros(0, np.int64)
+    )  # then by shelter: for each head unloaded

@@ -13,7 +13,7 @@ from .column_generation import ColumnGeneration, Effort
 from .columns import NO_TRUCK, Column
 from .cuts import Cut
 from .model import RoutingModel
-from .objective import Objective
+from .objective import UNITS, Objective
 from .pricing import NgRoutePricing
 from .windows import Windows
 
@@ -27,6 +27,7 @@ class Prices(NamedTuple):
     loss: Fraction  # for each unit of weight that is left behind
     memory: list[list[list[int]]]  # as `NgSets.memory` gives it
     columns: list[Column]  # the master problem's routes, then promising ones
+    room: Sequence[Fraction] = ()  # for a head, by shelter; none if no shelter can fill
 
 
 class Suggestions:
@@ -35,6 +36,7 @@ class Suggestions:
         self._annealer = Annealer(model, options, budget)
         self._pricing = NgRoutePricing(model, options.cores, budget)
         self._latest = np.minimum(model.latest(options.horizon), model.last_useful_turn)
+        self._rooms = model.rooms.within(options.horizon)
         self._routes: list[Column] = []
 
     def good_routes(self, hints: Sequence[Column] = ()) -> list[Column]:
@@ -75,14 +77,19 @@ class Suggestions:
         """With whether the master problem puts somebody off."""
         curves = [person.cost for person in self._model.people]
         objective = Objective(curves, charges, windows, put_off)
-        generation = ColumnGeneration(self._pricing, self._model.fleet, objective, Effort(), self._budget)
+        generation = ColumnGeneration(
+            self._pricing, self._model.fleet, self._rooms, objective, Effort(), self._budget
+        )
         ceiling = objective.in_units(most)
         start = generation.ascend(windows, rows, self._routes, ceiling)
         for best in generation.without_subset_rows(windows, rows, start, ceiling):
+            penalties = {cut: int(amount * UNITS) for cut, amount in best.duals.cuts.items()}
+            room = self._rooms.prices(penalties).tolist() if self._rooms.rows else []
             suggested = Prices(
                 [Fraction(price) * objective.grains for price in best.duals.people.tolist()],
-                Fraction(sum(best.duals.cuts.values())) * objective.grains,
+                Fraction(sum(best.duals.cuts.get(row, 0) for row in rows)) * objective.grains,
                 self._pricing.ng_sets.memory(),
                 [one for one in dict.fromkeys(best.columns) if one.truck != NO_TRUCK and one.stops],
+                [Fraction(price * objective.grains, UNITS) for price in room],
             )
             yield suggested, best.solution is not None and best.solution.has_turn(put_off)

@@ -183,7 +183,7 @@ def test_those_cases_teach_every_sort_of_cut():
 def test_any_prices_bound_every_plan_and_narrowing_keeps_the_cheap_ones(task, horizon):
     problem, dice, people = problem_for(task), random.Random(1), len(task.people)
     objective, value = objective_for(task, horizon, [dice.randrange(20) * task.scale for _ in task.people])
-    lagrangian = LagrangianBound(problem.pricing, problem.fleet, objective)
+    lagrangian = LagrangianBound(problem.pricing, problem.fleet, objective, problem.rooms)
     checked = removed = 0
     for shorter, cuts, plans in tight_cuts(task, horizon):
         timetables = sorted({timetable_of(plan, people) for plan in plans})
@@ -232,7 +232,9 @@ def test_the_cheapest_route_is_exact_when_everybody_is_remembered(seed):
         return sum(penalty * cut.coefficient(route) for cut, penalty in penalties.items()) - gains
 
     windows = Windows.between(np.ones(3, int), np.full(3, turns - 1), np.zeros(3, bool))
-    lagrangian = LagrangianBound(problem.pricing, problem.fleet, objective_for(task, turns, [0] * 3)[0])
+    lagrangian = LagrangianBound(
+        problem.pricing, problem.fleet, objective_for(task, turns, [0] * 3)[0], problem.rooms
+    )
     bound = lagrangian.at(windows, DualPrices(prices, penalties))
     assert bound.routes.least[0] == min(map(cost, routes)) * UNITS
 

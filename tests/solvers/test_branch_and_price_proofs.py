@@ -100,7 +100,9 @@ def test_a_row_on_lost_weight_that_stops_binding_leaves_the_master_bounded():
     problem = Rescue(DistanceTable(task, Budget()), Options(), Budget())
     root = windows.Windows.between(np.array([1, 9]), np.array([5, 5]), np.array([False, True]))
     objective = Objective([person.cost for person in task.people], [0, 0], root)
-    generation = ColumnGeneration(problem.pricing, problem.fleet, objective, Effort(), Budget())
+    generation = ColumnGeneration(
+        problem.pricing, problem.fleet, problem.rooms, objective, Effort(), Budget()
+    )
     row, ceiling = Cut.losing_at_most(1, [1, 1]), 9 * UNITS
     start = Relaxation(DualPrices(np.array([1.0, 50.0]), {row: 50.0}), [])
     found = generation.solve(root, [row], start, ceiling, lambda _: False, lambda _: ceiling, None)

@@ -28,7 +28,8 @@ from emberplan.solvers.routing import ng_sets, pricing
 from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.columns import STRAIGHT
 from emberplan.solvers.routing.evacuation.model import EvacuationModel
-from emberplan.solvers.routing.model import Legs, RoutingModel, TruckClass
+from emberplan.solvers.routing.legs import Legs
+from emberplan.solvers.routing.model import RoutingModel, TruckClass
 from emberplan.solvers.routing.reduced_costs import FORBIDDEN, ReducedCosts
 from emberplan.solvers.routing.suggestions import Suggestions
 

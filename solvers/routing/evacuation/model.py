@@ -9,7 +9,9 @@ from ....core.budget import Budget
 from ....domains.evacuation.task import EvacuationTask, Tours, Visit
 from ....domains.pickups import NEVER
 from ..columns import STRAIGHT, Column, Stop
-from ..model import Legs, RoutingModel, TruckClass
+from ..ends import with_ends
+from ..legs import Legs
+from ..model import RoutingModel, TruckClass
 
 
 class EvacuationModel(RoutingModel):
@@ -22,9 +24,12 @@ class EvacuationModel(RoutingModel):
             last_turns = np.flatnonzero(np.diff(rows))
             return table.rows[rows[[*last_turns, -1]]], np.append(last_turns, NEVER)[:, np.newaxis]
 
-        classes = [TruckClass(truck.start, len(alike), truck.capacity) for truck, alike in task.fleet.items()]
+        classes = [
+            TruckClass(truck.start, len(alike), truck.capacity, truck.ready)
+            for truck, alike in task.fleet.items()
+        ]
         legs = Legs.of(map(pieces, table.row_of))._replace(shelters=len(task.shelters))
-        super().__init__(task.people, task.demands, classes, legs)
+        super().__init__(task.people, task.demands, classes, legs, task.heads, task.rooms)
         self.may_leave_behind, self.last_useful_turn = task.may_leave_behind, table.last_useful_turn
         groups = len(task.people)
         self._to_shelter = table.rows[:, groups:].min(axis=1)[table.row_of[:groups]]  # by group and turn
@@ -42,11 +47,16 @@ class EvacuationModel(RoutingModel):
         return self._latest[horizon]
 
     def least_length(self, stops: Sequence[Stop]) -> int:
-        """Every plan with these stops is exactly so long, if it ends at the nearest shelters."""
+        """A plan with these stops is exactly so long, if the nearest shelters have room."""
         return max((self.nearest_end(*stop)[1] for stop in (*stops, *self._must_move)), default=0)
 
     def quick_plan(self, routes: Sequence[Column]) -> Tours | None:
         """Trucks with no route stay idle."""
+        ended = with_ends(self.rooms, routes, is_hurried=True) if self.rooms.rows else routes
+        return None if ended is None else self.plan_along(ended)
+
+    def plan_along(self, routes: Sequence[Column]) -> Tours | None:
+        """It takes no notice of the shelters' room."""
         groups = [group for route in routes for group, _ in route.stops]
         tours: dict[int, tuple[Visit, ...]] = {}
         for number, trucks in enumerate(self.task.fleet.values()):
@@ -67,6 +77,8 @@ class EvacuationModel(RoutingModel):
             load = self.demands[group] + load * (shelter == STRAIGHT)
             if visits[-1][1] > turn or not self.packing.fits(load, self.capacities[route.truck]):
                 return None
-        if visits[-1][0] not in self.shelters:
+        if route.end != STRAIGHT:
+            visits.append((route.end, self.legs.arrival(*visits[-1], route.end)))
+        elif visits[-1][0] not in self.shelters:
             visits.append(self.nearest_end(*visits[-1]))
         return tuple(visits[1:])

@@ -10,7 +10,7 @@ from ....domains.evacuation.task import FAR as NO_WAY
 from ....domains.pickups import NEVER
 from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
-from ..model import Legs
+from ..legs import Legs
 
 _MOST_PIECES = 32
 _MOST_LABELS = 150_000_000  # in all the searches together, if every place were reached
