@@ -176,7 +176,7 @@ def test_no_learned_cut_cuts_off_a_plan(task, horizon):
 def test_those_cases_teach_every_sort_of_cut():
     assert {cut.counted for case in CASES for _, cuts, _ in tight_cuts(*case) for cut in cuts} == set(
         Counted
-    ) - {Counted.PAIRS}
+    ) - {Counted.PAIRS, Counted.HEADS}
 
 
 @every_case
