@@ -1,5 +1,6 @@
 """Refuses a town whose lists do not fit together."""
 
+import re
 import reprlib
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -12,6 +13,23 @@ from .place_names import essence
 from .rules import EvacuationProblem, Road
 
 NEEDS_A_MAP = "needs roads with coordinates, from GraphML or a line layer"
+
+
+def require_turns_told(listed: Sequence[Entry[PlaceKeys]], turn_seconds: int) -> None:
+    """Under a heading such as "Boarding time", a number may well be minutes."""
+    for entry in listed if turn_seconds != 60 else ():
+        for key in ("boarding", "ready", "deadline"):
+            if (
+                entry.columns
+                and entry.file
+                and key in entry.columns.found.keys() - (entry.file.columns or {})
+            ):
+                heading, value = entry.columns.headings[entry.columns.found[key]], getattr(entry.keys, key)
+                if value and isinstance(value, int) and not re.fullmatch(f"{key}( turns)?", heading.lower()):
+                    raise entry.fault(
+                        f"{reprlib.repr(heading)} is {value}, which may be minutes or turns; "
+                        f"give turns, under the heading '{key}'"
+                    )
 
 
 def require_amounts_told(

@@ -20,6 +20,7 @@ from .consistency import (
     require_joined,
     require_known_places,
     require_places,
+    require_turns_told,
 )
 from .dividing import divided
 from .fire_keys import MOST_MINUTES, FireKeys, Start
@@ -79,6 +80,7 @@ class EvacuationSchema(Schema):
         trucks = entries("trucks", self.trucks, TruckKeys, folder, notes)
         shelters = entries("shelters", self.shelters, ShelterKeys, folder, notes)
         require_amounts_told(groups, trucks, shelters)
+        require_turns_told([*groups, *trucks], self.turn_seconds)
         clock = clock_of(self.clock, self.start)
         problem = EvacuationProblem(
             roads=roads,

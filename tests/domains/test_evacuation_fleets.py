@@ -93,6 +93,12 @@ def test_tables_give_the_same_under_the_usual_headings():
     assert sum("a blank" in note for note in tables.warnings) == 4
 
 
+def test_a_time_that_may_be_minutes_is_not_taken_for_short_turns():
+    assert read(people="At,Count,Boarding\nb,3,8\n", turn_seconds=10).groups[0].boarding == 8
+    with pytest.raises(emberplan.ScenarioError, match="minutes or turns"):
+        read(people="At,Count,Boarding time\nb,3,8\n", turn_seconds=10)
+
+
 def test_a_layer_gives_the_same_and_its_parts_keep_their_fire():
     shapely = pytest.importorskip("shapely")
 
