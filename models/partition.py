@@ -8,6 +8,8 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from .weighted_sum import WeightedSum
 
+NO_TRUCK = -1  # the class of a route that takes only room, and of which any number may be chosen
+
 
 class Route(NamedTuple):
     truck: int  # its class
@@ -15,6 +17,10 @@ class Route(NamedTuple):
     turns: tuple[int, ...]  # of their pickups
     cost: int
     length: int
+    ways: tuple[
+        int, ...
+    ] = ()  # by pickup, where shelters can fill: 1 + the room that it then unloads in, or 0
+    unloaded: tuple[int, ...] = ()  # heads, by room
 
 
 class Partition:
@@ -22,6 +28,7 @@ class Partition:
 
     Good ones move nearly all of it into the base, so that a limit on cost propagates.
     `fleet` counts the trucks of each class, and `spared` has the weights of those who may be left behind.
+    `rooms` has what each shelter holds, and any price, 0 or more, for a head there.
     """
 
     def __init__(
@@ -30,6 +37,7 @@ class Partition:
         fleet: Sequence[int],
         prices: Mapping[int, int],
         spared: Mapping[int, int],
+        rooms: Sequence[tuple[int, int]] = (),
     ) -> None:
         self.model = model = CpModel()
         # A route that fetches nobody may serve several trucks.
@@ -40,13 +48,22 @@ class Partition:
         self._each_truck_drives_one_route(fleet)
         self._each_person_is_on_one_route_or_left_behind({*prices, *spared}, left_behind)
         self._the_plan_lasts_until_every_route_ends(fleet, length)
+        waste = [(price, self._room_left(number, room)) for number, (room, price) in enumerate(rooms)]
 
         reduced = {route: route.cost - sum(prices.get(p, 0) for p in route.people) for route in routes}
+        for route in reduced if rooms else ():
+            reduced[route] += sum(
+                heads * price for heads, (_, price) in zip(route.unloaded, rooms, strict=True)
+            )
         least: dict[int, int] = {}
         for route, cost in reduced.items():
             least[route.truck] = min(cost, least.get(route.truck, cost))
-        self.base_cost = sum(prices.values()) + sum(fleet[truck] * cost for truck, cost in least.items())
-        self.extra_cost = WeightedSum(tuple((reduced[r] - least[r.truck], on) for r, on in self._drives))
+        least[NO_TRUCK] = 0
+        self.base_cost = sum(prices.values()) - sum(room * price for room, price in rooms)
+        self.base_cost += sum(count * least.get(truck, 0) for truck, count in enumerate(fleet))
+        self.extra_cost = WeightedSum(
+            (*((reduced[r] - least[r.truck], on) for r, on in self._drives), *waste)
+        )
         self.lost = WeightedSum(tuple((spared[person], left) for person, left in left_behind.items()))
         self.length = WeightedSum(((1, length),))
 
@@ -66,11 +83,18 @@ class Partition:
         for own in fates.values():
             self.model.add_exactly_one(own)
 
+    def _room_left(self, number: int, room: int) -> IntVar:
+        left = self.model.new_int_var(0, room, f"room_left{number}")
+        heads = [route.unloaded[number] for route, _ in self._drives]
+        self.model.add(LinearExpr.weighted_sum([drives for _, drives in self._drives], heads) + left == room)
+        return left
+
     def _the_plan_lasts_until_every_route_ends(self, fleet: Sequence[int], length: IntVar) -> None:
         """Routes of which at most one is driven share a row: a lone truck's, or those that begin alike."""
         rivals = defaultdict(list)
         for route, drives in self._drives:
-            key = route.truck if fleet[route.truck] == 1 else route.people[:1] or drives.name
+            is_lone = route.truck != NO_TRUCK and fleet[route.truck] == 1
+            key = route.truck if is_lone else route.people[:1] or drives.name
             rivals[key].append(route.length * drives)
         for ends in rivals.values():
             self.model.add(length >= LinearExpr.sum(ends))

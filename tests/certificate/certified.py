@@ -25,7 +25,7 @@ from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.rules import RescueProblem
 
 ROUNDS = int(os.environ.get("EMBERPLAN_ROUNDS", 1))
-KINDS = ("rescue", "evacuation")
+KINDS = ("rescue", "evacuation", "fleet")
 
 
 def random_rescue(seed):
@@ -63,7 +63,9 @@ def random_rescue(seed):
 
 
 def random_scenario(kind, seed):
-    return random_rescue(seed) if kind == "rescue" else evacuation_truth.random_town(seed, most_groups=4)
+    """A "fleet" is an evacuation with wheelchairs, late trucks, slow boarders and shelters that fill."""
+    towns = {"evacuation": evacuation_truth.random_town, "fleet": evacuation_truth.random_fleet_town}
+    return random_rescue(seed) if kind == "rescue" else towns[kind](seed, most_groups=4)
 
 
 def _by_content(function):

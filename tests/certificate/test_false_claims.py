@@ -130,6 +130,14 @@ def more_shelters(scenario):
     return [scenario | {"shelters": [*scenario["shelters"], group["at"]]} for group in scenario["people"]]
 
 
+def roomier(places):
+    def change(shelter):
+        is_limited = isinstance(shelter, dict) and "capacity" in shelter
+        return shelter | {"capacity": shelter["capacity"] + places} if is_limited else shelter
+
+    return change
+
+
 EASED = {
     "rescue": {
         "a wall": redrawn("#", "."),
@@ -159,6 +167,17 @@ EASED = {
         "leave_behind": whole(lambda scenario: scenario | {"leave_behind": True}),
         "the horizon": whole(without("horizon")),
         "a truck": whole(lambda scenario: scenario | {"trucks": scenario["trucks"] + scenario["trucks"][:1]}),
+    },
+    "fleet": {
+        "a group's wheelchairs": each("people", without("wheelchairs")),
+        "a truck's wheelchairs": each("trucks", lambda truck: truck | {"wheelchairs": 9}),
+        "a truck's seats": each("trucks", lambda truck: truck | {"seats": 9}),
+        "a group's boarding": each("people", lambda group: group | {"boarding": 1}),
+        "ready": each("trucks", without("ready")),
+        "a capacity": each("shelters", roomier(1000)),
+        "one place more": each("shelters", roomier(1)),
+        "a shelter": more_shelters,
+        "the horizon": whole(without("horizon")),
     },
 }
 

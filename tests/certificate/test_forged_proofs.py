@@ -24,7 +24,7 @@ from certified import (
     random_scenario,
     refusal,
 )
-from evacuation_truth import random_town
+from evacuation_truth import random_fleet_town, random_town
 
 from emberplan.adapters.checker_effort import BudgetedEffort
 from emberplan.certificate import Unproved, Unreadable
@@ -45,6 +45,7 @@ RICH = {
         {"kind": "rescue", "map": [".#TP", "..P.", "#TTP"]},
     ],
     "evacuation": [random_town(11, 7), random_town(181, 7), random_town(456, 4)],
+    "fleet": [random_fleet_town(seed, 6) for seed in (1, 2, 3)],
 }
 
 
@@ -197,7 +198,7 @@ class Forger:
         dice, best = self.dice, self.best
         if self.honest and dice.random() < 0.5:
             step = dice.choice(self.honest)
-            step = {key: step[key] for key in ("prices", "rate", "until", "loss") if key in step}
+            step = {key: step[key] for key in ("prices", "rate", "until", "loss", "room") if key in step}
         else:  # at about what each costs in the best plan, the bound is about tight
             costs = [one.curve.at(turn or 9) for one, turn in zip(best.rules.people, best.turns, strict=True)]
             prices = [round(cost * dice.choice([1, 1, 1.2, 2])) for cost in costs]
@@ -209,6 +210,12 @@ class Forger:
             step["loss"] = dice.choice([0, 1, max(prices)])
         if not best.is_rescue:
             step["waits"] = dice.random() < 0.5
+            if min(rooms := best.rules.network.rooms) < FAR and not ("room" in step and dice.random() < 0.5):
+                step["room"] = [dice.choice([0, 1, 3, 30]) * (room < FAR) for room in rooms]
+                rise, people = dice.choice(step["room"]), best.rules.people
+                step["prices"] = [
+                    own + rise * one.heads for own, one in zip(step["prices"], people, strict=True)
+                ]
         if cut:
             self.cuts.append(getattr(self, cut)())
             amount = round(max(1, *step["prices"]) * dice.choice([0.1, 0.5, 1, 5]))
@@ -278,6 +285,7 @@ class Forger:
 
 SHARED = ["prices", "keep", "trio", "not_all"]
 FORGED = {"rescue": [*SHARED, "crowd", "into", "out_of"], "evacuation": [*SHARED, "timetable"]}
+FORGED["fleet"] = FORGED["evacuation"]
 
 
 @pytest.mark.parametrize(("kind", "forged"), [(kind, one) for kind in FORGED for one in FORGED[kind]])

@@ -3,13 +3,20 @@
 import json
 import random
 from dataclasses import replace
+from operator import le
 from pathlib import Path
 
 import evacuation_truth
+import numpy as np
 import pytest
+from every_route import UNTIL, every_route, town_with_one_truck
 from task_truth import assert_proves, best_score, random_task
 
 import emberplan
+from emberplan.certificate import Effort
+from emberplan.certificate.evacuation import Evacuation
+from emberplan.certificate.labelling import BARRED, Tariff, cheapest, memory_of
+from emberplan.certificate.network import FAR
 from emberplan.core.budget import Budget
 from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
@@ -18,6 +25,7 @@ from emberplan.solvers.cpsat.rescue import staged
 from emberplan.solvers.cpsat.rescue.driving import Driver
 from emberplan.solvers.cpsat.rescue.gates import GatedTable
 from emberplan.solvers.cpsat.staged import prices, sifting
+from emberplan.solvers.cpsat.staged.listing import routes_within, scarce_rooms
 from emberplan.solvers.cpsat.staged.stages import Stages
 from emberplan.solvers.routing.suggestions import Prices, Suggestions
 
@@ -76,14 +84,47 @@ def test_any_prices_and_memory_give_the_true_answer(seed, monkeypatch, tmp_path,
     def nonsense(suggestions, *_):
         people = range(len(suggestions._model.people))
         memory = [[dice.choices(people, k=2) for _ in people] for _ in people]
-        return [Prices([dice.randrange(-9, 60) for _ in people], dice.randint(1, 30), memory, [])]
+        room = [dice.choice([-1, 0, 1, 5, 20]) for _ in suggestions._model.shelters]
+        return [Prices([dice.randrange(-9, 60) for _ in people], dice.randint(1, 30), memory, [], room)]
 
     monkeypatch.setattr(Suggestions, "prices_for_lost", nonsense)
     monkeypatch.setattr(Suggestions, "prices_for_distress", nonsense)
     monkeypatch.setattr(sifting, "_FEW_ROUTES", 0)
     task = random_task(seed)
     assert_proves(staged.solve, task, best_score(task))
-    assert_proves_town(evacuation_truth.random_town(seed), tmp_path / "town.yaml")
+    town = (evacuation_truth.random_fleet_town if seed % 3 else evacuation_truth.random_town)(seed)
+    assert_proves_town(town, tmp_path / "town.yaml")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_list_holds_each_cheap_route_or_one_that_beats_it(seed):
+    town, dice = town_with_one_truck(seed), random.Random(seed)
+    network, horizon = Evacuation(town, Effort()).network, dice.choice([12, 20, 999])
+    weights, turns = [person.weight for person in network.people], np.arange(UNTIL + 1)[:, None]
+    stops = turns * weights - [dice.randrange(25 * weight) for weight in weights]
+    stops[turns > network.latest(horizon)] = BARRED
+    rooms, firsts = scarce_rooms(network), [pool[0] for pool in network.pools]
+    room = [dice.choice([0, 1, 4]) * (one < FAR) for one in network.rooms]
+    tariff = Tariff(stops, per_head=[room[first] for first in firsts], horizon=horizon)
+    [least] = cheapest(network, tariff, memory := memory_of(network, []), Effort())
+
+    def facts(pickups, unloaded, length):
+        return frozenset(pickups), tuple(unloaded), (sum(weights[p] * pickups[p] for p in pickups), length)
+
+    cheap = {
+        facts(pickups, [unloaded[at] * (network.rooms[at] < FAR) for at in firsts[: len(rooms)]], length)
+        for pickups, unloaded, length in every_route(town, horizon)
+        if sum(stops[turn, at] for at, turn in pickups.items()) + np.dot(room, unloaded) <= least + 40
+        and all(map(le, unloaded, network.rooms))
+    }
+    listed = routes_within(network, tariff, memory, [least + 40], Effort(), 10**6)
+    found = {
+        facts({at: turn for at, turn in enumerate(own) if turn}, unloaded, length)
+        for own, unloaded, length in zip(listed.turns, listed.unloaded, listed.turn, strict=True)
+    }
+    assert found <= cheap
+    for people, unloaded, rank in cheap:
+        assert any(one[0] == people and all(map(le, one[1], unloaded)) and one[2] <= rank for one in found)
 
 
 @pytest.mark.parametrize("seed", range(24))

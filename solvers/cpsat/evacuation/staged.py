@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ....certificate import network
-from ....certificate.network import Network, Trucks
+from ....certificate.network import FAR as NO_LIMIT
+from ....certificate.network import Network, Trucks, rooms_for
 from ....core.budget import Budget
 from ....core.claims import Claim, Options
 from ....domains.evacuation.task import FAR, EvacuationTask, Tours
@@ -33,13 +33,15 @@ class _Evacuation(Stages[Tours]):
     def _network(self) -> Network:
         reach, task = self._reach, self._task
         lasts = [last * (group in reach.first_pickup) for group, last in enumerate(reach.last_pickup)]
-        people = people_of(task.people, lasts, task.demands)
+        needs = zip(people_of(task.people, lasts), task.demands, task.heads, strict=True)
+        people = [person._replace(demand=demand, heads=heads) for person, demand, heads in needs]
+        rooms = rooms_for(people, [NO_LIMIT if room is None else room for room in task.rooms])
         fleet = [Trucks(one.start, len(alike), one.capacity) for one, alike in task.fleet.items()]
         legs = []
         for rows in reach.legs.row_of:
             begins = np.flatnonzero(np.diff(rows, prepend=-1))
             legs.append(legs_of(begins, reach.legs.rows[rows[begins]], FAR))
-        return Network(people, fleet, legs, [network.FAR] * len(task.shelters), self._bounds.lower.length)
+        return Network(people, fleet, legs, rooms, self._bounds.lower.length)
 
     @cached_property
     def _model(self) -> EvacuationModel:

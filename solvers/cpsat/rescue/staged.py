@@ -53,7 +53,7 @@ class _Rescue(Stages[Paths]):
         fleet = [Trucks(truck + 1) for truck in table.trucks]
         legs += [legs_of(np.arange(1), travel[:1, truck], FAR) for truck in table.trucks]
         least_length = max(table.out_by(truck, 0) for truck in table.trucks)
-        return Network(people_of(table.task.people, lasts, [()] * len(lasts)), fleet, legs, (), least_length)
+        return Network(people_of(table.task.people, lasts), fleet, legs, (), least_length)
 
     @cached_property
     def _model(self) -> RescueModel:

@@ -8,11 +8,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Generic, TypeVar
 
+import numpy as np
+
 from ....certificate.network import Network
 from ....core.budget import Budget, OutOfBudgetError, TooLargeError
 from ....core.claims import Claim, Options
-from ....models.partition import Partition, Route
-from ...routing.columns import Column
+from ....models.partition import NO_TRUCK, Partition, Route
+from ...routing.columns import STRAIGHT, Column, Stop
 from ...routing.model import RoutingModel
 from ...routing.suggestions import Prices, Suggestions
 from ..bounds import Bounds, PlanT, Reachability, Value
@@ -91,10 +93,9 @@ class Stages(ABC, Generic[PlanT]):
         ceiling = bounds.upper.lost - 1 if bounds.upper else bounds.reach.most_lost
         with suppress(TooLargeError):
             prices = self._suggestions.prices_for_lost(until)
-            if routes := self._settle(
-                Goal(self._network, None, until=until), prices, ceiling, bounds.raise_to
-            ):
-                self._find_a_good_plan(columns_of(routes))  # which also fetches those who can wait
+            goal = Goal(self._network, None, until=until, allowed=self._options.horizon)
+            if routes := self._settle(goal, prices, ceiling, bounds.raise_to):
+                self._find_a_good_plan(self._columns_of(routes))  # which also fetches those who can wait
 
     def _settle_routes(self) -> list[Route] | None:
         """Raise the bound to the best value that routes can have. Returns them, unless the best plan has it.
@@ -104,7 +105,7 @@ class Stages(ABC, Generic[PlanT]):
         bounds = self._bounds
         most_lost, enough = bounds.lower.lost, bounds.reach.most_lost + 1
         while not bounds.is_proved and bounds.lower.lost <= bounds.reach.most_lost:
-            goal = Goal(self._network, most_lost)
+            goal = Goal(self._network, most_lost, allowed=self._options.horizon)
             routes = self._least_cost(goal, most_lost)
             value = min(filter(None, (bounds.upper, goal.value_of(routes) if routes else None)), default=None)
             if value is None or value.lost > most_lost:
@@ -170,7 +171,7 @@ class Stages(ABC, Generic[PlanT]):
 
     def _driven(self, result: Minimum[list[Route]]) -> list[Route] | None:
         if result.solution is not None:
-            self._drive(columns_of(result.solution))
+            self._drive(self._columns_of(result.solution))
         return self._answer(result)
 
     def _rising_targets(self, least: int, most: int, step: int) -> Iterator[int]:
@@ -189,7 +190,8 @@ class Stages(ABC, Generic[PlanT]):
         routes, self._choices = priced.routes_within(target)
         self._longest_route = max([self._longest_route, *(route.length for route in routes)])
         needed = {p: int(price) for p, price in priced.prices.items() if p not in goal.spared}
-        choice = Partition(routes, fleet, needed, goal.spared)
+        rooms = [(room, int(price)) for room, price in zip(goal.rooms, priced.room_prices, strict=False)]
+        choice = Partition(routes, fleet, needed, goal.spared | goal.waiting, rooms)
         if goal.most_lost is None:
             choice.lost.keep_at_most(choice.model, target - goal.out_of_reach)
             objective = choice.lost
@@ -203,6 +205,27 @@ class Stages(ABC, Generic[PlanT]):
         if not result.finished:
             raise OutOfBudgetError(self._budget.stop_reason or "CP-SAT stopped before its proof")
         return result.solution
+
+    def _columns_of(self, routes: Iterable[Route]) -> list[Column]:
+        """With where they unload, if that matters."""
+        routes = [route for route in routes if route.truck != NO_TRUCK]
+        columns = columns_of(routes)
+        for number, (route, column) in enumerate(zip(routes, columns, strict=True)):
+            if route.ways:
+                *unloads, end = map(self._shelter_after, column.stops, route.ways, [*route.people[1:], None])
+                columns[number] = column._replace(unloads=(STRAIGHT, *unloads), end=end)
+        return columns
+
+    def _shelter_after(self, pickup: Stop, way: int, following: int | None) -> int:
+        """The stop, in the pool of that way, from which the next pickup or the end comes soonest."""
+        network, (person, turn) = self._network, pickup
+        if not way:
+            return STRAIGHT
+        stops = len(network.people) + np.array(network.pools[way - 1])
+        turns = network.after(person, np.array([turn]))[0, stops]
+        return int(
+            stops[(turns if following is None else network.after(stops, turns)[:, following]).argmin()]
+        )
 
 
 def columns_of(routes: Iterable[Route]) -> list[Column]:
