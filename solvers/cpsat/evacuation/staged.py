@@ -36,7 +36,7 @@ class _Evacuation(Stages[Tours]):
         needs = zip(people_of(task.people, lasts), task.demands, task.heads, strict=True)
         people = [person._replace(demand=demand, heads=heads) for person, demand, heads in needs]
         rooms = rooms_for(people, [NO_LIMIT if room is None else room for room in task.rooms])
-        fleet = [Trucks(one.start, len(alike), one.capacity) for one, alike in task.fleet.items()]
+        fleet = [Trucks(one.start, len(alike), one.capacity, one.ready) for one, alike in task.fleet.items()]
         legs = []
         for rows in reach.legs.row_of:
             begins = np.flatnonzero(np.diff(rows, prepend=-1))
