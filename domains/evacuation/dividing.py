@@ -231,7 +231,9 @@ def _note(number: int, group: Group, first: int, shares: Sequence[Share]) -> str
         return f"{sum(share)} with {share.wheelchairs} wheelchair{'s' * (share.wheelchairs > 1)}"
 
     why = "as 'parts' asks" if group.parts == len(shares) else "as no truck can take it whole"
-    sizes = ", ".join(f"{count} of {told(share)}" for share, count in Counter(shares).items())
+    sizes = ", ".join(
+        f"{count} part{'s' * (count > 1)} of {told(share)}" for share, count in Counter(shares).items()
+    )
     return (
         f"the file's {title('group', number, group.name)} is divided, {why}: its {group.size} people are "
         f"groups {first} to {first + len(shares) - 1} ({sizes}), and the proof holds for that division"

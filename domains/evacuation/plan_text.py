@@ -23,7 +23,7 @@ _EXAMPLE = "write a line such as 'truck 0: group 1, group 0, shelter 0'"
 _STOP_EXAMPLE = '{"group": 1, "turn": 5} or {"shelter": 0}'
 
 _OUR_TRUCK = re.compile(r"truck (\d+) starts at ")
-_OUR_STOP = re.compile(r"(\d+)(?: +[\d:]+(?: next day| [\d,]+ days later)?){2} +((?:group|shelter) \d+)")
+_OUR_STOP = re.compile(r"(\d+) +[\d:]+ +[\d:]+ +((?:group|shelter) \d+)")
 _OUR_STREETS = re.compile(r"(?:via|\.\.\.) (.*)")
 _OUR_TABLE = re.compile(r'\W{0,2}truck"?([,;\t])"?truck_name\b')
 

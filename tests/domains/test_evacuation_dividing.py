@@ -58,7 +58,7 @@ def test_parts_stand_where_their_group_stood_and_share_its_boarding():
     assert [one.boarding for one in problem.groups] == [None, 2, 2, 2, 2, 10, 10, None]
     assert {(one.part, one.name, one.priority) for one in problem.groups[1:7]} == {((1, 40), "Care home", 3)}
     [note] = problem.warnings
-    assert all(words in note for words in ("Care home", "groups 1 to 6", "2 of 16", "the proof holds"))
+    assert all(words in note for words in ("Care home", "groups 1 to 6", "2 parts of 16", "the proof holds"))
 
 
 def test_fewer_trucks_divide_as_if_there_were_no_others():

@@ -38,7 +38,7 @@ def test_the_text_the_json_and_the_sheet_agree(cli, village):
     text = " ".join(cli("solve", village, "--trace", "--out", "r.json", "--export", "r.csv").out.split())
     for fact in (
         "2 wheelchair places, ready at 23:50",
-        "23 23:55 00:03 next day group 0 +3 3 +1",
+        "23 23:55 00:03 group 0 +3 3 +1",
         "23:50:00 - set out",
         "3 of 3, full",
         "Ends at: 00:09 next day",
@@ -89,6 +89,14 @@ def test_parts_are_named_by_their_share_and_the_proof_by_its_division(cli):
     assert {row["name"] for row in rows_of("r.csv") if row["stop"] == "group"} == {"Care home, 14 of 28"}
     assert [group["part"] for group in result["people"]] == [{"group": 0, "of": 28}] * 2
     assert sum("division" in warning for warning in result["warnings"]) == 1
+
+
+def test_the_bundled_fleet_shows_a_reason_of_each_kind():
+    result = emberplan.solve("town-fleet")
+    assert result.status == "optimal"
+    assert any(shelter["received"] == shelter["capacity"] for shelter in result.shelters)
+    reasons = " ".join(group.get("reason", "") for group in result.people)
+    assert all(fact in reasons for fact in ("wheelchair place", "16:05", "boarding", "is full"))
 
 
 def test_the_page_follows_the_clock_the_van_and_the_shelter(cli, village, page):

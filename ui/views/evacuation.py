@@ -89,8 +89,7 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
     call, moved = entry.call, round(entry.position.moved_metres) if entry.position else 0
     cells = (
         str(call.ends),
-        time_of(problem, call.arrives),
-        time_of(problem, call.ends),
+        *(time_of(problem, turn).split()[0] for turn in (call.arrives, call.ends)),  # the turn tells the day
         f"{entry.noun} {entry.number}",
         f"{-entry.people if call.group is None else entry.people:+}" if entry.people else "0",
         str(call.load),

@@ -1,5 +1,6 @@
 """An evacuation on a map or a schematic, above the trucks' timeline."""
 
+import math
 import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
@@ -31,6 +32,7 @@ _MOST_NUMBERED = 80  # groups
 _MOST_NAMED = 12  # groups left behind
 _MOST_WARNINGS = 4
 _MOST_NESTED = 5  # trucks, whose lines differ in width so that all show on a shared road
+_MOST_IN_A_ROW = 3  # marks at one place
 _APART = 12  # points between marks at one place
 _START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
 _STRANDED: dict[str, Any] = _START | {"color": RED, "markeredgecolor": "white", "markersize": 13}
@@ -83,7 +85,7 @@ def _title_lines(result: Result) -> list[str]:
         ]
         listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
         lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
-    if figures := "; ".join(f"{label.lower()} {value}" for label, value in VIEW.figure_facts(result)):
+    if figures := "; ".join(f"{label.lower()}: {value}" for label, value in VIEW.figure_facts(result)):
         lines.append(caption(figures, 2 * _LETTERS_ACROSS - 30))
     lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
     warnings = result.warnings or ()
@@ -151,15 +153,18 @@ def _marks(
 
 
 def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None:
-    """Those at one place stand side by side."""
+    """Those at one place stand side by side, or in a block if they are many."""
     figure = axes.get_figure(root=True)
     for point, together in marks.items():
         x, y = town.on_page(point)
+        across = len(together) if len(together) <= _MOST_IN_A_ROW else math.ceil(math.sqrt(len(together)))
+        rows = math.ceil(len(together) / across)
+        apart = _APART if any(mark.number is not None for mark in together) or rows == 1 else _APART / 2
         for at, (look, number) in enumerate(together):
-            shift = _APART * (at - (len(together) - 1) / 2)
-            there = offset_copy(axes.transData, figure, shift, 0, "points")
+            shift = apart * (at % across - (across - 1) / 2), apart * ((rows - 1) / 2 - at // across)
+            there = offset_copy(axes.transData, figure, *shift, "points")
             # Each number lies just above its own mark, so that a neighbour hides both or neither.
-            layer = 6 + (look["marker"] == LEFT["marker"]) + len(axes.lines) / 10_000
+            layer = 6 + (look["marker"] in (LEFT["marker"], SHELTER["marker"])) + len(axes.lines) / 10_000
             axes.plot(x, y, transform=there, zorder=layer, **look)
             text: dict[str, Any] = NUMBER | {"transform": there, "zorder": layer, "color": "white"}
             if look is _UNUSABLE:

@@ -55,7 +55,7 @@ class TownMarks {
     this.room = new Map();
     spots.forEach(([x, y], number) => {
       const gaps = spots.map((other) => Math.hypot(other[0] - x, other[1] - y)), twins = (list) => list.filter((gap) => !gap).length;
-      const across = Math.min(twins(gaps), 6), rank = twins(gaps.slice(0, number));
+      const across = twins(gaps) <= 3 ? twins(gaps) : Math.ceil(Math.sqrt(twins(gaps))), rank = twins(gaps.slice(0, number));
       pinAt(nodes[number], x, y, [20 * ((rank % across) - (across - 1) / 2), 20 * Math.floor(rank / across)]);
       this.room.set(nodes[number], Math.min(...gaps.filter(Boolean)));
     });
