@@ -163,7 +163,7 @@ class Evacuation:
 
 
 def _group(given: Any) -> Person:
-    keys(given, "a group", "at count priority", "deadline wheelchairs boarding part name")
+    keys(given, "a group", "at count priority", "deadline wheelchairs boarding part parts name")
     count = whole(given["count"], "a count", 1, _MOST_COUNT)
     wheelchairs = whole(given.get("wheelchairs", 0), "a group's wheelchairs", 0, count)
     weight = count * whole(given["priority"], "a priority", 1, 1_000)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .effort import Effort, require_room
-from .network import FAR, GUARDS, Flags, Ints, Network
+from .network import FAR, GUARDS, Flags, Ints, Load, Network
 
 BARRED = 1 << 62  # the reduced cost of a stop that is not allowed
 BITS = 62
@@ -18,9 +18,9 @@ SLOTS = 67  # no two bits leave the same remainder, so `bit % SLOTS` can index a
 _MOST_LABELS, _WIDEST = 1 << 24, 4_000
 
 # Of a label: its cost; the people whom it remembers; the trios that it has visited an odd number of times;
-# the cuts that its first stop is inside; its load until it unloads; the price for each head where it does so;
-# and whether it has made a marked stop.
-COST, REMEMBERED, _ODD, _INSIDE, LOAD, PER_HEAD, _IS_MARKED = range(_COLUMNS := 7)
+# the cuts that its first stop is inside; its load until it unloads, and in which pool; and whether it has made
+# a marked stop.
+COST, REMEMBERED, _ODD, _INSIDE, LOAD, POOL, _IS_MARKED = range(_COLUMNS := 7)
 
 
 class Memory(NamedTuple):
@@ -52,6 +52,8 @@ class Tariff(NamedTuple):
     waits: bool = True
     per_head: Sequence[int] = ()  # by pool: the price of unloading there, 0 or more
     horizon: int = FAR - 1  # for the last unloading. The stops must allow for it where room is free
+    barred: Collection[tuple[int, int]] = ()  # a person, and a pool where they may not be unloaded
+    marked: Flags | None = None  # [turn, person]: if given, only routes that make one of these stops count
 
 
 class Labels(NamedTuple):
@@ -78,32 +80,24 @@ def _spare_bit(used: Ints, holders: list[int]) -> int:
     return bit
 
 
-def cheapest(
-    network: Network, tariff: Tariff, memory: Memory, effort: Effort, marked: Flags | None = None
-) -> list[int]:
-    """By class: the least reduced cost of a route; or of one that makes a marked stop, or else BARRED."""
+def cheapest(network: Network, tariff: Tariff, memory: Memory, effort: Effort) -> list[int]:
+    """By class: the least reduced cost of a route, or BARRED if there is none."""
     # A route loses nothing by ending before the turns on which no stop gains, or is marked.
-    is_needed = ((tariff.stops < 0) | (marked is not None and marked)).any(axis=1)
+    is_needed = ((tariff.stops < 0) | (tariff.marked is not None and tariff.marked)).any(axis=1)
     tariff = tariff._replace(stops=tariff.stops[: np.flatnonzero(is_needed).max(initial=0) + 1])
     least = [BARRED] * len(network.fleet)
     for capacity in {trucks.capacity for trucks in network.fleet}:
-        rows, spans = labels_of(network, tariff, memory, capacity, effort, marked)
+        rows, spans = labels_of(network, tariff, memory, capacity, effort)
         for number, trucks in enumerate(network.fleet):
             if trucks.capacity == capacity:
                 own = rows[slice(*spans[0, len(network.people) + number])]
-                own = own if marked is None else own[own[:, _IS_MARKED] > 0]
+                own = own if tariff.marked is None else own[own[:, _IS_MARKED] > 0]
                 least[number] = int(own[:, COST].min(initial=BARRED))
     return least
 
 
 def labels_of(
-    network: Network,
-    tariff: Tariff,
-    memory: Memory,
-    capacity: tuple[int, ...],
-    effort: Effort,
-    marked: Flags | None = None,
-    everywhere: bool = False,
+    network: Network, tariff: Tariff, memory: Memory, capacity: Load, effort: Effort, everywhere: bool = False
 ) -> Labels:
     """The classes' starts count as stops on turn 0, numbered after the people.
 
@@ -111,7 +105,7 @@ def labels_of(
     that do, and one marked stop; and `everywhere`, any first stop.
     """
     (turns, people), classes = tariff.stops.shape, len(network.fleet)
-    stops = people + classes
+    stops, marked = people + classes, tariff.marked
     costs, marks, inside = np.full((turns, stops), BARRED), *np.zeros((2, turns, stops), np.int64)
     costs[1:, :people], costs[0, people:] = tariff.stops[1:], 0
     marks[:, :people] = 0 if marked is None else marked[:turns]
@@ -132,10 +126,12 @@ def labels_of(
         fines[holders, bit % SLOTS] = trio.amount
 
     demands, room = network.packed(capacity)
-    heads, per_head = [one.heads for one in network.people], np.array([0, *tariff.per_head], np.int64)
-    per_head = per_head if per_head.any() else np.zeros(1 + len(network.pools), np.int64)  # by way
-    sizes = np.pad(np.array([demands, heads], np.int64), ((0, 0), (0, classes)))
-    rules = (*memory, trio_kept, flips, fines, tolls, sizes, per_head)
+    heads = np.array([one.heads for one in network.people] + [0] * classes, np.int64)
+    fees = np.outer(heads, tariff.per_head or [0] * max(1, len(network.pools)))  # [stop, pool]
+    for person, pool in tariff.barred:
+        fees[person, pool] = BARRED
+    covers = np.array([(own[:, None] <= fees).all(axis=0) for own in fees.T])  # a pool is as good for anybody
+    rules = (*memory, trio_kept, flips, fines, tolls, np.pad(demands, (0, classes)), fees, covers)
     rows, used_rows = np.empty((1 << 12, _COLUMNS), np.int64), 0
     spans, onward = np.zeros((2, turns + 1, stops, 2), np.int64)  # `onward` allows for waiting
     given = rules, (room, int(end_inside), tariff.waits, marked is not None)
@@ -146,11 +142,11 @@ def labels_of(
         if not len(live := np.flatnonzero(is_live[turn])):
             continue
         leaving = (live, np.full_like(live, turn)) if turn else starts
-        pickups, at_end = network.pickups_after(*leaving), np.zeros_like(live)
-        if turn and per_head.any():
-            at_end = np.where(network.out_by(*leaving) <= tariff.horizon, per_head[1:], BARRED).min(axis=1)
-        here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live], at_end])
-        pickups = np.minimum(pickups, turns)
+        pickups = np.minimum(network.pickups_after(*leaving), turns)
+        may_end = np.ones((len(live), len(covers)), np.bool_)
+        if turn and fees.any():
+            may_end = network.out_by(*leaving) <= tariff.horizon
+        here = np.column_stack([live, costs[turn, live], marks[turn, live], inside[turn, live], may_end])
         at_once = 1 if np.diff(onward[turn + 1]).max() > 100 else stops  # so that the clock is seen often
         for some in (slice(first, first + at_once) for first in range(0, len(live), at_once)):
             batch = turn, here[some], pickups[some], given
@@ -166,8 +162,9 @@ def labels_of(
 
 def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: Any, end: int) -> int:
     """Add the labels that begin on this turn after row `end`. Returns the new end, or an error below 0."""
-    bit_of, kept, trio_kept, flips, fines, tolls, sizes, per_head = given[0]
+    bit_of, kept, trio_kept, flips, fines, tolls, demands, fees, covers = given[0]
     (room, end_inside, waits, has_marks), (spans, onward, rows) = given[1], tables
+    is_best = [covers[pool].all() for pool in range(len(covers))]
 
     def fits(load: int, capacity: int) -> bool:
         return (capacity | GUARDS) - load & GUARDS == GUARDS
@@ -184,7 +181,7 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
             not rows[one, REMEMBERED] & ~rows[other, REMEMBERED]
             and not rows[one, _INSIDE] & ~rows[other, _INSIDE]
             and rows[one, _IS_MARKED] >= rows[other, _IS_MARKED]
-            and rows[one, PER_HEAD] <= rows[other, PER_HEAD]
+            and covers[rows[one, POOL], rows[other, POOL]]
             and fits(rows[one, LOAD], rows[other, LOAD])
             and total(fines[stop], rows[one, _ODD] & ~rows[other, _ODD])
             <= rows[other, COST] - rows[one, COST]
@@ -209,39 +206,41 @@ def _label_one_turn(turn: int, here: Ints, pickups: Ints, given: Any, tables: An
         return last
 
     for index in range(len(here)):
-        stop, cost, mark, inside, price = here[index]
-        own, demand, heads, first = bit_of[stop, stop], sizes[0, stop], sizes[1, stop], end
+        stop, cost, mark, inside = here[index, :4]
+        own, demand, first = bit_of[stop, stop], demands[stop], end
         is_needless = waits and turn > 0 and cost >= 0
-        if not fits(demand, room) or price == BARRED:  # no shelter is near enough, by any way
+        if not fits(demand, room):
             continue
-        if end + 2 > len(rows):
+        if end + len(covers) + 1 > len(rows):
             return -1
-        paid = cost + heads * price + total(tolls, end_inside & ~inside)
-        rows[end] = paid, own, flips[stop], inside, demand, price, mark
-        end += 1
-        # One that remembers and carries nobody else, and unloads free, beats all that cost more than this.
-        ceiling = BARRED if price else paid
+        # One that remembers and carries nobody else, to the best pool, beats all that cost more than this.
+        ceiling = BARRED
+        for pool in range(len(covers)):
+            if here[index, 4 + pool] and fees[stop, pool] < BARRED:
+                paid = cost + fees[stop, pool] + total(tolls, end_inside & ~inside)
+                rows[end] = paid, own, flips[stop], inside, demand, pool, mark
+                ceiling, end = paid if is_best[pool] else ceiling, offer(stop, first, end)
         marked_ceiling = ceiling if mark else BARRED
         for way in range(pickups.shape[1]):
             for other in range(pickups.shape[2]):
                 arrival = pickups[index, way, other]
                 for rest in range(onward[arrival, other, 0], onward[arrival, other, 1] * (other != stop)):
                     is_marked, load = rows[rest, _IS_MARKED], demand + rows[rest, LOAD] * (way == 0)
-                    if cost + rows[rest, COST] >= (marked_ceiling if has_marks else ceiling):
+                    pool, so_far = way - 1 if way else rows[rest, POOL], cost + rows[rest, COST]
+                    if so_far >= (marked_ceiling if has_marks else ceiling):
                         break
                     if rows[rest, REMEMBERED] & bit_of[other, stop] or not fits(load, room):
                         continue
-                    if is_needless if is_marked else cost + rows[rest, COST] >= ceiling:
+                    if fees[stop, pool] == BARRED or (is_needless if is_marked else so_far >= ceiling):
                         continue
                     if end + 2 > len(rows) or end - first > _WIDEST:
                         return -2 if end - first > _WIDEST else -1
                     odd = rows[rest, _ODD] & trio_kept[stop, other]
                     remembered = rows[rest, REMEMBERED] & kept[stop, other] | own
                     paid = total(fines[stop], odd & flips[stop]) + total(tolls, rows[rest, _INSIDE] & ~inside)
-                    price = per_head[way] if way else rows[rest, PER_HEAD]
-                    paid += cost + heads * price + rows[rest, COST]
-                    rows[end] = paid, remembered, odd ^ flips[stop], inside, load, price, mark | is_marked
-                    if remembered == own and load == demand and not price:
+                    paid += so_far + fees[stop, pool]
+                    rows[end] = paid, remembered, odd ^ flips[stop], inside, load, pool, mark | is_marked
+                    if remembered == own and load == demand and is_best[pool]:
                         worst = paid + total(fines[stop], odd)
                         ceiling = min(ceiling, worst)
                         marked_ceiling = min(marked_ceiling, worst if mark | is_marked else BARRED)

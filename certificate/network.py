@@ -15,6 +15,7 @@ from .effort import Effort, require_room
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Load = tuple[int, ...]  # seats, and wheelchair places
 
 FAR = 1 << 40  # the turns of a drive that cannot be made, and the turn of what never happens
 _BITS = 20  # for each thing that a truck carries, in a load; the highest is a guard, which a borrow clears
@@ -42,7 +43,7 @@ class Person(NamedTuple):
     curve: Curve
     weight: int
     deadline: int  # or FAR
-    demand: tuple[int, ...] = ()  # on a truck
+    demand: Load = ()  # on a truck
     heads: int = 0  # in a shelter
 
 
@@ -51,7 +52,7 @@ class Trucks(NamedTuple):
 
     start: int  # a stop
     number: int = 1
-    capacity: tuple[int, ...] = ()
+    capacity: Load = ()
     ready: int = 0
 
 
@@ -123,7 +124,7 @@ class Network:
             latest.append(min(person.deadline, int(last[last >= begins].max(initial=0))))
         return latest
 
-    def packed(self, capacity: tuple[int, ...]) -> tuple[Ints, int]:
+    def packed(self, capacity: Load) -> tuple[Ints, int]:
         """Each person's demand and this capacity, as one number each. What cannot run short is left out."""
         demands, packed = np.zeros(len(self.people), np.int64), 0
         for kind, room in enumerate(capacity):

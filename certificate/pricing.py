@@ -24,8 +24,7 @@ from .reading import LEFT_BEHIND, Turns, Unproved, whole
 from .rescue import Rescue
 from .windows import Branch, Reasoner
 
-_MOST_ENTRIES = 10_000_000
-_MOST_UNITS = 1 << 60
+_MOST_ENTRIES, _MOST_UNITS = 10_000_000, 1 << 60
 
 
 class Cut(NamedTuple):
@@ -63,11 +62,13 @@ class Pricing:
         pairs = zip(reading.items(given, "'room'", len(rooms), exactly=True), rooms, strict=True)
         most = self._most // max([1, *heads])
         prices = [whole(price, "a price of room", 0, most * (room < FAR)) for price, room in pairs]
-        least = min(prices, default=0)
+        least, barred = min(prices, default=0), self._branch.barred
         self._per_head = [prices[pool[0]] - least for pool in self._network.pools]
         self._refund += sum(price * room for price, room in zip(prices, rooms, strict=True))
         self._stops += least * np.array(heads, np.int64)
-        self._late = [charge + least * own for charge, own in zip(self._late, heads, strict=True)]
+        for at, own in enumerate(heads if any(prices) else ()):
+            allowed = (more for pool, more in enumerate(self._per_head) if (at, pool) not in barred)
+            self._late[at] += own * (least + min(allowed, default=0))
 
     def penalise(self, cut: Cut, given: Any) -> None:
         amount = whole(given, "a penalty", 0, self._most - self._penalties)
@@ -90,7 +91,7 @@ class Pricing:
         is_allowed = self._flags(dict(enumerate(branch.windows)))
         stops = np.where(is_allowed, self._stops.clip(max=self._most), BARRED)
         waits = reading.flag(self._step.get("waits", True), "'waits'")
-        tariff = Tariff(stops, self._trios, self._gated, waits, self._per_head, branch.horizon)
+        tariff = Tariff(stops, self._trios, self._gated, waits, self._per_head, branch.horizon, branch.barred)
         least = cheapest(network, tariff, memory, effort)
         absent = [min([0, *self._absences(at, window)]) for at, window in enumerate(branch.windows)]
         bound = sum(self._prices) + sum(absent) - self._refund
@@ -117,7 +118,7 @@ class Pricing:
             raise Unproved("'keep' drops an absence that the prices allow")
         # Where trucks may wait, a route exceeds the least by at least what any of its stops costs.
         marked = self._flags(dropped) & (stops <= (min(slack, BARRED) if waits else BARRED))
-        found = cheapest(network, tariff, memory, effort, marked) if marked.any() else []
+        found = cheapest(network, tariff._replace(marked=marked), memory, effort) if marked.any() else []
         if any(cost <= min(own + slack, BARRED - 1) for cost, own in zip(found, least, strict=False)):
             raise Unproved("'keep' drops a stop that the prices allow")
         yield branch.within(keep)

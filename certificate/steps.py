@@ -61,13 +61,20 @@ class Follower:
 
     def _fork(self, step: dict[str, Any], branch: Branch) -> dict[str, Branch]:
         """By the key that holds its steps."""
-        if "split" in step:
-            keys(step, "a split", "split turns inside outside")
-            person, inside = self._person(step["split"]), turns(step["turns"])
+        if "cell" in step:
+            node = {self._traffic.node(keys(step, "a cell", "cell taken empty")["cell"])}
+            taken, empty = branch.taken | node, branch.empty | node
+            return {"taken": replace(branch, taken=taken), "empty": replace(branch, empty=empty)}
+        keys(step, "a split", "split inside outside " + ("shelter" if "shelter" in step else "turns"))
+        person, pools = self._person(step["split"]), self._rules.network.pools
+        if "turns" in step:
+            inside = turns(step["turns"])
             return {"inside": branch.within({person: inside}), "outside": branch.within({person: ~inside})}
-        node = {self._traffic.node(keys(step, "a cell", "cell taken empty")["cell"])}
-        taken, empty = replace(branch, taken=branch.taken | node), replace(branch, empty=branch.empty | node)
-        return {"taken": taken, "empty": empty}
+        if (pool := [whole(step["shelter"], "a shelter", 0, 999)]) not in pools:
+            raise Unreadable("a split must name a shelter that can fill")
+        there, anywhere = {(person, pools.index(pool))}, {(person, at) for at in range(len(pools))}
+        sides = {"inside": anywhere - there, "outside": there}
+        return {key: replace(branch, barred=branch.barred | bars) for key, bars in sides.items()}
 
     def _apply(self, step: Any, branch: Branch, cuts: int) -> Iterable[Branch | None]:
         rules, pickups = self._rules, branch.pickups

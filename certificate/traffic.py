@@ -1,7 +1,7 @@
 """Collisions in a rescue. Each argument says that some drives must all pass a few gates, one at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from .reading import MAX_TURN, Turns, Unproved, Unreadable, items, keys, text, w
 from .rescue import Cell, Rescue
 
 Node = tuple[Cell, int]  # at the end of a turn
+Nodes = Set[Node]
 _Cells = Callable[[int], Iterable[Cell]]  # by turn
 
 
@@ -29,7 +30,7 @@ class Traffic:
     def nodes_of(self, pickups: Mapping[int, int]) -> list[Node]:
         return [(self._rescue.homes[person], turn) for person, turn in pickups.items()]
 
-    def require_crowd(self, step: Any, taken: Set[Node], empty: Set[Node], horizon: int) -> None:
+    def require_crowd(self, step: Any, taken: Nodes, empty: Nodes, horizon: int) -> None:
         """Each of the crowd needs a gate to itself, on its way there or on its way out."""
         keys(step, "a crowd", "crowd gates side", "span")
         crowd = set(map(self.node, items(step["crowd"], "a crowd")))
@@ -40,7 +41,7 @@ class Traffic:
             raise Unproved("nothing comes before a start")
         last_turn = max(turn for _, turn in (*crowd, *gates, *taken, *empty)) + 1
         sources, closed = _by_turn(crowd | self.starts if is_before else crowd), {*gates, *empty}
-        if self._leads(sources, _by_turn(crowd), not is_before, closed, taken, last_turn, horizon):
+        if self._leads((sources, _by_turn(crowd)), not is_before, closed, taken, last_turn, horizon):
             raise Unproved("a crowd has a way round its gates")
 
     def require_cut(self, listed: dict[int, Turns], trucks: Set[int] | None, cut: Any, horizon: int) -> None:
@@ -56,7 +57,7 @@ class Traffic:
             return lambda turn: [home for home, turns in own if turns >> turn & 1] if turn else own_starts
 
         is_out = trucks is not None
-        if self._leads(side(is_out), side(not is_out), is_out, gates, self.starts, last_turn, horizon):
+        if self._leads((side(is_out), side(not is_out)), is_out, gates, self.starts, last_turn, horizon):
             raise Unproved("a drive that a cut counts can avoid its gates")
 
     def _gates(self, given: Any) -> set[Node]:
@@ -66,20 +67,13 @@ class Traffic:
         return {(cell, turn + later) for cell, turn in nodes for later in span}
 
     def _leads(
-        self,
-        sources: _Cells,
-        targets: _Cells,
-        or_out: bool,
-        closed: Collection[Node],
-        taken: Collection[Node],
-        last_turn: int,
-        horizon: int,
+        self, ends: tuple[_Cells, _Cells], or_out: bool, closed: Nodes, taken: Nodes, last: int, horizon: int
     ) -> bool:
         """Whether a way of one turn or more leads from a source to a target, or else out of the map."""
-        rescue, leave_by = self._rescue, self._leave_by(horizon)
+        (sources, targets), rescue, leave_by = ends, self._rescue, self._leave_by(horizon)
         closed_on, taken_on = _by_turn(closed), _by_turn(() if rescue.following else taken)
         reached, flooded = self._grid(rescue.starts), self._grid(())
-        for turn in range(last_turn + 1):
+        for turn in range(last + 1):
             rescue.effort.check()
             reached &= turn <= leave_by
             usable = reached & ~self._grid(closed_on(turn))
@@ -89,7 +83,7 @@ class Traffic:
             flooded |= self._grid(sources(turn)) & usable
             if or_out and (flooded & rescue.is_exit).any():
                 return True
-            if turn < last_turn:
+            if turn < last:
                 reached |= _beside(reached)
                 flooded |= _beside(flooded) & ~self._grid(taken_on(turn))
         return or_out and bool(flooded.any())  # nothing stops it any more
@@ -102,12 +96,9 @@ class Traffic:
 
 
 def _beside(cells: Flags) -> Flags:
-    found = np.zeros_like(cells)
-    found[1:] |= cells[:-1]
-    found[:-1] |= cells[1:]
-    found[:, 1:] |= cells[:, :-1]
-    found[:, :-1] |= cells[:, 1:]
-    return found
+    wide = np.zeros(np.add(cells.shape, 2), np.bool_)
+    wide[1:-1, 1:-1] = cells
+    return wide[:-2, 1:-1] | wide[2:, 1:-1] | wide[1:-1, :-2] | wide[1:-1, 2:]
 
 
 def _by_turn(nodes: Iterable[Node]) -> _Cells:

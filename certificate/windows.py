@@ -28,6 +28,7 @@ class Branch:
     horizon: int
     floor: int = 0  # under its cost
     lost_floor: int = 0
+    barred: frozenset[tuple[int, int]] = frozenset()  # a person, and a pool where they are not unloaded
     taken: frozenset[Node] = frozenset()
     empty: frozenset[Node] = frozenset()
 

@@ -14,6 +14,7 @@ class Route(NamedTuple):
     pickups: dict  # by group: the turn
     unloaded: tuple  # by shelter
     length: int
+    taken_to: dict  # by group: the shelter
 
 
 def town_with_one_truck(seed):
@@ -40,17 +41,22 @@ def every_route(town, horizon):
         best = min(roomy, key=turns.__getitem__, default=None)
         return [(at, turn) for at, turn in enumerate(turns) if at == best or at not in roomy]
 
-    def onwards(place, turn, aboard, pickups, unloaded):
+    def route_of(pickups, taken_to, length):
+        heads = [
+            sum(people[one]["count"] for one in pickups if taken_to[one] == at) for at in range(len(shelters))
+        ]
+        return Route(pickups, tuple(heads), length, taken_to)
+
+    def onwards(place, turn, aboard, pickups, taken_to):
         def emptied(shelter):
-            heads = sum(group["count"] for group in aboard)
-            return tuple(own + heads * (at == shelter) for at, own in enumerate(unloaded))
+            return dict.fromkeys(pickups, shelter) | taken_to
 
         ends = [arrival(place, turn, shelter["at"]) + town["unloading"] for shelter in shelters]
         for shelter, end in handiest(ends) if aboard else ():
             if end <= horizon:
-                yield Route(pickups, emptied(shelter), end)
+                yield route_of(pickups, emptied(shelter), end)
         for number, group in enumerate(people):
-            ways = [(arrival(place, turn, group["at"]), [*aboard, group], unloaded)]
+            ways = [(arrival(place, turn, group["at"]), [*aboard, group], taken_to)]
             after = [arrival(one["at"], end, group["at"]) for one, end in zip(shelters, ends, strict=True)]
             ways += [(there, [group], emptied(at)) for at, there in handiest(after) if aboard]
             for there, load, sheltered in ways if number not in pickups else ():
@@ -61,5 +67,4 @@ def every_route(town, horizon):
                 if fits and pickup <= min(UNTIL, group.get("deadline", UNTIL)):
                     yield from onwards(group["at"], pickup, load, pickups | {number: pickup}, sheltered)
 
-    nobody = (0,) * len(shelters)
-    return [Route({}, nobody, 0), *onwards(truck["at"], truck.get("ready", 0), [], {}, nobody)]
+    return [route_of({}, {}, 0), *onwards(truck["at"], truck.get("ready", 0), [], {}, {})]

@@ -62,7 +62,8 @@ CELL = {"cell": [0, 1, 2], "taken": [CROWD], "empty": []}
 RESCUE = open_proof(
     GRID, [*CUTS, {"into": [[0, [1, 1]]], **GATES}, {"out_of": [], "trucks": [0], **GATES}], CELL
 )
-EVACUATION = open_proof(TOWN, CUTS, {"timetable": "undrivable"}, room=[0, 1], until=20)
+SHELTER = {"split": 1, "shelter": 1, "inside": [{"timetable": "undrivable"}], "outside": []}
+EVACUATION = open_proof(TOWN, CUTS, SHELTER, room=[0, 1], until=20)
 FEASIBLE = {"status": "feasible", "lost": 0, "lost_bound": 0, "lower_bound_exact": "0"}
 PLANS = [
     RESCUE | {"plan": ["RRLU", "RLL"], "claim": FEASIBLE | {"cost_exact": "4", "length": 4}},

@@ -59,6 +59,7 @@ class Best:
         self.rules = (Rescue if self.is_rescue else Evacuation)(scenario, BudgetedEffort(Budget()))
         pickups, self.length = self.rules.replay(document["plan"])
         self.turns = [pickups.get(person, 0) for person in range(len(self.rules.people))]
+        self.sheltered = set() if self.is_rescue else set(self._pools_of_the_saved())
         self.lost = document["claim"]["lost"]
         self.cost = int(Fraction(document["claim"]["cost_exact"]) * self.rules.scale)
         self.horizon = scenario.get("horizon", FAR - 1)
@@ -69,6 +70,14 @@ class Best:
             )
             for turn, cell in enumerate(accumulate(moves[:-1], _moved, initial=start))
         }
+
+    def _pools_of_the_saved(self):
+        """The shelters of these towns are all usable."""
+        pool_of = {shelter: at for at, pool in enumerate(self.rules.network.pools) for shelter in pool}
+        for day in self.document["plan"]:
+            for at, stop in enumerate(day):
+                if "group" in stop:
+                    yield stop["group"], pool_of[next(one["shelter"] for one in day[at:] if "shelter" in one)]
 
     def assert_survives(self, proof, *, is_tight=True):
         """Returns the reasons of the open branches that hold it."""
@@ -87,6 +96,7 @@ class Best:
             and branch.floor <= self.cost
             and branch.lost_floor <= self.lost
             and branch.horizon >= self.length
+            and not branch.barred & self.sheltered
             and branch.taken <= self.nodes
             and not branch.empty & self.nodes
         )
@@ -230,6 +240,15 @@ class Forger:
         last["keep"] = [[person, [0, turn - 1, turn + 1, None] if turn else [1, None]]]
         return steps
 
+    def shelter(self):
+        steps, rooms = self.dice.choice([self.prices, self.keep])(), self.best.rules.network.rooms
+        scarce = [at for at, room in enumerate(rooms) if room < FAR]
+        for person in self.some(self.people, 1, 3) if scarce else ():
+            steps = [
+                {"split": person, "shelter": self.dice.choice(scarce), "inside": steps, "outside": steps}
+            ]
+        return steps
+
     def timetable(self):
         return self.pinned(self.some(self.people, 1, 4), [{"timetable": "undrivable"}])
 
@@ -285,7 +304,7 @@ class Forger:
 
 SHARED = ["prices", "keep", "trio", "not_all"]
 FORGED = {"rescue": [*SHARED, "crowd", "into", "out_of"], "evacuation": [*SHARED, "timetable"]}
-FORGED["fleet"] = FORGED["evacuation"]
+FORGED["fleet"] = ["prices", "keep", "timetable", "shelter"]
 
 
 @pytest.mark.parametrize(("kind", "forged"), [(kind, one) for kind in FORGED for one in FORGED[kind]])

@@ -23,7 +23,13 @@ def test_against_every_route(seed):
     stops = np.arange(UNTIL + 1)[:, None] * weights - [chance.randrange(25 * weight) for weight in weights]
     stops[np.arange(UNTIL + 1)[:, None] > network.latest(horizon)] = BARRED
     room = [chance.choice([0, 1, 4, 15]) * (one < FAR) for one in network.rooms]
-    routes = every_route(town, horizon)
+    pool_of = {shelter: at for at, pool in enumerate(network.pools) for shelter in pool}
+    barred = {(chance.choice(groups), chance.choice(pool_of)) for _ in range(seed % 3)}
+    routes = [
+        route
+        for route in every_route(town, horizon)
+        if barred.isdisjoint((group, pool_of[shelter]) for group, shelter in route.taken_to.items())
+    ]
     trios = [
         Trio(chance.sample(groups, 3), groups, chance.randrange(20)) for _ in range(2 * (len(groups) > 2))
     ]
@@ -39,8 +45,10 @@ def test_against_every_route(seed):
     least_marked = min(map(reduced, straying), default=BARRED)
     everything = memory_of(network, [list(product(groups, groups))] * len(groups))
     for memory, waits in product((everything, memory_of(network, [])), (False, True)):
-        tariff = Tariff(stops, trios, (), waits, [room[pool[0]] for pool in network.pools], horizon)
-        [found], [found_marked] = (cheapest(network, tariff, memory, Effort(), one) for one in (None, marked))
+        tariff = Tariff(stops, trios, (), waits, [room[pool[0]] for pool in network.pools], horizon, barred)
+        [found], [found_marked] = (
+            cheapest(network, tariff._replace(marked=one), memory, Effort()) for one in (None, marked)
+        )
         assert found == least if memory is everything else found <= least
         assert found_marked <= least_marked
         assert found_marked == least_marked or waits or memory is not everything

@@ -113,7 +113,7 @@ def test_a_list_holds_each_cheap_route_or_one_that_beats_it(seed):
 
     cheap = {
         facts(pickups, [unloaded[at] * (network.rooms[at] < FAR) for at in firsts[: len(rooms)]], length)
-        for pickups, unloaded, length in every_route(town, horizon)
+        for pickups, unloaded, length, _ in every_route(town, horizon)
         if sum(stops[turn, at] for at, turn in pickups.items()) + np.dot(room, unloaded) <= least + 40
         and all(map(le, unloaded, network.rooms))
     }

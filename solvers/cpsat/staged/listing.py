@@ -11,7 +11,7 @@ from ....certificate.labelling import (
     BARRED,
     COST,
     LOAD,
-    PER_HEAD,
+    POOL,
     REMEMBERED,
     Labels,
     Memory,
@@ -91,7 +91,9 @@ class _Lister:
             turns, people
         )
         self._rooms = np.array(scarce_rooms(network), np.int64)
-        self._per_head = np.array([0, *(tariff.per_head or [0] * len(network.pools))], np.int64)  # by way
+        self._per_head = np.array(
+            [0, *(tariff.per_head or [0] * max(1, len(network.pools)))], np.int64
+        )  # by way
 
     def at_their_starts(self, capacity: tuple[int, ...]) -> Routes:
         fleet, people, pools = self._network.fleet, len(self._heads), len(self._rooms)
@@ -156,7 +158,7 @@ def _mark_hopeful(given: Any, pickups: Ints, rules: Any, labels: Any, is_hopeful
             had |= bit_of[person, other] * (fetched[route, other] > 0)
         for rest in range(first, end):
             has_room = (room | GUARDS) - (load + rows[rest, LOAD]) & GUARDS == GUARDS
-            is_cheap = rows[rest, COST] + heads * rows[rest, PER_HEAD] <= allowance
+            is_cheap = rows[rest, COST] + heads * per_head[1 + rows[rest, POOL]] <= allowance
             if has_room and is_cheap and not rows[rest, REMEMBERED] & had:
                 is_hopeful[route, way, person] = True
                 break
