@@ -18,8 +18,8 @@ SLOTS = 67  # no two bits leave the same remainder, so `bit % SLOTS` can index a
 _MOST_LABELS, _WIDEST = 1 << 24, 4_000
 
 # Of a label: its cost; the people whom it remembers; the trios that it has visited an odd number of times;
-# the cuts that its first stop is inside; its load until it unloads, and in which pool; and whether it has made
-# a marked stop.
+# the cuts that its first stop is inside; its load until it unloads, and in which pool; and whether it has
+# made a marked stop.
 COST, REMEMBERED, _ODD, _INSIDE, LOAD, POOL, _IS_MARKED = range(_COLUMNS := 7)
 
 

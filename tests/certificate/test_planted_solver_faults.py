@@ -99,7 +99,9 @@ COMPILER_FAULTS = {
 }
 
 
-@pytest.mark.parametrize(("kind", "fault"), [(kind, one) for kind in KINDS for one in COMPILER_FAULTS[kind]])
+@pytest.mark.parametrize(
+    ("kind", "fault"), [(kind, one) for kind in COMPILER_FAULTS for one in COMPILER_FAULTS[kind]]
+)
 def test_a_fault_in_the_compiler_is_caught(monkeypatch, kind, fault):
     row = kinds.KINDS[kind]
     plant, compile_ = COMPILER_FAULTS[kind][fault], row.planning.compile
