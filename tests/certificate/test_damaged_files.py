@@ -105,6 +105,11 @@ def test_only_a_whole_number_in_range_is_one(wrong):
             assert isinstance(refusal(edited(RESCUE, ("proof", *path), wrong)), Unreadable), path
 
 
+@pytest.mark.parametrize("room", [[0, -1], [1, 1], [0], [0, 1, 0], [0, 2**59], [0, 0.5]], ids=str)
+def test_room_has_one_modest_price_for_each_shelter_and_none_where_it_cannot_fill(room):
+    assert isinstance(refusal(edited(EVACUATION, ("proof", "distress", 0, "room"), room)), Unreadable)
+
+
 def test_a_rule_that_the_checker_does_not_know_is_not_overlooked():
     for document in (RESCUE, EVACUATION):
         for path, part in [((), document), *parts_of(document)]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from certified import KINDS, ROUNDS, assert_proof_fails, is_false, random_scenario
+from certified import ROUNDS, assert_proof_fails, is_false, random_scenario
 
 import emberplan
 from emberplan import kinds
@@ -47,7 +47,7 @@ def gains_halved(costs):
     return replace(costs, stops=np.maximum(costs.stops, costs.stops // 2))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", ["rescue", "evacuation"])
 @pytest.mark.parametrize("fault", [every_other_turn_missed, first_person_missed, gains_halved])
 def test_a_fault_in_pricing_is_caught(monkeypatch, kind, fault):
     reduced = LagrangianBound._reduced

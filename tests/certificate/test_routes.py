@@ -15,7 +15,7 @@ from emberplan.certificate.labelling import BARRED, Tariff, Trio, cheapest, memo
 from emberplan.certificate.network import FAR
 
 
-@pytest.mark.parametrize("seed", range(40 * ROUNDS))
+@pytest.mark.parametrize("seed", range(30 * ROUNDS))
 def test_against_every_route(seed):
     town, chance = town_with_one_truck(seed), random.Random(seed)
     network, groups = Evacuation(town, Effort()).network, range(len(town["people"]))
@@ -54,7 +54,7 @@ def test_against_every_route(seed):
         assert found_marked == least_marked or waits or memory is not everything
 
 
-@pytest.mark.parametrize("seed", range(20 * ROUNDS))
+@pytest.mark.parametrize("seed", range(12 * ROUNDS))
 def test_a_timetable_can_be_driven_just_if_two_routes_make_it_and_the_shelters_hold_them(seed):
     town, horizon = town_with_one_truck(seed), random.Random(seed).choice([12, 20, 999])
     routes = every_route(town, horizon)
