@@ -12,6 +12,7 @@ from ...core.errors import IllegalPlanError, ScenarioError
 from ..answers.lines import Line, require_at_most
 from ..answers.statements import Vocabulary
 from ..answers.submissions import PlanReader, Submission
+from .clock import read_time, turn_of
 from .driving import road_map_of
 from .road_records import directions_by
 from .rules import EvacuationProblem, Plan
@@ -31,6 +32,7 @@ _NOUNS = {"t": "truck", "g": "group", "s": "shelter"}
 _WORD = re.compile(
     r"(?P<noun>truck|group|shelter|[tgs](?= ?\d))[ #]*(?P<number>\d{1,9})?(?![^\W_]|\.\d)"
     r"|(?:(?:(?:at|on) )?turn|at|@)[ :=]*(?P<turn>\d{1,9})(?![^\W_]|[.:]\d)"
+    r"|(?:(?:at|@) ?)?(?P<time>\d\d?:[0-5]\d(?::[0-5]\d)?(?: ?[ap]m)?)(?![^\W_])"
     r"|(?:then|and|to|stays|no stops|none|plan)\b|[\W_]"
 )
 _REMARK = re.compile(r".*\bleft behind\.?")
@@ -157,11 +159,22 @@ def _words(problem: EvacuationProblem, line: Line, origin: int) -> Iterator[tupl
         position = word.end()
         if word["turn"]:
             yield "turn", int(word["turn"])
+        elif word["time"]:
+            yield "turn", _turn_at(problem, line, word["time"])
         elif word["noun"]:
             noun = _NOUNS[word["noun"][0]]
             if word["number"] is None and counts.get(noun) != 1:
                 raise line.error(f"a {noun} needs its number; {_EXAMPLE}")
             yield noun, int(word["number"] or origin) - origin
+
+
+def _turn_at(problem: EvacuationProblem, line: Line, text: str) -> int:
+    if (time := read_time(text)) is None:
+        raise line.bad_word(text, "is no time of day")
+    try:
+        return turn_of(time, problem.clock, problem.turn_seconds, rounds_up=True)
+    except ValueError as error:
+        raise line.error(str(error)) from None
 
 
 def _from_list(problem: EvacuationProblem, days: list[Any], origin: int | None) -> Plan | None:

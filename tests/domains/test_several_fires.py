@@ -161,6 +161,7 @@ def test_every_output_says_which_fire_binds(cli):
     assert "'East'" in result["people"][1]["reason"]
     assert result["trucks"][0]["road_fires"] == ["west", "west"]
     assert Path("r.csv").read_text().splitlines()[2].endswith(",west,west")
-    assert any(" group 0 " in line and line.split().count("west") == 2 for line in text.splitlines())
+    assert any(" group 0 " in line and line.split()[-3:-1] == ["0", "0"] for line in text.splitlines())
+    assert "Fire 0 is 'west'" in text
     Path("r.txt").write_text(text)
     assert cli("verify", "town.yaml", "r.txt").code == 0

@@ -128,3 +128,22 @@ def test_a_grid_of_streets_with_no_coordinates_is_laid_out_as_a_grid():
     drawn, true = np.array([places[f"{row} {column}"] for row, column in cells]), np.array(cells)
     apart = [np.linalg.norm(points[:, None] - points, axis=2).ravel() for points in (drawn, true)]
     assert np.corrcoef(apart)[0, 1] > 0.98
+
+
+def test_the_page_follows_the_clock_a_late_van_and_a_shelter_that_fills(opened):
+    fleet = {
+        "clock": "23:40",
+        "roads": [{"from": "hall", "to": "mill", "seconds": 300}],
+        "people": [{"at": "mill", "count": 3, "wheelchairs": 1, "boarding": 8}],
+        "trucks": [{"at": "hall", "seats": 2, "wheelchairs": 2, "ready": 10}],
+        "shelters": [{"at": "hall", "capacity": 3}],
+    }
+    page = opened(VILLAGE | fleet)
+    for turn, time, outputs in (
+        (9, "23:49", ["not ready", "0/3 in", "3 waiting"]),
+        (23, "00:03 next day", ["3/4 aboard", "0/3 in", "3 aboard"]),
+        (29, "00:09 next day", ["0/4 aboard", "3/3 full", "3 sheltered"]),
+    ):
+        page.locator(".scrubber").fill(str(turn))
+        assert page.locator(".tally time").inner_text() == time
+        assert page.locator(".lane output").all_inner_texts() == outputs

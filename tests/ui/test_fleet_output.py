@@ -70,6 +70,14 @@ def test_verify_holds_each_output_to_its_roads_from_the_ready_turn(cli, village,
     assert re.search(r"Mill Lane closes .*23:54:00.*23:55:00", " ".join(verdict.out.split()))
 
 
+@pytest.mark.parametrize(
+    ("time", "finding"), [("at 00:03", "optimal"), ("12:03 am", "optimal"), ("at 23:59", "not 19 (23:59)")]
+)
+def test_typed_stops_may_give_times_of_day(cli, village, time, finding):
+    Path("mine.txt").write_text(f"truck 0: group 0 {time}, shelter 0")
+    assert finding in cli("verify", village, "mine.txt").out
+
+
 def test_only_an_unedited_sheet_is_replaced(cli, village):
     for _ in range(2):
         assert cli("solve", village, "--export", "r.csv").code == 0
@@ -97,19 +105,6 @@ def test_the_bundled_fleet_shows_a_reason_of_each_kind():
     assert any(shelter["received"] == shelter["capacity"] for shelter in result.shelters)
     reasons = " ".join(group.get("reason", "") for group in result.people)
     assert all(fact in reasons for fact in ("wheelchair place", "16:05", "boarding", "is full"))
-
-
-def test_the_page_follows_the_clock_the_van_and_the_shelter(cli, village, page):
-    cli("solve", village, "--plot", "r.html")
-    page.goto(Path("r.html").resolve().as_uri())
-    for turn, time, outputs in (
-        (9, "23:49", ["not ready", "0/3 in", "3 waiting"]),
-        (23, "00:03 next day", ["3/4 aboard", "0/3 in", "3 aboard"]),
-        (29, "00:09 next day", ["0/4 aboard", "3/3 full", "3 sheltered"]),
-    ):
-        page.locator(".scrubber").fill(str(turn))
-        assert page.locator(".tally time").inner_text() == time
-        assert page.locator(".lane output").all_inner_texts() == outputs
 
 
 def test_trucks_have_one_colour_in_the_still_and_on_the_page():

@@ -45,7 +45,7 @@ def _plan_lines(problem: EvacuationProblem, plan: Plan) -> Iterator[str]:
     days = timetable(problem, plan)
     cells = [_cells(problem, entry) for day in days for entry in day]
     shown = [key for key in _HEADINGS if key not in _OPTIONAL or any(row[key] != "-" for row in cells)]
-    right = [at for at, key in enumerate(shown) if key not in ("Stop", "Fire", "Road fire", "Where")]
+    right = [at for at, key in enumerate(shown) if key not in ("Stop", "Where")]
     rows = table([shown, *([row[key] for key in shown] for row in cells)], right=right)
     headings = next(rows)
     for truck, day in enumerate(days):
@@ -59,6 +59,8 @@ def _plan_lines(problem: EvacuationProblem, plan: Plan) -> Iterator[str]:
     if cells:
         yield _times_line(problem)
         yield from (_OPTIONAL[key] for key in shown if key in _OPTIONAL)
+        if problem.binding and {"Fire", "Road fire"} & {*shown}:
+            yield from (f"Fire {at} is '{printable(name)}'." for at, name in enumerate(problem.binding.names))
         yield ""
 
 
@@ -87,6 +89,7 @@ def _truck_line(problem: EvacuationProblem, number: int, day: Day) -> str:
 
 def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
     call, moved = entry.call, round(entry.position.moved_metres) if entry.position else 0
+    fires = problem.binding.names if problem.binding else ()
     cells = (
         str(call.ends),
         *(time_of(problem, turn).split()[0] for turn in (call.arrives, call.ends)),  # the turn tells the day
@@ -97,8 +100,7 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
         _minutes(entry.spare_minutes),
         _minutes(entry.road_spare_minutes),
         str(moved or "-"),
-        printable(entry.fire or "-"),
-        printable(entry.road_fire or "-"),
+        *(str(fires.index(fire)) if fire else "-" for fire in (entry.fire, entry.road_fire)),
         printable(entry.name or call.place),
     )
     return dict(zip(_HEADINGS, cells, strict=True))

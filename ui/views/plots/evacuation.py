@@ -90,7 +90,7 @@ def _title_lines(result: Result) -> list[str]:
     lines.append(caption(result.reason or "", 3 * _LETTERS_ACROSS))
     warnings = result.warnings or ()
     lines += [
-        f"warning: {caption(warning, 2 * _LETTERS_ACROSS - 30)}" for warning in warnings[:_MOST_WARNINGS]
+        f"warning: {caption(warning, 3 * _LETTERS_ACROSS - 40)}" for warning in warnings[:_MOST_WARNINGS]
     ]
     if (more := len(warnings) - _MOST_WARNINGS) > 0:
         lines.append(f"and {counted(more, 'more warning')}, in the text and the JSON")
@@ -158,10 +158,10 @@ def _draw_marks(axes: Axes, town: Town, marks: dict[Point, list[_Mark]]) -> None
     for point, together in marks.items():
         x, y = town.on_page(point)
         across = len(together) if len(together) <= _MOST_IN_A_ROW else math.ceil(math.sqrt(len(together)))
-        rows = math.ceil(len(together) / across)
-        apart = _APART if any(mark.number is not None for mark in together) or rows == 1 else _APART / 2
+        is_small = across < len(together) and all(mark.number is None for mark in together)
+        apart = _APART / 2 if is_small else _APART
         for at, (look, number) in enumerate(together):
-            shift = apart * (at % across - (across - 1) / 2), apart * ((rows - 1) / 2 - at // across)
+            shift = apart * (at % across - (across - 1) / 2), -apart * (at // across)
             there = offset_copy(axes.transData, figure, *shift, "points")
             # Each number lies just above its own mark, so that a neighbour hides both or neither.
             layer = 6 + (look["marker"] in (LEFT["marker"], SHELTER["marker"])) + len(axes.lines) / 10_000
