@@ -117,8 +117,7 @@ def refusal(document):
 
 def assert_proof_fails(document):
     """The plan and its score are in order, so it is the proof that is found out."""
-    unfit = "a span", "'room'", "a price of room", "a split must"  # steps that the scenario has no place for
-    assert str(refusal(document)).startswith(("under '", *unfit)), json.dumps(document)
+    assert str(refusal(document)).startswith(("under '", "a span")), json.dumps(document)
 
 
 @cache

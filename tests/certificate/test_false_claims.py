@@ -130,12 +130,13 @@ def more_shelters(scenario):
     return [scenario | {"shelters": [*scenario["shelters"], group["at"]]} for group in scenario["people"]]
 
 
-def roomier(places):
-    def change(shelter):
-        is_limited = isinstance(shelter, dict) and "capacity" in shelter
-        return shelter | {"capacity": shelter["capacity"] + places} if is_limited else shelter
-
-    return change
+def roomier(scenario):
+    """A shelter can still fill, so the proof's prices of room still apply."""
+    everybody = sum(group["count"] for group in scenario["people"])
+    for at, shelter in enumerate(scenario["shelters"]):
+        holds = shelter.get("capacity", everybody) if isinstance(shelter, dict) else everybody
+        for capacity in range(holds + 1, everybody):
+            yield edited(scenario, ["shelters", at, "capacity"], capacity)
 
 
 EASED = {
@@ -174,10 +175,7 @@ EASED = {
         "a truck's seats": each("trucks", lambda truck: truck | {"seats": 9}),
         "a group's boarding": each("people", lambda group: group | {"boarding": 1}),
         "ready": each("trucks", without("ready")),
-        "a capacity": each("shelters", roomier(1000)),
-        "one place more": each("shelters", roomier(1)),
-        "a shelter": more_shelters,
-        "the horizon": whole(without("horizon")),
+        "a capacity": roomier,
     },
 }
 

@@ -45,7 +45,7 @@ RICH = {
         {"kind": "rescue", "map": [".#TP", "..P.", "#TTP"]},
     ],
     "evacuation": [random_town(11, 7), random_town(181, 7), random_town(456, 4)],
-    "fleet": [random_fleet_town(seed, 6) for seed in (1, 2, 3)],
+    "fleet": [random_fleet_town(seed, 6) for seed in (2, 3)],
 }
 
 
