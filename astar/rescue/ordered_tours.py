@@ -16,6 +16,7 @@ from .tours import Estimate, Tours
 
 _MOST_PAIRS = 3  # that one estimate looks at
 _LAST_SPLIT = 120  # a turn; the later ones are one case
+_MOST_SPLITS = 20  # for one pair. Where no turn suits the order, every span would be split to the end
 _MOST_ENTRIES_PER_TURN = 25_000  # of a case's tables
 _CASES_KEPT = 128
 _CACHE_BYTES_PER_CASE = 4_000_000
@@ -42,7 +43,7 @@ class OrderedTours:
     def _least(self, state: State, first: int, then: int) -> Estimate:
         """A span of turns bounds each of its parts, so only the best span needs to be split."""
         spans = [(self._unordered(state), NEVER, 0, NEVER)]
-        while True:
+        for _ in range(_MOST_SPLITS):
             estimate, _, soonest, latest = heapq.heappop(spans)
             if soonest == latest or soonest >= _LAST_SPLIT:
                 return estimate
@@ -51,6 +52,7 @@ class OrderedTours:
                 if high > state.turn:
                     within = max(estimate, self._case(first, then, low, high)(state))
                     heapq.heappush(spans, (within, high - low, low, high))
+        return spans[0][0]
 
     def _tours_if(self, first: int, then: int, soonest: int, latest: int) -> Tours:
         second = self._moves.task.people[then]

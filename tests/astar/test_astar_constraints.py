@@ -8,6 +8,7 @@ import pytest
 from constraint_truth import optimum, random_keys
 
 import emberplan
+from emberplan.astar.rescue.ordered_tours import OrderedTours
 from emberplan.core.claims import Score
 from emberplan.core.results import is_proved, score_of
 
@@ -40,6 +41,14 @@ def test_a_person_who_is_given_up_still_blocks_a_full_truck():
     keys = {"kind": "rescue", "map": ["TPP"], "leave_behind": True, "constraints": [{"seats": 1}]}
     keys["people"] = [{"row": 0, "col": 2, "priority": 5}]
     assert proved(keys) == Score(Fraction(0), 3, 5)
+
+
+def test_an_order_that_no_turn_suits_is_not_tried_on_every_turn(monkeypatch):
+    cases, build = [], OrderedTours._tours_if
+    monkeypatch.setattr(OrderedTours, "_tours_if", lambda *case: cases.append(case) or build(*case))
+    keys = {"kind": "rescue", "map": ["T.PP"], "leave_behind": True}
+    assert proved(keys | {"constraints": [{"first": [0, 3], "then": [0, 2]}]}) == Score(Fraction(0), 1, 2)
+    assert len(cases) < 100
 
 
 def test_the_earliest_pickup_may_trap_a_truck():
