@@ -9,12 +9,14 @@ from ..routing.annealing import Annealer
 from ..routing.columns import Stop
 from ..routing.evacuation.model import EvacuationModel
 from ..routing.pricing import NgRoutePricing
+from ..routing.rooms import UNLIMITED
 from .problem import Problem
 from .proof import without_steps
 from .search import BranchAndPrice
 from .sharing import shortest_routes
 
 _WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
+_FEWEST_TO_DIVE = 6  # trucks; with fewer, a dive has too few steps to mend a bad one
 
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
@@ -27,7 +29,7 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
             )
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
-    dives = len(task.trucks) * len(task.people) >= _WORTH_DIVING
+    dives = len(task.trucks) >= _FEWEST_TO_DIVE and len(task.trucks) * len(task.people) >= _WORTH_DIVING
     return BranchAndPrice[Tours](problem, options, budget).run(dives=dives)
 
 
@@ -41,8 +43,14 @@ class Evacuation(EvacuationModel, Problem[Tours]):
         return self.task.score(plan)
 
     def settle(self, stops: Sequence[Stop], horizon: int | None) -> Tours | None:
-        routes = shortest_routes(self, stops, horizon, self._budget)
+        routes = shortest_routes(self, self.rooms.free, stops, horizon, self._budget)
         return None if routes is None else self.plan_along(routes)
+
+    def lacks_room(self, stops: Sequence[Stop], horizon: int | None) -> bool:
+        unlimited = [UNLIMITED] * len(self.shelters)
+        return self.settle(stops, horizon) is None and bool(
+            shortest_routes(self, unlimited, stops, horizon, self._budget)
+        )
 
     def witness(self, stops: Sequence[Stop], horizon: int | None, budget: Budget) -> list[dict[str, object]]:
         return [{"timetable": "undrivable"}]

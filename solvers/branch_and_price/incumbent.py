@@ -1,6 +1,5 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,8 @@ from ..routing.diving import Diver
 from .problem import Plan, Problem
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
+_LONG_PRICING = 10_000_000  # labels, after which the annealing catches up
+_LABELS_PER_ROUND = 200  # which gives it about a fifth of the time
 
 
 class TablesTooShortError(Exception):
@@ -39,19 +40,21 @@ class Incumbent(Generic[Plan]):
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
         self.diver: Diver | None = None
-        self._hints = self._failed_dives = 0
+        self._hints = self._labels_matched = self._next_dive = self._failed_dives = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
         self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
         self._hints += 1
         if self._hints in _RETRIES:
             self.run_heuristic()
-        # Ever more patience, and most while somebody who can be reached is left behind.
-        while self._failed_dives < self._patience() * math.log2(1 + self._hints):
-            before = self.score
+        labels = self._problem.pricing.labels_made - self._labels_matched
+        if labels > _LONG_PRICING and not self._problem.trucks_meet:
+            self._labels_matched += labels
+            self.routes = self._problem.annealer.polished_routes(labels // _LABELS_PER_ROUND)
+            self._try_routes(self.routes)
+        if self._hints >= self._next_dive and self.diver:
             self.dive()
-            if before and self.score and self.score.lost < before.lost:  # the tree has a new question
-                break
+            self._next_dive = self._hints + 1 + self._failed_dives // 4
 
     def dive(self) -> None:
         assert self.diver
@@ -61,10 +64,6 @@ class Incumbent(Generic[Plan]):
             self._try_routes(routes)
             self.run_heuristic(routes)
         self._failed_dives = self._failed_dives + 1 if self.score == before else 0
-
-    def _patience(self) -> int:
-        is_losing = self.score is None or self.score.lost > self._problem.surely_lost(self.horizon)
-        return sum(self._problem.fleet) * (3 if is_losing else 1) if self.diver else 0
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:

@@ -37,6 +37,10 @@ class Problem(RoutingModel, Generic[Plan]):
     def witness(self, stops: Sequence[Stop], horizon: int | None, budget: Budget) -> list[dict[str, object]]:
         """The steps of a proof that `settle` finds no plan."""
 
+    def lacks_room(self, stops: Sequence[Stop], horizon: int | None) -> bool:
+        """Whether `settle` finds no plan, but would if no shelter could fill."""
+        return False
+
     def separate(
         self, solution: MasterSolution, horizon: int | None, suspects: Collection[Stop]
     ) -> list[Cut]:

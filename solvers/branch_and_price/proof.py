@@ -14,6 +14,7 @@ from ..routing.columns import LEFT_BEHIND, Stop
 from ..routing.cuts import Counted, Cut
 from ..routing.objective import UNITS
 from ..routing.reduced_costs import FORBIDDEN
+from ..routing.rooms import Placing
 from ..routing.windows import Windows
 from .incumbent import Forbidden
 from .problem import Plan, Problem
@@ -31,9 +32,9 @@ class _Prices(NamedTuple):
 
 class _Split(NamedTuple):
     value: int  # that the steps before it have proved
-    stop: Stop
-    later: "Branch"
-    sooner: "Branch"
+    keys: Json
+    outside: "Branch"
+    inside: "Branch"
 
 
 class Branch:
@@ -70,12 +71,18 @@ class Branch:
 
     def split(self, stop: Stop, value: int) -> tuple["Branch", "Branch"]:
         """In the order of `Windows.split`."""
+        return self._split({"split": stop[0], "turns": [0, stop[1]]}, value)
+
+    def place(self, placing: Placing, value: int) -> tuple["Branch", "Branch"]:
+        """In the order of `Rooms.split`."""
+        return self._split({"split": placing[0], "shelter": placing[1]}, value)
+
+    def _split(self, keys: Json, value: int) -> tuple["Branch", "Branch"]:
         if not self._is_kept:
             return self, self
-        self.steps.append(
-            split := _Split(value, stop, Branch(self.stage, is_kept=True), Branch(self.stage, is_kept=True))
-        )
-        return split.later, split.sooner
+        outside, inside = Branch(self.stage, is_kept=True), Branch(self.stage, is_kept=True)
+        self.steps.append(_Split(value, keys, outside, inside))
+        return outside, inside
 
     def close(self, cut: Cut) -> None:
         """Every timetable that is left has all the stops that this cut forbids."""
@@ -106,9 +113,8 @@ class ProofWriter(Generic[Plan]):
             elif isinstance(step, Cut):
                 steps += self._lemma(step, branch.stage)
             elif enough is None or step.value < enough:
-                person, turn = step.stop
-                inside, outside = self._steps(step.sooner, enough), self._steps(step.later, enough)
-                steps.append({"split": person, "turns": [0, turn], "inside": inside, "outside": outside})
+                inside, outside = self._steps(step.inside, enough), self._steps(step.outside, enough)
+                steps.append(step.keys | {"inside": inside, "outside": outside})
         return steps
 
     def _prices(self, step: _Prices, stage: Stage) -> Json:

@@ -1,5 +1,6 @@
 """The whole method: a first plan, then the least lost, the least cost at that, and the least length."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -17,6 +18,8 @@ from .stages import LeastCost, LeastLost, first_put_off
 from .tree import Tree
 
 _GRACE = 1.0  # seconds for the lemmas of a run that has no time left
+_SHARE_FOR_LOST = 0.6  # of the time, in a large town, before the cost is bounded
+_AN_HOUR = 3600
 
 
 class BranchAndPrice(Generic[Plan]):
@@ -30,6 +33,8 @@ class BranchAndPrice(Generic[Plan]):
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
         self._lost_proof: Branch | None = None  # the trees that gave those bounds
         self._cost_proof: Branch | None = None
+        self._bound_cost_by = 0.0  # the second at which the first tree makes way for that
+        self._begun: tuple[LeastCost[Plan], Tree[Plan]] | None = None
 
     def run(self, *, dives: bool = False) -> Claim[Plan]:
         """`dives` only where any routes can be driven together."""
@@ -47,7 +52,7 @@ class BranchAndPrice(Generic[Plan]):
         return replace(claim, certificate=writer.proof(self._lost_proof, self._cost_proof, enough))
 
     def _search(self, dives: bool) -> None:
-        problem, best, begun = self._problem, self._best, None
+        problem, best = self._problem, self._best
         best.run_heuristic()
         if dives:
             self._report("improving a plan")
@@ -57,16 +62,15 @@ class BranchAndPrice(Generic[Plan]):
                 problem, problem.pricing, rooms, latest, best.routes, self._effort, self._budget
             )
             best.dive()
-        if (first := best.score) and first.lost > self._lost_bound:
-            with suppress(TablesTooShortError):
-                stage, tree = self._cost_tree(first, first_put_off(problem, best))
-                self._process(tree)  # so that a run that is stopped has a bound on cost too
-                begun = stage, tree
+        self._bound_cost_by = (
+            dives * _SHARE_FOR_LOST * min(self._budget.elapsed + self._budget.remaining, _AN_HOUR)
+        )
         put_off = first_put_off(problem, best)
         while not self._loses_least() and not self._minimise_lost(put_off):
             put_off *= 2
         if score := best.score:
             self._lost_bound, put_off = score.lost, first_put_off(problem, best)
+            begun = self._begun
             begun = begun if begun and begun[0].lost == score.lost else self._cost_tree(score, put_off)
             while not self._minimise_cost(*begun):
                 best.horizon = self._horizon
@@ -87,13 +91,25 @@ class BranchAndPrice(Generic[Plan]):
         tree = Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)
         try:
             while tree.least_bound is not None and not self._loses_least():
-                self._process(tree)
+                if self._budget.elapsed >= self._bound_cost_by:
+                    self._bound_cost()
+                else:
+                    self._process(tree)
         except TablesTooShortError:
             return False
         finally:
             self._cuts = tree.lasting_cuts
         self._lost_proof = self._lost_proof if self._loses_least() else proof
         return True
+
+    def _bound_cost(self) -> None:
+        """The root of the second tree, so that a run that is stopped in the first has a bound on cost too."""
+        best, self._bound_cost_by = self._best, math.inf
+        if best.score:
+            with suppress(TablesTooShortError):
+                stage, tree = self._cost_tree(best.score, first_put_off(self._problem, best))
+                self._process(tree)
+                self._begun = stage, tree
 
     def _loses_least(self) -> bool:
         return self._best.score is not None and self._best.score.lost <= self._lost_bound

@@ -29,7 +29,7 @@ class _Sharing(NamedTuple):
 
 
 def shortest_routes(
-    model: RoutingModel, stops: Sequence[Stop], horizon: int | None, budget: Budget
+    model: RoutingModel, free: Sequence[int], stops: Sequence[Stop], horizon: int | None, budget: Budget
 ) -> list[Column] | None:
     """Those of the shortest plan with just these pickups, if it is within the horizon."""
     stops, best = sorted(stops, key=lambda stop: stop[1]), None
@@ -38,8 +38,8 @@ def shortest_routes(
         _Truck((model.classes[c].start, model.classes[c].ready), 0, 0, model.capacities[c]) for c in classes
     )
     lengths = range(model.least_length(stops), FAR if horizon is None else horizon + 1)
-    stack, seen = [_Sharing(tuple(starts), tuple(model.rooms.free), ())], set[object]()
-    if sum(model.rooms.heads[person] for person, _ in stops) > sum(model.rooms.free):
+    stack, seen = [_Sharing(tuple(starts), tuple(free), ())], set[object]()
+    if sum(model.rooms.heads[person] for person, _ in stops) > sum(free):
         return None
     while stack and lengths:
         budget.check()

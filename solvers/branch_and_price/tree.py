@@ -12,8 +12,10 @@ from typing import Generic
 from ...core.budget import Budget, TooLargeError
 from ..routing.bounds import Bound, DualPrices
 from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
-from ..routing.columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop, Timetable
+from ..routing.columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop, Timetable, stops_of
 from ..routing.cuts import Counted, Cut
+from ..routing.ends import overfill
+from ..routing.rooms import Placing, Rooms
 from ..routing.windows import Windows
 from .incumbent import Incumbent, TablesTooShortError
 from .problem import Plan, Problem
@@ -21,6 +23,7 @@ from .proof import Branch
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
 _BYTES_PER_COLUMN = 300
+_TIMETABLES_TO_CUT = 30  # that lack room, before it pays to branch on shelters instead
 _WIDEST_SPREAD = 1 << 12  # of the weights in a row that the master problem can be trusted with
 
 
@@ -29,6 +32,7 @@ class _Node:
     bound: int
     newest_first: int
     windows: Windows = field(compare=False)
+    rooms: Rooms = field(compare=False)
     start: Relaxation | None = field(compare=False)  # the parent's
     branch: Branch = field(compare=False)
 
@@ -52,14 +56,14 @@ class Tree(Generic[Plan]):
         self.proof, stage = proof, proof.stage
         self._problem, self._best, self._stage = problem, best, stage
         self._effort, self._on_bound = effort, on_bound
-        self._rooms, self._budget = problem.rooms, budget
+        self._budget = budget
         self._frontier: list[_Node] = []
         self._frontier_bytes = 0
         self._arrival = count()
         self._settled: dict[Timetable, Cut] = {}
         self._refutation: Cut | None = None  # a cut that no plan obeys
         self._cuts = list(filter(self._is_lasting, cuts))
-        self._push(stage.objective.least(stage.root), stage.root, None, proof)
+        self._push(stage.objective.least(stage.root), stage.root, problem.rooms, None, proof)
 
     @property
     def least_bound(self) -> int | None:
@@ -91,7 +95,7 @@ class Tree(Generic[Plan]):
 
     def _bound_and_branch(self, node: _Node, windows: Windows, rows: list[Cut]) -> None:
         problem, objective, horizon = self._problem, self._stage.objective, self._best.horizon
-        self._rooms = rooms = self._rooms.within(horizon)
+        rooms = node.rooms.within(horizon)
         generation = ColumnGeneration(
             problem.pricing, problem.fleet, rooms, objective, self._effort, self._budget
         )
@@ -131,12 +135,17 @@ class Tree(Generic[Plan]):
             return
         bound, windows = max(own, node.bound), narrowed(windows, relaxation.duals)
         heavy = _heavy_parting(rows, windows, relaxation.solution)
-        if not heavy and relaxation.solution and self._add_cuts(relaxation.solution):
-            self._push(bound, windows, relaxation, node.branch)
+        solution = None if heavy else relaxation.solution
+        has_cuts = solution and self._add_cuts(solution)
+        if solution and (placing := self._disputed_shelter(rooms, solution)):
+            for left, branch in zip(rooms.split(placing), node.branch.place(placing, bound), strict=True):
+                self._push(bound, windows, left, relaxation, branch)
+        elif has_cuts:
+            self._push(bound, windows, rooms, relaxation, node.branch)
         elif windows.sizes.all():
             stop = heavy or relaxation.parting or windows.middle_of_widest()
             for part, branch in zip(windows.split(stop), node.branch.split(stop, bound), strict=True):
-                self._push(bound, part, relaxation, branch)
+                self._push(bound, part, rooms, relaxation, branch)
 
     def _add_cuts(self, solution: MasterSolution) -> bool:
         """Whether there are new cuts that the solution violates."""
@@ -151,6 +160,20 @@ class Tree(Generic[Plan]):
             self._cuts += self._problem.separate(solution, self._best.horizon, ())
         return len(self._cuts) > known
 
+    def _disputed_shelter(self, rooms: Rooms, solution: MasterSolution) -> Placing | None:
+        """If the solution fails for want of room, as it then would with very many other turns."""
+        if not rooms.rows:
+            return None
+        is_short = overfill(rooms, solution.surely_saved())
+        if (
+            not is_short
+            and len(self._settled) > _TIMETABLES_TO_CUT
+            and (timetable := solution.timetable()) is not None
+        ):
+            stops = [stop for stop in stops_of(timetable) if stop[1] < self._stage.objective.put_off]
+            is_short = self._problem.lacks_room(stops, rooms.horizon)
+        return rooms.most_disputed(solution) if is_short else None
+
     def _settle(self, timetable: Timetable, solution: MasterSolution | None) -> Cut:
         if timetable not in self._settled:
             cuts = self._best.settle(timetable, solution, self._stage.objective.put_off)
@@ -163,10 +186,12 @@ class Tree(Generic[Plan]):
         turns = range(LEFT_BEHIND + 1, self._stage.objective.put_off)
         return cut.counted is not Counted.STOPS or all(turn in turns for _, turn in cut.stops)
 
-    def _push(self, bound: int, windows: Windows, start: Relaxation | None, branch: Branch) -> None:
+    def _push(
+        self, bound: int, windows: Windows, rooms: Rooms, start: Relaxation | None, branch: Branch
+    ) -> None:
         if not windows.sizes.all():
             return
-        node = _Node(bound, -next(self._arrival), windows, start, branch)
+        node = _Node(bound, -next(self._arrival), windows, rooms, start, branch)
         self._frontier_bytes += node.size
         if self._frontier_bytes > _MAX_FRONTIER_BYTES:
             raise TooLargeError("the search reached its memory limit")

@@ -18,6 +18,7 @@ from .recreating import MODULUS, Aim, ruin_and_recreate
 from .tours import FIELDS, LEFT, SHELTER, STOP, TURN, Instance, Tours
 
 _HOT, _WARM, _COLD = 1.0, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
+_REHEATED = 0.2
 _ROUNDS_PER_PERSON, _HINTED_ROUNDS_PER_PERSON, _MOST_ROUNDS = 60, 10, 100_000
 _LONG_TOUR = 8  # pickups; longer ones need more rounds
 _FOR_LOADS = 3  # and so do loads, by this factor
@@ -59,6 +60,14 @@ class Annealer:
         if self._record[0] < lost:
             self._cool(self._routes(), self._rounds // 2, _WARM)
         self._rounds = min(3 * self._rounds, self._most_rounds)
+        return self._routes()
+
+    def polished_routes(self, rounds: int) -> list[Column]:
+        """The best so far, after so many more rounds: a fresh start, and the best warmed up again."""
+        self._cool([], rounds // 3, _HOT)
+        if self._record[0]:
+            self._cool(self._routes(), rounds // 3, _WARM, is_saving=True)
+        self._cool(self._routes(), 2 * rounds // 3, _REHEATED)
         return self._routes()
 
     def _cool(self, routes: Sequence[Column], rounds: int, heat: float, *, is_saving: bool = False) -> None:

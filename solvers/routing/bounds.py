@@ -93,19 +93,21 @@ class LagrangianBound:
         return [turn for turn in (LEFT_BEHIND, self._put_off) if turn < windows.turns]
 
     def _charges(self, windows: Windows, turn: int, penalties: dict[Cut, int]) -> Ints:
-        charges = self._table[:, turn] + (0 if turn == LEFT_BEHIND else self._least_for_room(penalties))
+        charges = self._table[:, turn].copy()
+        if self._rooms.rows and turn != LEFT_BEHIND:
+            charges += self._heads * np.where(
+                self._rooms.is_open_to, self._rooms.prices(penalties), FORBIDDEN
+            ).min(axis=1)
         for cut, penalty in penalties.items():
             for person in cut.absent(turn):
                 charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
         return np.where(windows.allowed[:, turn], charges, FORBIDDEN)
 
-    def _least_for_room(self, penalties: dict[Cut, int]) -> Ints | int:
-        """By person: what they pay wherever they are taken."""
-        return self._heads * self._rooms.prices(penalties).min() if self._rooms.rows else 0
-
     def _reduced(self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int) -> ReducedCosts:
         """The tables end once every window has opened, and no stop has a reduced cost below `below`."""
-        prices = prices - self._least_for_room(penalties)
+        tolls = self._rooms.prices(penalties)
+        if self._rooms.rows:  # the least is paid at the pickup
+            prices, tolls = prices - self._heads * tolls.min(), tolls - tolls.min()
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
         end = min(windows.turns, self._put_off)
         opened = min(max(windows.first_turns, default=0) + 1, end)
@@ -132,11 +134,8 @@ class LagrangianBound:
                 marked.append(penalty)
             idle[list(cut.idle_trucks)] += penalty
         stops[~windows.allowed[:, :turns]] = stops[:, LEFT_BEHIND] = FORBIDDEN
-        costs = ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, rows)
-        if not self._rooms.rows:
-            return costs
-        tolls = self._rooms.prices(penalties)
-        return replace(costs, rooms=self._rooms, tolls=tolls - tolls.min())
+        rooms = self._rooms if self._rooms.rows else None
+        return ReducedCosts(stops, firsts, lasts, marks, np.array(marked, np.int64), idle, rows, rooms, tolls)
 
 
 def _in_units(windows: Windows, duals: DualPrices) -> tuple[Ints, dict[Cut, int]]:

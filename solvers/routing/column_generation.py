@@ -18,7 +18,7 @@ from .subset_rows import SubsetRow, violated_subset_rows
 from .windows import Windows
 
 _ASCENT_ROUNDS_PER_PERSON = 2
-_MOST_ASCENT_ROUNDS = 200
+_MOST_ASCENT_ROUNDS, _MOST_ASCENT_ROUNDS_WITH_TRIPS = 200, 60
 _COLUMNS_PER_ROUND = 12
 _FIRST_REACH = 2.0  # how far a price may move from the centre of its box
 _BRANCHING_REACH = 4.0
@@ -69,7 +69,10 @@ class ColumnGeneration:
     ) -> Relaxation:
         """Rough first prices, by subgradients: raise those whom no truck fetches, and lower the contested."""
         people = len(windows.sizes)
-        rounds = min(_ASCENT_ROUNDS_PER_PERSON * people, _MOST_ASCENT_ROUNDS)
+        rounds = min(
+            _ASCENT_ROUNDS_PER_PERSON * people,
+            _MOST_ASCENT_ROUNDS_WITH_TRIPS if self._rooms.legs.shelters else _MOST_ASCENT_ROUNDS,
+        )
         turns = np.array(windows.last_turns, np.int64)
         for person, turn in (stop for column in known for stop in column.stops):
             turns[person] = min(turn, turns[person])
@@ -219,9 +222,10 @@ class ColumnGeneration:
         cuts = [*cuts, *self._rooms.rows]
         master = MasterProblem(self._objective, self._fleet, cuts, 16 * (ceiling / UNITS + 1), self._budget)
         for turn in self.bound.absent_turns(windows):
-            master.add(Column(NO_TRUCK, ((p, turn),)) for p in windows.allowed[:, turn].nonzero()[0].tolist())
-        admitted = filter(self._ng_sets.allow, filter(windows.admit, columns))
-        master.add(one if one.truck == NO_TRUCK else self._rooms.ended(one) for one in admitted)
+            people = windows.allowed[:, turn].nonzero()[0].tolist()
+            master.add(column for person in people for column in self._rooms.without_truck((person, turn)))
+        routes = (column for column in columns if column.truck != NO_TRUCK and windows.admit(column))
+        master.add(self._rooms.ended(filter(self._ng_sets.allow, routes)))
         return master
 
     def _converge(

@@ -81,6 +81,9 @@ class MasterSolution:
     def has_turn(self, turn: int) -> bool:
         return any(turn in turns for turns in self._turns)
 
+    def surely_saved(self) -> list[int]:
+        return [person for person, turns in enumerate(self._turns) if LEFT_BEHIND not in turns]
+
     def is_whole(self) -> bool:
         """Whether the routes with stops are whole, and agree on a timetable."""
         shares = (self.shares[route] for route in self.routes if route.stops)

@@ -73,7 +73,7 @@ class Diver:
     def consider(self, routes: Sequence[Column]) -> None:
         """Go on from these routes, if they are new and better."""
         if self._routes and routes != self._considered and self._value(routes) < self._value(self._routes):
-            self._routes = list(map(self._rooms.ended, routes))
+            self._routes = list(self._rooms.ended(routes))
         self._considered = routes
 
     def dive(self) -> list[Column]:

@@ -43,6 +43,15 @@ def with_ends(rooms: Rooms, routes: Sequence[Column], *, is_hurried: bool = Fals
     return best
 
 
+def overfill(rooms: Rooms, people: Sequence[int]) -> bool:
+    """Whether a brief search shows that the shelters cannot hold them, even one group at a time."""
+    choices = [rooms.is_open_to[person].nonzero()[0].tolist() for person in people]
+    steps = list(
+        islice(_packings([rooms.heads[person] for person in people], choices, rooms.free), _PATIENCE)
+    )
+    return len(steps) < _PATIENCE and steps.count(None) == len(steps)
+
+
 def _ever_shorter(
     rooms: Rooms, trips: Sequence[LastTrip], free: Sequence[int], lengths: range
 ) -> Iterator[Ends | None]:
@@ -74,7 +83,7 @@ def _packings(sizes: list[int], choices: list[list[int]], free: Sequence[int]) -
         done = len(chosen)
         if done == len(order):
             yield [shelter for _, shelter in sorted(zip(order, chosen, strict=True))]
-            continue
+            return
         yield None
         size, options = sizes[order[done]], sorted(choices[order[done]], key=room.__getitem__)
         if options and room[options[-1]] >= to_come[done]:  # it cannot fill any more

@@ -2,9 +2,6 @@
 
 A chain revisits nobody that it remembers (`ng_sets.py`), and unloads before it would overflow. Every real
 route is such a chain, so the cheapest chain is a lower bound.
-
-Where shelters take different tolls, a chain's load has one more count: the *level* of the toll that its first
-trip pays, among all the tolls in order. So a chain beats another only if it is no dearer for each head.
 """
 
 from typing import NamedTuple
@@ -19,6 +16,7 @@ from .legs import Legs, arrival
 from .model import RoutingModel
 from .ng_sets import Memories, NgSets, owed
 from .reduced_costs import FORBIDDEN, ReducedCosts
+from .tolls import Tags, Tolls
 
 # A label is one chain. Its load is that of its first trip, and its stop is `person * turns + turn`. It goes
 # on by the link `label * goals + shelter`, with 0 for no shelter.
@@ -28,7 +26,6 @@ _NO_LINK = -1
 _LEAST, _FIRST, _END = range(3)  # of a bucket: the unbeaten labels open to a truck that arrives on one turn
 _MOST_LABELS = 17_000_000
 _WIDEST = 256  # the width of a search that names none
-_NEIGHBOURS = 24  # to whom a rough search goes on, where there are shelters
 _SIZES = 16  # tables by load end here: the last entry stands for all greater loads too
 
 
@@ -37,24 +34,15 @@ class Network(NamedTuple):
     demands: Ints
     capacity: int
     guards: int
-    heads: Ints
-    level_shift: int  # where a load has its level
+    tags: Tags
 
     @staticmethod
     def of(model: RoutingModel, capacity: int) -> "Network":
         """It counts only what this capacity can run out of."""
-        scarce, guards, shift = (
-            model.packing.scarce(capacity),
-            model.packing.guards,
-            model.packing.guards.bit_length(),
-        )
-        demands, capacity = np.array(model.demands, np.int64) & scarce, capacity & scarce
-        if model.rooms.rows:
-            guard = 1 << shift + model.legs.shelters.bit_length()
-            if guard >> 63:
-                raise TooLargeError("the loads are too many to count")
-            capacity, guards = capacity | guard - (1 << shift), guards | guard
-        return Network(model.legs, demands, capacity, guards, np.array(model.rooms.heads, np.int64), shift)
+        scarce, guards = model.packing.scarce(capacity), model.packing.guards
+        demands = np.array(model.demands, np.int64) & scarce
+        tags = Tags.above(guards, model.legs.shelters * bool(model.rooms.rows))
+        return Network(model.legs, demands, capacity & scarce | tags.most, guards | tags.guards, tags)
 
 
 class Search(NamedTuple):
@@ -66,6 +54,8 @@ class Search(NamedTuple):
     # Back in time, to be joined to a chain from the same stop. That one pays its part in the subset rows, and
     # the toll of their common trip.
     is_joined: bool = False
+    heeds_memory: bool = True  # if not, a label beats another whatever they remember, which is rough
+    reach: int = 0  # if not 0, a rough search goes beyond so many neighbours only for a cheapest chain
 
 
 class Limits(NamedTuple):
@@ -83,9 +73,7 @@ class _Costs(NamedTuple):
     lasts: Ints
     marks: Ints  # by stop
     penalties: Ints
-    tolls: Ints  # by level
-    levels: Ints  # by shelter
-    last_turns: Ints  # by person and shelter, if there are several levels
+    tolls: Tolls
 
 
 class _Tables(NamedTuple):
@@ -140,23 +128,9 @@ class Labelling:
     def cheapest(self, reduced: ReducedCosts, search: Search, limits: Limits = NO_LIMITS) -> Chains:
         """A chain pays for all but beginning."""
         network, (people, turns) = self._network, reduced.stops.shape
-        tolls, levels = np.zeros(1, np.int64), np.zeros(network.legs.shelters, np.int64)
-        last_turns = np.empty((0, 0), np.int64)
-        if reduced.rooms:
-            (tolls, levels), last_turns = (
-                np.unique(reduced.tolls, return_inverse=True),
-                reduced.rooms.last_turns,
-            )
-        given = (
-            reduced.stops,
-            reduced.lasts,
-            reduced.marks.ravel(),
-            reduced.penalties,
-            tolls,
-            levels,
-            last_turns,
-        )
-        costs = _Costs(*map(np.ascontiguousarray, given))
+        tolls = Tolls.of(reduced, network.tags, network.legs.shelters)
+        stops, lasts = np.ascontiguousarray(reduced.stops), np.ascontiguousarray(reduced.lasts)
+        costs = _Costs(stops, lasts, reduced.marks.ravel(), reduced.penalties, tolls)
         memories = self._ng_sets.with_subset_rows(reduced.subset_rows)
         # Pricing is repeated more often the more people there are, so a large task should not start slowly.
         label_backward = _label_backward.sized(people * turns * (people + 8) + people**5, self._budget)
@@ -169,8 +143,8 @@ class Labelling:
                 self._arcs,
                 np.zeros(people, np.int64),
                 np.empty((turns, network.legs.shelters, people), np.int32),
-                np.empty(((search.width or _WIDEST) + 1, 4), np.int64),
-                np.empty((1 if search.is_joined else len(tolls), self._sizes), np.int64),
+                np.empty(((search.width or _WIDEST + len(tolls.each) - 1) + 1, 4), np.int64),
+                np.empty((1 if search.is_joined else len(tolls.each), self._sizes), np.int64),
                 np.full(people, -1),
             )
             least = np.full((people, turns, self._sizes if search.from_everywhere else 1), FORBIDDEN)
@@ -231,7 +205,7 @@ def _note_cheapest(job: _Job, stop: Stop, size: int, chains: Chains) -> None:
             room = first_count(network.capacity - network.demands[person] - load, network.guards)
             for aboard in range(min(room + 1, len(least))):
                 least[aboard] = min(
-                    least[aboard], cost + aboard * job.costs.tolls[load >> network.level_shift]
+                    least[aboard], cost + aboard * job.costs.tolls.each[load >> network.tags.level_shift]
                 )
 
 
@@ -269,42 +243,48 @@ def _rank_onward(legs: Legs, tables: _Tables, turn: int, shelter: int) -> None:
 @inlined_helper
 def _find_ways_on(job: _Job, person: int, turn: int) -> int:
     """Fill the front: a truck ends here, unloads and goes on, or goes straight on. Returns its size."""
-    network, memories, costs, search, tables, _ = job
+    network, _, costs, search, tables, _ = job
     (people, turns), legs, ceilings = costs.stops.shape, network.legs, tables.ceilings
     _begin_ceilings(job, person, turn)
-    level, size = len(ceilings) - 1, 0
-    for shelter in range(legs.shelters if level else 0):
-        if turn <= costs.last_turns[person, shelter]:
-            level = min(level, costs.levels[shelter])
-    ending = costs.lasts[person, turn] + network.heads[person] * costs.tolls[level]
-    if ending < ceilings[level, 0]:
-        size = 1
-        _put(
-            tables.front, 0, (ending, memories.bit_of[person, person], level << network.level_shift, _NO_LINK)
-        )
-        _lower(ceilings, level, 0, ending)
-    reach = _NEIGHBOURS if search.is_rough and legs.shelters else people
+    size = _begin_front(job, person, turn)
+    reach = search.reach or people
     for shelter in range(people, people + legs.shelters):
-        leaves, level = (
-            arrival(legs, person, turn, shelter),
-            0 if search.is_joined else costs.levels[shelter - people],
-        )
-        toll = network.heads[person] * costs.tolls[level]
+        leaves = arrival(legs, person, turn, shelter)
+        level = 0 if search.is_joined else costs.tolls.tags[shelter - people] >> network.tags.level_shift
+        toll = costs.tolls.fares[person, level]
         for rank in range(min(reach, people) if leaves < turns else 0):
             other = int(tables.onward[leaves, shelter - people, rank])
             arrives = min(arrival(legs, shelter, leaves, other), turns)
             if tables.buckets[arrives, other, _LEAST] + toll >= ceilings[level, 0]:
                 break
             size = _extend(job, (person, turn), shelter, (other, arrives), size)
-    for arc in range(min(reach, tables.degrees[person])):
+    for arc in range(tables.degrees[person]):
         if turn <= tables.arcs[person, arc, 2]:
             other, arrives = tables.arcs[person, arc, 0], turn + tables.arcs[person, arc, 1]
             if tables.floors[arrives] >= ceilings[0, 0]:
                 break
+            if search.waits and tables.buckets[arrives, other, _LEAST] >= ceilings[0, 0]:
+                continue  # even if no road has closed
             if len(legs.pieces) > legs.origins * legs.goals:
                 arrives = min(arrival(legs, person, turn, other), turns)
-            if tables.buckets[arrives, other, _LEAST] < ceilings[0, 0]:
+            if tables.buckets[arrives, other, _LEAST] < ceilings[0, 0 if arc < reach else -1]:
                 size = _extend(job, (person, turn), 0, (other, arrives), size)
+    return size
+
+
+@inlined_helper
+def _begin_front(job: _Job, person: int, turn: int) -> int:
+    """With the ways to end here. Returns its size."""
+    (network, memories, costs, _, tables, _), size = job, 0
+    tolls, shift, is_tolled = costs.tolls, network.tags.level_shift, len(tables.ceilings) > 1
+    for shelter in range(len(tolls.tags) if is_tolled else 1):
+        tag = tolls.tags[shelter] if is_tolled else 0
+        level, is_near = tag >> shift, not is_tolled or turn <= tolls.last_turns[person, shelter]
+        cost = costs.lasts[person, turn] + tolls.fares[person, level]
+        if is_near and tolls.fares[person, level] < FORBIDDEN and cost < tables.ceilings[level, 0]:
+            way = cost, memories.bit_of[person, person], tag, _NO_LINK
+            size = _insert(tables.front, size, way, network.guards, -1)
+            _lower(tables.ceilings, level, tag - (level << shift), cost)
     return size
 
 
@@ -319,7 +299,7 @@ def _begin_ceilings(job: _Job, person: int, turn: int) -> None:
             ceilings[level, load] = FORBIDDEN
             if turn < before.shape[1]:
                 while aboard <= min(room - load, before.shape[2] - 1):
-                    least = min(least, before[person, turn, aboard] + aboard * job.costs.tolls[level])
+                    least = min(least, before[person, turn, aboard] + aboard * job.costs.tolls.each[level])
                     aboard += 1
                 ceilings[level, load] = margin - least - job.costs.stops[person, turn]
 
@@ -328,20 +308,25 @@ def _begin_ceilings(job: _Job, person: int, turn: int) -> None:
 def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> int:
     """Offer the front each label of the following bucket. Returns its new size."""
     network, memories, costs, search, tables, _ = job
-    (person, turn), (other, arrives), guards, shift = stop, following, network.guards, network.level_shift
-    labels, front, ceilings = tables.labels, tables.front, tables.ceilings
+    (person, turn), (other, arrives), guards, shift = (
+        stop,
+        following,
+        network.guards,
+        network.tags.level_shift,
+    )
+    labels, front, ceilings, tolls = tables.labels, tables.front, tables.ceilings, costs.tolls
     room, heaviest = network.capacity - network.demands[person], ceilings.shape[1] - 1
     lightest = 0 if shelter else network.demands[other]
     if not fits(lightest, room, guards):
         return size
-    lowest = costs.levels[shelter - len(network.demands)] if shelter else 0
-    lowest, late_toll = (0, costs.tolls[lowest]) if search.is_joined else (lowest, 0)
+    tag = tolls.tags[shelter - len(network.demands)] if shelter else 0
+    tag, late_toll = (0, tolls.each[tag >> shift]) if search.is_joined else (tag, 0)
     alone, own = memories.bit_of[person, person], memories.bit_of[other, person]
     kept = memories.kept[person, other] if costs.stops[person, turn] < 0 or not search.only_gains else 0
-    heeded, lightest = _heeded(network, search), min(first_count(lightest, guards), heaviest)
+    heeded, lightest = -int(search.heeds_memory), min(first_count(lightest, guards), heaviest)
     for label in range(tables.buckets[arrives, other, _FIRST], tables.buckets[arrives, other, _END]):
-        cost, load = labels[label, _COST], lowest << shift if shelter else labels[label, _LOAD]
-        if cost >= ceilings[lowest, lightest]:
+        cost, load = labels[label, _COST], tag if shelter else labels[label, _LOAD]
+        if cost >= ceilings[tag >> shift, lightest]:
             break
         if labels[label, _MEMORY] & own or not fits(load, room, guards):
             continue
@@ -350,9 +335,10 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
             for bit in range(len(costs.penalties) if unpaid else 0):
                 cost += costs.penalties[bit] * (unpaid >> bit & 1)
         level = load >> shift
-        if len(costs.tolls) > 1:
-            cost += network.heads[person] * costs.tolls[level]
-            cost += first_count(labels[label, _LOAD], guards) * late_toll
+        if len(tolls.each) > 1:
+            if tolls.fares[person, level] == FORBIDDEN:
+                continue
+            cost += tolls.fares[person, level] + first_count(labels[label, _LOAD], guards) * late_toll
         if cost >= ceilings[level, min(first_count(load, guards), heaviest)]:
             continue
         memory, link = labels[label, _MEMORY] & kept | alone, label * network.legs.goals + shelter
@@ -365,12 +351,6 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
             cost += owed(memories, person, memory & memories.lent[person])
             _lower(ceilings, level, load - (level << shift), cost)
     return size
-
-
-@inlined_helper
-def _heeded(network: Network, search: Search) -> int:
-    """A rough search spends its few labels on loads, if there are any, whatever they remember."""
-    return 0 if search.is_rough and network.capacity else -1
 
 
 @inlined_helper
@@ -429,7 +409,7 @@ def _fill_bucket(job: _Job, person: int, turn: int, size: int, used: int) -> int
     labels, front, buckets, marks = tables.labels, tables.front, tables.buckets, costs.marks
     here, demand, lent = costs.stops[person, turn], network.demands[person], memories.lent[person]
     old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
-    heeded, has_marks, has_old = _heeded(network, search) & ~lent, len(costs.penalties) > 0, False
+    heeded, has_marks, has_old = -int(search.heeds_memory) & ~lent, len(costs.penalties) > 0, False
     while (slot < size or old < end) and not (search.is_rough and used - first == search.width):
         is_old = slot == size or (old < end and labels[old, _COST] < here + front[slot, _COST])
         if is_old:

@@ -59,6 +59,7 @@ class NgSets:
         self.kept: Ints = np.zeros((people, people), np.int64)
         self._sets = [0] * people  # by holder: the bits in use
         self._arcs: list[set[_Arc]] = [set() for _ in range(people)]
+        apart = apart - apart.diagonal()  # a slow boarder is no further away
         apart = np.minimum(apart, apart.T)
         np.fill_diagonal(apart, -1)
         holders: list[list[int]] = [[] for _ in range(people)]

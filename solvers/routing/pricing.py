@@ -18,6 +18,7 @@ from .ng_sets import NgSets
 from .objective import UNITS
 from .reduced_costs import FORBIDDEN, ReducedCosts
 
+_NEIGHBOURS = 24  # where there are shelters
 _BEAM = 3  # labels a stop, in rough pricing
 _CROWDED = 5  # labels a stop, from which completion bounds repay their cost
 _COMPLETION_WIDTH = 10  # labels a stop: fewer make those bounds quicker and weaker
@@ -48,13 +49,15 @@ class NgRoutes:
 
         Valid until the next pricing.
         """
-        rooms = self._costs.rooms
+        routes, rooms = self._cheapest(each), self._costs.rooms
+        return rooms.ended(routes, self._costs.tolls) if rooms else routes
+
+    def _cheapest(self, each: int) -> Iterator[Column]:
         for classes, _, costs, turns, chains in self._parts:
             for row, people in enumerate(np.argsort(costs, axis=1)[:, :each].tolist()):
                 for person in people:
                     if costs[row, person] < self._costs.idle[classes[row]]:
-                        route = chains.column(classes[row], person, turns.item(row, person))
-                        yield rooms.ended(route, self._costs.tolls) if rooms else route
+                        yield chains.column(classes[row], person, turns.item(row, person))
 
 
 class NgRoutePricing:
@@ -81,6 +84,11 @@ class NgRoutePricing:
             least[part.classes] = part.least
         return NgRoutes(least, waits, costs, parts)
 
+    @property
+    def labels_made(self) -> int:
+        """So far: a measure of its work that is the same in every run."""
+        return sum(part.labels_made for part in self._parts)
+
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
         waits, run = self._waits(costs), self._threads.map if self._threads else map
@@ -104,8 +112,9 @@ class _OneCapacity:
         reverse = model.legs.reversed(len(model.people))
         self._backward = Labelling(network._replace(legs=reverse), ng_sets, budget)
         self._breadth = _FOR_LOADS if network.capacity else 1
+        self._has_trips = model.legs.shelters > 0
         self._completion: CompletionBounds | None = None
-        self._is_crowded = False
+        self._is_crowded, self.labels_made = False, 0
         self._rough: tuple[Ints, Ints] | None = None  # the last rough pricing: its stops, and its `least`
         self._labels_left = 0  # until the completion bounds are worked out again
 
@@ -136,8 +145,20 @@ class _OneCapacity:
         return excess
 
     def _routes(self, costs: ReducedCosts, waits: bool, beam: int, limits: Limits) -> _Beginnings:
-        chains = self._onward.cheapest(costs, Search(waits, waits, beam > 0, beam * self._breadth), limits)
+        chains = self._onward.cheapest(
+            costs,
+            Search(
+                waits,
+                waits,
+                beam > 0,
+                beam * self._breadth,
+                heeds_memory=not beam or self._breadth == 1,
+                reach=_NEIGHBOURS * bool(beam and self._has_trips),
+            ),
+            limits,
+        )
         self._labels_left -= self._onward.labels_made
+        self.labels_made += self._onward.labels_made
         if not beam and limits is NO_LIMITS:
             self._note_crowding(costs, waits, self._onward.labels_made)
         people, turns = costs.stops.shape

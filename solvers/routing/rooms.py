@@ -4,7 +4,7 @@ A last trip that could end at any shelter is left open, and so is that of somebo
 row of all shelters together counts those, which spares the master problem a column for each choice.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -12,11 +12,14 @@ import numpy as np
 
 from ...adapters.kernel import Flags, Ints
 from ...domains.evacuation.task import FAR
-from .columns import LEFT_BEHIND, STRAIGHT, Column
+from .columns import LEFT_BEHIND, NO_TRUCK, STRAIGHT, Column, MasterSolution, Stop
 from .cuts import Counted, Cut
 from .legs import Legs
 
 UNLIMITED = 1 << 40  # the room of a shelter that cannot fill
+_SLIGHT = 0.01
+
+Placing = tuple[int, int]  # a person, and a shelter from 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,6 +44,7 @@ class Rooms:
     heads: Sequence[int]  # by person
     rows: Sequence[RoomRow]  # none if no shelter can fill
     horizon: int | None = None
+    barred: frozenset[Placing] = frozenset()  # by branching
 
     @staticmethod
     def of(legs: Legs, heads: Sequence[int], rooms: Sequence[int | None]) -> "Rooms":
@@ -64,6 +68,35 @@ class Rooms:
         rows = [replace(row, most=row.most - sum(map(row.coefficient, routes))) for row in self.rows]
         return replace(self, rows=rows) if rows else self
 
+    def split(self, placing: Placing) -> tuple["Rooms", "Rooms"]:
+        """The two branches: the person is taken anywhere but there, or only there."""
+        others = {(placing[0], number) for number in range(self.legs.shelters)} - {placing}
+        return replace(self, barred=self.barred | {placing}), replace(self, barred=self.barred | others)
+
+    def most_disputed(self, solution: MasterSolution) -> Placing | None:
+        """The most heads that the solution splits between shelters or leaves open, and a shelter for them."""
+        shares, first = np.zeros((len(self.heads), self.legs.shelters + 1)), len(self.heads)
+        for column, share in solution.shares.items():
+            for number, shelter in enumerate([*range(first, first + self.legs.shelters), STRAIGHT]):
+                if column.stops and column.stops[0][1] != LEFT_BEHIND:
+                    shares[list(column.people_bound_for(shelter)), number] += share
+        doubts = (
+            (shares.sum(axis=1) - shares[:, :-1].max(axis=1)) * self.heads * (self.is_open_to.sum(axis=1) > 1)
+        )
+        person = int(doubts.argmax())
+        own = [one for one in np.flatnonzero(self.is_open_to[person]).tolist() if self.free[one] < UNLIMITED]
+        if doubts[person] < _SLIGHT or not own:
+            return None
+        return person, max(own, key=lambda number: (shares[person, number], -self.free[number]))
+
+    @cached_property
+    def is_open_to(self) -> Flags:
+        """By person and shelter, from 0."""
+        is_open = np.ones((len(self.heads), self.legs.shelters), np.bool_)
+        for placing in self.barred:
+            is_open[placing] = False
+        return is_open
+
     @cached_property
     def free(self) -> list[int]:
         """By shelter, from 0."""
@@ -83,15 +116,31 @@ class Rooms:
             prices[... if row.shelter is None else row.shelter - len(self.heads)] += penalties.get(row, 0)
         return prices
 
-    def ended(self, route: Column, prices: Ints | None = None) -> Column:
-        """With its end open, if all are in reach. If not, its own is kept unless there are prices."""
-        if not self.rows or not route.stops:
-            return route
-        (person, turn), first = route.stops[-1], len(self.heads)
-        near = [number for number, last in enumerate(self.last_turns[person].tolist()) if turn <= last]
-        if len(near) in (0, self.legs.shelters):
-            return route._replace(end=STRAIGHT)
-        if prices is None and route.end - first in near:
-            return route
-        end = min(near, key=lambda number: (0 if prices is None else prices[number], -self.free[number]))
-        return route._replace(end=first + end)
+    def without_truck(self, stop: Stop) -> list[Column]:
+        """The columns of somebody who is left behind or put off."""
+        if not self.barred or stop[1] == LEFT_BEHIND or self.is_open_to[stop[0]].all():
+            return [Column(NO_TRUCK, (stop,))]
+        ends = len(self.heads) + np.flatnonzero(self.is_open_to[stop[0]])
+        return [Column(NO_TRUCK, (stop,), end=end) for end in ends.tolist()]
+
+    def ended(self, routes: Iterable[Column], prices: Ints | None = None) -> Iterator[Column]:
+        """Those that may be driven, each with its end open if any would do, and else the cheapest."""
+        first, shelters = len(self.heads), self.legs.shelters
+        for route in routes:
+            if not self.rows or not route.stops:
+                yield route
+                continue
+            (person, turn), opened = route.stops[-1], route._replace(end=STRAIGHT)
+            near = [number for number, last in enumerate(self.last_turns[person].tolist()) if turn <= last]
+            if self.barred:
+                if any(p in opened.people_bound_for(first + number) for p, number in self.barred):
+                    continue
+                aboard = list(opened.people_bound_for(STRAIGHT))
+                near = [number for number in near if self.is_open_to[aboard, number].all()]
+            if len(near) == shelters:
+                yield opened
+            elif prices is None and route.end - first in near:
+                yield route
+            elif near:
+                end = min(near, key=lambda one: (0 if prices is None else prices[one], -self.free[one]))
+                yield route._replace(end=first + end)

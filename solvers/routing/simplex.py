@@ -48,9 +48,9 @@ class LinearProgram:
         self._entry_rows = np.append(self._entry_rows, np.array(rows, np.int64))
         self._entries = np.append(self._entries, entries)
 
-    def keep_cheapest(self, count: int) -> Ints:
-        """Drop all but the slacks, the basis and so many of least reduced cost. Returns the kept."""
-        is_kept = np.arange(len(self.costs)) < 2 * self.rows
+    def keep_cheapest(self, count: int, lasting: Sequence[bool]) -> Ints:
+        """Keeps the slacks, the lasting, the basis and so many of least reduced cost, and returns them."""
+        is_kept = np.append(np.ones(2 * self.rows, np.bool_), lasting)
         is_kept[np.argsort(self.reduced_costs, kind="stable")[:count]] = is_kept[self._basis] = True
         sizes = np.diff(self._starts)
         entries = is_kept.repeat(sizes)

@@ -340,7 +340,9 @@ def test_the_simplex_method_ends_with_a_certificate_of_optimality(seed):
         new = dice.integers(0, 3, (rows, 10))
         program.add(dice.integers(1, 30, 10), [rows] * 10, [*range(rows)] * 10, new.T.ravel())
         assert program.solve()
-        matrix = np.hstack((matrix, new))[:, program.keep_cheapest(12)]
+        lasting = [False] * (len(program.costs) - 2 * program.rows - 1) + [True]
+        matrix = np.hstack((matrix, new))[:, program.keep_cheapest(12, lasting)]
+        assert (matrix[:, -1] == new[:, -1]).all()
         shares = program.solution()
         assert shares.min() > -1e-5
         assert matrix @ shares == pytest.approx(sides, abs=1e-6)

@@ -76,6 +76,7 @@ def test_pricing_is_exact_enough_with_and_without_waiting(monkeypatch, waits):
 
 def test_diving_and_threads_change_no_answer(monkeypatch):
     monkeypatch.setattr(branch_and_price, "_WORTH_DIVING", 1)
+    monkeypatch.setattr(branch_and_price, "_FEWEST_TO_DIVE", 1)
     monkeypatch.setattr(pricing, "_WORTH_THREADS", 1)
     for seed in range(40):
         town, best = seeded(seed)
