@@ -1,5 +1,6 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,8 @@ from .problem import Plan, Problem
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
 _LONG_PRICING = 10_000_000  # labels, after which the annealing catches up
-_LABELS_PER_ROUND = 200  # which gives it about a fifth of the time
+_LABELS_PER_ROUND = 240  # which gives it about a fifth of the time
+_DIVING_SHARE = 0.75  # of all labels
 
 
 class TablesTooShortError(Exception):
@@ -37,32 +39,52 @@ class Incumbent(Generic[Plan]):
         self.horizon = horizon  # longer plans are of no interest
         self.plan: Plan | None = None
         self.score: Score | None = None
+        self.lost_bound = problem.surely_lost(horizon)  # no plan loses less
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
         self.diver: Diver | None = None
-        self._hints = self._labels_matched = self._next_dive = self._failed_dives = 0
+        self._hints = self._labels_matched = self._labels_dived = self._failed_dives = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
         self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
         self._hints += 1
         if self._hints in _RETRIES:
             self.run_heuristic()
+        self._polish()
+        # Ever more patience, but the tree keeps a share of the pricing.
+        while self.diver and self._failed_dives < self._patience() and self._has_labels_for_diving():
+            before = self.score
+            self.dive()
+            self._polish()
+            if before and self.score and self.score.lost < before.lost:  # the tree has a new question
+                break
+
+    def _polish(self) -> None:
+        """Where pricing is slow the hints are few, so the annealing keeps pace with it instead."""
         labels = self._problem.pricing.labels_made - self._labels_matched
         if labels > _LONG_PRICING and not self._problem.trucks_meet:
             self._labels_matched += labels
-            self.routes = self._problem.annealer.polished_routes(labels // _LABELS_PER_ROUND)
+            rounds = labels // _LABELS_PER_ROUND * (2 if self._is_losing() else 1)
+            self.routes = self._problem.annealer.polished_routes(rounds)
             self._try_routes(self.routes)
-        if self._hints >= self._next_dive and self.diver:
-            self.dive()
-            self._next_dive = self._hints + 1 + self._failed_dives // 4
+
+    def _is_losing(self) -> bool:
+        return self.score is None or self.score.lost > self.lost_bound
+
+    def _patience(self) -> float:
+        return sum(self._problem.fleet) * (3 if self._is_losing() else 1) * math.log2(1 + self._hints)
+
+    def _has_labels_for_diving(self) -> bool:
+        return self._labels_dived < _DIVING_SHARE * self._problem.pricing.labels_made
 
     def dive(self) -> None:
         assert self.diver
-        before = self.score
+        before, labels = self.score, self._problem.pricing.labels_made
         self.diver.consider(self.routes)
         if routes := self.diver.dive():
             self._try_routes(routes)
             self.run_heuristic(routes)
+        self._labels_dived += self._problem.pricing.labels_made - labels
         self._failed_dives = self._failed_dives + 1 if self.score == before else 0
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:

@@ -18,7 +18,7 @@ from .stages import LeastCost, LeastLost, first_put_off
 from .tree import Tree
 
 _GRACE = 1.0  # seconds for the lemmas of a run that has no time left
-_SHARE_FOR_LOST = 0.6  # of the time, in a large town, before the cost is bounded
+_SHARE_FOR_LOST = 0.5  # of the time, in a large town, before the cost is bounded
 _AN_HOUR = 3600
 
 
@@ -29,7 +29,6 @@ class BranchAndPrice(Generic[Plan]):
         self._best = Incumbent(problem, options.horizon)
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
-        self._lost_bound = problem.surely_lost(options.horizon)
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
         self._lost_proof: Branch | None = None  # the trees that gave those bounds
         self._cost_proof: Branch | None = None
@@ -39,7 +38,7 @@ class BranchAndPrice(Generic[Plan]):
     def run(self, *, dives: bool = False) -> Claim[Plan]:
         """`dives` only where any routes can be driven together."""
         try:
-            if self._problem.may_leave_behind or not self._lost_bound:
+            if self._problem.may_leave_behind or not self._best.lost_bound:
                 self._search(dives)
             claim = self._proved()
         except OutOfBudgetError as stop:
@@ -69,7 +68,7 @@ class BranchAndPrice(Generic[Plan]):
         while not self._loses_least() and not self._minimise_lost(put_off):
             put_off *= 2
         if score := best.score:
-            self._lost_bound, put_off = score.lost, first_put_off(problem, best)
+            self._best.lost_bound, put_off = score.lost, first_put_off(problem, best)
             begun = self._begun
             begun = begun if begun and begun[0].lost == score.lost else self._cost_tree(score, put_off)
             while not self._minimise_cost(*begun):
@@ -84,8 +83,8 @@ class BranchAndPrice(Generic[Plan]):
         def on_bound(bound: int) -> None:
             lost, score = stage.least_lost(bound), self._best.score
             lost = min(lost, score.lost) if score else lost
-            if self._problem.may_leave_behind and lost > self._lost_bound:
-                self._lost_bound, self._lost_proof = lost, proof
+            if self._problem.may_leave_behind and lost > self._best.lost_bound:
+                self._best.lost_bound, self._lost_proof = lost, proof
             self._report("choosing whom to save" if score else "looking for a first plan")
 
         tree = Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)
@@ -112,7 +111,7 @@ class BranchAndPrice(Generic[Plan]):
                 self._begun = stage, tree
 
     def _loses_least(self) -> bool:
-        return self._best.score is not None and self._best.score.lost <= self._lost_bound
+        return self._best.score is not None and self._best.score.lost <= self._best.lost_bound
 
     def _cost_tree(self, score: Score, put_off: int) -> tuple[LeastCost[Plan], Tree[Plan]]:
         stage = LeastCost(self._problem, self._best, score, put_off)
@@ -160,7 +159,7 @@ class BranchAndPrice(Generic[Plan]):
             self._best.plan,
             score,
             min(bound, score.cost) if score else bound,
-            lost_bound=self._lost_bound,
+            lost_bound=self._best.lost_bound,
             nodes=self._effort.nodes,
             columns=self._effort.columns,
             reason=reason,

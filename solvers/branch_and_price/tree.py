@@ -126,9 +126,12 @@ class Tree(Generic[Plan]):
             return narrower
 
         cuts, units = [*rows, *self._cuts], objective.in_units(ceiling)
-        diver = self._best.diver
-        start = _with_rows(node.start, rows) if node.start else diver and diver.start_for(objective, cuts)
-        start = start or generation.ascend(windows, cuts, self._best.routes, units)
+        if node.start:
+            start = _with_rows(node.start, rows)
+        elif diver := self._best.diver:
+            start = generation.approach(windows, cuts, diver.start_for(objective, cuts), units)
+        else:
+            start = generation.ascend(windows, cuts, self._best.routes, units)
         relaxation = generation.solve(windows, cuts, start, units, is_enough, on_solution, narrowed)
         windows = relaxation.windows or windows
         if own > ceiling or not windows.sizes.all():

@@ -179,9 +179,18 @@ class ColumnGeneration:
             goes_on, before = goes_on and self._ng_sets.forbid_cycles(best.solution.routes), best.bound
             master.ban(self._ng_sets.allow)
 
-    def estimate(self, windows: Windows, start: Relaxation, ceiling: int) -> Relaxation:
+    def approach(self, windows: Windows, cuts: Sequence[Cut], start: Relaxation, ceiling: int) -> Relaxation:
+        """From the prices of another objective, which exact pricing would take long to leave."""
+        cuts = [cut for cut in cuts if cut.can_bind(windows.allowed)]
+        penalties = {cut: amount for cut, amount in start.duals.cuts.items() if cut.can_bind(windows.allowed)}
+        prices = (
+            self.bound.at(windows, DualPrices(start.duals.people, penalties), roughly=True).prices / UNITS
+        )
+        return self.estimate(windows, cuts, Relaxation(DualPrices(prices, penalties), start.columns), ceiling)
+
+    def estimate(self, windows: Windows, cuts: Sequence[Cut], start: Relaxation, ceiling: int) -> Relaxation:
         """Column generation with rough pricing alone. Its `bound` is the master's value, and no bound."""
-        master = self._master(windows, (), start.columns, ceiling)
+        master = self._master(windows, cuts, start.columns, ceiling)
         centre, penalties, estimate = start.duals.people, start.duals.cuts, -np.inf
         reach = _FIRST_REACH + _ROUGH_REACH * centre.sum() / max(np.count_nonzero(centre), 1)
         master.hold_prices(centre, reach)

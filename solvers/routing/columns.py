@@ -42,6 +42,8 @@ class Column(NamedTuple):
 
     def without(self, people: Container[int]) -> "Column":
         """The others keep their turns and their shelters."""
+        if not any(person in people for person, _ in self.stops):
+            return self
         stops: list[Stop] = []
         unloads, shelter = [], STRAIGHT
         for stop, before in zip(self.stops, self.unloads or repeat(STRAIGHT), strict=False):

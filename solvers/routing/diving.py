@@ -62,7 +62,7 @@ class Diver:
         self._considered: Sequence[Column] = ()
         generation = self._generation(model.fleet, rooms, [])
         start = generation.ascend(windows, (), known, self._ceiling)
-        self._root = generation.estimate(windows, start, self._ceiling)
+        self._root = generation.estimate(windows, (), start, self._ceiling)
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
         """The first dive's prices and columns, from which a tree's root has little left to do."""
@@ -128,7 +128,7 @@ class Diver:
         ]
         start = Relaxation(DualPrices(prices, {}), columns)
         generation = self._generation(fleet, self._rooms.after(routes), served)
-        return generation.estimate(Windows(allowed), start, self._ceiling)
+        return generation.estimate(Windows(allowed), (), start, self._ceiling)
 
     def _generation(self, fleet: Sequence[int], rooms: Rooms, served: list[int]) -> ColumnGeneration:
         self._objective.table[:, LEFT_BEHIND] = self._charges

@@ -196,7 +196,9 @@ def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
 def _note_cheapest(job: _Job, stop: Stop, size: int, chains: Chains) -> None:
     (person, turn), network, front = stop, job.network, job.tables.front
     least, chains.links[person, turn] = chains.costs[person, turn], front[0, _LINK]
-    for slot in range(size if len(least) > 1 else min(size, 1)):
+    if size and len(least) == 1:
+        least[0] = job.costs.stops[person, turn] + front[0, _COST]
+    for slot in range(size if len(least) > 1 else 0):
         cost, load = job.costs.stops[person, turn] + front[slot, _COST], front[slot, _LOAD]
         if job.search.is_joined:
             aboard = min(first_count(load, network.guards), len(least) - 1)
@@ -245,8 +247,18 @@ def _find_ways_on(job: _Job, person: int, turn: int) -> int:
     """Fill the front: a truck ends here, unloads and goes on, or goes straight on. Returns its size."""
     network, _, costs, search, tables, _ = job
     (people, turns), legs, ceilings = costs.stops.shape, network.legs, tables.ceilings
-    _begin_ceilings(job, person, turn)
-    size = _begin_front(job, person, turn)
+    if ceilings.size > 1:
+        _begin_ceilings(job, person, turn)
+        size = _begin_front(job, person, turn)
+    else:  # the same, more quickly, where nothing is counted
+        (before, margin), ending = job.limits, costs.lasts[person, turn]
+        limit = (
+            margin - before[person, turn, 0] - costs.stops[person, turn]
+            if turn < before.shape[1]
+            else FORBIDDEN
+        )
+        _put(tables.front, 0, (ending, job.memories.bit_of[person, person], 0, _NO_LINK))
+        ceilings[0, 0], size = min(ending, limit), int(ending < limit)
     reach = search.reach or people
     for shelter in range(people, people + legs.shelters):
         leaves = arrival(legs, person, turn, shelter)
@@ -258,17 +270,21 @@ def _find_ways_on(job: _Job, person: int, turn: int) -> int:
             if tables.buckets[arrives, other, _LEAST] + toll >= ceilings[level, 0]:
                 break
             size = _extend(job, (person, turn), shelter, (other, arrives), size)
+    ceiling = ceilings[0, 0]
     for arc in range(tables.degrees[person]):
+        if arc == reach:
+            ceiling = ceilings[0, -1]
         if turn <= tables.arcs[person, arc, 2]:
             other, arrives = tables.arcs[person, arc, 0], turn + tables.arcs[person, arc, 1]
-            if tables.floors[arrives] >= ceilings[0, 0]:
+            if tables.floors[arrives] >= ceiling:
                 break
-            if search.waits and tables.buckets[arrives, other, _LEAST] >= ceilings[0, 0]:
+            if search.waits and tables.buckets[arrives, other, _LEAST] >= ceiling:
                 continue  # even if no road has closed
             if len(legs.pieces) > legs.origins * legs.goals:
                 arrives = min(arrival(legs, person, turn, other), turns)
-            if tables.buckets[arrives, other, _LEAST] < ceilings[0, 0 if arc < reach else -1]:
+            if tables.buckets[arrives, other, _LEAST] < ceiling:
                 size = _extend(job, (person, turn), 0, (other, arrives), size)
+                ceiling = ceilings[0, 0 if arc < reach else -1]
     return size
 
 
@@ -308,19 +324,16 @@ def _begin_ceilings(job: _Job, person: int, turn: int) -> None:
 def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> int:
     """Offer the front each label of the following bucket. Returns its new size."""
     network, memories, costs, search, tables, _ = job
-    (person, turn), (other, arrives), guards, shift = (
-        stop,
-        following,
-        network.guards,
-        network.tags.level_shift,
-    )
+    (person, turn), (other, arrives) = stop, following
+    guards, shift = network.guards, network.tags.level_shift
     labels, front, ceilings, tolls = tables.labels, tables.front, tables.ceilings, costs.tolls
     room, heaviest = network.capacity - network.demands[person], ceilings.shape[1] - 1
     lightest = 0 if shelter else network.demands[other]
     if not fits(lightest, room, guards):
         return size
-    tag = tolls.tags[shelter - len(network.demands)] if shelter else 0
-    tag, late_toll = (0, tolls.each[tag >> shift]) if search.is_joined else (tag, 0)
+    tag, late_toll = tolls.tags[shelter - len(network.demands)] if shelter else 0, 0
+    if tag and search.is_joined:
+        tag, late_toll = 0, tolls.each[tag >> shift]
     alone, own = memories.bit_of[person, person], memories.bit_of[other, person]
     kept = memories.kept[person, other] if costs.stops[person, turn] < 0 or not search.only_gains else 0
     heeded, lightest = -int(search.heeds_memory), min(first_count(lightest, guards), heaviest)
@@ -335,7 +348,7 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
             for bit in range(len(costs.penalties) if unpaid else 0):
                 cost += costs.penalties[bit] * (unpaid >> bit & 1)
         level = load >> shift
-        if len(tolls.each) > 1:
+        if level or late_toll:
             if tolls.fares[person, level] == FORBIDDEN:
                 continue
             cost += tolls.fares[person, level] + first_count(labels[label, _LOAD], guards) * late_toll
@@ -384,9 +397,11 @@ def _put(table: Ints, row: int, way: _Way) -> None:
 @inlined_helper
 def _lower(ceilings: Ints, level: int, load: int, cost: int) -> None:
     """A load that is within the table has only the first resource, so it fits in all that follow it."""
-    for dearer in range(level, len(ceilings)):
-        for heavier in range(load, ceilings.shape[1]):
-            ceilings[dearer, heavier] = min(ceilings[dearer, heavier], cost)
+    while level < len(ceilings) and load < ceilings.shape[1] and cost < ceilings[level, load]:
+        heavier = load
+        while heavier < ceilings.shape[1] and cost < ceilings[level, heavier]:
+            ceilings[level, heavier], heavier = cost, heavier + 1
+        level += 1
 
 
 @inlined_helper

@@ -217,7 +217,7 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
     """Put the person where that adds least. Returns the truck, which is then to be mended, or LEFT."""
     legs, latest, heads = instance.legs, instance.latest[person], instance.heads[person]
     least, chosen = np.inf, (LEFT, 0, STRAIGHT, STRAIGHT)
-    for truck in range(len(tours.counts) if heads <= tours.free.sum() else 0):
+    for truck in range(len(tours.counts) if not heads or heads <= tours.free.sum() else 0):
         visits, sums, count = tours.visits[truck], tours.sums[truck], tours.counts[truck]
         capacity, demand = instance.capacities[truck], instance.demands[person] & instance.scarce[truck]
         take_room(tours, truck, visits[0, SHELTER], -visits[count, HEADS])  # the last trip can go elsewhere
