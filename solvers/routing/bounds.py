@@ -47,7 +47,9 @@ class LagrangianBound:
         self._put_off, self._rooms, self._heads = objective.put_off, rooms, np.array(rooms.heads, np.int64)
         self._recent: deque[tuple[Windows, DualPrices, Bound]] = deque(maxlen=2)
 
-    def at(self, windows: Windows, duals: DualPrices, *, roughly: bool = False) -> Bound:
+    def at(
+        self, windows: Windows, duals: DualPrices, *, roughly: bool = False, afresh: bool = False
+    ) -> Bound:
         """`roughly`, the value is only an estimate, which may be too high."""
         prices, penalties = _in_units(windows, duals)
         charges = {turn: self._charges(windows, turn, penalties) for turn in self.absent_turns(windows)}
@@ -57,7 +59,7 @@ class LagrangianBound:
         has_no_stop = (windows.sizes == windows.allowed[:, list(charges)].sum(axis=1)) & (windows.sizes > 0)
         prices = np.where(has_no_stop | (cheapest < prices), cheapest, prices)
         costs = self._reduced(windows, prices, penalties, 0)
-        routes = self._pricing.cheapest(costs, roughly=roughly)
+        routes = self._pricing.cheapest(costs, roughly=roughly, afresh=afresh)
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
         absences = {turn: charge - prices for turn, charge in charges.items()}

@@ -196,7 +196,7 @@ class ColumnGeneration:
         master.hold_prices(centre, reach)
         while duals := master.solve():
             value = master.value() * UNITS
-            bound = self.bound.at(windows, duals, roughly=True)
+            bound = self.bound.at(windows, duals, roughly=True, afresh=True)
             is_near = value - bound.value <= _ROUGHLY_CONVERGED * abs(value) + _CONVERGED * UNITS
             added = (
                 0

@@ -61,7 +61,7 @@ class Legs(NamedTuple):
         lasts: Ints = np.full_like(pieces, -1)
         while True:
             takes, until, later = np.moveaxis(self.pieces[pieces], 2, 0)
-            lasts = np.maximum(lasts, np.minimum(until, end - takes))
+            np.maximum(lasts, np.minimum(until, end - takes), out=lasts)
             if (until >= FAR).all():
                 return lasts
             pieces = np.where(until < FAR, later, pieces)

@@ -76,10 +76,13 @@ class NgRoutePricing:
         is_parallel = cores > 1 and len(self._parts) > 1 and people >= _WORTH_THREADS
         self._threads = ThreadPoolExecutor(cores) if is_parallel else None
 
-    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False) -> NgRoutes:
-        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof."""
+    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False, afresh: bool = False) -> NgRoutes:
+        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof.
+
+        `afresh` it does without completion bounds, which hide routes once the prices have moved far.
+        """
         waits, least, run = self._waits(costs), costs.idle.copy(), self._threads.map if self._threads else map
-        parts = list(run(lambda part: part.cheapest(costs, waits, roughly), self._parts))
+        parts = list(run(lambda part: part.cheapest(costs, waits, roughly, afresh), self._parts))
         for part in parts:
             least[part.classes] = part.least
         return NgRoutes(least, waits, costs, parts)
@@ -118,8 +121,8 @@ class _OneCapacity:
         self._rough: tuple[Ints, Ints] | None = None  # the last rough pricing: its stops, and its `least`
         self._labels_left = 0  # until the completion bounds are worked out again
 
-    def cheapest(self, costs: ReducedCosts, waits: bool, roughly: bool) -> _Beginnings:
-        if not self._is_crowded:
+    def cheapest(self, costs: ReducedCosts, waits: bool, roughly: bool, afresh: bool) -> _Beginnings:
+        if afresh or not self._is_crowded:
             return self._routes(costs, waits, _BEAM * roughly, NO_LIMITS)
         if roughly or not (self._rough and np.array_equal(self._rough[0], costs.stops)):
             completion = self._completion

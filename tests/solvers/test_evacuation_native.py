@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 from countdown import Countdown
 from evacuation_scenarios import scenario_of
-from evacuation_truth import best_score, load_cases, random_town
+from evacuation_truth import best_score, load_cases, random_fleet_town, random_town
 
 import emberplan
 from emberplan.astar import evacuation as a_star
@@ -72,6 +72,30 @@ def test_pricing_is_exact_enough_with_and_without_waiting(monkeypatch, waits):
     for seed in range(40):
         town, best = seeded(seed)
         assert proved(town, "branch-and-price") == best, seed
+
+
+@pytest.mark.parametrize("anneals", [True, False])
+def test_real_fleets_match_the_brute_force(request, monkeypatch, anneals):
+    if not anneals:
+        request.getfixturevalue("no_annealing")
+    monkeypatch.setattr(branch_and_price, "_WORTH_DIVING", 1 if anneals else 1000)
+    monkeypatch.setattr(branch_and_price, "_FEWEST_TO_DIVE", 1)
+    for seed in range(20):
+        town = random_fleet_town(seed, most_groups=4)
+        assert proved(town, "branch-and-price") == best_score(town), seed
+
+
+def test_a_group_that_fits_only_the_shelters_together_is_soon_given_up():
+    town = {
+        "kind": "evacuation",
+        "roads": [{"from": "a", "to": place, "seconds": 100} for place in "bcd"],
+        "people": [{"at": "b", "count": 4}, {"at": "a"}, {"at": "b"}, {"at": "c", "count": 2}],
+        "trucks": [{"at": "a"}, {"at": "d"}],
+        "shelters": [{"at": "c", "capacity": 3}, {"at": "d", "capacity": 3}, {"at": "a", "capacity": 2}],
+    }
+    result = emberplan.solve(scenario_of(town), method="branch-and-price")
+    assert (result.status, (result.lost, result.cost, result.length)) == ("optimal", best_score(town))
+    assert (result.lost, result.nodes < 100) == (4, True)
 
 
 def test_diving_and_threads_change_no_answer(monkeypatch):
