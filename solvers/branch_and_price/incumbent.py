@@ -1,7 +1,7 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
@@ -43,6 +43,7 @@ class Incumbent(Generic[Plan]):
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
         self.diver: Diver | None = None
+        self.is_pressed: Callable[[], bool] = lambda: False  # whether a bound is due, so that plans can wait
         self._hints = self._labels_matched = self._labels_dived = self._failed_dives = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
@@ -62,7 +63,7 @@ class Incumbent(Generic[Plan]):
     def _polish(self) -> None:
         """Where pricing is slow the hints are few, so the annealing keeps pace with it instead."""
         labels = self._problem.pricing.labels_made - self._labels_matched
-        if labels > _LONG_PRICING and not self._problem.trucks_meet:
+        if labels > _LONG_PRICING and not (self._problem.trucks_meet or self.is_pressed()):
             self._labels_matched += labels
             rounds = labels // _LABELS_PER_ROUND * (2 if self._is_losing() else 1)
             self.routes = self._problem.annealer.polished_routes(rounds)
@@ -75,7 +76,9 @@ class Incumbent(Generic[Plan]):
         return sum(self._problem.fleet) * (3 if self._is_losing() else 1) * math.log2(1 + self._hints)
 
     def _has_labels_for_diving(self) -> bool:
-        return self._labels_dived < _DIVING_SHARE * self._problem.pricing.labels_made
+        return (
+            not self.is_pressed() and self._labels_dived < _DIVING_SHARE * self._problem.pricing.labels_made
+        )
 
     def dive(self) -> None:
         assert self.diver

@@ -64,9 +64,11 @@ class BranchAndPrice(Generic[Plan]):
         self._bound_cost_by = (
             dives * _SHARE_FOR_LOST * min(self._budget.elapsed + self._budget.remaining, _AN_HOUR)
         )
+        best.is_pressed = lambda: self._budget.elapsed >= self._bound_cost_by
         put_off = first_put_off(problem, best)
         while not self._loses_least() and not self._minimise_lost(put_off):
             put_off *= 2
+        self._bound_cost_by = math.inf
         if score := best.score:
             self._best.lost_bound, put_off = score.lost, first_put_off(problem, best)
             begun = self._begun
@@ -90,7 +92,7 @@ class BranchAndPrice(Generic[Plan]):
         tree = Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)
         try:
             while tree.least_bound is not None and not self._loses_least():
-                if self._budget.elapsed >= self._bound_cost_by:
+                if self._best.is_pressed():
                     self._bound_cost()
                 else:
                     self._process(tree)

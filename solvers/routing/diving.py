@@ -28,6 +28,7 @@ _CHARGE = 10  # leaving somebody behind costs so many times what fetching them l
 _FEWEST_FREED, _MOST_FREED = 3, 9
 _CANDIDATES = 4
 _SMALL_RISE = 0.03  # of a route's mean cost
+_NOISE = 0.012  # of the value of many trucks, which rough pricing knows no better
 
 
 class _Step(NamedTuple):
@@ -95,10 +96,11 @@ class Diver:
         step = self._after(routes, self._root)
         small_rise = _SMALL_RISE * self._root.bound / UNITS / max(sum(self._model.fleet), 1)
         while step.value < to_beat and (candidates := self._candidates(step)):
-            tries = []
+            is_early, tries = sum(self._idle(step.routes)) > _MOST_FREED, []
+            enough = max(small_rise, is_early * _NOISE * step.rest.bound / UNITS)
             for route in candidates:
                 tries.append(self._after([*step.routes, route], step.rest))
-                if tries[-1].value - step.value < small_rise:
+                if tries[-1].value - step.value < enough:
                     break
             step = min(tries, key=lambda one: one.value)
         return step.routes if self._value(step.routes) < to_beat else []
