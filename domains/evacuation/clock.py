@@ -112,10 +112,6 @@ def time_at(clock: int, milliseconds: int) -> str:
     return time + near.get(days, f" {abs(days):,} days {'later' if days > 0 else 'before'}")
 
 
-def time_of_turn(clock: int, turn: int, turn_seconds: int) -> str:
-    return time_at(clock, turn * turn_seconds * 1000)
-
-
 def _after(clock: int, seconds: int) -> int:
     """From 12 hours before the clock to 12 hours after."""
     return _DAY // 2 - (clock + _DAY // 2 - seconds) % _DAY

@@ -81,10 +81,8 @@ class MasterProblem:
             return None
         if len(self._columns) > (most := _MOST_COLUMNS_PER_ROW * (program.rows + 10)):
             # Pricing never offers a column without a truck or a stop, so those would not come back.
-            columns, lasting = (
-                list(self._columns),
-                [c.truck == NO_TRUCK or not c.stops for c in self._columns],
-            )
+            columns = list(self._columns)
+            lasting = [column.truck == NO_TRUCK or not column.stops for column in columns]
             kept = program.keep_cheapest(most // 2, lasting)[self._slacks :]
             self._columns = dict.fromkeys(columns[index] for index in (kept - self._slacks).tolist())
         return self.duals()
