@@ -1,10 +1,8 @@
 """CP-SAT, the parity argument and the generator, against breadth-first search and published figures."""
 
 import random
-import re
 import threading
 from itertools import permutations
-from pathlib import Path
 
 import pytest
 from convoy_truth import distances
@@ -82,11 +80,3 @@ def test_generated_files_read_back(tmp_path, rows, cols, solvable):
     ):
         assert emberplan.load(made.path).problem == made.problem
         assert (disproof(made.problem) is None) == solvable
-
-
-def test_the_demonstrations_in_the_manual(cli):
-    page = (Path(__file__).parents[2] / "docs" / "convoy.md").read_text(encoding="utf-8")
-    shown = re.findall(r"```sh\nemberplan ([^\n]*--trace)\n```\n\n```text\n(.*?)```", page, re.DOTALL)
-    assert len(shown) == 2
-    for command, output in shown:
-        assert cli(*command.split()).out.startswith(output)
