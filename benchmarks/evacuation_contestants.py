@@ -20,6 +20,12 @@ def routing(path: str, seconds: float) -> Answer:
     return solve(emberplan.load(path), seconds)
 
 
+def pyvrp(path: str, seconds: float) -> Answer:
+    from evacuation_baselines.pyvrp_rounds import solve
+
+    return solve(emberplan.load(path), seconds)
+
+
 def read_and_compile(path: str) -> Answer:
     """From the raw files to the table of driving times."""
     from emberplan.core.budget import Budget
@@ -29,6 +35,10 @@ def read_and_compile(path: str) -> Answer:
     return Answer("compiled")
 
 
-PEERS = {"highs": Contestant("highs", highs), "routing": Contestant("routing", routing, never_gives_up=True)}
+PEERS = {
+    "highs": Contestant("highs", highs),
+    "routing": Contestant("routing", routing, never_gives_up=True),
+    "pyvrp": Contestant("pyvrp", pyvrp, never_gives_up=True),
+}
 _METHODS = [method.name for method in KINDS["evacuation"].planning.methods]
 CONTESTANTS = {name: OURS[name] for name in ("astar", "cpsat", *_METHODS)} | PEERS

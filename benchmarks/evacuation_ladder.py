@@ -1,5 +1,6 @@
-"""Run evacuations for our solvers and two peers. Exits 1 on a fault, a missed target or a worse plan."""
+"""Run evacuations for our solvers and three peers. Exits 1 on a fault, a missed target or a worse plan."""
 
+import argparse
 import csv
 import math
 import os
@@ -17,12 +18,20 @@ from measure import Answer, Run, run_function
 
 NATIVE = "astar"
 # The rungs and places that each must prove.
-TARGETS = {NATIVE: r"e0[1-6]|f0[1-5]|(?![ef]\d|maldon).*", "cpsat": "[ef]0[1-4]"}
+TARGETS = {NATIVE: r"e0[1-7]|f0[1-5]|(?![ef]\d|maldon).*", "cpsat": "[ef]0[1-4]"}
 # Where the native solver must prove `lost`, and how far its distress may lie above its bound.
-MOST_GAPS = {"e07": 0.03, "e08": 0.03, "e09": 0.03, "maldon": 0.02} | {f"f0{n}": 0.04 for n in range(6, 10)}
+MOST_GAPS = {"e08": 0.015, "e09": 0.015, "maldon": 0.02} | {f"f0{n}": 0.04 for n in range(6, 10)}
+MOST_SECONDS = {"paradise": 5}  # for the native solver's proof
 MOST_SECONDS_TO_COMPILE = 10
 LADDERS = ("ladder", "fleet-ladder")
 REAL_FLEETS = ("fleet-ladder", "maldon")  # the families whose rules the peers' models do not state
+
+
+def reference_folder(parser: argparse.ArgumentParser, part: str) -> Path:
+    data = os.environ.get("EMBERPLAN_REFERENCE_DATA")
+    if not data or not Path(data, "evacuation", part, "expected.csv").is_file():
+        parser.error(f"set EMBERPLAN_REFERENCE_DATA to a folder that holds evacuation/{part}/expected.csv")
+    return Path(data, "evacuation")
 
 
 def load_ladder(folder: Path) -> list[Scenario]:
@@ -47,7 +56,7 @@ def _rungs(folder: Path) -> list[Scenario]:
 
 
 def failures(records: list[Record], compiles: Mapping[str, Run]) -> Iterator[str]:
-    yield from ladder_command.faults(records, TARGETS)
+    yield from ladder_command.faults(records, TARGETS, MOST_SECONDS)
     for record in records:
         answer, where = record.run.answer, f"{record.contestant} on {record.scenario.path.stem}"
         if record.contestant in PEERS and answer.status == "crashed":
@@ -58,7 +67,7 @@ def failures(records: list[Record], compiles: Mapping[str, Run]) -> Iterator[str
             if answer.cost is None or answer.lost_bound != answer.lost:
                 yield f"{where} does not prove lost"
             if answer.cost is None or answer.cost > (1 + most_gap) * (answer.bound or 0):
-                yield f"{where} is not within {most_gap:.0%} of its bound"
+                yield f"{where} is not within {100 * most_gap:g}% of its bound"
             if record.run.peak_mb > ladder_command.MOST_MB:
                 yield f"{where} takes too much memory"
         for peer in (one for one in records if one.contestant in PEERS and one.scenario == record.scenario):
@@ -85,7 +94,9 @@ def summarise(records: list[Record], compiles: Mapping[str, Run], time_limit: fl
             for name, run in compiles.items()
         ),
     ]
-    return ladder_command.summary(records, time_limit, ["highspy"] * ("highs" in solvers), more)
+    return ladder_command.summary(
+        records, time_limit, ["highspy"] * ("highs" in solvers) + ["pyvrp"] * ("pyvrp" in solvers), more
+    )
 
 
 def _plan_cell(record: Record) -> str:
@@ -103,10 +114,7 @@ def main(arguments: list[str] | None = None) -> int:
     parser = ladder_command.parser_for(__doc__, CONTESTANTS, "e04 f07a maldon", out)
     parser.set_defaults(solvers=[*TARGETS, *PEERS])
     options = parser.parse_args(arguments)
-    data = os.environ.get("EMBERPLAN_REFERENCE_DATA")
-    if not data or not Path(data, "evacuation", "ladder", "expected.csv").is_file():
-        parser.error("set EMBERPLAN_REFERENCE_DATA to a folder that holds evacuation/ladder/expected.csv")
-    scenarios = ladder_command.chosen(load_ladder(Path(data, "evacuation")), options.rungs, parser)
+    scenarios = ladder_command.chosen(load_ladder(reference_folder(parser, "ladder")), options.rungs, parser)
     if {*options.solvers} <= {*PEERS} and all(one.family in REAL_FLEETS for one in scenarios):
         parser.error("the peers do not run on real fleets")
     peers = {name: replace(peer, leaves_out=REAL_FLEETS) for name, peer in PEERS.items()}

@@ -1,6 +1,7 @@
 """What the ladders' scripts share: options, the run, faults and files. It knows no kind of problem."""
 
 import argparse
+import math
 import re
 import sys
 from collections.abc import Mapping, Sequence
@@ -52,18 +53,26 @@ def run(
     return records
 
 
-def faults(records: Sequence[Record], targets: Mapping[str, str]) -> list[str]:
-    """Of our own contestants. `targets` gives the rungs, as a pattern, that each must prove."""
+def faults(
+    records: Sequence[Record], targets: Mapping[str, str], most_seconds: Mapping[str, float]
+) -> list[str]:
+    """Of our own contestants. `targets` gives the rungs, as a pattern, that each must prove.
+
+    `most_seconds` gives the rungs on which the native solver has less than the time limit.
+    """
     found, proofs = [], {}
     for record in (record for record in records if record.contestant in OURS):
         run, where = record.run, f"{record.contestant} on {record.scenario.path.stem}"
+        is_slow = record.contestant == "astar" and run.seconds > most_seconds.get(
+            record.scenario.rung, math.inf
+        )
         score = (run.answer.lost, run.answer.cost, run.answer.length)
         if record.matches is False or run.answer.status in ("killed", "crashed"):
             found.append(f"{where} is at fault")
         elif record.proved and proofs.setdefault(record.scenario.path, score) != score:
             found.append(f"{where} contradicts another proof")
         elif re.fullmatch(targets.get(record.contestant, ""), record.scenario.rung) and (
-            not record.proved or run.peak_mb > MOST_MB
+            not record.proved or is_slow or run.peak_mb > MOST_MB
         ):
             found.append(f"{where} misses its target")
     return found

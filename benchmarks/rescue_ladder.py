@@ -16,16 +16,17 @@ HARD = Path(__file__).parent / "hard"
 RULES = "exits: [left, right]\nfire: {spreads_every: 12}\nleave_behind: true\n"
 RATIO_RUNGS = ("r08", "r09", "r10")
 MOST_RATIO = 0.15
+MOST_SECONDS = {"few3": 10}  # for the native solver's proof
 
 # For each set of maps: the rungs, as a pattern, that a contestant must prove.
 TARGETS = {
     "ladder": {
         **dict.fromkeys(("astar", "cpsat", "branch-and-price", "staged"), ".*"),
-        "a-star": "r0[1-6]|j0[1-3]",
-        "whole-model": "r0[1-5]|j0[1-4]",
+        "a-star": "r0[1-7]|j0[1-3]",
+        "whole-model": "r0[1-6]|j0[1-4]",
     },
     "rules": {"astar": "r0[1-8]", "cpsat": "r0[1-5]"},
-    "hard": {"astar": ".*", "cpsat": "(?!wide2).*[12]|gate3"},
+    "hard": {"astar": ".*", "cpsat": "(?!wide2).*[12]|gate3|village3"},
 }
 
 
@@ -61,7 +62,7 @@ def load_hard() -> list[Scenario]:
 
 def failures(records: list[Record], maps: str) -> list[str]:
     """Of our own contestants: faults, proofs that differ, and missed targets."""
-    found = ladder_command.faults(records, TARGETS[maps])
+    found = ladder_command.faults(records, TARGETS[maps], MOST_SECONDS)
     ours, highs = (
         [one.run.seconds for one in records if one.contestant == name and one.scenario.rung in RATIO_RUNGS]
         for name in ("astar", "highs")

@@ -26,12 +26,13 @@ import certificates  # noqa: E402
 import climb  # noqa: E402
 import evacuation_evidence  # noqa: E402
 import evacuation_ladder  # noqa: E402
+import evacuation_latency  # noqa: E402
 import evidence  # noqa: E402
 import ladder_command  # noqa: E402
 import report  # noqa: E402
 import rescue_evidence  # noqa: E402
 import rescue_ladder  # noqa: E402
-from evacuation_baselines import routing  # noqa: E402
+from evacuation_baselines import pyvrp_rounds, routing  # noqa: E402
 from measure import Answer, Run, run_function, run_process  # noqa: E402
 from rescue_baselines import plain_cpsat, textbook_astar  # noqa: E402
 from rescue_contestants import highs, textbook  # noqa: E402
@@ -267,10 +268,11 @@ def test_highs_gives_an_evacuation_the_brute_force_answer(tmp_path):
     assert list(map(score_in, answers)) == list(map(evacuation_truth.best_score, towns))
 
 
-def test_the_routing_library_betters_the_greedy_plan_and_never_the_best():
+@pytest.mark.parametrize(("peer", "efforts"), [(routing, (1, 60)), (pyvrp_rounds, (0, 1))])
+def test_a_routing_library_betters_the_greedy_plan_and_never_the_best(peer, efforts):
     greedy = reached = 0
     for town, best in [case for case in evacuation_truth.load_cases().values() if case[1]][::5]:
-        first, last = (score_in(routing.solve(scenario_of(town), 2, plans)) for plans in (1, 60))
+        first, last = (score_in(peer.solve(scenario_of(town), 2, effort)) for effort in efforts)
         assert last is None or best <= last <= (first or last)
         greedy, reached = greedy + (first == best), reached + (last == best)
     assert reached > greedy
@@ -295,6 +297,20 @@ def test_the_evacuation_ladder_holds_answers_against_the_expected(
 
 
 @pytest.mark.usefixtures("ladder_here")
+@pytest.mark.parametrize(("error", "exit_code"), [(0, 0), (-1, 1), (1, 1)])
+def test_a_tour_is_held_against_the_published_value(error, exit_code, tmp_path, monkeypatch, capsys):
+    cases = evacuation_truth.load_cases().values()
+    town, distress = next((town, best[1]) for town, best in cases if best and not best[0])
+    saved(town, tmp_path / "evacuation/latency/town9.yaml")
+    expected = f"name,offset,distress\ntown9,2,{distress + error}\n"
+    (tmp_path / "evacuation/latency/expected.csv").write_text(expected, encoding="utf-8")
+    monkeypatch.setenv("EMBERPLAN_REFERENCE_DATA", str(tmp_path))
+    monkeypatch.setattr(report, "plot", lambda *_: None)
+    assert evacuation_latency.main(["--solvers", "astar", "--out", str(tmp_path)]) == exit_code
+    assert (f"**{distress - 2}**" in capsys.readouterr().out) == (not error)
+
+
+@pytest.mark.usefixtures("ladder_here")
 def test_peers_sit_out_the_families_that_they_leave_out():
     peer = climb.Contestant("peer", lambda *_: Answer("feasible"), leaves_out=evacuation_ladder.REAL_FLEETS)
     rungs = [climb.Scenario(Path(name), name, name) for name in ("fleet-ladder", "ladder", "maldon")]
@@ -304,16 +320,15 @@ def test_peers_sit_out_the_families_that_they_leave_out():
 @pytest.mark.parametrize(
     ("rung", "ours", "peer", "failure"),
     [
-        ("e07", {}, {}, None),
         ("f06", {}, {}, None),
         ("f06", {"cost": 105}, {"cost": 105}, "astar on town is not within 4% of its bound"),
         ("maldon", {}, {}, "astar on town is not within 2% of its bound"),
-        ("e07", {}, {"lost": 3, "cost": 1}, None),
-        ("e07", {}, {"lost": 1, "cost": 999}, "astar on town has a worse plan than routing"),
-        ("e07", {}, {"length": 8}, "astar on town has a worse plan than routing"),
-        ("e07", {}, {"status": "crashed", "cost": None}, "routing on town crashed, so nothing was compared"),
-        ("e07", {"lost_bound": 1}, {}, "astar on town does not prove lost"),
-        ("e07", {"bound": 99}, {}, "astar on town is not within 3% of its bound"),
+        ("f06", {}, {"lost": 3, "cost": 1}, None),
+        ("f06", {}, {"lost": 1, "cost": 999}, "astar on town has a worse plan than routing"),
+        ("f06", {}, {"length": 8}, "astar on town has a worse plan than routing"),
+        ("f06", {}, {"status": "crashed", "cost": None}, "routing on town crashed, so nothing was compared"),
+        ("f06", {"lost_bound": 1}, {}, "astar on town does not prove lost"),
+        ("e08", {}, {}, "astar on town is not within 1.5% of its bound"),
         ("e06", {}, {}, "astar on town misses its target"),
         ("paradise", {}, {}, "astar on town misses its target"),
     ],

@@ -55,7 +55,7 @@ class _Routes:
 
     def _driving_times(self, visits: int) -> np.ndarray:
         town, too_far = self._town, self._town.horizon + 1
-        by_stop = {stop: self._times_from(stop) for stop in set(self._stops[:visits])}
+        by_stop = {stop: town.slowest_drives(stop) for stop in set(self._stops[:visits])}
         rows = [by_stop[stop] for stop in self._stops[:visits]]
         rows += [town.ends(start, 0) for start in self._stops[visits:]]
         times = np.zeros((len(rows) + 1, len(rows) + 1), np.int64)
@@ -64,16 +64,6 @@ class _Routes:
             times[node, -1] = 0 if stop in town.task.shelters else row[town.groups :].min()
         times[town.groups : visits, town.groups : visits] = too_far
         return np.minimum(times, too_far)
-
-    def _times_from(self, stop: int) -> np.ndarray:
-        """To each stop, the slowest drive that is still in time for it."""
-        town = self._town
-        limits = np.append(town.last_pickups, np.full(len(town.task.shelters), town.horizon))
-        times = town.ends(stop, 0)
-        for turn in range(1, min(limits[stop] + 1, town.legs.row_of.shape[1])):
-            ends = town.ends(stop, turn)
-            times = np.where(ends <= limits, ends - turn, times)
-        return times
 
     def indices_of(self, tours: Tours) -> list[list[int]]:
         """Less the visits that are late by the library's times."""

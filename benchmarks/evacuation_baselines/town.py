@@ -1,4 +1,4 @@
-"""What both peers need of a scenario: its driving times, a first plan, and the referee's score."""
+"""What the peers need of a scenario: its driving times, a first plan, and the referee's score."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -32,6 +32,15 @@ class Town:
     def ends(self, stop: int, turn: int) -> np.ndarray:
         """By next stop: the turn on which it would end."""
         return turn + self.legs.leaving(stop, turn).astype(np.int64)
+
+    def slowest_drives(self, stop: int) -> np.ndarray:
+        """To each stop, the slowest drive that is still in time for it."""
+        limits = np.append(self.last_pickups, np.full(len(self.task.shelters), self.horizon))
+        times = self.ends(stop, 0)
+        for turn in range(1, min(limits[stop] + 1, self.legs.row_of.shape[1])):
+            ends = self.ends(stop, turn)
+            times = np.where(ends <= limits, ends - turn, times)
+        return times
 
     def greedy(self) -> Tours:
         """The truck that is furthest behind fetches the most weight for the time, or else unloads."""
