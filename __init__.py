@@ -23,16 +23,16 @@ if TYPE_CHECKING:
     from .domains.wildfire.outcome import SimulationResult
     from .experiments.auditing import audit
     from .experiments.comparing import compare
-    from .experiments.exporting import export_model
-    from .experiments.generating import generate
-    from .experiments.grading import grade
-    from .experiments.modelling import OpenModel, build_model
-    from .experiments.recording import record_search
+    from .experiments.generation.generating import generate
+    from .experiments.horizons.each_horizon import sweep_horizon
+    from .experiments.marking.grading import grade
+    from .experiments.marking.verifying import verify
+    from .experiments.open_models.exporting import export_model
+    from .experiments.open_models.modelling import OpenModel, build_model
+    from .experiments.search_recording import record_search
     from .experiments.simulating import simulate
-    from .experiments.sweeping import sweep_horizon
-    from .experiments.verifying import verify
-    from .experiments.what_if import sweep
-    from .experiments.what_if_results import WhatIf, WhatIfPoint
+    from .experiments.sweeps.points import WhatIf, WhatIfPoint
+    from .experiments.sweeps.sweeping import sweep
 else:
 
     def __getattr__(name: str) -> object:
@@ -68,7 +68,7 @@ _HOMES = {
     "ExportedModel": ".core.experiments",
     "HorizonPoint": ".core.experiments",
     "Move": ".core.constraints",
-    "OpenModel": ".experiments.modelling",
+    "OpenModel": ".experiments.open_models.modelling",
     "Refusal": ".core.constraints",
     "Result": ".core.results",
     "Scenario": ".core.scenario",
@@ -81,26 +81,26 @@ _HOMES = {
     "Turn": ".core.constraints",
     "Verdict": ".core.results",
     "VerifyResult": ".core.grades",
-    "WhatIf": ".experiments.what_if_results",
-    "WhatIfPoint": ".experiments.what_if_results",
+    "WhatIf": ".experiments.sweeps.points",
+    "WhatIfPoint": ".experiments.sweeps.points",
     "audit": ".experiments.auditing",
-    "build_model": ".experiments.modelling",
+    "build_model": ".experiments.open_models.modelling",
     "certify": ".checking.certifying",
     "check": ".checking.checking",
     "check_certificate": ".checking.certificates",
     "compare": ".experiments.comparing",
     "compile_scenario": ".checking.spelling_out",
     "json_schema": ".checking.spelling_out",
-    "export_model": ".experiments.exporting",
-    "generate": ".experiments.generating",
-    "grade": ".experiments.grading",
+    "export_model": ".experiments.open_models.exporting",
+    "generate": ".experiments.generation.generating",
+    "grade": ".experiments.marking.grading",
     "load": ".checking.loading",
-    "record_search": ".experiments.recording",
+    "record_search": ".experiments.search_recording",
     "simulate": ".experiments.simulating",
     "solve": ".checking.solving",
-    "sweep": ".experiments.what_if",
-    "sweep_horizon": ".experiments.sweeping",
-    "verify": ".experiments.verifying",
+    "sweep": ".experiments.sweeps.sweeping",
+    "sweep_horizon": ".experiments.horizons.each_horizon",
+    "verify": ".experiments.marking.verifying",
 }
 
 __all__ = [

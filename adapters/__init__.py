@@ -1,1 +1,1 @@
-"""The outside world: files, standard input, YAML and the bundled scenarios."""
+"""The outside world: files, users' code, other processes and Numba."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from ..core.errors import ScenarioError
-from .result_files import replacing
+from .outputs.result_files import replacing
 
 Table = NDArray[np.uint8]
 

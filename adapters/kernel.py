@@ -84,7 +84,7 @@ class Kernel(Generic[Arguments, Returned]):
     def _compile(self, arguments: tuple[object, ...], budget: Budget) -> Callable[..., Returned]:
         """A compile cannot be stopped, so it has a thread, which goes on for as long as the process does."""
         from .background import Background
-        from .compilation import Compilation
+        from .jit import Compilation
 
         compilation = Compilation(self._function, arguments, _HELPERS)
         if compilation.is_stored:

@@ -14,8 +14,8 @@ from measure import above_zero
 
 import emberplan
 from emberplan import Status, Verdict
-from emberplan.adapters.yaml_text import yaml_text
-from emberplan.experiments.generating import writer_of
+from emberplan.adapters.scenarios.yaml_text import yaml_text
+from emberplan.experiments.generation.generating import writer_of
 
 SHOWN_VERDICTS = (Verdict.AGREE, Verdict.CERTIFIED, Verdict.DISAGREE, Verdict.INCONCLUSIVE, Verdict.ERROR)
 

@@ -16,7 +16,7 @@ import our_contestants
 from measure import Answer, Run, above_zero, run_function
 
 import emberplan
-from emberplan.adapters.yaml_text import yaml_text
+from emberplan.adapters.scenarios.yaml_text import yaml_text
 from emberplan.domains.rescue.referee import Replay, replay
 from emberplan.domains.rescue.rules import FIRE, WALL, Cell, RescueProblem
 

@@ -13,7 +13,7 @@ from emberplan.domains.dice import Dice
 from emberplan.domains.rescue.generator import FAMILIES, generate
 from emberplan.domains.rescue.generator.constraining import DRAWS
 from emberplan.domains.rescue.generator.declaring import with_rules
-from emberplan.experiments.difficulty import best_score
+from emberplan.experiments.generation.difficulty import best_score
 from emberplan.kinds import KINDS
 
 # The most (height, width, trucks, people) of each size. Small ones repeat: they are quick, and as tricky.

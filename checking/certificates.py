@@ -8,7 +8,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-from ..adapters.mappings import LABEL
+from ..adapters.scenarios.mappings import LABEL
 from ..core.budget import Budget, Progress
 from ..core.certificates import Certificate, CertificateCheck
 from ..core.errors import ScenarioError

@@ -8,8 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..adapters.output_kinds import CERTIFICATE
-from ..adapters.result_files import check_outputs, write_text
+from ..adapters.outputs.output_kinds import CERTIFICATE
+from ..adapters.outputs.result_files import check_outputs, write_text
 from ..core.budget import Budget
 from ..core.certificates import CERTIFICATE_FORMAT, Certificate
 from ..core.errors import ScenarioError, SolverError

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ..adapters.sources import name_of
+from ..adapters.scenarios.sources import name_of
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.errors import ScenarioError, SolverError
 from ..core.results import CheckResult, Verdict, is_proved

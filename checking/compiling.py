@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from ..adapters.user_code import UserHeuristic
+from ..adapters.plugins.user_code import UserHeuristic
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.claims import Claim, Options, Outcome
 from ..kinds import Planning

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..adapters.background import Returned
-from ..adapters.user_constraint import supervise
+from ..adapters.plugins.user_constraint import supervise
 from ..core.constraints import Constraint, in_words
 from ..core.errors import BrokenConstraintError, IllegalPlanError, ScenarioError
 from ..core.results import Difference

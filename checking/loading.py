@@ -9,10 +9,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..adapters.documents import Document, parse_document
-from ..adapters.mappings import LABEL, document_of
-from ..adapters.sources import Source, label_of, name_of, read_source
-from ..adapters.trip_files import Trip, trip_named
+from ..adapters.scenarios.documents import Document, parse_document
+from ..adapters.scenarios.mappings import LABEL, document_of
+from ..adapters.scenarios.sources import Source, label_of, name_of, read_source
+from ..adapters.scenarios.trip_files import Trip, trip_named
 from ..core.errors import FieldError, ScenarioError
 from ..core.scenario import Scenario
 from ..kinds import KINDS

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral, Real
 from typing import Any, cast
 
-from ..adapters.user_code import UserHeuristic
-from ..adapters.user_constraint import UserConstraint, supervise
+from ..adapters.plugins.user_code import UserHeuristic
+from ..adapters.plugins.user_constraint import UserConstraint, supervise
 from ..core.budget import Progress
 from ..core.claims import HORIZON_OPTIONS, Options
 from ..core.constraints import Constraint

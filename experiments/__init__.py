@@ -1,1 +1,1 @@
-"""Sweeps, comparisons, campaigns, grading and audits. They print nothing."""
+"""What is built on solving and checking: batches, sweeps, marking and more. Nothing here prints."""

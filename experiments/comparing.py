@@ -13,7 +13,7 @@ from ..core.experiments import ComparedResult, Comparison, ScenarioSize
 from ..core.results import PROVED_BEST, Result, Status, Verdict, best_of
 from ..core.scenario import Scenario
 from ..kinds import KINDS, Planning
-from .warming import run_warm
+from .timing import run_warm
 
 Entry = tuple[Chain, Settings]
 

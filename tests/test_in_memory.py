@@ -15,7 +15,7 @@ import yaml
 
 import emberplan
 from emberplan import ScenarioError
-from emberplan.adapters.bundled import examples
+from emberplan.adapters.scenarios.bundled import examples
 
 NASTY = "<script>$a$\x1b"
 LINE = {"kind": "rescue", "map": ["P.T.P"]}

@@ -10,7 +10,7 @@ from outside_solvers import Outcome
 
 import emberplan
 from emberplan.domains.rescue import referee
-from emberplan.experiments.subjects import subject_of
+from emberplan.experiments.open_models.subjects import subject_of
 from emberplan.kinds import KINDS
 
 from .ground import Ground

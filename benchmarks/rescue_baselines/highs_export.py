@@ -14,7 +14,7 @@ from measure import Answer
 
 from emberplan import Scenario
 from emberplan.domains.rescue import linear_solution, referee
-from emberplan.experiments.subjects import subject_of
+from emberplan.experiments.open_models.subjects import subject_of
 
 from .ground import Ground
 

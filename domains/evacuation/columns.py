@@ -5,7 +5,7 @@ import reprlib
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
-from ...adapters.spreadsheets import NUMBER, quoted
+from ...adapters.tables.spreadsheets import NUMBER, quoted
 from ...core.errors import ScenarioError
 from ..schema import Section
 from .clock import read_time

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...adapters.csv_files import write_csv
-from ...adapters.result_files import write_text
+from ...adapters.outputs.csv_files import write_csv
+from ...adapters.outputs.result_files import write_text
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ..ground.antimeridian import PLACES, cut_at_antimeridian

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ...adapters.yaml_text import yaml_text
+from ...adapters.scenarios.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ...core.scenario import MAX_HORIZON
 from ..dice import Dice

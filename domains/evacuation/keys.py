@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, SkipValidation, WithJsonSchema, model_validator
 
-from ...adapters.degrees import degrees_in
+from ...adapters.tables.degrees import degrees_in
 from ...core.scenario import MAX_HORIZON
 from ..schema import AsList, Section
 from .clock import TurnOrTime

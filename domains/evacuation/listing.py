@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from ...adapters import spreadsheets
 from ...adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, wrong_format
+from ...adapters.tables import spreadsheets
 from ...adapters.terrain.files import blaming, local_file
 from ...core.errors import FieldError, ScenarioError
 from .columns import Columns

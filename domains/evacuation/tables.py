@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...adapters.maps.files import require
-from ...adapters.spreadsheets import Spreadsheet, quoted
+from ...adapters.tables.spreadsheets import Spreadsheet, quoted
 from ...core.errors import ScenarioError
 from ..schema import Section
 from .columns import PLACING, Vocabulary

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...adapters.yaml_text import yaml_text
+from ...adapters.scenarios.yaml_text import yaml_text
 from ...core.errors import ScenarioError
 from ..generating import Effort, Generator, Order
 from .generator import FAMILIES, generate

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ...adapters.solution_files import nonzero_variables
+from ...adapters.submissions.solution_files import nonzero_variables
 from ...core.errors import ScenarioError
 from ...core.model_files import Subject
 from ..answers.submissions import Submission

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from ...adapters.result_files import write_text
+from ...adapters.outputs.result_files import write_text
 from ...adapters.terrain.coordinates import Pair, to_lon_lat
 from ...adapters.terrain.grids import Frame
 from ...adapters.terrain.overlap import cells_under

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...adapters.result_files import write_bytes
+from ...adapters.outputs.result_files import write_bytes
 from ...adapters.terrain.arrivals import ARRIVAL_BAND, LAST_MINUTE_TAG
 from ...core.errors import ScenarioError
 from ...core.terrain import Georeference, Terrain

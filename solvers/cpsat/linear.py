@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from ortools.sat.python.cp_model import CpModel
 
-from ...adapters.linear_files import Column, LinearProgram, Row
-from ...adapters.solution_files import mark_of
+from ...adapters.outputs.linear_files import Column, LinearProgram, Row
+from ...adapters.submissions.solution_files import mark_of
 from ...core.budget import TooLargeError
 from ...core.model_files import SIGNATURE, ModelText, Subject
 

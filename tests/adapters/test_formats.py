@@ -8,8 +8,8 @@ import pytest
 import yaml
 
 import emberplan
-from emberplan.adapters.documents import parse_document
-from emberplan.adapters.sources import Source
+from emberplan.adapters.scenarios.documents import parse_document
+from emberplan.adapters.scenarios.sources import Source
 
 FAULTS = Path(__file__).parents[1] / "data" / "faults"
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import emberplan
-from emberplan.adapters import compilation
+from emberplan.adapters import jit
 from emberplan.adapters.kernel import Kernel, _type_of
 from emberplan.core import clock
 from emberplan.core.budget import Budget, OutOfBudgetError
@@ -140,7 +140,7 @@ def hour_long_compiles(monkeypatch):
     sized, fresh = Kernel.sized, {}
     monkeypatch.setattr(clock, "time", Time)
     monkeypatch.setattr(clock.SOLVER_CLOCK, "_state", (0.0, None))
-    monkeypatch.setattr(compilation, "Compilation", HourLong)
+    monkeypatch.setattr(jit, "Compilation", HourLong)
     monkeypatch.setattr(Kernel, "interpreted_seconds_left", 0.0)
     monkeypatch.setattr(
         Kernel, "sized", lambda self, *rest: sized(fresh.setdefault(self, Kernel(self._function)), *rest)
@@ -181,7 +181,7 @@ def test_the_clock_goes_on_once_the_last_compile_ends():
 
 def test_a_compile_is_announced_and_after_ctrl_c_nothing_waits_for_it(hour_long_compiles, monkeypatch):
     interrupt, may_end, stages = threading.Event(), threading.Event(), []
-    monkeypatch.setattr(compilation.Compilation, "finish", lambda self: may_end.wait(60))
+    monkeypatch.setattr(jit.Compilation, "finish", lambda self: may_end.wait(60))
     monkeypatch.setattr(Kernel, "_abandoned", None)
     budget = Budget(
         interrupt=interrupt, on_progress=lambda seen: (stages.append(seen.stage), interrupt.set())

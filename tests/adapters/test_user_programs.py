@@ -16,9 +16,9 @@ from pathlib import Path
 import pytest
 
 import emberplan
-from emberplan.adapters import conversation
-from emberplan.adapters.line_protocol import estimate_in
-from emberplan.adapters.user_code import UserHeuristic
+from emberplan.adapters.plugins import conversation
+from emberplan.adapters.plugins.line_protocol import estimate_in
+from emberplan.adapters.plugins.user_code import UserHeuristic
 from emberplan.core.budget import Budget, OutOfBudgetError
 
 MANUAL = (Path(__file__).parents[2] / "docs/heuristics.md").read_text(encoding="utf-8")
@@ -175,7 +175,7 @@ def test_silence_is_an_error_at_the_time_limit(cli, monkeypatch, source):
 
 def test_a_program_that_reads_nothing_cannot_block_an_interrupt(monkeypatch):
     monkeypatch.setattr(conversation, "_SECONDS_OF_GRACE", 0)
-    monkeypatch.setattr("emberplan.adapters.user_program.state_line", lambda state: b" " * 10**6)
+    monkeypatch.setattr("emberplan.adapters.plugins.user_program.state_line", lambda state: b" " * 10**6)
     heuristic, budget = UserHeuristic.from_flag(program("time.sleep(60)")), Budget()
     budget._interrupt.set()
     with pytest.raises(OutOfBudgetError, match="interrupted"):

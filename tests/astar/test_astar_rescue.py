@@ -11,7 +11,7 @@ import pytest
 from rescue_truth import load_cases
 from task_truth import assert_proves, best_score, declared_cases, problem_of, random_task
 
-from emberplan.adapters.user_code import UserHeuristic
+from emberplan.adapters.plugins.user_code import UserHeuristic
 from emberplan.astar.rescue import fits, guided, solve, tour_table, tours, travel_times
 from emberplan.astar.rescue.audited import AuditedRescue, auditor
 from emberplan.astar.rescue.moves import Moves

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import emberplan
-from emberplan.adapters import user_constraint
+from emberplan.adapters.plugins import user_constraint
 from emberplan.checking.settings import Settings
 
 LINE = {"kind": "rescue", "map": ["T.P", "..."]}

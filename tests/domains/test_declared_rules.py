@@ -10,7 +10,7 @@ import yaml
 from task_truth import best_score, declared_cases, problem_of
 
 import emberplan
-from emberplan.adapters.bundled import examples
+from emberplan.adapters.scenarios.bundled import examples
 from emberplan.core.results import score_of
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator.declaring import RULES

@@ -304,6 +304,6 @@ def test_other_numbers_and_letters_are_other_places():
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("emberplan.adapters.workbooks._MOST_UNPACKED_MEGABYTES", 0)
+    monkeypatch.setattr("emberplan.adapters.tables.workbooks._MOST_UNPACKED_MEGABYTES", 0)
     with pytest.raises(ScenarioError, match="unpacks to more than"):
         read(xlsx(A=PEOPLE))

@@ -11,7 +11,7 @@ import shapely
 import emberplan
 from emberplan.core.errors import ScenarioError
 from emberplan.domains.evacuation.fire_list import listed_fires
-from emberplan.experiments.variations import Variations
+from emberplan.experiments.sweeps.variations import Variations
 
 MIDDLE = {"x": 4500, "y": 0}
 

@@ -25,11 +25,11 @@ from campaign_support import (
 
 import emberplan
 from emberplan.adapters.cores import usable_cores
-from emberplan.adapters.worker_processes import Workers, local_workers
+from emberplan.adapters.workers.processes import Workers, local_workers
 from emberplan.checking.settings import Settings
 from emberplan.core.claims import Claim, Outcome
 from emberplan.domains.rescue.schema import RescueSchema
-from emberplan.experiments.campaigns import Campaign
+from emberplan.experiments.batches.campaigns import Campaign
 
 CAMPAIGN = ("check", "maps", "--out", "log.jsonl", "--json")
 
@@ -159,7 +159,7 @@ def test_damaged_lines_and_other_formats_are_kept_but_not_trusted(redone):
 
 
 def test_a_stored_log_of_format_1_still_opens(redone, monkeypatch):
-    monkeypatch.setattr("emberplan.experiments.resuming.solver_versions", dict)
+    monkeypatch.setattr("emberplan.experiments.batches.campaign_log.solver_versions", dict)
     Path("log.jsonl").write_bytes((Path(__file__).parents[1] / "data" / "results_log_1.jsonl").read_bytes())
     assert redone() == []
 
@@ -218,7 +218,9 @@ def test_little_work_is_in_flight_and_workers_get_their_share_of_cores(stand_in)
 
 def test_a_worker_of_another_version_is_refused(monkeypatch):
     def submit(call):
-        monkeypatch.setattr("emberplan.experiments.dispatching.solver_versions", lambda: {"emberplan": "0"})
+        monkeypatch.setattr(
+            "emberplan.experiments.batches.dispatching.solver_versions", lambda: {"emberplan": "0"}
+        )
         future = Future()
         future.set_result(pickle.dumps(pickle.loads(call)()))
         return future

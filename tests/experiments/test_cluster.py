@@ -99,7 +99,7 @@ def test_a_campaign_outlives_a_worker_and_stops_cleanly(cluster):
 
 def test_no_scheduler_at_the_address(cli, monkeypatch):
     pytest.importorskip("distributed", reason=NO_DASK)
-    monkeypatch.setattr("emberplan.adapters.cluster._SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr("emberplan.adapters.workers.cluster._SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         finished = cli("check", "tie", "--scheduler", f"tcp://127.0.0.1:{reserved.getsockname()[1]}")

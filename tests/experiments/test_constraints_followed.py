@@ -112,7 +112,7 @@ def test_a_first_mistake_is_sought_when_cp_sat_proved_the_best(monkeypatch):
     def by_cp_sat(scenario, *_):
         return emberplan.solve(scenario, method="whole-model")
 
-    monkeypatch.setattr("emberplan.experiments.verifying.solve_for_proof", by_cp_sat)
+    monkeypatch.setattr("emberplan.experiments.marking.verifying.solve_for_proof", by_cp_sat)
     scenario = rescue(["T..P"], {"closed": [0, 2], "from": 2, "to": 3})
     [grade] = emberplan.verify(scenario, [{"plan": ["RWWRWRLLLL"]}])
     assert (grade.verdict, grade.first_mistake.turn) == ("legal", 5)

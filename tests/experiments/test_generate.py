@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import emberplan
-from emberplan.experiments.generating import generate
+from emberplan.experiments.generation.generating import generate
 
 
 def files(folder):

@@ -9,7 +9,7 @@ import pytest
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome
-from emberplan.experiments import verifying
+from emberplan.experiments.marking import verifying
 
 MAP = "kind: rescue\nmap: [T.P]\n"
 BEST, LATE = "RRLLL\n", "RWRLLL\n"

@@ -13,7 +13,7 @@ from rescue_truth import best_within, load_cases
 from emberplan import Scenario, ScenarioError
 from emberplan.checking.compiling import solve_compiled
 from emberplan.core.claims import Claim, Outcome, Score
-from emberplan.experiments.sweeping import sweep_horizon
+from emberplan.experiments.horizons.each_horizon import sweep_horizon
 from emberplan.kinds import KINDS
 
 CASES = [case for case in load_cases() if case.front is not None]

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 import emberplan
-from emberplan.experiments.resuming import restore_result
+from emberplan.experiments.batches.campaign_log import restore_result
 from emberplan.solvers.cpsat.engine import Engine
 
 

@@ -17,7 +17,7 @@ from emberplan.core.budget import OutOfBudgetError
 from emberplan.core.claims import Claim, Outcome
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.referee import score
-from emberplan.experiments.verifying import Answer, Grader
+from emberplan.experiments.marking.verifying import Answer, Grader
 
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1), "W": (0, 0)}
 LATE = {"plan": ["UWLLDDLLLLL", "RRRRRRRRLLLLLLLLL"]}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from campaign_support import records, write_maps
 
-from emberplan.adapters.answer_files import read_answers
+from emberplan.adapters.submissions.answer_files import read_answers
 from emberplan.core.claims import Claim, Outcome
 
 BEST = Claim(Outcome.OPTIMAL, ("ULLDDLLLLL", "RRRRRRRRLLLLLLLLL"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from emberplan.core.claims import Claim, Outcome
-from emberplan.experiments.verifying import verify
+from emberplan.experiments.marking.verifying import verify
 
 BEST = "ULLDDLLLLL\nRRRRRRRRLLLLLLLLL\n"
 LABELLED = "Truck 1: ULLDDLLLLL\nTruck 2: RRRRRRRRLLLLLLLLL\n"

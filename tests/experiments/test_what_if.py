@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 import emberplan
-from emberplan.adapters.value_lists import typed, values_of
+from emberplan.adapters.scenarios.value_lists import typed, values_of
 from emberplan.core.results import Status
-from emberplan.experiments.variations import Variations
+from emberplan.experiments.sweeps.variations import Variations
 
 YARD = {"kind": "rescue", "map": ["T..P.", ".....", "TP..F"]}
 LANE = {

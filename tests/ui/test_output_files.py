@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from emberplan import Result, Status, load
-from emberplan.adapters.csv_files import write_csv
-from emberplan.adapters.result_files import write_text
-from emberplan.adapters.result_json import result_as_json
+from emberplan.adapters.outputs.csv_files import write_csv
+from emberplan.adapters.outputs.result_files import write_text
+from emberplan.adapters.outputs.result_json import result_as_json
 from emberplan.ui.cli import output_files
 from emberplan.ui.views.plots.stage import Stage
 

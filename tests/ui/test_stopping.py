@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import emberplan
-from emberplan.adapters import supervision, user_code
 from emberplan.adapters.cores import usable_cores
+from emberplan.adapters.plugins import supervision, user_code
 
 PYTHON = [sys.executable, "-P"]
 

@@ -8,8 +8,8 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import table_of, write_csv
-from ...adapters.sources import scenario_paths
+from ...adapters.outputs.csv_files import table_of, write_csv
+from ...adapters.scenarios.sources import scenario_paths
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...core.errors import ScenarioError

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from ...adapters.sources import scenario_paths
-from ...adapters.trip_files import Trip, holds_trips, read_trips, trip_named
+from ...adapters.scenarios.sources import scenario_paths
+from ...adapters.scenarios.trip_files import Trip, holds_trips, read_trips, trip_named
 from ...checking.checking import bad_input
 from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
@@ -20,7 +20,7 @@ from .output import print_message
 from .watching import StatusLine, stop_on_ctrl_c
 
 if TYPE_CHECKING:
-    from ...experiments.campaigns import Campaign, Row
+    from ...experiments.batches.campaigns import Campaign, Row
 
 
 @options.with_settings(*options.ALL_SETTINGS)
@@ -60,12 +60,12 @@ def check(
       emberplan check tie queue --jobs 2 --out results.jsonl
       emberplan check tie queue --csv key.csv
     """
-    from ...adapters.csv_files import table_of, write_csv
-    from ...adapters.results_log import open_log
-    from ...experiments.campaigns import Campaign, Row
-    from ...experiments.dispatching import require_one_kind_of_worker
-    from ...experiments.outside_answers import OutsideAnswers
-    from ...experiments.resuming import Journal
+    from ...adapters.outputs.csv_files import table_of, write_csv
+    from ...adapters.outputs.results_log import open_log
+    from ...experiments.batches.campaign_log import Journal
+    from ...experiments.batches.campaigns import Campaign, Row
+    from ...experiments.batches.dispatching import require_one_kind_of_worker
+    from ...experiments.marking.outside_answers import OutsideAnswers
     from ..views import answer_key
     from .check_report import Report
     from .output_files import OutputFiles
@@ -136,7 +136,7 @@ def _start(
     campaign: "Campaign", jobs: int | None, scheduler: str | None, status: StatusLine, stack: ExitStack
 ) -> "Iterator[Row]":
     """The campaign's rows, from workers that last as long as `stack`."""
-    from ...experiments.dispatching import workers_for
+    from ...experiments.batches.dispatching import workers_for
 
     if workers := stack.enter_context(workers_for(jobs, scheduler, status.tell)):
         return campaign.run_on(workers)

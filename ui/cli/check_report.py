@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...adapters.sources import name_of
+from ...adapters.scenarios.sources import name_of
 from ...core.results import Verdict
-from ...experiments.campaigns import Row
-from ...experiments.outside_answers import OutsideAnswers
+from ...experiments.batches.campaigns import Row
+from ...experiments.marking.outside_answers import OutsideAnswers
 from ..views.campaigns import answers_line, progress_bar, reuse_line, unused_answers_message
 from ..views.verdicts import VerdictTable, totals_line
 from . import exit_codes

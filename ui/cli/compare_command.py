@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import write_csv
+from ...adapters.outputs.csv_files import write_csv
 from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
 from ...core.experiments import ComparedResult

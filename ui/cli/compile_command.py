@@ -4,11 +4,11 @@ import json
 
 from typer import Exit
 
-from ...adapters.documents import MAX_LIST_ITEMS
-from ...adapters.output_kinds import beginning_with
-from ...adapters.result_files import write_text
-from ...adapters.sources import MAX_MEGABYTES
-from ...adapters.yaml_text import yaml_text
+from ...adapters.outputs.output_kinds import beginning_with
+from ...adapters.outputs.result_files import write_text
+from ...adapters.scenarios.documents import MAX_LIST_ITEMS
+from ...adapters.scenarios.sources import MAX_MEGABYTES
+from ...adapters.scenarios.yaml_text import yaml_text
 from ...checking.loading import load
 from ...checking.spelling_out import compile_scenario
 from . import options

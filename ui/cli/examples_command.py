@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from ...adapters import bundled
+from ...adapters.scenarios import bundled
 from ...core.errors import ScenarioError
 from ..views.text import table
 from .output import print_lines

@@ -8,8 +8,8 @@ from typing import Annotated, TypeVar
 
 from typer import Option
 
-from ...adapters.csv_files import table_of
-from ...adapters.sources import scenario_paths
+from ...adapters.outputs.csv_files import table_of
+from ...adapters.scenarios.sources import scenario_paths
 from ...checking.loading import load
 from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError

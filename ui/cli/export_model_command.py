@@ -8,7 +8,7 @@ from typer import Exit, Option
 
 from ...checking.loading import load
 from ...checking.settings import Settings
-from ...experiments.exporting import model_outputs, prepare_export
+from ...experiments.open_models.exporting import model_outputs, prepare_export
 from ..views.exports import export_lines
 from . import options
 from .exit_codes import ExitCode

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ...core.errors import ScenarioError
-from ...experiments import generating
+from ...experiments.generation import generating
 from ..views.text import counted
 from .output import print_lines, print_message
 

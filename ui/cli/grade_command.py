@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ...adapters.csv_files import table_of, write_csv
-from ...adapters.feedback_files import check_feedback_folder, write_feedback
+from ...adapters.outputs.csv_files import table_of, write_csv
+from ...adapters.submissions.feedback_files import check_feedback_folder, write_feedback
 from ...checking.settings import Settings
 from ...core.gradebook import COLUMNS
-from ...experiments.grading import Homework
+from ...experiments.marking.grading import Homework
 from ..views.gradebook import feedback_lines, gradebook_lines
 from . import exit_codes, options
 from .exit_codes import ExitCode

@@ -5,15 +5,15 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import write_csv
-from ...adapters.sources import name_of
+from ...adapters.outputs.csv_files import write_csv
+from ...adapters.scenarios.sources import name_of
 from ...checking.settings import Settings
 from ...core.errors import ScenarioError
 from ...core.experiments import Sweep
 from ...core.results import CheckResult, Verdict
-from ...experiments.sweeping import require_range, sweep_scenario
-from ..views import sweeps as view
-from ..views.plots.sweeps import plot_sweeps
+from ...experiments.horizons.each_horizon import require_range, sweep_scenario
+from ..views import horizons as view
+from ..views.plots.horizons import plot_sweeps
 from . import exit_codes, options
 from .exit_codes import ExitCode
 from .experimenting import Csv, Experiment, Plot

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from pathlib import Path
 
-from ...adapters.output_kinds import OutputKind
-from ...adapters.result_files import check_outputs
+from ...adapters.outputs.output_kinds import OutputKind
+from ...adapters.outputs.result_files import check_outputs
 from ...checking.settings import Settings
 from ...core.clock import SOLVER_CLOCK
 from ...core.errors import ScenarioError

@@ -4,8 +4,8 @@ import json
 
 from typer import Exit
 
-from ...adapters.output_kinds import beginning_with
-from ...adapters.result_files import write_text
+from ...adapters.outputs.output_kinds import beginning_with
+from ...adapters.outputs.result_files import write_text
 from ...checking.spelling_out import json_schema
 from . import options
 from .exit_codes import ExitCode

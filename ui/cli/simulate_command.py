@@ -7,8 +7,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ...adapters.output_kinds import RESULT
-from ...adapters.result_files import write_text
+from ...adapters.outputs.output_kinds import RESULT
+from ...adapters.outputs.result_files import write_text
 from ...checking.loading import load
 from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
 from ...experiments.simulating import prepare, simulate_scenario

@@ -10,9 +10,9 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.output_kinds import CERTIFICATE, RESULT
-from ...adapters.result_files import write_text
-from ...adapters.result_json import result_as_json
+from ...adapters.outputs.output_kinds import CERTIFICATE, RESULT
+from ...adapters.outputs.result_files import write_text
+from ...adapters.outputs.result_json import result_as_json
 from ...checking.certifying import certify_scenario, write_certificate
 from ...checking.constraints import constrained
 from ...checking.loading import load
@@ -23,7 +23,7 @@ from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
 from ...core.searches import SearchRecord
-from ...experiments.recording import record_scenario
+from ...experiments.search_recording import record_scenario
 from ..views.certificates import certificate_facts
 from ..views.kinds import VIEWS
 from ..views.pace import SkippedError

@@ -10,14 +10,14 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from ...adapters.csv_files import table_of, write_csv
-from ...adapters.output_kinds import beginning_with
+from ...adapters.outputs.csv_files import table_of, write_csv
+from ...adapters.outputs.output_kinds import beginning_with
 from ...checking.loading import load
 from ...checking.settings import Settings, Watcher
 from ...core.errors import ScenarioError
-from ...experiments.dispatching import require_one_kind_of_worker
-from ...experiments.what_if import prepare_study
-from ...experiments.what_if_results import WhatIf, WhatIfPoint
+from ...experiments.batches.dispatching import require_one_kind_of_worker
+from ...experiments.sweeps.points import WhatIf, WhatIfPoint
+from ...experiments.sweeps.sweeping import prepare_study
 from ..views.campaigns import progress_bar
 from ..views.plots.figures import check_plot_suffix
 from ..views.plots.what_if import plot_what_if

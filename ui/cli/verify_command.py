@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from ...adapters.csv_files import table_of, write_csv
+from ...adapters.outputs.csv_files import table_of, write_csv
 from ...checking.loading import load
 from ...checking.settings import Settings
 from ...core.grades import COLUMNS
-from ...experiments.verifying import Answer, Grader, gather_plans
+from ...experiments.marking.verifying import Answer, Grader, gather_plans
 from ..views.grades import grade_lines
 from . import exit_codes, options
 from .output import print_lines

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...adapters.documents import Document, parse_document
-from ...adapters.sources import Source
+from ...adapters.scenarios.documents import Document, parse_document
+from ...adapters.scenarios.sources import Source
 from ...checking.loading import kind_of, scenario_of
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from ...domains.convoy.board_text import board_lines, usual_goal
 from ...domains.parking.schema import spelled_out as parking_keys
 from ...domains.rescue.writing import declared_keys
-from ...experiments.generating import writer_of
+from ...experiments.generation.generating import writer_of
 from ..views.view import view_of
 
 Draft = dict[str, Any]

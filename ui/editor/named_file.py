@@ -9,9 +9,9 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
-from ...adapters.bundled import examples
-from ...adapters.result_files import write_bytes
-from ...adapters.sources import STDIN, Source, label_of, read_source
+from ...adapters.outputs.result_files import write_bytes
+from ...adapters.scenarios.bundled import examples
+from ...adapters.scenarios.sources import STDIN, Source, label_of, read_source
 from ...core.errors import ScenarioError
 from ...core.scenario import Scenario
 from . import drafts, rewriting

@@ -7,12 +7,12 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
-from ...adapters.bundled import examples
-from ...adapters.sources import MAX_MEGABYTES, Source, read_source, source_of
+from ...adapters.scenarios.bundled import examples
+from ...adapters.scenarios.sources import MAX_MEGABYTES, Source, read_source, source_of
 from ...checking.settings import Settings
 from ...core.errors import FieldError, ScenarioError
 from ...core.scenario import Scenario
-from ...experiments.generating import generate
+from ...experiments.generation.generating import generate
 from ..views import player
 from ..views.search import page as search_page
 from . import drafts, rewriting

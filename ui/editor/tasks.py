@@ -9,7 +9,7 @@ from ...checking.solving import solve_scenario
 from ...core.errors import ScenarioError
 from ...core.results import PROVED_BEST
 from ...core.scenario import Scenario
-from ...experiments.recording import record_scenario
+from ...experiments.search_recording import record_scenario
 from ...kinds import KINDS
 from ..views.search.page import search_data
 from .answers import Answer, answer_of, checked_answer

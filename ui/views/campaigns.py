@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...experiments.outside_answers import Finding
+from ...experiments.marking.outside_answers import Finding
 from .text import counted
 
 _BAR_WIDTH = 16

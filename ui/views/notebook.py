@@ -14,15 +14,15 @@ from ...core.grades import VerifyResult, VerifyResults
 from ...core.results import CheckResult, Result, Status, scenario_behind
 from ...core.scenario import Scenario
 from ...domains.wildfire.outcome import SimulationResult
-from ...experiments.what_if_results import WhatIf
+from ...experiments.sweeps.points import WhatIf
 from . import wildfire
 from .audit import audit_lines
 from .certificates import certificate_facts, check_facts
 from .comparisons import comparison_lines
+from .horizons import sweep_lines
 from .kinds import VIEWS
 from .outlines import OUTLINES
 from .solution import headline, summary
-from .sweeps import sweep_lines
 from .text import printable
 from .verdicts import finding
 from .view import view_of

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...adapters.result_files import write_text
+from ...adapters.outputs.result_files import write_text
 from ...core.errors import ScenarioError
 from ...core.results import Result, scenario_behind
 from ...core.scenario import Scenario

@@ -7,8 +7,8 @@ from ...core.gradebook import Gradebook
 from ...core.results import Result
 from ...core.searches import SearchRecord
 from ...domains.wildfire.outcome import SimulationResult
-from ...experiments.what_if_results import WhatIf
-from . import comparisons, pictures, sweeps, wildfire
+from ...experiments.sweeps.points import WhatIf
+from . import comparisons, horizons, pictures, wildfire
 from .gradebook import feedback_lines
 from .notebook import html_of
 from .search.files import save
@@ -29,7 +29,7 @@ def html(shown: object) -> str:
 def rows(shown: Sweep | Comparison | WhatIf | SearchRecord) -> list[dict[str, Any]]:
     match shown:
         case Sweep():
-            return list(sweeps.records(shown))
+            return list(horizons.records(shown))
         case Comparison():
             return list(comparisons.records(shown))
         case WhatIf():
@@ -40,7 +40,7 @@ def rows(shown: Sweep | Comparison | WhatIf | SearchRecord) -> list[dict[str, An
 
 def figure(shown: Result | Sweep | Comparison | WhatIf | SimulationResult) -> "Figure":
     from .plots.comparisons import plot_comparisons
-    from .plots.sweeps import plot_sweeps
+    from .plots.horizons import plot_sweeps
     from .plots.what_if import plot_what_if
 
     match shown:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...adapters.result_files import write_text
+from ...adapters.outputs.result_files import write_text
 from ...domains.wildfire.outcome import AgentReport, SimulationResult
 from .plots.figures import check_plot_suffix
 from .text import counted, facts, printable, table

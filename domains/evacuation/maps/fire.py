@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from ....adapters.documents import Document, parse_document
 from ....adapters.kernel import Floats
 from ....adapters.maps.files import LAYER_FORMATS, LAYER_SUFFIXES, require, with_parts, wrong_format
 from ....adapters.maps.layers import Layer, Shapes, laid_on, read_layer
 from ....adapters.maps.systems import Plane, System, in_words, named_system, require_possible, stored_system
-from ....adapters.sources import read_source
+from ....adapters.scenarios.documents import Document, parse_document
+from ....adapters.scenarios.sources import read_source
 from ....adapters.terrain.coordinates import part_of, to_grid
 from ....adapters.terrain.files import with_sidecars
 from ....adapters.terrain.grids import Frame, Mask, require_few_cells

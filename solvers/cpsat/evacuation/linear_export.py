@@ -1,6 +1,6 @@
 """The model of every plan as MPS or LP."""
 
-from ....adapters.linear_files import lp_lines, mps_lines
+from ....adapters.outputs.linear_files import lp_lines, mps_lines
 from ....core.model_files import ModelText, Subject
 from ..linear import Spelling, linear_text, refusals_reworded
 from .export import plain_model

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from ....adapters.linear_files import lp_lines, mps_lines
+from ....adapters.outputs.linear_files import lp_lines, mps_lines
 from ....core.budget import Budget
 from ....core.constraints import in_words
 from ....core.errors import ScenarioError

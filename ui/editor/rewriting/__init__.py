@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ....adapters.documents import parse_document
-from ....adapters.sources import Source
+from ....adapters.scenarios.documents import parse_document
+from ....adapters.scenarios.sources import Source
 from ....core.errors import ScenarioError
 from ....core.scenario import Scenario
 from ....domains.convoy.board_text import board_lines

@@ -6,7 +6,7 @@ from typing import Any
 
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from ....adapters.yaml_text import yaml_text
+from ....adapters.scenarios.yaml_text import yaml_text
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _TRUTHS = (("false", "true"), ("no", "yes"), ("off", "on"), ("n", "y"), ("f", "t"), ("0", "1"))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ....adapters.result_files import write_bytes
+from ....adapters.outputs.result_files import write_bytes
 from ....core.errors import ScenarioError
 from ..text import printable
 

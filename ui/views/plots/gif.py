@@ -12,7 +12,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from ....adapters.result_files import write_bytes
+from ....adapters.outputs.result_files import write_bytes
 from ....core.clock import SOLVER_CLOCK
 from ..pace import Pace, current_pace
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ....adapters.value_lists import spelled
-from ....experiments.variations import is_seed, label
-from ....experiments.what_if_results import WhatIf, WhatIfPoint
+from ....adapters.scenarios.value_lists import spelled
+from ....experiments.sweeps.points import WhatIf, WhatIfPoint
+from ....experiments.sweeps.variations import is_seed, label
 from ....kinds import KINDS
 from ..what_if.measures import Group, groups_by, has_figures, keys_but_seeds, measures_of
 from .figures import BLUE, GREY, ORANGE, caption, drawing

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ....adapters.csv_files import table_of, write_csv
-from ....adapters.output_kinds import OutputKind, kind_by_suffix
-from ....adapters.result_files import check_outputs, write_text
+from ....adapters.outputs.csv_files import table_of, write_csv
+from ....adapters.outputs.output_kinds import OutputKind, kind_by_suffix
+from ....adapters.outputs.result_files import check_outputs, write_text
 from ....core.errors import ScenarioError
 from ....core.searches import SearchRecord
 from .page import search_page

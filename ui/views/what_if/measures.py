@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ....core.results import Result
-from ....experiments.variations import is_seed
-from ....experiments.what_if_results import WhatIf, WhatIfPoint
+from ....experiments.sweeps.points import WhatIf, WhatIfPoint
+from ....experiments.sweeps.variations import is_seed
 from ....kinds import KINDS
 from ..view import view_of
 

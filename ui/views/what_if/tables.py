@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ....adapters.value_lists import spelled
-from ....experiments.what_if_results import WhatIf
+from ....adapters.scenarios.value_lists import spelled
+from ....experiments.sweeps.points import WhatIf
 from ....kinds import KINDS
 from .measures import Spread, groups_by, keys_but_seeds, measures_of
 

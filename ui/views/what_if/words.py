@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ....adapters.value_lists import spelled
+from ....adapters.scenarios.value_lists import spelled
 from ....core.results import Result
 from ....domains.wildfire.outcome import SimulationResult
-from ....experiments.variations import is_seed, label
-from ....experiments.what_if_results import WhatIf, WhatIfPoint
+from ....experiments.sweeps.points import WhatIf, WhatIfPoint
+from ....experiments.sweeps.variations import is_seed, label
 from ..text import counted, decimal, facts, printable, table
 from .measures import Group, Spread, groups_by, has_figures, keys_but_seeds, measures_of
 

@@ -1,0 +1,1 @@
+"""Users' heuristics and constraints, as Python code or as programs."""

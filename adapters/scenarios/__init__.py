@@ -1,0 +1,1 @@
+"""Scenarios as text: where they are found, and YAML in both directions."""

@@ -1,0 +1,1 @@
+"""What people hand in to be marked, and the feedback that they get."""

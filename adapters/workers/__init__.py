@@ -1,0 +1,1 @@
+"""Other processes and machines that take the jobs of a batch."""

@@ -1,0 +1,1 @@
+"""`horizon`: one scenario at one horizon after another."""

@@ -1,0 +1,1 @@
+"""`verify`, `grade` and `check --answers`: holds other people's answers against ours."""

@@ -1,0 +1,1 @@
+"""`sweep`: one scenario under each combination of values for some of its keys."""
