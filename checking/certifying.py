@@ -6,7 +6,7 @@ import threading
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from ..adapters.outputs.output_kinds import CERTIFICATE
 from ..adapters.outputs.result_files import check_outputs, write_text
@@ -18,10 +18,11 @@ from ..core.scenario import Scenario
 from ..kinds import KINDS, Method, Planning
 from .certificates import checking_budget
 from .constraints import refuse_constraints
+from .keywords import SolveOptions, with_options_listed
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
-from .settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
+from .settings import Settings, Watcher
 from .spelling_out import compile_scenario
 from .verdicts import give_verdict
 
@@ -30,24 +31,19 @@ _SECONDS_OF_GRACE = 1.0  # for the checker, after the time limit or Ctrl-C
 _CLAIMED = ("status", "lost", "cost_exact", "length", "lost_bound", "lower_bound_exact")
 
 
+@with_options_listed
 def certify(
     scenario: ScenarioLike,
     out: str | os.PathLike[str] | None = None,
     *,
     solver: str | None = None,
-    method: str | None = None,
-    heuristic: HeuristicLike | None = None,
-    horizon: int | None = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    seed: int = 0,
+    **options: Unpack[SolveOptions],
 ) -> Certificate:
     """Solve a rescue or an evacuation, and make a certificate, which is written to `out` if that is given.
 
-    The options and errors are those of `solve`, but the time limit holds for solving and checking together.
+    The errors are those of `solve`, but the time limit holds for solving and checking together.
     """
-    settings = Settings(
-        method=method_names(method), heuristic=heuristic, horizon=horizon, time_limit=time_limit, seed=seed
-    )
+    settings = Settings(**options)
     loaded = as_scenario(scenario)
     if out is not None:
         check_outputs([(Path(out), CERTIFICATE)], [loaded])

@@ -1,8 +1,8 @@
 """The cross-check: both solvers take the same scenario, and neither sees the other's answer."""
 
 import math
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Unpack
 
 from ..adapters.scenarios.sources import name_of
 from ..core.budget import Budget, OutOfBudgetError
@@ -14,49 +14,24 @@ from .certifying import certificate_of
 from .compiling import task_fault
 from .constraints import constraints_of, under_constraints
 from .differences import find_difference
+from .keywords import SolveOptions, with_options_listed
 from .loading import ScenarioLike, as_scenario
 from .methods import Chain, chains_to_check, takes_heuristic
 from .refereeing import Attempt, attempt
-from .settings import DEFAULT_TIME_LIMIT, ConstraintLike, HeuristicLike, Settings, Watcher, method_names
+from .settings import Settings, Watcher
 from .verdicts import give_verdict
 
 _SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure to refuse the scenario
 
 
-def check(
-    scenario: ScenarioLike,
-    *,
-    method: str | Iterable[str] | None = None,
-    heuristic: HeuristicLike | None = None,
-    horizon: int | None = None,
-    constraints: Sequence[ConstraintLike] = (),
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    seed: int = 0,
-    tries: int | None = None,
-    restarts: int | None = None,
-    start: str | None = None,
-    first_horizon: int | None = None,
-    horizon_growth: float | None = None,
-) -> CheckResult:
+@with_options_listed
+def check(scenario: ScenarioLike, **options: Unpack[SolveOptions]) -> CheckResult:
     """Solve one scenario with both solvers, replay both plans, and compare their scores.
 
-    The options are those of `solve`, but `method` may be several names, or "all".
-    The time limit holds for each solver run.
+    `method` may be several names, or "all". The time limit holds for each solver run.
     Raises ScenarioError on bad input. A solver's crash is the verdict `error`.
     """
-    settings = Settings(
-        method=method_names(method),
-        heuristic=heuristic,
-        horizon=horizon,
-        constraints=constraints,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-        first_horizon=first_horizon,
-        horizon_growth=horizon_growth,
-    )
+    settings = Settings(**options)
     return check_scenario(as_scenario(scenario), settings, Watcher())
 
 

@@ -12,7 +12,7 @@ Chain = tuple[Method, ...]  # of one solver; each takes over where the one befor
 def chain_to_solve(planning: Planning, solver: str | None, settings: Settings) -> Chain:
     if solver is not None and solver not in planning.solvers:
         raise ScenarioError(f"unknown solver {solver!r}; the solvers are: {', '.join(planning.solvers)}")
-    if len(settings.method) > 1 or ALL_METHODS in settings.method:
+    if len(settings.methods) > 1 or ALL_METHODS in settings.methods:
         raise ScenarioError("solve takes one method; check and compare take several, or all")
     chain = tuple(named_methods(planning, settings)) or planning.solvers[solver or planning.native]
     if solver not in (None, chain[0].solver):
@@ -30,7 +30,7 @@ def chains_to_check(planning: Planning, settings: Settings) -> list[Chain]:
         solver: [(method,) for method in named if method.solver == solver]
         for solver in (planning.native, CPSAT)
     }
-    if ALL_METHODS not in settings.method and (others := [one for one in named if one.solver not in sides]):
+    if ALL_METHODS not in settings.methods and (others := [one for one in named if one.solver not in sides]):
         raise ScenarioError(
             f"the method {others[0].name} proves nothing, so check cannot use it; use compare"
         )
@@ -46,9 +46,9 @@ def chains_to_check(planning: Planning, settings: Settings) -> list[Chain]:
 
 def named_methods(planning: Planning, settings: Settings) -> list[Method]:
     known = {method.name: method for method in planning.methods}
-    if unknown := [name for name in settings.method if name not in (*known, ALL_METHODS)]:
+    if unknown := [name for name in settings.methods if name not in (*known, ALL_METHODS)]:
         raise ScenarioError(f"unknown method {unknown[0]!r}; the methods are: {', '.join(known)}")
-    return [known[name] for name in (known if ALL_METHODS in settings.method else settings.method)]
+    return [known[name] for name in (known if ALL_METHODS in settings.methods else settings.methods)]
 
 
 def takes_heuristic(method: Method, settings: Settings) -> bool:
@@ -68,7 +68,7 @@ def _require_own_options(planning: Planning, chains: Sequence[Chain], settings: 
         owner = next((method.name for method in planning.methods if name in method.own_options), None)
         hint = f"it is for the method {owner}" if owner else "no method for this kind does"
         first = chains[0][0]
-        who = f"method {first.name}" if settings.method else f"solver {first.solver}"
+        who = f"method {first.name}" if settings.methods else f"solver {first.solver}"
         raise ScenarioError(f"the {who} does not take the option '{name}'; {hint}")
 
 

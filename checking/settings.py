@@ -29,7 +29,7 @@ ConstraintLike = str | Constraint | Callable[[], Constraint]  # FILE.py:NAME, an
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     heuristic: HeuristicLike | None = None  # once made: a built-in's name, a UserHeuristic or None
-    method: Sequence[str] = ()  # once made, a tuple of names without repeats
+    method: str | Iterable[str] | None = None  # as given; `methods` has the names
     constraints: Sequence[Any] = ()  # each ConstraintLike; once made, a tuple of UserConstraints
     horizon: int | None = None  # overrides the scenario's
     time_limit: float | None = DEFAULT_TIME_LIMIT  # for each solver run; 0 or None means no limit
@@ -63,8 +63,12 @@ class Settings:
         if self.start not in (None, *STARTS):
             raise ScenarioError(f"the start must be {' or '.join(STARTS)}, not {self.start!r}")
         object.__setattr__(self, "heuristic", _resolve(self.heuristic, self.time_limit))
-        object.__setattr__(self, "method", method_names(self.method))
+        object.__setattr__(self, "method", _method_names(self.method))
         object.__setattr__(self, "constraints", _guarded(self.constraints, self.time_limit))
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        return _method_names(self.method)
 
     @property
     def user_heuristic(self) -> UserHeuristic | None:
@@ -113,7 +117,7 @@ class Watcher:
     on_progress: Callable[[str, Progress], None] = lambda solver, progress: None
 
 
-def method_names(method: str | Iterable[str] | None) -> tuple[str, ...]:
+def _method_names(method: str | Iterable[str] | None) -> tuple[str, ...]:
     names = list(method) if isinstance(method, Iterable) and not isinstance(method, str) else [method]
     if not all(name is None or isinstance(name, str) for name in names):
         raise ScenarioError(f"a method is given by its name, not as {method!r}")

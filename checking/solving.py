@@ -1,56 +1,27 @@
 """Solves one scenario with one solver."""
 
-from collections.abc import Sequence
+from typing import Unpack
 
 from ..core.errors import ScenarioError
 from ..core.results import Result
 from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Planning
 from .constraints import under_constraints
+from .keywords import SolveOptions, with_options_listed
 from .loading import ScenarioLike, as_scenario
 from .methods import chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
-from .settings import DEFAULT_TIME_LIMIT, ConstraintLike, HeuristicLike, Settings, Watcher, method_names
+from .settings import Settings, Watcher
 
 
-def solve(
-    scenario: ScenarioLike,
-    *,
-    solver: str | None = None,
-    method: str | None = None,
-    heuristic: HeuristicLike | None = None,
-    horizon: int | None = None,
-    constraints: Sequence[ConstraintLike] = (),
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    seed: int = 0,
-    tries: int | None = None,
-    restarts: int | None = None,
-    start: str | None = None,
-    first_horizon: int | None = None,
-    horizon_growth: float | None = None,
-) -> Result:
+@with_options_listed
+def solve(scenario: ScenarioLike, *, solver: str | None = None, **options: Unpack[SolveOptions]) -> Result:
     """Find the best plan for a path, a bundled name or a loaded scenario.
 
-    `method` implies its solver; without it a solver takes the first of its methods that can finish.
-    `horizon` overrides the scenario's. `time_limit` is in seconds, and 0 or None means none.
-    `constraints` are your own, for a rescue: each a `Constraint`, a class, a factory or "FILE.py:NAME".
-    `tries`, `restarts` and `start` ("random" or "greedy") are for min-conflicts.
-    `first_horizon` and `horizon_growth` choose the horizons that whole-model tries.
+    `method` is one name, and implies its solver.
     Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
     """
-    settings = Settings(
-        method=method_names(method),
-        heuristic=heuristic,
-        horizon=horizon,
-        constraints=constraints,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-        first_horizon=first_horizon,
-        horizon_growth=horizon_growth,
-    )
+    settings = Settings(**options)
     return solve_scenario(as_scenario(scenario), solver, settings, Watcher())
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Unpack
 
+from ..checking.keywords import RunOptions, with_options_listed
 from ..checking.loading import ScenarioLike, as_scenario
 from ..checking.methods import Chain, heuristics_of, named_methods, takes_heuristic
 from ..checking.refereeing import Attempt, attempt, require_fitting_horizon
-from ..checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
+from ..checking.settings import HeuristicLike, Settings, Watcher
 from ..checking.verdicts import give_verdict
 from ..core.errors import ScenarioError
 from ..core.experiments import ComparedResult, Comparison, ScenarioSize
@@ -18,19 +20,9 @@ from .timing import run_warm
 Entry = tuple[Chain, Settings]
 
 
+@with_options_listed
 def compare(
-    scenario: ScenarioLike,
-    *,
-    method: str | Iterable[str] | None = None,
-    heuristics: Iterable[HeuristicLike] = (),
-    horizon: int | None = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    seed: int = 0,
-    tries: int | None = None,
-    restarts: int | None = None,
-    start: str | None = None,
-    first_horizon: int | None = None,
-    horizon_growth: float | None = None,
+    scenario: ScenarioLike, *, heuristics: Iterable[HeuristicLike] = (), **options: Unpack[RunOptions]
 ) -> Comparison:
     """Run every method, or those named, with each of its heuristics. The time limit holds for each run.
 
@@ -39,17 +31,7 @@ def compare(
     """
     if isinstance(heuristics, str) or callable(heuristics):
         raise ScenarioError("give the heuristics as a list, even if there is only one")
-    settings = Settings(
-        method=method_names(method),
-        horizon=horizon,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-        first_horizon=first_horizon,
-        horizon_growth=horizon_growth,
-    )
+    settings = Settings(**options)
     chosen = [replace(settings, heuristic=heuristic) for heuristic in heuristics]
     return Comparison(compare_scenario(as_scenario(scenario), settings, chosen, Watcher()))
 

@@ -41,7 +41,7 @@ class Journal:
             "charge_pickup_turn": charge_pickup_turn,
             **settings.own_options,
             **settings.constraint_fingerprints,
-            **({"method": list(settings.method)} if settings.method else {}),
+            **({"method": list(settings.methods)} if settings.methods else {}),
         }
         self._standing: dict[tuple[str, str, str], int] = {}  # by path, name and hash
         self._errors: dict[str, tuple[str | None, str]] = {}  # the hash and reason, if a path's last word

@@ -13,7 +13,6 @@ from ...checking.settings import (
     ConstraintLike,
     Settings,
     Watcher,
-    method_names,
     require_whole_number,
 )
 from ...core.claims import Score
@@ -45,9 +44,7 @@ def sweep_horizon(
     The time limit holds for each solver run. Raises ScenarioError on bad input.
     """
     require_range(first, last)
-    settings = Settings(
-        method=method_names(method), constraints=constraints, time_limit=time_limit, seed=seed
-    )
+    settings = Settings(method=method, constraints=constraints, time_limit=time_limit, seed=seed)
     return sweep_scenario(as_scenario(scenario), first, last, settings, Watcher())
 
 

@@ -23,7 +23,7 @@ def identity_of(scenario: Scenario, solver: str | None, settings: Settings) -> R
         "sha256": content_hash(scenario),
         "settings": {
             "solver": solver,
-            "method": list(settings.method),
+            "method": list(settings.methods),
             "heuristic": own.fingerprint if own else settings.heuristic,
             "horizon": settings.horizon,
             "seed": settings.seed,

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from ...adapters.outputs.results_log import Record, open_log
+from ...checking.keywords import SolveOptions, with_options_listed
 from ...checking.loading import ScenarioLike, as_scenario
 from ...checking.methods import chain_to_solve
-from ...checking.settings import DEFAULT_TIME_LIMIT, HeuristicLike, Settings, Watcher, method_names
+from ...checking.settings import Settings, Watcher
 from ...checking.solving import solve_scenario
 from ...core.errors import ScenarioError, SolverError
 from ...core.results import Result, is_proved
@@ -28,49 +29,32 @@ from .variations import SEED, Variations, label
 _Outcome = Result | SimulationResult | str  # the text says why there is no result
 
 
+@with_options_listed
 def sweep(
     scenario: ScenarioLike,
     vary: Mapping[str, Any],
     *,
     solver: str | None = None,
-    method: str | None = None,
-    heuristic: HeuristicLike | None = None,
-    horizon: int | None = None,
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
-    seed: int = 0,
-    tries: int | None = None,
-    restarts: int | None = None,
-    start: str | None = None,
-    first_horizon: int | None = None,
-    horizon_growth: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     out: str | os.PathLike[str] | None = None,
+    **options: Unpack[SolveOptions],
 ) -> WhatIf:
     """Solve or simulate each combination of values, as in `{"wind.speed": [1, 2], "seed": range(5)}`.
 
     A key is a dotted path into the scenario, `seed`, or `trucks` for how many of them are used.
     The work is done here, in `jobs` processes, or on the Dask cluster of a `scheduler`.
-    `out` names a log to add each result to, and to resume from. The other options are those of `solve`.
+    `out` names a log to add each result to, and to resume from.
     Raises ScenarioError on bad input, before any work. A solver's crash is that point's `error`.
     """
     if not isinstance(vary, Mapping):
         raise ScenarioError("vary takes a mapping from keys to their values, such as {'seed': range(5)}")
-    settings = Settings(
-        method=method_names(method),
-        heuristic=heuristic,
-        horizon=horizon,
-        time_limit=time_limit,
-        seed=seed,
-        tries=tries,
-        restarts=restarts,
-        start=start,
-        first_horizon=first_horizon,
-        horizon_growth=horizon_growth,
-    )
+    settings = Settings(**options)
     require_one_kind_of_worker(jobs, scheduler)
-    if (jobs or scheduler) and callable(heuristic):
+    if (jobs or scheduler) and callable(options.get("heuristic")):
         raise ScenarioError("a function cannot be sent to workers; name it as FILE.py:FUNCTION")
+    if (jobs or scheduler or out) and not all(one.files for one in settings.constraints):
+        raise ScenarioError("workers and logs need a constraint named as FILE.py:NAME, not an object")
     study = prepare_study(as_scenario(scenario), vary.items(), solver, settings)
     return study.gathered(study.run(jobs, scheduler, None if out is None else Path(out), Watcher()))
 

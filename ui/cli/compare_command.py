@@ -21,9 +21,7 @@ from .experimenting import Csv, Experiment, Plot
 from .output import print_lines, print_message
 
 
-@options.with_settings(
-    "method", "horizon", "time_limit", "seed", "tries", "restarts", "start", "first_horizon", "horizon_growth"
-)
+@options.with_settings(*options.RUN_SETTINGS)
 def compare(
     paths: options.Paths,
     heuristic: Annotated[

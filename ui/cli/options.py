@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ...checking.keywords import RunOptions
 from ...checking.settings import Settings
 
 File = Annotated[
@@ -68,6 +69,7 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     ),
 }
 ALL_SETTINGS = tuple(_SETTINGS)
+RUN_SETTINGS = tuple(RunOptions.__annotations__)
 
 Command = Callable[..., None]
 
