@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import islice
 
-from ..core.searches import Choice, Node, SearchLog, Worth
+from ..core.search_log import Choice, Node, SearchLog, Worth
 
 MAX_EXPANSIONS = 20_000
 MAX_NODES = 100_000

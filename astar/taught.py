@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.claims import Claim, Outcome, PlanT, Score
 from ..core.errors import ScenarioError
-from ..core.searches import SearchLog, Worth
+from ..core.search_log import SearchLog, Worth
 from .recording import Recorder
 from .search import AStar, Space, State
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
 from functools import total_ordering
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-if TYPE_CHECKING:
-    from .searches import SearchLog
+from .search_log import SearchLog
 
 PlanT = TypeVar("PlanT", covariant=True)
 
@@ -45,7 +44,7 @@ class Options:
     cores: int | None = None  # None: all of them
     has_successor: bool = False  # another method takes over if this one stops, so it need not struggle on
     trace: bool = False  # keep what --trace shows of the search
-    search_log: "SearchLog | None" = None  # for A* to fill in
+    search_log: SearchLog | None = None  # for A* to fill in
     certify: bool = False  # write down the proof, for `Claim.certificate`
     presolve: bool = True  # False forbids CP-SAT's presolve in every stage
     first_horizon: int | None = None  # of `whole-model`. None leaves this and the next to the solver

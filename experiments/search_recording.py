@@ -16,7 +16,8 @@ from ..core.deferred import loaded
 from ..core.errors import ScenarioError
 from ..core.results import Status
 from ..core.scenario import Scenario
-from ..core.searches import SearchLog, SearchRecord, SearchRun
+from ..core.search_log import SearchLog
+from ..core.searches import SearchRecord, SearchRun
 from ..kinds import KINDS, Method, Planning
 
 _MOST_HEURISTICS = 2

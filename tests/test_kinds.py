@@ -12,7 +12,8 @@ from emberplan.core.deferred import Deferred
 from emberplan.domains.schema import Schema
 from emberplan.kinds import KINDS, Kind, Method, Planning
 from emberplan.ui.views.kinds import VIEWS
-from emberplan.ui.views.view import WORDS, View
+from emberplan.ui.views.view import WORDS
+from emberplan.ui.views.words import View
 
 
 class PickSchema(Schema):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...core.budget import Progress
 from ...core.errors import ScenarioError
-from ...core.searches import SearchLog, Worth
+from ...core.search_log import SearchLog, Worth
 from ...domains.rescue.state import State
 from ..recording import Recorder
 from ..search import MAX_STATES, AStar

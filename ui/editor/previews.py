@@ -7,8 +7,9 @@ from typing import Any
 from ...core.scenario import Scenario
 from ...domains.parking.rules import ParkingProblem
 from ...domains.rescue.rules import RescueProblem
-from ..views.constraints import drawn, in_words, seats_of
+from ..views.constraints import in_words, seats_of
 from ..views.films.parking import neighbours_in_line
+from ..views.films.zones import drawn
 from ..views.text import capitalised
 
 

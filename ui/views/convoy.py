@@ -8,7 +8,7 @@ from ...domains.convoy.board_text import board_lines
 from ...domains.convoy.referee import Frame, replay
 from ...domains.convoy.rules import Board, ConvoyProblem, Estimates, Plan
 from .text import printable, table
-from .view import View
+from .words import View
 
 
 def start_and_goal(problem: ConvoyProblem) -> Iterator[str]:

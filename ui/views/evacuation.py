@@ -11,7 +11,7 @@ from ...domains.evacuation.time_words import time_after, time_of, when
 from ...domains.evacuation.timetable import Day, Entry, minutes_until_closed, timetable
 from ...domains.evacuation.titles import binding_fire, title
 from .text import PAGE_WIDTH, counted, counted_people, printable, table
-from .view import View
+from .words import View
 
 _HEADINGS = (
     "Turn",

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from ...checking.compiling import compiled_of
+from ...checking.solving import require_planning
 from ...core.deferred import Deferred, DeferredTable
 from ...core.results import Result
+from ...core.scenario import Scenario
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
     from ...domains.rescue.rules import RescueProblem
     from ...domains.route.rules import RouteProblem
     from .films.film import Film
-    from .search.scenes import Scenes
+    from .scenes.poses import Scenes
 
 ProblemT = TypeVar("ProblemT")
 Plot = Callable[[Path | None, ProblemT, Result], "Figure"]  # it saves the figure too, if there is a file
@@ -82,7 +85,7 @@ def _route_film() -> Callable[[RouteProblem, Result], Film]:
 
 def _rescue() -> Views[RescueProblem]:
     from .films.rescue import film
-    from .search.rescue import RescueScenes
+    from .scenes.rescue import RescueScenes
 
     return Views(plot=_rescue_plot, film=film, scenes=RescueScenes)
 
@@ -96,7 +99,7 @@ def _evacuation() -> Views[EvacuationProblem]:
 
 def _convoy() -> Views[ConvoyProblem]:
     from .films.convoy import film
-    from .search.convoy import ConvoyScenes
+    from .scenes.convoy import ConvoyScenes
 
     return Views(plot=_convoy_plot, film=film, scenes=ConvoyScenes)
 
@@ -110,7 +113,7 @@ def _parking() -> Views[ParkingProblem]:
 def _route() -> Views[RouteProblem]:
     from ...domains.route.exports import exporter
     from .ground_pages.route import page
-    from .search.route import RouteScenes
+    from .scenes.route import RouteScenes
 
     return Views(plot=_route_plot, film=_route_film, page=page, scenes=RouteScenes, exporter=exporter)
 
@@ -124,3 +127,10 @@ def film_of(problem: Any, result: Result) -> Film:
     film = VIEWS[result.kind].film
     assert film is not None, "a kind that has no film is refused before it is solved"
     return film(problem, result)
+
+
+def scenes_of(scenario: Scenario) -> Scenes:
+    make = VIEWS[scenario.kind].scenes
+    assert make is not None, "a kind without scenes is refused before it is searched"
+    scenes: Scenes = make(compiled_of(require_planning(scenario), scenario.problem))
+    return scenes

@@ -7,7 +7,7 @@ from ...core.results import Result
 from ...domains.parking.rules import ParkingProblem, Plan
 from ...domains.parking.trace import LARGEST_DRAWN, LARGEST_PLAYED, Repair, Start
 from .text import counted
-from .view import View
+from .words import View
 
 _LARGEST_LISTED = 200
 _SHOWN_AT_EACH_END = 4

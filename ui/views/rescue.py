@@ -11,7 +11,7 @@ from ...domains.rescue.rulebook import Rulebook, rulebook_of
 from ...domains.rescue.rules import EMPTY, FIRE, TRUCK, WALL, Exit, Plan, RescueProblem
 from .constraints import closed_cells, closure_news, in_words, seats_of
 from .text import brief, counted, exact, table
-from .view import View
+from .words import View
 
 _TRUCKS_PER_TABLE = 5
 _MOST_MOVES_LISTED = 20_000

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...core.results import Result
 from .text import PAGE_WIDTH, table
-from .view import View
+from .words import View
 
 if TYPE_CHECKING:
     from ...domains.route.rules import Plan, RouteProblem

@@ -9,11 +9,12 @@ from ....domains.rescue.cut_off import cells_at_fault
 from ....domains.rescue.referee import Frame, Pickup, replay
 from ....domains.rescue.rulebook import Rulebook, rulebook_of
 from ....domains.rescue.rules import MOVES, WALL, Needs, RescueProblem
-from ..constraints import closure_news, drawn, seats_of
+from ..constraints import closure_news, seats_of
 from ..rescue import events, rules_in_force, running_distress
 from ..text import capitalised, decimal
 from .film import Actor, Film, Meter
 from .no_plan import no_plan_words
+from .zones import drawn
 
 _MOST_MOVES = 300_000
 

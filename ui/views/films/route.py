@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from ....core.results import Result
 from ....domains.route.figures import steps_of
 from ....domains.route.rules import RouteProblem
-from ..plots.relief import Relief
+from ..relief import Relief
 from .film import Actor, Cell, Film
 
 _INCHES = 8

@@ -14,7 +14,7 @@ from PIL import Image
 
 from ....core.terrain import Cell
 from ..player import player_page
-from ..plots.relief import CLOSED, STRIPE, TINTS, Relief, Shading
+from ..relief import CLOSED, STRIPE, TINTS, Relief, Shading
 
 _STATIC = Path(__file__).parent / "static"
 _MOST_PIXELS = 1400

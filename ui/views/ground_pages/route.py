@@ -12,8 +12,8 @@ from ....domains.route.figures import Step, steps_of
 from ....domains.route.rules import MICRO, RouteProblem
 from ..films.no_plan import no_plan_words
 from ..plots.figures import ORANGE
-from ..plots.relief import Relief
 from ..plots.route import relief_for
+from ..relief import Relief
 from ..solution import summary
 from .ground import ground, ground_page, in_view, overlay, sharpened
 

@@ -1,7 +1,6 @@
 """Makes a figure and saves it, with no window and no global state."""
 
 import io
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from ....adapters.outputs.result_files import write_bytes
 from ....core.errors import ScenarioError
 from ..text import printable
+from .style import our_style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,19 +23,6 @@ _METADATA: dict[str, dict[str, str | None]] = {
     ".svg": {"Creator": "emberplan", "Date": None},
 }
 _SUFFIXES = tuple(_METADATA)
-_STYLE = {
-    "text.parse_math": False,  # a $ in a name is a $; a log axis therefore needs its own tick labels
-    "text.usetex": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "emberplan",
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.formatter.useoffset": False,
-    "axes.formatter.use_mathtext": False,
-    "legend.frameon": False,
-}
 
 
 def check_plot_suffix(file: Path, also: tuple[str, ...] = ()) -> None:
@@ -47,15 +34,6 @@ def caption(text: str, most: int = 40) -> str:
     """A user's text, fit to draw. A long one loses its middle, since names tend to differ at the end."""
     text = printable(text)
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2 - 1) :]}"
-
-
-@contextmanager
-def our_style() -> Iterator[None]:
-    from matplotlib import style
-
-    with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        yield
 
 
 @contextmanager

@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 from ....core.terrain import Cell
 from ....domains.wildfire.record import Record
 from ....domains.wildfire.rules import NO_FUEL, WildfireProblem
+from ..relief import Relief
 from .figures import BLUE, caption
-from .relief import Relief
 
 Mask = NDArray[np.bool_]
 Style = dict[str, Any]

@@ -14,10 +14,10 @@ from ....core.results import Result
 from ....core.terrain import Cell
 from ....domains.route.figures import steps_of
 from ....domains.route.rules import Plan, RouteProblem
+from ..relief import Relief
 from ..route import figure_facts
 from ..solution import headline
 from .figures import BLUE, ORANGE, caption, drawing
-from .relief import Relief
 
 _WIDTH, _PROFILE_HEIGHT = 8.0, 1.5  # inches
 _LETTERS_ACROSS = 100

@@ -4,7 +4,7 @@ import io
 
 from matplotlib.figure import Figure
 
-from .figures import our_style
+from .style import our_style
 
 
 class ShownFigure(Figure):

@@ -10,9 +10,9 @@ from typing import Any
 
 from ....core.searches import SearchRecord, SearchRun
 from .. import player
+from ..kinds import scenes_of
 from ..solution import headline
 from ..text import counted, printable
-from .scenes import scenes_of
 
 FOLDER = Path(__file__).parent / "static"
 STYLES = (*player.STYLES, FOLDER / "search.css")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....core.searches import SearchRecord
+from ..kinds import scenes_of
 from ..solution import headline
 from ..text import counted
-from .scenes import scenes_of
 
 COLUMNS = (
     *("step", "id", "parent", "g", "h", "f", "open", "state"),

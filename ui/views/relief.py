@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
-from ....core.terrain import Cell, Terrain
+from ...core.terrain import Cell, Terrain
 
 _LEAST_MARGIN = 64  # cells
 TINTS = LinearSegmentedColormap.from_list("heights", ["#8fb58a", "#d9d3a0", "#e6cfb0", "#faf6f0"])

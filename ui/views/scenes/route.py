@@ -6,7 +6,7 @@ from dataclasses import replace
 from ....domains.route.rules import RouteProblem
 from ....domains.route.state import State
 from ..films.film import Film
-from .scenes import Pose
+from .poses import Pose
 
 
 class RouteScenes:

@@ -10,7 +10,7 @@ from ....domains.rescue.constraints.seats import Loads, Seats
 from ....domains.rescue.state import EXITED, State, members, memories_in_words
 from ..films.film import Cell, Film
 from ..films.rescue import film
-from .scenes import Pose
+from .poses import Pose
 
 
 class RescueScenes:

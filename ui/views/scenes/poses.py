@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
-from ....checking.compiling import compiled_of
-from ....checking.solving import require_planning
-from ....core.scenario import Scenario
 from ..films.film import Cell, Film
-from ..kinds import VIEWS
 
 
 class Pose(NamedTuple):
@@ -24,10 +20,3 @@ class Scenes(Protocol):
 
     def film(self, states: Sequence[Any]) -> tuple[Film, list[Pose]]:
         """A still with room for these states, and the pose of each."""
-
-
-def scenes_of(scenario: Scenario) -> Scenes:
-    make = VIEWS[scenario.kind].scenes
-    assert make is not None, "a kind without scenes is refused before it is searched"
-    scenes: Scenes = make(compiled_of(require_planning(scenario), scenario.problem))
-    return scenes

@@ -6,7 +6,7 @@ from ....core.results import Result, Status
 from ....domains.convoy.rules import SPACE, Board, ConvoyProblem
 from ..films.convoy import film
 from ..films.film import Film
-from .scenes import Pose
+from .poses import Pose
 
 
 class ConvoyScenes:
