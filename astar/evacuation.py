@@ -146,8 +146,7 @@ class _Stops:
             group
             for group, person in enumerate(task.people)
             if ends[group] <= min(person.last_turn, self._horizon)
-            and ends[group] + self._legs.leaving(group, ends[group])[len(task.people) :].min()
-            <= self._horizon
+            and any(self._legs.arrival(group, ends[group], one) <= self._horizon for one in task.shelters)
         )
         shelters = (one for one in task.shelters if ends[one] <= self._horizon and stop not in task.shelters)
         return {one: ends[one] for one in (*groups, *shelters)}

@@ -33,7 +33,7 @@ class _Flow:
         self._town, task = town, town.task
         self._shape = (
             town.horizon + 1,
-            len(town.legs.row_of),
+            town.legs.origins,
             *[1 + max(one.capacity[0] for one in task.trucks)] * 2,
         )
         self._starts = [self._node(0, start, seats, seats) for start, (seats,), _ in task.trucks]

@@ -37,7 +37,7 @@ class Town:
         """To each stop, the slowest drive that is still in time for it."""
         limits = np.append(self.last_pickups, np.full(len(self.task.shelters), self.horizon))
         times = self.ends(stop, 0)
-        for turn in range(1, min(limits[stop] + 1, self.legs.row_of.shape[1])):
+        for turn in range(1, min(limits[stop], max(self.legs.changes(stop), default=0)) + 1):
             ends = self.ends(stop, turn)
             times = np.where(ends <= limits, ends - turn, times)
         return times

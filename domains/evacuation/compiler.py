@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..pickups import NEVER, CostCurve, Person
-from .leg_table import LegTable, Network, no_legs
+from .leg_table import LegTable, no_legs
+from .network import Network
 from .rules import EvacuationProblem, Plan, Stop, Truck
 from .task import EvacuationTask, Load, Tours, Vehicle
 
@@ -84,7 +85,7 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
         may_leave_behind=problem.leave_behind,
         legs=LegTable(network, places, last_departures, stays, max(one.ready for one in vehicles))
         if trucks
-        else no_legs(len(places), len(stays)),
+        else no_legs(len(places), len(stays), len(shelters)),
     )
     return CompiledEvacuation(
         task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks), len(problem.shelters)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ...adapters.kernel import SmallInts
 from ...core.budget import Budget
 from ...core.claims import Score
+from ..legs import FAR as FAR
+from ..legs import Legs
 from ..pickups import Person, score_of
-
-FAR = 1 << 29  # the turns of a leg that cannot be driven
 
 Visit = tuple[int, int]  # a stop, and the turn on which it ends
 Load = tuple[int, ...]  # an amount of each resource that trucks have, such as seats
@@ -21,25 +20,6 @@ class Vehicle(NamedTuple):
     start: int  # a stop; a shelter's, if it may stay where it is
     capacity: Load
     ready: int  # the turn on which it sets out; if it stays, it adds nothing to the length
-
-
-@dataclass(frozen=True, eq=False)
-class Legs:
-    """The turns from the end of one stop to the end of the next, at least 1. Trucks do not wait.
-
-    Setting out later never takes fewer turns, and leaving a stop out never takes more. The table holds only
-    departures that can happen: from a group until its last turn, and from a mere start until its last truck
-    is ready.
-    """
-
-    row_of: SmallInts  # [stop, turn]; the last turn stands for all later ones
-    rows: SmallInts  # [row, next stop], for groups and shelters
-    last_useful_turn: int  # no plan is longer, unless a truck calls at a shelter with nobody and goes on
-
-    def leaving(self, stop: int, turn: int) -> SmallInts:
-        """By next stop: the turns until it ends, or FAR."""
-        row: SmallInts = self.rows[self.row_of[stop, min(turn, self.row_of.shape[1] - 1)]]
-        return row
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,6 +33,8 @@ class EvacuationTask:
     rooms: tuple[int | None, ...]  # by shelter, from 0; None where it cannot fill
     trucks: tuple[Vehicle, ...]
     may_leave_behind: bool
+    # From the end of one stop to the end of the next. They hold only for departures that can happen: from a
+    # group until its last turn, and from a mere start until its last truck is ready.
     # On a large network the table is most of the work, so it is made when first asked for, on that clock.
     legs: Callable[[Budget], Legs]
 

@@ -56,10 +56,9 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
         if _at_most(everybody, room) != _at_most(everybody, problem.shelters[number].capacity):
             yield f"the capacity of shelter {number}"
     legs = task.legs(Budget())
+    longest = int(legs.pieces[:, 0].max(initial=0, where=legs.pieces[:, 0] < _LONGER_THAN_ANY_PLAN))
     if not trucks:
-        if (task.trucks[0].start in task.shelters) != bool(
-            shelters
-        ) or legs.rows.min() < _LONGER_THAN_ANY_PLAN:
+        if (task.trucks[0].start in task.shelters) != bool(shelters) or longest:
             yield "the stand-in for a fleet that cannot drive"
         return
     for number, (start, capacity, ready) in zip(trucks, task.trucks, strict=True):
@@ -72,7 +71,6 @@ def _faults(problem: EvacuationProblem, compiled: Any) -> Iterator[str]:
         if ready != truck.ready:
             yield f"the turn on which truck {number} is ready"
 
-    longest = int(legs.rows[legs.rows < _LONGER_THAN_ANY_PLAN].max(initial=0))
     work = longest * max(1, 2 * len(groups))  # a trip for each group, there and back
     if legs.last_useful_turn < max(truck.ready for truck in task.trucks) + work:
         yield "the last turn that a plan may need"
@@ -90,11 +88,10 @@ def _at_most(most: int, limit: int | None) -> int:
 
 
 def _departures(task: Any, legs: Any, stops: int) -> Iterator[tuple[int, int]]:
-    """The first and last turn of each row. Drives only get slower, so those vouch for the turns between."""
+    """The turns on both sides of each change. Drives only get slower, so those vouch for all between."""
     for stop in range(stops):
         readies = [truck.ready for truck in task.trucks if truck.start == stop]
         last = legs.last_useful_turn if stop < task.shelters.stop else max(readies, default=0)
         last = min(last, task.people[stop].last_turn) if stop < len(task.people) else last
-        rows = legs.row_of[stop, : last + 1].tolist()
-        changes = [turn for turn in range(1, len(rows)) if rows[turn] != rows[turn - 1]]
+        changes = [turn for turn in legs.changes(stop) if turn <= last]
         yield from ((stop, turn) for turn in sorted({0, last, *changes, *(turn - 1 for turn in changes)}))

@@ -9,8 +9,8 @@ from evacuation_truth import load_cases, random_fleet_town, random_town
 import emberplan
 from emberplan.core.budget import Budget
 from emberplan.domains.evacuation.compiler import compile_evacuation
-from emberplan.domains.evacuation.task import FAR
 from emberplan.domains.evacuation.task_check import task_fault
+from emberplan.domains.legs import ALWAYS, FAR, LATER, TAKES, UNTIL
 from emberplan.kinds import KINDS
 
 # The best plan saves the mill and the school, and never drives to the farm.
@@ -56,16 +56,21 @@ def with_legs(change):
     return compile_wrongly
 
 
+def edited(legs, pieces, column, value):
+    changed = legs.pieces.copy()
+    changed[pieces, column] = value
+    return legs._replace(pieces=changed)
+
+
 def last_leg_missing(legs):
-    rows = legs.rows.copy()
-    rows[legs.row_of[3, -1], 0] = FAR
-    return replace(legs, rows=rows)
+    piece = 3 * legs.goals
+    while legs.pieces[piece, UNTIL] < FAR and legs.pieces[legs.pieces[piece, LATER], TAKES] < FAR:
+        piece = legs.pieces[piece, LATER]
+    return edited(legs, piece, TAKES, FAR)
 
 
 def start_held_at_turn_0(legs):
-    row_of = legs.row_of.copy()
-    row_of[-1] = row_of[-1, 0]
-    return replace(legs, row_of=row_of)
+    return edited(legs, slice((legs.origins - 1) * legs.goals, legs.origins * legs.goals), UNTIL, ALWAYS)
 
 
 FAULTS = {
@@ -90,8 +95,8 @@ FAULTS = {
     "turns too long": misread_key(turn_seconds=100),
     "nobody may be left": misread_key(leave_behind=False),
     "a late leg missing": with_legs(last_leg_missing),
-    "a table that stops at turn 0": with_legs(lambda legs: replace(legs, row_of=legs.row_of[:, :1].copy())),
-    "a last useful turn too early": with_legs(lambda legs: replace(legs, last_useful_turn=4)),
+    "a table that stops at turn 0": with_legs(lambda legs: edited(legs, slice(None), UNTIL, ALWAYS)),
+    "a last useful turn too early": with_legs(lambda legs: legs._replace(last_useful_turn=4)),
 }
 
 
@@ -126,7 +131,7 @@ FLEET_FAULTS = {
     "a capacity from nowhere": (misread("shelters", 1, capacity=0), "capacity of shelter 1"),
     "a start's legs only for turn 0": (with_legs(start_held_at_turn_0), "from 'depot'"),
     "a last useful turn that forgets ready": (
-        with_legs(lambda legs: replace(legs, last_useful_turn=legs.last_useful_turn - 6)),
+        with_legs(lambda legs: legs._replace(last_useful_turn=legs.last_useful_turn - 6)),
         "the last turn",
     ),
 }

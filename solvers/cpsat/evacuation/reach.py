@@ -1,8 +1,7 @@
 """What a lone truck could do: whom it can fetch, until when, and still reach a shelter in time."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache
 from operator import le
 
 import numpy as np
@@ -11,6 +10,8 @@ from ....core.budget import Budget
 from ....domains.evacuation.task import FAR, EvacuationTask, Load, Tours, Visit
 from ....domains.pickups import Person
 from ..bounds import Value
+
+_ROWS_KEPT = 2_000
 
 
 class Reach:
@@ -22,11 +23,11 @@ class Reach:
             shelter: FAR if room is None else room
             for shelter, room in zip(task.shelters, task.rooms, strict=True)
         }
-        self._rooms = np.array([*self.rooms.values()])
+        self._leaving = lru_cache(_ROWS_KEPT)(lambda stop, turn: self.legs.leaving(stop, turn).tolist())
         self._fitting = cache(self._groups_that_fit)
         useful = self.legs.last_useful_turn
         self.last_turn = useful if horizon is None else min(horizon, useful)
-        self.last_pickup = [self._last_pickup(group) for group in self.groups]
+        self.last_pickup = self._last_pickups()
         self.first_pickup: dict[int, int] = {}  # of the groups that can be saved
         for truck in task.fleet:
             for group, turn in self.pickups_after(truck.start, truck.ready, truck.capacity):
@@ -49,14 +50,11 @@ class Reach:
         score = self.task.score(tours)
         return Value(score.lost, int(score.cost), score.length)
 
-    def _last_pickup(self, group: int) -> int:
-        turns = range(1, min(self.task.people[group].last_turn, self.last_turn) + 1)
-        return bisect_left(turns, True, key=partial(self._is_stranded, group))
-
-    def _is_stranded(self, group: int, turn: int) -> bool:
-        legs = self.legs.leaving(group, turn)[self.task.shelters.start :]
-        nearest = legs.min(initial=FAR, where=self._rooms >= self.task.heads[group])
-        return turn + int(nearest) > self.last_turn
+    def _last_pickups(self) -> list[int]:
+        task, lasts = self.task, self.legs.last_departures(self.groups, self.task.shelters, self.last_turn)
+        has_room = np.less_equal.outer(task.heads, [*self.rooms.values()])
+        gets_out_until = lasts.max(axis=1, initial=0, where=has_room).tolist()
+        return [min(one.last_turn, last) for one, last in zip(task.people, gets_out_until, strict=True)]
 
     @property
     def rules_out_every_plan(self) -> bool:
@@ -66,13 +64,12 @@ class Reach:
         """Whatever its room. At a shelter, that is to stay."""
         if stop in self.task.shelters:
             return stop, turn
-        first = self.task.shelters.start
-        legs = self.legs.leaving(stop, turn)[first:]
-        return first + int(legs.argmin()), turn + int(legs.min())
+        shelter = min(self.task.shelters, key=self._leaving(stop, turn).__getitem__)
+        return shelter, turn + self._leaving(stop, turn)[shelter]
 
     def unloadings_after(self, stop: int, turn: int, heads: int) -> list[Visit]:
         """Those that end in time, at the shelters that could hold so many."""
-        legs = self.legs.leaving(stop, turn)[self.task.shelters.start :].tolist()
+        legs = self._leaving(stop, turn)[self.task.shelters.start :]
         return [
             (shelter, turn + leg)
             for (shelter, room), leg in zip(self.rooms.items(), legs, strict=True)
@@ -80,7 +77,7 @@ class Reach:
         ]
 
     def pickups_after(self, stop: int, turn: int, free: Load) -> list[Visit]:
-        row = self.legs.leaving(stop, turn).tolist()
+        row = self._leaving(stop, turn)
         ends = ((group, turn + row[group]) for group in self._fitting(free))
         return [(group, end) for group, end in ends if end <= self.last_pickup[group]]
 

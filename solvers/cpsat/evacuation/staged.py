@@ -12,11 +12,14 @@ from ....core.claims import Claim, Options
 from ....domains.evacuation.task import FAR, EvacuationTask, Tours
 from ...routing.columns import Column
 from ...routing.evacuation.model import EvacuationModel
+from ..engine import require_room
 from ..staged.goal import legs_of, people_of
 from ..staged.stages import Stages
 from .claims import claim_of
 from .greedy import greedy_tours
 from .reach import Reach
+
+_MAX_DRIVES = 40_000_000  # of 16 bytes
 
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
@@ -37,10 +40,14 @@ class _Evacuation(Stages[Tours]):
         people = [person._replace(demand=demand, heads=heads) for person, demand, heads in needs]
         rooms = rooms_for(people, [NO_LIMIT if room is None else room for room in task.rooms])
         fleet = [Trucks(one.start, len(alike), one.capacity, one.ready) for one, alike in task.fleet.items()]
+        begins = [[0, *reach.legs.changes(stop)] for stop in range(reach.legs.origins)]
+        require_room("its table of drives", sum(map(len, begins)) * reach.legs.goals, "entries", _MAX_DRIVES)
         legs = []
-        for rows in reach.legs.row_of:
-            begins = np.flatnonzero(np.diff(rows, prepend=-1))
-            legs.append(legs_of(begins, reach.legs.rows[rows[begins]], FAR))
+        for stop, turns in enumerate(begins):
+            self._budget.check()
+            legs.append(
+                legs_of(np.array(turns), np.array([reach.legs.leaving(stop, one) for one in turns]), FAR)
+            )
         return Network(people, fleet, legs, rooms, self._bounds.lower.length)
 
     @cached_property

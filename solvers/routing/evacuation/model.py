@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ....adapters.kernel import Ints, SmallInts
+from ....adapters.kernel import Ints
 from ....core.budget import Budget
 from ....domains.evacuation.task import EvacuationTask, Tours, Visit
 from ....domains.pickups import NEVER
 from ..columns import STRAIGHT, Column, Stop
 from ..ends import with_ends
-from ..legs import Legs
 from ..model import RoutingModel, TruckClass
 
 
@@ -18,30 +17,22 @@ class EvacuationModel(RoutingModel):
     trucks_meet = False
 
     def __init__(self, task: EvacuationTask, budget: Budget) -> None:
-        self.task, table = task, task.legs(budget)
-
-        def pieces(rows: SmallInts) -> tuple[SmallInts, Ints]:
-            last_turns = np.flatnonzero(np.diff(rows))
-            return table.rows[rows[[*last_turns, -1]]], np.append(last_turns, NEVER)[:, np.newaxis]
-
+        self.task, legs = task, task.legs(budget)
         classes = [
             TruckClass(truck.start, len(alike), truck.capacity, truck.ready)
             for truck, alike in task.fleet.items()
         ]
-        legs = Legs.of(map(pieces, table.row_of))._replace(shelters=len(task.shelters))
         super().__init__(task.people, task.demands, classes, legs, task.heads, task.rooms)
-        self.may_leave_behind, self.last_useful_turn = task.may_leave_behind, table.last_useful_turn
-        groups = len(task.people)
-        self._to_shelter = table.rows[:, groups:].min(axis=1)[table.row_of[:groups]]  # by group and turn
+        self.may_leave_behind, self.last_useful_turn = task.may_leave_behind, legs.last_useful_turn
         self._must_move = [(one.start, one.ready) for one in classes if one.start not in task.shelters]
         self._latest: dict[int | None, Ints] = {}
 
     def latest(self, horizon: int | None) -> Ints:
         if horizon not in self._latest:
             end = min(NEVER if horizon is None else horizon, self.last_useful_turn)
-            takes, tabled = self._to_shelter.astype(np.int64), np.arange(self._to_shelter.shape[1])
-            last = np.where(tabled + takes <= end, tabled, 0).max(axis=1, initial=0)
-            last = np.where(last == tabled[-1], np.maximum(end - takes[:, -1], last), last)
+            last = self.legs.last_departures(range(len(self.people)), self.shelters, end).max(
+                axis=1, initial=0
+            )
             deadlines = np.array([person.last_turn for person in self.people], np.int64)
             self._latest[horizon] = np.minimum(last, deadlines)
         return self._latest[horizon]
