@@ -17,6 +17,8 @@ def warm_up() -> None:
             solve(example, method=method)
     gate = {"closed": [[0, 1]], "from": 1, "to": 2}
     solve({"kind": "rescue", "map": ["T.P"], "constraints": [gate]}, method="branch-and-price")
+    tour = {"roads": [{"from": "a", "to": "b", "seconds": 60}], "trucks": [{"at": "a"}], "shelters": ["a"]}
+    solve({"kind": "evacuation", "people": [{"at": "b"}] * 10, **tour}, method="branch-and-price")
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 

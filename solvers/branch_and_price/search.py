@@ -14,12 +14,15 @@ from ..routing.diving import Diver
 from .incumbent import Incumbent, TablesTooShortError
 from .problem import Plan, Problem
 from .proof import Branch, ProofWriter
+from .single_tour import is_single_tour, prove_tour
 from .stages import LeastCost, LeastLost, first_put_off
 from .tree import Tree
 
 _GRACE = 1.0  # seconds for the lemmas of a run that has no time left
 _SHARE_FOR_LOST = 0.5  # of the time, in a large town, before the cost is bounded
 _AN_HOUR = 3600
+_LONG_TOUR = 10  # people
+_LARGE_TABLES = 40_000  # people x turns, from which a tree is slow to prove a single tour
 
 
 class BranchAndPrice(Generic[Plan]):
@@ -30,6 +33,7 @@ class BranchAndPrice(Generic[Plan]):
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
+        self._latency_bound = 0  # another such, which no tree stands behind
         self._lost_proof: Branch | None = None  # the trees that gave those bounds
         self._cost_proof: Branch | None = None
         self._bound_cost_by = 0.0  # the second at which the first tree makes way for that
@@ -51,8 +55,27 @@ class BranchAndPrice(Generic[Plan]):
         return replace(claim, certificate=writer.proof(self._lost_proof, self._cost_proof, enough))
 
     def _search(self, dives: bool) -> None:
+        self._best.run_heuristic()
+        if not self._proves_tour():
+            self._grow_trees(dives)
+        elif self._certifies:  # only the trees can be written down
+            with suppress(OutOfBudgetError):
+                self._grow_trees(dives)
+
+    def _proves_tour(self) -> bool:
         problem, best = self._problem, self._best
-        best.run_heuristic()
+        is_fine = len(problem.people) * first_put_off(problem, best) > _LARGE_TABLES
+        if not (is_single_tour(problem, best) and (is_fine or len(problem.people) >= _LONG_TOUR)):
+            return False
+
+        def on_bound(bound: int) -> None:
+            self._latency_bound = max(self._latency_bound, bound)
+            self._report("searching tours")
+
+        return prove_tour(problem, best, on_bound, self._budget, persists=is_fine)
+
+    def _grow_trees(self, dives: bool) -> None:
+        problem, best = self._problem, self._best
         if dives:
             self._report("improving a plan")
             latest = problem.latest(self._horizon).clip(max=first_put_off(problem, best) - 1)
@@ -147,7 +170,8 @@ class BranchAndPrice(Generic[Plan]):
 
     def _report(self, stage: str) -> None:
         score = self._best.score
-        bound = min(Fraction(self._cost_bound, self._problem.scale), score.cost) if score else None
+        grains = max(self._cost_bound, self._latency_bound)
+        bound = min(Fraction(grains, self._problem.scale), score.cost) if score else None
         self._budget.report(Progress(stage, score.cost if score else None, bound))
 
     def _stopped(self, reason: str) -> Claim[Plan]:
@@ -155,7 +179,7 @@ class BranchAndPrice(Generic[Plan]):
         everybody = sum(person.weight for person in problem.people)
         lost = score.lost if score else everybody * problem.may_leave_behind
         sure_cost = sum(problem.least_costs(self._horizon, lost))
-        bound = Fraction(max(self._cost_bound, sure_cost), problem.scale)
+        bound = Fraction(max(self._cost_bound, self._latency_bound, sure_cost), problem.scale)
         return Claim(
             Outcome.FEASIBLE if score else Outcome.UNKNOWN,
             self._best.plan,

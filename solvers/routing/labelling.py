@@ -12,6 +12,7 @@ from ...adapters.kernel import Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget, TooLargeError
 from ...domains.loads import first_count, fits
 from .columns import STRAIGHT, Column, Stop
+from .fronts import COST, LINK, LOAD, MEMORY, NO_LINK, insert, put, way_at
 from .legs import Legs, arrival
 from .model import RoutingModel
 from .ng_sets import Memories, NgSets, owed
@@ -20,9 +21,7 @@ from .tolls import Tags, Tolls
 
 # A label is one chain. Its load is that of its first trip, and its stop is `person * turns + turn`. It goes
 # on by the link `label * goals + shelter`, with 0 for no shelter.
-_COST, _MEMORY, _LOAD, _LINK, _STOP = range(5)
-_Way = tuple[int, int, int, int]  # the first four of those
-_NO_LINK = -1
+_STOP = 4  # after the fields of a `Way`
 _LEAST, _FIRST, _END = range(3)  # of a bucket: the unbeaten labels open to a truck that arrives on one turn
 _MOST_LABELS = 17_000_000
 _WIDEST = 256  # the width of a search that names none
@@ -107,11 +106,11 @@ class Chains(NamedTuple):
 
     def column(self, truck: int, person: int, turn: int) -> Column:
         stops, unloads, link = [(person, turn)], [STRAIGHT], self.links.item(person, turn)
-        while link != _NO_LINK:
+        while link != NO_LINK:
             label, shelter = divmod(link, self.goals)
             stops.append(divmod(self.labels.item(label, _STOP), self.links.shape[1]))
             unloads.append(shelter or STRAIGHT)
-            link = self.labels.item(label, _LINK)
+            link = self.labels.item(label, LINK)
         return Column.of(truck, stops, unloads)
 
 
@@ -195,11 +194,11 @@ def _label_backward(job: _Job, nearest_first: Ints, chains: Chains) -> int:
 @inlined_helper
 def _note_cheapest(job: _Job, stop: Stop, size: int, chains: Chains) -> None:
     (person, turn), network, front = stop, job.network, job.tables.front
-    least, chains.links[person, turn] = chains.costs[person, turn], front[0, _LINK]
+    least, chains.links[person, turn] = chains.costs[person, turn], front[0, LINK]
     if size and len(least) == 1:
-        least[0] = job.costs.stops[person, turn] + front[0, _COST]
+        least[0] = job.costs.stops[person, turn] + front[0, COST]
     for slot in range(size if len(least) > 1 else 0):
-        cost, load = job.costs.stops[person, turn] + front[slot, _COST], front[slot, _LOAD]
+        cost, load = job.costs.stops[person, turn] + front[slot, COST], front[slot, LOAD]
         if job.search.is_joined:
             aboard = min(first_count(load, network.guards), len(least) - 1)
             least[aboard] = min(least[aboard], cost)
@@ -257,7 +256,7 @@ def _find_ways_on(job: _Job, person: int, turn: int) -> int:
             if turn < before.shape[1]
             else FORBIDDEN
         )
-        _put(tables.front, 0, (ending, job.memories.bit_of[person, person], 0, _NO_LINK))
+        put(tables.front, 0, (ending, job.memories.bit_of[person, person], 0, NO_LINK))
         ceilings[0, 0], size = min(ending, limit), int(ending < limit)
     reach = search.reach or people
     for shelter in range(people, people + legs.shelters):
@@ -298,8 +297,8 @@ def _begin_front(job: _Job, person: int, turn: int) -> int:
         level, is_near = tag >> shift, not is_tolled or turn <= tolls.last_turns[person, shelter]
         cost = costs.lasts[person, turn] + tolls.fares[person, level]
         if is_near and tolls.fares[person, level] < FORBIDDEN and cost < tables.ceilings[level, 0]:
-            way = cost, memories.bit_of[person, person], tag, _NO_LINK
-            size = _insert(tables.front, size, way, network.guards, -1)
+            way = cost, memories.bit_of[person, person], tag, NO_LINK
+            size = insert(tables.front, size, way, network.guards, -1)
             _lower(tables.ceilings, level, tag - (level << shift), cost)
     return size
 
@@ -338,10 +337,10 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
     kept = memories.kept[person, other] if costs.stops[person, turn] < 0 or not search.only_gains else 0
     heeded, lightest = -int(search.heeds_memory), min(first_count(lightest, guards), heaviest)
     for label in range(tables.buckets[arrives, other, _FIRST], tables.buckets[arrives, other, _END]):
-        cost, load = labels[label, _COST], tag if shelter else labels[label, _LOAD]
+        cost, load = labels[label, COST], tag if shelter else labels[label, LOAD]
         if cost >= ceilings[tag >> shift, lightest]:
             break
-        if labels[label, _MEMORY] & own or not fits(load, room, guards):
+        if labels[label, MEMORY] & own or not fits(load, room, guards):
             continue
         if len(costs.penalties):
             unpaid = costs.marks[labels[label, _STOP]] & ~costs.marks[person * costs.stops.shape[1] + turn]
@@ -351,47 +350,19 @@ def _extend(job: _Job, stop: Stop, shelter: int, following: Stop, size: int) -> 
         if level or late_toll:
             if tolls.fares[person, level] == FORBIDDEN:
                 continue
-            cost += tolls.fares[person, level] + first_count(labels[label, _LOAD], guards) * late_toll
+            cost += tolls.fares[person, level] + first_count(labels[label, LOAD], guards) * late_toll
         if cost >= ceilings[level, min(first_count(load, guards), heaviest)]:
             continue
-        memory, link = labels[label, _MEMORY] & kept | alone, label * network.legs.goals + shelter
-        size = _insert(front, size, (cost, memory, load, link), guards, heeded)
+        memory, link = labels[label, MEMORY] & kept | alone, label * network.legs.goals + shelter
+        size = insert(front, size, (cost, memory, load, link), guards, heeded)
         if size == len(front) - 1:
             if not search.is_rough:
-                front[size - 1, _MEMORY], front[size - 1, _LOAD] = alone, 0
-            _lower(ceilings, 0, 0, front[size - 1, _COST])
+                front[size - 1, MEMORY], front[size - 1, LOAD] = alone, 0
+            _lower(ceilings, 0, 0, front[size - 1, COST])
         if not memory & ~memories.lent[person] & ~alone & heeded:
             cost += owed(memories, person, memory & memories.lent[person])
             _lower(ceilings, level, load - (level << shift), cost)
     return size
-
-
-@inlined_helper
-def _insert(front: Ints, size: int, way: _Way, guards: int, heeded: int) -> int:
-    """Unless it is beaten, put it in its place, and move up those behind it that it does not beat."""
-    cost, memory, load, _ = way
-    slot = 0
-    while slot < size and front[slot, _COST] <= cost:
-        if not front[slot, _MEMORY] & ~memory and fits(front[slot, _LOAD], load, guards):
-            return size
-        slot += 1
-    for index in range(slot, size):
-        moved = _get(front, index)
-        if memory & ~moved[_MEMORY] & heeded or not fits(load, moved[_LOAD], guards):
-            _put(front, slot, way)
-            way, slot = moved, slot + 1
-    _put(front, slot, way)
-    return min(slot + 1, len(front) - 1)
-
-
-@inlined_helper
-def _get(table: Ints, row: int) -> _Way:
-    return table[row, _COST], table[row, _MEMORY], table[row, _LOAD], table[row, _LINK]
-
-
-@inlined_helper
-def _put(table: Ints, row: int, way: _Way) -> None:
-    table[row, _COST], table[row, _MEMORY], table[row, _LOAD], table[row, _LINK] = way
 
 
 @inlined_helper
@@ -409,12 +380,12 @@ def _pay_subset_rows(memories: Memories, front: Ints, size: int, person: int) ->
     """Pay the rows that this visit makes even, and sort again."""
     flips = memories.flips[person]
     for slot in range(size if flips else 0):
-        cost = front[slot, _COST] + owed(memories, person, front[slot, _MEMORY] & flips)
-        way, place = (cost, front[slot, _MEMORY] ^ flips, front[slot, _LOAD], front[slot, _LINK]), slot
-        while place and front[place - 1, _COST] > cost:
-            _put(front, place, _get(front, place - 1))
+        cost = front[slot, COST] + owed(memories, person, front[slot, MEMORY] & flips)
+        way, place = (cost, front[slot, MEMORY] ^ flips, front[slot, LOAD], front[slot, LINK]), slot
+        while place and front[place - 1, COST] > cost:
+            put(front, place, way_at(front, place - 1))
             place -= 1
-        _put(front, place, way)
+        put(front, place, way)
 
 
 @inlined_helper
@@ -426,26 +397,26 @@ def _fill_bucket(job: _Job, person: int, turn: int, size: int, used: int) -> int
     old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
     heeded, has_marks, has_old = -int(search.heeds_memory) & ~lent, len(costs.penalties) > 0, False
     while (slot < size or old < end) and not (search.is_rough and used - first == search.width):
-        is_old = slot == size or (old < end and labels[old, _COST] < here + front[slot, _COST])
+        is_old = slot == size or (old < end and labels[old, COST] < here + front[slot, COST])
         if is_old:
-            (cost, memory, load, link), stop, old = _get(labels, old), labels[old, _STOP], old + 1
+            (cost, memory, load, link), stop, old = way_at(labels, old), labels[old, _STOP], old + 1
         else:
-            (cost, memory, load, link), stop = _get(front, slot), person * costs.stops.shape[1] + turn
+            (cost, memory, load, link), stop = way_at(front, slot), person * costs.stops.shape[1] + turn
             cost, load, slot = cost + here, load + demand, slot + 1
         rival = first if is_old or has_old or lent else used  # the front's own do not beat each other
         while rival < used and (
-            labels[rival, _MEMORY] & ~memory & heeded
-            or not fits(labels[rival, _LOAD], load, network.guards)
-            or cost - labels[rival, _COST] < owed(memories, person, labels[rival, _MEMORY] & ~memory & lent)
+            labels[rival, MEMORY] & ~memory & heeded
+            or not fits(labels[rival, LOAD], load, network.guards)
+            or cost - labels[rival, COST] < owed(memories, person, labels[rival, MEMORY] & ~memory & lent)
             or (has_marks and marks[labels[rival, _STOP]] & ~marks[stop])
         ):
             rival += 1
         if rival == used:
-            _put(labels, used, (cost, memory, load, link))
+            put(labels, used, (cost, memory, load, link))
             labels[used, _STOP], used, has_old = stop, used + 1, has_old or is_old
             if memory == memories.bit_of[person, person] and load == demand and not has_marks:
                 break
     buckets[turn, person, _FIRST], buckets[turn, person, _END] = first, used
-    buckets[turn, person, _LEAST] = labels[first, _COST]
-    tables.floors[turn] = min(tables.floors[turn], labels[first, _COST])
+    buckets[turn, person, _LEAST] = labels[first, COST]
+    tables.floors[turn] = min(tables.floors[turn], labels[first, COST])
     return used

@@ -1,0 +1,85 @@
+"""Proves one truck's tour with no tree: prices, then a search of the real tours, and more of each in turn."""
+
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+
+from ...adapters.kernel import Floats
+from ...core.budget import Budget
+from ...domains.pickups import NEVER
+from ..routing.columns import Column, timetable_of
+from ..routing.latency.ascent import Ascent
+from ..routing.latency.relaxation import TourBound
+from ..routing.latency.tours import list_tours
+from .incumbent import Incumbent
+from .problem import Plan, Problem
+
+_FIRST_WIDTH = 500
+_MOST_BEGINNINGS = 30_000_000  # of all lengths, at 16 bytes each
+_WIDEST = 600_000
+_LABELS_PER_BEGINNING = 40  # which shares the time about evenly between the prices and the search
+_WORTHWHILE = 0.1  # of the gap: what a round must close, where the tree could do better
+_MOST_PEOPLE, _MOST_WEIGHT = 400, 1 << 30
+
+
+def is_single_tour(problem: Problem[Plan], best: Incumbent[Plan]) -> bool:
+    """Whether there is one truck, which is known to fetch all who are within reach."""
+    return (
+        not (problem.trucks_meet or problem.rooms.rows)
+        and sum(problem.fleet) == 1
+        and 0 < int(np.sum(~problem.out_of_reach(best.horizon))) <= _MOST_PEOPLE
+        and sum(person.cost.slopes[0] for person in problem.people) < _MOST_WEIGHT
+        and best.score is not None
+        and best.score.lost == problem.surely_lost(best.horizon)
+    )
+
+
+def prove_tour(
+    problem: Problem[Plan],
+    best: Incumbent[Plan],
+    on_bound: Callable[[int], None],
+    budget: Budget,
+    *,
+    persists: bool,
+) -> bool:
+    """Whether the best plan is proved, its length too. `on_bound` hears grains that no plan costs less than.
+
+    Unless it `persists`, it gives up once it makes little headway.
+    """
+    people, latest = np.flatnonzero(~problem.out_of_reach(best.horizon)), problem.latest(best.horizon)
+    bound, count = TourBound(problem, people, budget), len(people)
+    centre = bound.first_prices(best.routes)
+    ascent, routes = Ascent(centre, 0.3 * float(centre.std()) + 1), deque[list[int]](maxlen=count)
+    highest, proved, labels, width = -NEVER, 0, 0, _FIRST_WIDTH
+    widest = min(_MOST_BEGINNINGS // count, _WIDEST)
+
+    def slope_at(prices: Floats) -> Floats:
+        nonlocal centre, highest, labels
+        priced = bound.at(prices)
+        routes.appendleft(priced.route)
+        labels += priced.chains.starts.item(-1)
+        if priced.value > highest:
+            centre, highest = prices, priced.value
+            on_bound(highest)
+        return np.array(1 - np.bincount(priced.route, minlength=count), np.float64)
+
+    def cost() -> int:
+        assert best.score
+        return int(best.score.cost * problem.scale)
+
+    while True:
+        ascent.climb(slope_at, count)
+        listed = list_tours(problem, bound, bound.at(centre), latest, cost(), width, budget)
+        if listed.best:
+            best.settle(timetable_of([listed.best], len(problem.people)), None, NEVER)
+        on_bound(min(listed.unseen, cost()))
+        if listed.unseen > cost():
+            return True
+        has_grown = bound.ng_sets.forbid_cycles(Column(0, tuple((p, 0) for p in one)) for one in routes)
+        is_slow = listed.unseen - proved < _WORTHWHILE * (cost() - proved)
+        needs_width = not has_grown or listed.unseen == cost()  # prices cannot part tours that tie
+        if (is_slow and not persists) or (needs_width and width == widest):
+            return False
+        proved = max(proved, listed.unseen)
+        width = min(max(labels // (_LABELS_PER_BEGINNING * count), width * 4**needs_width), widest)

@@ -1,0 +1,156 @@
+"""Labelling by the weight still to come: the cheapest chains of pickups that begin with each person.
+
+Every leg is taken at its shortest, and nobody has a deadline, so no real route costs less than its chain.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....adapters.kernel import Ints, Kernel, inlined_helper
+from ....core.budget import Budget
+from ....domains.legs import FAR
+from ....domains.loads import fits
+from ..fronts import COST, LINK, LOAD, MEMORY, NO_LINK, insert, put
+from ..ng_sets import NgSets
+from ..reduced_costs import FORBIDDEN
+
+PERSON = 4  # of a label, after the fields of a `Way`. Its load is that of its first trip
+
+
+class Town(NamedTuple):
+    """For the trucks of one capacity. Its people are numbered afresh, and all have some weight."""
+
+    weights: Ints
+    demands: Ints
+    capacity: int
+    guards: int
+    arcs: Ints  # by person, those who could come next, nearest first: who, and the drive
+    to_shelter: Ints  # by person and shelter; no shelters if the truck never has to unload
+    from_shelter: Ints  # by shelter and person
+    scale: int  # what a unit of weight pays for a turn
+    is_alone: bool  # whether one route fetches everybody. If not, a route never ends in a chain that loses
+
+
+class Chains(NamedTuple):
+    """A chain pays for its legs, and earns its people's prices. Its *level* is the weight of them all."""
+
+    labels: Ints
+    starts: Ints  # by `level * people + person`: the first of those labels, which come cheapest first
+    least: Ints  # by level and person
+
+    def people_along(self, level: int, person: int) -> list[int]:
+        """The cheapest chain."""
+        people, label = [], self.starts.item(level * self.least.shape[1] + person)
+        while label != NO_LINK:
+            people.append(self.labels.item(label, PERSON))
+            label = self.labels.item(label, LINK)
+        return people
+
+
+class _Job(NamedTuple):
+    town: Town
+    bit_of: Ints
+    kept: Ints
+    prices: Ints
+    chains: Chains
+    front: Ints
+
+
+class WeightLabelling:
+    def __init__(self, town: Town, ng_sets: NgSets, budget: Budget) -> None:
+        self.town, self._ng_sets, self._budget = town, ng_sets, budget
+        self._labels = np.empty((1 << 12, 5), np.int64)
+
+    def cheapest(self, prices: Ints, levels: int, width: int) -> Chains:
+        """Valid until the next search. The last of `width` labels forgets its past and its load."""
+        people, ng_sets = len(prices), self._ng_sets
+        label_upward = _label_upward.sized(levels * people**4, self._budget)  # for it is often repeated
+        while True:
+            self._budget.check()
+            starts, least = np.zeros(levels * people + 1, np.int64), np.full((levels, people), FORBIDDEN)
+            chains, front = Chains(self._labels, starts, least), np.empty((width + 1, 4), np.int64)
+            if label_upward(_Job(self.town, ng_sets.bit_of, ng_sets.kept, prices, chains, front)):
+                return chains
+            self._labels = np.empty((2 * len(self._labels), 5), np.int64)
+
+
+@Kernel
+def _label_upward(job: _Job) -> bool:
+    """False if the labels ran out."""
+    town, _, _, prices, (labels, starts, least), front = job
+    (levels, people), used = least.shape, 0
+    floors = np.full(levels, FORBIDDEN)  # the least at each level
+    onward = np.empty((levels, len(town.from_shelter), people), np.int64)  # the people, cheapest first
+    for level in range(1, levels):
+        for person in range(people):
+            size = _find_ways_on(job, floors, onward, person, level - town.weights[person])
+            if used + size > len(labels):
+                return False
+            for slot in range(size):
+                cost, load = front[slot, COST] - prices[person], front[slot, LOAD] + town.demands[person]
+                put(labels, used + slot, (cost, front[slot, MEMORY], load, front[slot, LINK]))
+                labels[used + slot, PERSON] = person
+            if size:
+                least[level, person] = labels[used, COST]
+                floors[level] = min(floors[level], labels[used, COST])
+            used += size
+            starts[level * people + person + 1] = used
+        for shelter in range(len(town.from_shelter) if floors[level] < FORBIDDEN else 0):
+            drives = np.minimum(town.from_shelter[shelter], FAR) * (town.scale * level)
+            onward[level, shelter] = np.argsort(least[level] + drives)
+    return True
+
+
+@inlined_helper
+def _find_ways_on(job: _Job, floors: Ints, onward: Ints, person: int, behind: int) -> int:
+    """Fill the front with the ways to go on to so much weight, unloading first or not. Returns its size."""
+    town, least, size = job.town, job.chains.least, 0
+    ceiling, rate = FORBIDDEN // 2 if town.is_alone else 0, town.scale * behind
+    if behind < 0 or not fits(town.demands[person], town.capacity, town.guards):
+        return 0
+    if not behind:
+        put(job.front, 0, (0, job.bit_of[person, person], 0, NO_LINK))
+        return int(town.is_alone or job.prices[person] > 0)
+    for shelter in range(len(town.from_shelter) if floors[behind] < FORBIDDEN else 0):
+        for rank in range(least.shape[1] if town.to_shelter[person, shelter] < FAR else 0):
+            other = onward[behind, shelter, rank]
+            fare = (town.to_shelter[person, shelter] + town.from_shelter[shelter, other]) * rate
+            if least[behind, other] + fare >= ceiling:
+                break
+            if other != person:
+                size, ceiling = _extend(job, person, (behind, other, fare, 0), size, ceiling)
+    for rank in range(town.arcs.shape[1]):
+        other, drive = town.arcs[person, rank, 0], town.arcs[person, rank, 1]
+        if drive >= FAR or floors[behind] + drive * rate >= ceiling:
+            break
+        if least[behind, other] + drive * rate < ceiling:
+            size, ceiling = _extend(job, person, (behind, other, drive * rate, -1), size, ceiling)
+    return size
+
+
+@inlined_helper
+def _extend(
+    job: _Job, person: int, leg: tuple[int, int, int, int], size: int, ceiling: int
+) -> tuple[int, int]:
+    """Offer the front the chains after a leg: their level and person, its fare, and a mask of their load.
+
+    Returns the front's size, and the cost from which any way on is beaten.
+    """
+    town, bit_of, kept, _, (labels, starts, least), front = job
+    level, other, fare, aboard = leg
+    bucket, alone, own = level * least.shape[1] + other, bit_of[person, person], bit_of[other, person]
+    room, remembered = town.capacity - town.demands[person], kept[person, other]
+    for label in range(starts[bucket], starts[bucket + 1]):
+        cost, load = labels[label, COST] + fare, labels[label, LOAD] & aboard
+        if cost >= ceiling:
+            break
+        if labels[label, MEMORY] & own or not fits(load, room, town.guards):
+            continue
+        memory = labels[label, MEMORY] & remembered | alone
+        size = insert(front, size, (cost, memory, load, label), town.guards, -1)
+        if size == len(front) - 1:
+            front[size - 1, MEMORY], front[size - 1, LOAD] = alone, 0
+        if front[size - 1, MEMORY] == alone and not front[size - 1, LOAD]:
+            ceiling = front[size - 1, COST]
+    return size, ceiling
