@@ -17,7 +17,9 @@ export class Board {
   onMove = () => {};
 
   constructor(stage, history, player) {
-    Object.assign(this, { stage, history, player });
+    this.stage = stage;
+    this.history = history;
+    this.player = player;
     this.preview = new Preview(() => player.isOpen || this.redraw(), () => stage.show(this.preview.turn));
     this.strokes = new Strokes(stage, { begin: (point) => this.strokeFrom(point), hover: (point) => this.describe(this.cellAt(point)) });
     byId("stage").onkeydown = (event) => this.press(event);

@@ -21,8 +21,8 @@ export const convoy = {
   },
   rules: ({ horizon }) => `A truck beside the open space may move into it.${horizon == null ? "" : ` At most ${horizon} moves.`}`,
   resized(draft, rows, columns) {
-    const { start, goal } = draft, size = convoy.size(draft), bySize = { ...draft[SET_ASIDE], [size]: { start, goal, [LINEAGE]: draft[LINEAGE] } };
-    const earlier = bySize[[rows, columns]], isLost = !earlier && String([start, goal]) !== String(Object.values(sorted(...size)));
+    const { start, goal } = draft, size = convoy.size(draft), bySize = { ...draft[SET_ASIDE], [String(size)]: { start, goal, [LINEAGE]: draft[LINEAGE] } };
+    const earlier = bySize[String([rows, columns])], isLost = !earlier && String([start, goal]) !== String(Object.values(sorted(...size)));
     return {
       draft: { ...draft, ...(earlier ?? begunAnew(sorted(rows, columns))), [SET_ASIDE]: bySize },
       remark: isLost && `The trucks are now in order. Undo, or ${size.join(" x ")} again, brings yours back.`,

@@ -5,7 +5,7 @@ import { withKeys } from "./cells.js";
 export const SIDES = ["left", "right", "top", "bottom"];
 const isUpright = (side) => side === "left" || side === "right";
 
-export const exitsOf = ({ exits = ["left"] }) => exits.map((way) => [way.side ?? way, way.row ?? way.col ?? null]);
+export const exitsOf = (draft) => (draft.exits ?? ["left"]).map((way) => [way.side ?? way, way.row ?? way.col ?? null]);
 export const placesOf = (draft, side) => exitsOf(draft).filter(([its]) => its === side).map(([, at]) => at);
 export const hasExit = (draft, side, at) => placesOf(draft, side).some((place) => place === null || place === at);
 export const placeOn = (side, [row, column]) => (isUpright(side) ? row : column);
@@ -28,6 +28,7 @@ export function exitsThatFit(map, ways) {
 }
 
 // The sides that a cell lies on, the nearest to `point` first.
+/** @type {(size: number[], cell: number[], point?: number[]) => string[]} */
 export function sidesAt([rows, columns], [row, column], [y, x] = [row + 0.5, column + 0.5]) {
   const gaps = { left: column === 0 && x, right: column === columns - 1 && columns - x, top: row === 0 && y, bottom: row === rows - 1 && rows - y };
   return SIDES.filter((side) => gaps[side] !== false).sort((one, other) => gaps[one] - gaps[other]);

@@ -6,7 +6,10 @@ export class Field {
   // `read()` gives the value, or null for none, and `write(value)` makes the change and gives any remark on it, or throws.
   // `subject()` names what the value belongs to: what was typed for one subject is not kept for the next.
   constructor(id, { read, write, subject }) {
-    Object.assign(this, { input: byId(id), read, write, subject });
+    this.input = byId(id);
+    this.read = read;
+    this.write = write;
+    this.subject = subject;
     this.input.addEventListener("change", () => this.commit());
     if (this.input.type !== "number") return;
     this.input.addEventListener("blur", () => this.input.validity.badInput && this.commit()); // which fires no change in an empty field

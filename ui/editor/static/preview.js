@@ -44,7 +44,8 @@ export class Preview {
     this.onFound();
   }
 
-  accept({ burn_turns: burnTurns, conflicts, drawn, seats, sentences, fault = "" }) {
+  accept(answer) {
+    const { burn_turns: burnTurns, conflicts, drawn, seats, sentences, fault = "" } = answer;
     const later = [];
     burnTurns?.forEach((turns, row) => turns.forEach((turn, column) => turn >= 0 && later.push([row, column, turn])));
     this.found = { burnTurns, conflicts: conflicts && [conflicts], later_fires: later, drawn, seats, sentences };

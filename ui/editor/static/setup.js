@@ -11,7 +11,8 @@ export class Setup {
   fields = [];
 
   constructor(history, board) {
-    Object.assign(this, { history, board });
+    this.history = history;
+    this.board = board;
     this.connectSizes();
     this.connectRules();
     this.connectPerson();
@@ -48,7 +49,8 @@ export class Setup {
   }
 
   connectRules() {
-    for (const [id, key, usual] of [["charge", "charge_pickup_turn", false], ["leave-behind", "leave_behind", false], ["following", "following", true]]) {
+    for (const [id, key] of [["charge", "charge_pickup_turn"], ["leave-behind", "leave_behind"], ["following", "following"]]) {
+      const usual = key === "following";
       this.field(id, (draft) => draft[key] ?? usual, (draft, value) => ({ draft: withKeys(draft, { [key]: value === usual ? undefined : value }) }));
     }
     this.field("spread", ({ fire }) => fire?.spreads_every, (draft, turns) => ({

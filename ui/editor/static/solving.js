@@ -12,7 +12,9 @@ export class Solving {
   #key = null;
 
   constructor(stage, player, drawDraft) {
-    Object.assign(this, { stage, player, drawDraft });
+    this.stage = stage;
+    this.player = player;
+    this.drawDraft = drawDraft;
     this.status = new WorkStatus(byId("working"), byId("progress"), byId("cancel"));
     this.results = new Results(() => this.showAnswer());
     this.search = new SearchDialog();

@@ -10,7 +10,9 @@ export class Strokes {
 
   // `begin(point)` gives `{ colour, cellAt(point), finish(cells, hasDragged) }`. With no colour, a drag is left to pan the map.
   constructor(stage, { begin, hover }) {
-    Object.assign(this, { stage, begin, hover });
+    this.stage = stage;
+    this.begin = begin;
+    this.hover = hover;
     this.ink = element("canvas", { className: "ink", hidden: true });
     stage.svg.after(this.ink);
     stage.svg.addEventListener("pointerdown", (event) => this.onDown(event));

@@ -6,7 +6,8 @@ export class WorkStatus {
   #work = null;
 
   constructor(area, progress, cancelButton) {
-    Object.assign(this, { area, progress });
+    this.area = area;
+    this.progress = progress;
     cancelButton.onclick = () => this.cancel();
     addEventListener("pagehide", () => this.cancel());
   }

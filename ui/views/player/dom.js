@@ -16,6 +16,7 @@ function svgElement(name, attributes = {}, ...children) {
 
 const clamped = (value, least, most) => Math.max(least, Math.min(value, most));
 const isOnShow = (node) => node.getClientRects().length > 0;
+const figure = (value, places = 2) => value.toLocaleString("en", { maximumFractionDigits: places });
 
 // Where a pointer is, as [x, y] in an SVG element's own units.
 function pointIn(node, { clientX, clientY }) {

@@ -7,7 +7,11 @@ class FilmGrid {
 
   constructor(film, margin) {
     const { rows, columns, later_fires = [], walls = [], exits = [] } = film, width = 100 * columns, height = 100 * rows;
-    Object.assign(this, { film, margin, width, height, id: ++FilmGrid.made });
+    this.film = film;
+    this.margin = margin;
+    this.width = width;
+    this.height = height;
+    this.id = ++FilmGrid.made;
     const tile = (name, ...children) => svgElement("pattern", { id: name + this.id, width: 100, height: 100, patternUnits: "userSpaceOnUse" }, ...children);
     this.fires = svgElement("path", { class: "fires" });
     this.lines = svgElement("rect", { class: "grid", width, height });
@@ -54,7 +58,8 @@ class FilmGrid {
     this.caught = caught.length;
   }
 
-  refine({ scale, visible: [left, top, width, height] }) {
+  refine({ scale, visible }) {
+    const [left, top, width, height] = visible;
     const has = (detail) => 100 * scale >= FilmGrid.LEAST_PIXELS[detail];
     this.lines.style.fill = has("lines") ? `url(#cell${this.id})` : "none";
     this.fires.style.fill = has("flames") ? `url(#flame${this.id})` : "var(--burnt)";
@@ -66,7 +71,7 @@ class FilmGrid {
     // The numbers stay at the edge of the view once the map's own edge has left it.
     const every = [1, 2, 5, 10, 20, 50, 100, 200].find((step) => 100 * step * scale >= 26) ?? 500;
     const gap = clamped(this.margin / 2, 11 / scale, 16 / scale);
-    const numbers = ([first, end], place) => Array.from({ length: end - first }, (_, at) => first + at)
+    const numbers = (range, place) => Array.from({ length: range[1] - range[0] }, (_, at) => range[0] + at)
       .filter((index) => index % every === 0).map((index) => svgElement("text", place(100 * index + 50), String(index)));
     this.indices.replaceChildren(
       ...numbers(columns, (x) => ({ x, y: Math.max(-gap, top + 8 / scale) })),

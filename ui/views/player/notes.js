@@ -8,7 +8,9 @@ function amountOn(frame, { rates, until }) {
 
 class FilmNotes {
   constructor(container, film, stage) {
-    Object.assign(this, { film, stage, followers: [] });
+    this.film = film;
+    this.stage = stage;
+    this.followers = [];
     const parts = [
       ["Left behind", this.leftBehind()], ["Goal", this.goal()], ["Follow a truck", this.trucks()],
       ["Key", filmLegend(film)], [film.meters_title, this.meters()], ["Rules", this.rules()],

@@ -6,7 +6,11 @@ const PLAYER_KEYS = "Space plays. ← → step, Page Up and Page Down step by te
 
 class Player {
   constructor(stage, controls, meters) {
-    Object.assign(this, { stage, controls, meters, frame: 0, timer: null });
+    this.stage = stage;
+    this.controls = controls;
+    this.meters = meters;
+    this.frame = 0;
+    this.timer = null;
     const button = (text, ariaLabel, onclick) => element("button", { type: "button", ariaLabel, onclick }, text);
     this.back = button("‹ Back", "Step back", () => this.stepTo(this.frame - 1));
     this.toggle = element("button", { type: "button", className: "play primary", onclick: () => (this.timer ? this.pause() : this.play()) });

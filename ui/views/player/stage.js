@@ -3,7 +3,7 @@
 
 class Stage {
   // `canDrag(event)` says whether a drag pans the map.
-  constructor(container, { canDrag } = {}) {
+  constructor(container, { canDrag = undefined } = {}) {
     this.svg = svgElement("svg", { "aria-hidden": "true" });
     container.classList.add("stage");
     container.append(this.svg);

@@ -6,7 +6,9 @@ class FilmZones {
 
   constructor(film) {
     const { zones = [], orders = [], signs = [] } = film, id = `hatch${++FilmZones.made}`;
-    Object.assign(this, { film, zones, orders });
+    this.film = film;
+    this.zones = zones;
+    this.orders = orders;
     const corner = ([row, column]) => `${100 * column} ${100 * row}`;
     this.areas = zones.map(({ shape, cells, outline }) => svgElement("g", { class: `zone ${shape}` },
       svgElement("path", { class: "inside", d: FilmGrid.strips(cells), fill: `url(#${id})` }),

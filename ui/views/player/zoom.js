@@ -12,8 +12,11 @@ class Zoom {
   pointers = new Map();
   isGesturing = false;
 
-  constructor(svg, { onChange = () => {}, canDrag = () => true, mostFactor = 200 } = {}) {
-    Object.assign(this, { svg, onChange, canDrag, mostFactor });
+  constructor(svg, { onChange = (_zoom) => {}, canDrag = (_event) => true, mostFactor = 200 } = {}) {
+    this.svg = svg;
+    this.onChange = onChange;
+    this.canDrag = canDrag;
+    this.mostFactor = mostFactor;
     svg.classList.add("zoomable");
     svg.addEventListener("wheel", (event) => this.onWheel(event), { passive: false });
     svg.addEventListener("pointerenter", () => (Zoom.latest = this));

@@ -5,7 +5,10 @@ const MOST_TRUCKS_UNFOLDED = 12;
 
 class TownTimeline {
   constructor(container, film, { choose, goTo }) {
-    Object.assign(this, { film, choose, goTo, last: Math.max(1, film.turns.at(-1)) });
+    this.film = film;
+    this.choose = choose;
+    this.goTo = goTo;
+    this.last = Math.max(1, film.turns.at(-1));
     const due = ({ pickup, deadline, reason }) => (reason ? -1 : (pickup ?? deadline ?? this.last));
     this.rows = {
       truck: film.trucks.map((truck, number) => this.row("truck", number, truck, number, this.truckBar(truck))),

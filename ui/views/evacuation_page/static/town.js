@@ -26,8 +26,8 @@ class TownStage {
     const item = (group, number) =>
       element("li", {}, element("button", { type: "button", onclick: () => choose("group", number) }, group.title), `, ${headCount(group)}: ${group.reason}.`);
     left.firstChild.textContent = no_plan ? "Cannot be saved" : "Left behind";
-    left.lastChild.append(...groups.flatMap((group, number) => (group.reason ? item(group, number) : [])));
-    left.hidden = !left.lastChild.children.length;
+    left.lastElementChild.append(...groups.flatMap((group, number) => (group.reason ? item(group, number) : [])));
+    left.hidden = !left.lastElementChild.children.length;
   }
 
   drawMap(choose) {
@@ -38,7 +38,9 @@ class TownStage {
     this.container.after(terrain.key());
     const zoom = new Zoom(svg, { onChange: ({ scale, factor }) => [terrain, marks].forEach((part) => part.rescale(scale, factor)) });
     zoom.fit([0, 0, ...size]);
-    Object.assign(this, { terrain, marks, zoom });
+    this.terrain = terrain;
+    this.marks = marks;
+    this.zoom = zoom;
     if (close_up) zoom.buttons.at(-1).after(element("button", { type: "button", title: "Zoom to the groups", onclick: () => this.closeIn(close_up) }, "Groups"));
   }
 

@@ -11,7 +11,9 @@ class FireStage {
 
   draw(film) {
     const map = new GroundMap(this.container, film.ground), overTime = (amounts) => amounts.map((amount, frame) => [film.minutes[frame], amount]);
-    Object.assign(this, { film, map, front: new FireFront(map.sheet, film) });
+    this.film = film;
+    this.map = map;
+    this.front = new FireFront(map.sheet, film);
     if (film.unfought) map.stroke("unfought", "black", film.unfought.path);
     this.ignitions = film.ignitions.map(([, ...cell]) => map.pin("ignition", cell, this.ignitionShape()));
     this.pinPlaces();
@@ -88,6 +90,6 @@ class FireStage {
     this.scrollToLatestEvent();
     this.wind.textContent = words;
     this.windArrow.hidden = !downwind;
-    if (downwind) this.windArrow.style.rotate = `${Math.atan2(...downwind)}rad`;
+    if (downwind) this.windArrow.style.rotate = `${Math.atan2(downwind[0], downwind[1])}rad`;
   }
 }

@@ -71,4 +71,3 @@ class GroundMap {
 }
 
 const through = (cells) => cells.map(([row, column], at) => `${at ? "L" : "M"}${column + 0.5} ${row + 0.5}`).join("");
-const figure = (value, places = 2) => value.toLocaleString("en", { maximumFractionDigits: places });

@@ -17,7 +17,10 @@ class FireTeam {
   followed = null;
 
   constructor(map, { agents, line, colours }) {
-    Object.assign(this, { map, agents, line, colours });
+    this.map = map;
+    this.agents = agents;
+    this.line = line;
+    this.colours = colours;
     this.halos = map.stroke("track-halo", "white");
     this.tracks = map.stroke("tracks", colours.track);
     this.followedTrack = map.stroke("route", colours.track);

@@ -1,13 +1,13 @@
 "use strict";
 // One heuristic's search: the state that is taken, its g, h and f, the head of the open list, and the tree.
 
-const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: 3 });
 const countOf = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 class SearchPanel {
   constructor(search, run, goTo) {
-    Object.assign(this, { run, words: search.words });
+    this.run = run;
+    this.words = search.words;
     const part = (className, ...children) => element("div", { className }, ...children), line = (className, ...text) => element("p", { className }, ...text);
     const stage = part(""), tree = part("");
     const { film } = search, isConstrained = film.zones.length || film.orders.length || film.actors.some((actor) => actor.seats);
@@ -31,7 +31,7 @@ class SearchPanel {
     if (this.shown === Math.min(step, this.run.last)) return;
     const moment = this.run.moment(step), [node] = moment.head;
     this.shown = moment.step;
-    this.sum.textContent = node ? `g ${figure(node.g)} + h ${figure(node.h)} = f ${figure(node.f)}` : "";
+    this.sum.textContent = node ? `g ${figure(node.g, 3)} + h ${figure(node.h, 3)} = f ${figure(node.f, 3)}` : "";
     this.event.textContent = node ? this.eventOf(moment) : "";
     this.list(moment);
     this.scene.show(moment);
@@ -49,7 +49,7 @@ class SearchPanel {
   list({ head, open }) {
     const row = (tag, cells) => element("tr", {}, ...cells.map((text) => element(tag, { title: text }, text)));
     const cellsOf = (node) =>
-      [`#${node.id}`, node.parent === null ? "" : `#${node.parent}`, ...this.columns.map((key) => figure(node[key])), this.words[node.state]];
+      [`#${node.id}`, node.parent === null ? "" : `#${node.parent}`, ...this.columns.map((key) => figure(node[key], 3)), this.words[node.state]];
     this.table.replaceChildren(
       element("caption", {}, `Open list before this step: ${open > head.length ? `the first ${head.length} of ` : ""}${countOf(open, "node")}`),
       element("thead", {}, row("th", ["node", "parent", ...this.columns, "state"])),

@@ -4,6 +4,7 @@
 class SearchRun {
   constructor(data) {
     Object.assign(this, data);
+    this.reachesGoal = data.reaches_goal;
     this.nodes = data.nodes.map(([parent, replaces, state, g, h, f, lost, turns], id) =>
       ({ id, parent, replaces, state, g, h, f, lost, turns, depth: 0, takenOn: Infinity, replacedBy: Infinity }));
     for (const node of this.nodes) {
@@ -22,7 +23,7 @@ class SearchRun {
     const groups = { expanded: [], open: [], replaced: [] }, path = [];
     for (const node of nodes) groups[node.takenOn <= step ? "expanded" : node.replacedBy < nodes.length ? "replaced" : "open"].push(node);
     for (let node = head[0]; node; node = this.nodes[node.parent]) path.push(node);
-    const isGoal = this.reaches_goal && step === this.last;
+    const isGoal = this.reachesGoal && step === this.last;
     return { step, head, open, nodes, groups, isGoal, path: path.reverse(), children: nodes.length - made };
   }
 }

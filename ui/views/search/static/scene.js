@@ -3,7 +3,8 @@
 
 class SearchScene {
   constructor(container, { film, poses, is_a_map }) {
-    Object.assign(this, { poses, stage: new Stage(container) });
+    this.poses = poses;
+    this.stage = new Stage(container);
     this.stage.draw({ ...film, actors: film.actors.map((actor) => ({ ...actor })) });
     const shade = (name) => svgElement("path", { class: name, transform: `scale(1 ${film.cell_aspect})` });
     this.shades = is_a_map ? { expanded: shade("expanded"), open: shade("open") } : {};
