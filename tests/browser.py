@@ -12,6 +12,13 @@ from emberplan.ui.editor.serving import address_of, listening
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "solve_outside"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.outside)
+
+
 @pytest.fixture(scope="module")
 def browser():
     give_up = pytest.fail if os.environ.get("EMBERPLAN_REQUIRE_BROWSER") else pytest.skip

@@ -71,6 +71,7 @@ def hear():
         yield lambda: pipe.read(1)
 
 
+@pytest.mark.outside
 def test_the_manuals_java_expands_what_nearest_does():
     if not shutil.which("javac"):
         (pytest.fail if os.environ.get("EMBERPLAN_REQUIRE_SOLVERS") else pytest.skip)("no JDK is on PATH")
