@@ -52,9 +52,16 @@ class Schema(BaseModel):
 
     has_horizon: ClassVar[bool] = True  # if not, the key is known only so that `build` can say why
 
-    kind: str
-    name: str | None = None
-    horizon: int | None = Field(default=None, ge=0, le=MAX_HORIZON)
+    kind: str = Field(description="It decides which other keys there are")
+    name: str | None = Field(
+        default=None, description="Shown in results; by default the file's name without its suffix"
+    )
+    horizon: int | None = Field(
+        default=None,
+        ge=0,
+        le=MAX_HORIZON,
+        description="The most turns, moves or steps that a plan may take. Not for parking or a wildfire",
+    )
 
     def build(self, folder: Path) -> object:
         """The problem that these values describe. Paths among them are relative to `folder`."""

@@ -154,3 +154,14 @@ def test_every_public_name_and_json_key_is_documented():
     checked, manual = emberplan.check("tie").to_dict(), "\n".join(PAGES.values())
     names = [*emberplan.__all__, *checked, *checked["results"][0], *emberplan.Status, *emberplan.Verdict]
     assert [name for name in names if not re.search(rf"[`.]{name}[`(]", manual)] == []
+
+
+def test_every_scenario_key_is_described_in_the_schema_or_the_manual():
+    manual = "\n".join(PAGES.values())
+    unexplained = [
+        (name, key)
+        for name, section in emberplan.json_schema()["$defs"].items()
+        for key, about in section["properties"].items()
+        if "description" not in section | about and not re.search(rf"`{key}`|\b{key}:", manual)
+    ]
+    assert unexplained == []

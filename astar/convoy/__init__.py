@@ -1,4 +1,4 @@
-"""A* for truck sorting. docs/convoy.md gives the admissibility arguments."""
+"""A* for truck sorting. docs/puzzles.md gives the admissibility arguments."""
 
 from dataclasses import replace
 from fractions import Fraction

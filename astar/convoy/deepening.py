@@ -1,4 +1,8 @@
-"""The default for larger compounds: IDA* with pattern databases, and a legal plan in case time runs out."""
+"""The default for larger compounds: IDA* with pattern databases, and a legal plan in case time runs out.
+
+When stopped, its bound is the number of moves that it was trying. Its count of nodes sums all its searches,
+but not the building of tables.
+"""
 
 from fractions import Fraction
 from itertools import accumulate

@@ -1,4 +1,8 @@
-"""Lower bounds on the moves that remain. None counts the space, which is no truck."""
+"""Lower bounds on the moves that remain. None counts the space, which is no truck.
+
+Linear conflict adds vertical moves for rows and horizontal moves for columns, so none is counted twice.
+Adding 2 for each pair in conflict would overestimate, as one truck that steps out can clear several pairs.
+"""
 
 from bisect import bisect_left
 from collections.abc import Callable

@@ -1,4 +1,8 @@
-"""The additive pattern heuristic: split the trucks into groups, and add up each group's moves."""
+"""The additive pattern heuristic: split the trucks into groups, and add up each group's moves.
+
+A group's table holds the fewest moves of its own trucks that take them home, when all others move for free.
+Each real move belongs to one group, so the sum is a lower bound.
+"""
 
 from dataclasses import dataclass
 from functools import partial

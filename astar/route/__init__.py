@@ -1,4 +1,4 @@
-"""A* for crew routes. docs/route-solvers.md gives the admissibility argument."""
+"""A* for crew routes. docs/routes.md gives the admissibility argument."""
 
 from dataclasses import replace
 from fractions import Fraction

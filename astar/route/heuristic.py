@@ -2,6 +2,8 @@
 
 If every step costs at least `a * run + b * rise`, with a >= 0, then so does a whole route, with the least
 horizontal distance for its run. Each b gives such a line, and the heuristic is the greatest of a few.
+
+For any b, the best a is the least of cost(1, s) - b * s over all passable slopes s.
 """
 
 import math

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
+
 from ...core.errors import FieldError
 from ..schema import Schema
 from .board_text import Rows, board_lines, parse_board, usual_goal
@@ -10,8 +12,15 @@ from .rules import ConvoyProblem
 
 
 class ConvoySchema(Schema):
-    start: Any  # text or lists, whose faults parse_board can name better than pydantic
-    goal: Any = None
+    # Text or lists, whose faults parse_board can name better than pydantic
+    start: Any = Field(
+        description="The board, up to 6 x 6: lines of text, a list of rows, or one line with / between "
+        "rows. Trucks are numbered from 1, and the space is _, 0 or a dot. A flat list must "
+        "make a square"
+    )
+    goal: Any = Field(
+        default=None, description="A board like start; by default the trucks in order, and then the space"
+    )
 
     def build(self, folder: Path) -> ConvoyProblem:
         start = _read("start", self.start)

@@ -23,13 +23,30 @@ _MOST_VALUES = 1000
 
 
 class Area(Section):
-    cells: list[TwoWholeNumbers] | None = None
-    geojson: str | None = None
-    raster: str | None = None
-    values: Annotated[list[float], Field(min_length=1, max_length=_MOST_VALUES), AsList] | None = None
-    minute: float | None = Field(default=None, ge=0, allow_inf_nan=False)
-    band: int | None = Field(default=None, ge=1)
-    crs: str | None = None
+    cells: list[TwoWholeNumbers] | None = Field(default=None, description="Each as [row, col]")
+    geojson: str | None = Field(
+        default=None,
+        description="A file of up to 100 MB. Every cell that its shapes touch is closed, and holes stay open",
+    )
+    raster: str | None = Field(
+        default=None,
+        description="A file on any grid. Alone it closes all but 0 and nodata or, if simulate wrote it, all"
+        " that burned. Ground that it does not cover stays open",
+    )
+    values: Annotated[list[float], Field(min_length=1, max_length=_MOST_VALUES), AsList] | None = Field(
+        default=None, description="Close only where the raster holds one of these"
+    )
+    minute: float | None = Field(
+        default=None,
+        ge=0,
+        allow_inf_nan=False,
+        description="The raster holds a fire's arrival minutes. Close what it has reached by this one",
+    )
+    band: int | None = Field(default=None, ge=1, description="Of the raster")
+    crs: str | None = Field(
+        default=None,
+        description="An EPSG code, for a raster without one, or for GeoJSON that is not in WGS 84",
+    )
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

@@ -18,6 +18,12 @@ _Number = Annotated[float, Field(ge=-1e12, le=1e12)]
 
 
 class Coordinates(Section):
+    """The cell that holds a point, given in one of three ways.
+
+    `row` and `col`, or `[row, col]`, count from 0 at the top left of the whole raster. `x` and `y` are the
+    raster's map coordinates. `lon` and `lat` are in WGS 84, and need a raster with a CRS.
+    """
+
     row: int | None = None
     col: int | None = None
     x: _Number | None = None

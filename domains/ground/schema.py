@@ -73,6 +73,8 @@ class CellSize(Section):
 
 
 class Window(Section):
+    """The part of the raster to read. `rows: [100, 450]` is rows 100 to 449, as far as there are any."""
+
     rows: TwoWholeNumbers | None = None
     cols: TwoWholeNumbers | None = None
 
@@ -102,16 +104,44 @@ def _yaml_nan(value: object) -> object:
 
 
 class GroundSchema(Schema):
-    terrain: Any  # a file's name, rows of heights, or the keys of Generated
-    cell_size: Annotated[CellSize, BeforeValidator(_square)] | None = None
-    nodata: Annotated[float, BeforeValidator(_yaml_nan)] | None = None
+    terrain: Any = Field(
+        description="Rows of heights from the top, with null for none; or {generate: plains or mountains} "
+        "with seed, size (128), rows and cols; or a GeoTIFF, an ESRI ASCII grid with its .prj, "
+        "an unpacked SRTM tile under its own name such as N43W114.hgt, or a Moving AI .map"
+    )
+    cell_size: Annotated[CellSize, BeforeValidator(_square)] | None = Field(
+        default=None,
+        description="In metres, for terrain without map coordinates. Generated terrain has 30 by default, "
+        "and keeps its slopes at any size. A Moving AI map has 1",
+    )
+    nodata: Annotated[float, BeforeValidator(_yaml_nan)] | None = Field(
+        default=None,
+        description="A stored value that means no height, besides the file's own. Without it, fillers such "
+        "as -9999 and 32767 are taken as nodata unless land can have that height, and so is 0 "
+        "among ground above 300 m. With nan they are real",
+    )
     height_unit: (
         Annotated[Literal["metres", "feet", "us_survey_feet", "mm", "cm", "dm", "km"], AnyCase] | None
-    ) = None
-    crs: str | None = None
-    band: int | None = Field(default=None, ge=1)
+    ) = Field(
+        default=None,
+        description="By default that of the band, the .prj or the vertical CRS, or else metres. It is "
+        "required if the map unit is not the metre and the heights declare none",
+    )
+    crs: str | None = Field(
+        default=None,
+        description="An EPSG code, for a raster that has no usable CRS. One that looks like degrees needs "
+        "this or cell_size",
+    )
+    band: int | None = Field(
+        default=None, ge=1, description="Required if the raster has several. Its scale and offset are applied"
+    )
     window: Window | None = None
-    resample: int = Field(default=1, ge=1, le=MAX_CELLS)
+    resample: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_CELLS,
+        description="Joins blocks of so many cells a side, from the window's top left",
+    )
 
     def read_ground(self, folder: Path) -> Ground:
         with blaming("terrain"):

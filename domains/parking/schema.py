@@ -14,8 +14,18 @@ from .start_board import start_board
 class ParkingSchema(Schema):
     has_horizon = False
 
-    size: int | None = Field(default=None, ge=1, le=MAX_SIZE)
-    start: Any = None  # a list or a drawing, whose faults start_board can name better than pydantic
+    size: int | None = Field(
+        default=None,
+        ge=1,
+        le=MAX_SIZE,
+        description="The side of the lot, and the number of CCVs. start may stand in for it",
+    )
+    # A list or a drawing, whose faults start_board can name better than pydantic
+    start: Any = Field(
+        default=None,
+        description="The first board of min-conflicts: the column of each row from 0, or a drawing. It "
+        "binds no plan, and restarts do not use it",
+    )
 
     def build(self, folder: Path) -> ParkingProblem:
         if self.horizon is not None:

@@ -33,7 +33,7 @@ _Side = Annotated[Literal["left", "right", "top", "bottom"], AnyCase]
 
 
 class ExitKeys(Section):
-    side: _Side
+    side: _Side = Field(description="The whole side is open, unless row or col is given")
     row: int | None = Field(default=None, description="The one row of the left or right side that is open")
     col: int | None = Field(default=None, description="The one column of the top or bottom side that is open")
 

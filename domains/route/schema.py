@@ -27,13 +27,43 @@ _Finite = Annotated[float, Field(allow_inf_nan=False)]
 class RouteSchema(GroundSchema):
     start: Point
     goal: Point
-    cost_model: Annotated[Literal["slope", "tobler", "crew"], AnyCase] = "slope"
-    max_slope: _Finite = Field(default=_USUAL.max_slope, gt=0, le=STEEPEST_LIMIT)
-    easy_slope: _Finite = Field(default=_USUAL.easy_slope, ge=0, le=STEEPEST_LIMIT)
-    climb_penalty: _Finite = Field(default=_USUAL.climb_penalty, ge=0, le=_MOST_CLIMB_PENALTY)
-    descent_bonus: _Finite = Field(default=_USUAL.descent_bonus, ge=0)
-    max_ground_slope: _Finite | None = Field(default=None, ge=0, le=_STEEPEST_GROUND)
-    avoid: Annotated[list[Area], AsList] | None = None
+    cost_model: Annotated[Literal["slope", "tobler", "crew"], AnyCase] = Field(
+        default="slope", description="slope costs metres, and tobler and crew cost seconds"
+    )
+    max_slope: _Finite = Field(
+        default=_USUAL.max_slope,
+        gt=0,
+        le=STEEPEST_LIMIT,
+        description="A step with more rise over run, up or down, is forbidden",
+    )
+    easy_slope: _Finite = Field(
+        default=_USUAL.easy_slope,
+        ge=0,
+        le=STEEPEST_LIMIT,
+        description="For the model slope: a step up to this steep costs its plain length",
+    )
+    climb_penalty: _Finite = Field(
+        default=_USUAL.climb_penalty,
+        ge=0,
+        le=_MOST_CLIMB_PENALTY,
+        description="For the model slope: a steeper climb costs 1 + this x its slope times as much",
+    )
+    descent_bonus: _Finite = Field(
+        default=_USUAL.descent_bonus,
+        ge=0,
+        description="For the model slope: a steeper descent costs 1 - this x its slope times as much. Its "
+        "product with max_slope may be up to 0.95",
+    )
+    max_ground_slope: _Finite | None = Field(
+        default=None,
+        ge=0,
+        le=_STEEPEST_GROUND,
+        description="Closes cells whose ground is steeper in any direction, by central differences before "
+        "resample",
+    )
+    avoid: Annotated[list[Area], AsList] | None = Field(
+        default=None, description="Each entry closes cells, by one of cells, geojson and raster"
+    )
 
     def build(self, folder: Path) -> RouteProblem:
         costs, ground = self._costs(), self.read_ground(folder)

@@ -20,11 +20,19 @@ _MOST_CORNERS = 1000
 
 
 class IgnitionKeys(Coordinates):
-    line: Annotated[list[Point], Field(min_length=2, max_length=_MOST_CORNERS)] | None = None
-    polygon: Annotated[list[Point], Field(min_length=3, max_length=_MOST_CORNERS)] | None = None
-    geojson: str | None = Field(default=None, min_length=1)
-    crs: str | None = None
-    minute: float = Field(default=0.0, ge=0)
+    """A point, whose cell must have fuel; or a line, a polygon or a GeoJSON file, of which some cell must."""
+
+    line: Annotated[list[Point], Field(min_length=2, max_length=_MOST_CORNERS)] | None = Field(
+        default=None, description="The cells on straight lines between these points"
+    )
+    polygon: Annotated[list[Point], Field(min_length=3, max_length=_MOST_CORNERS)] | None = Field(
+        default=None, description="That outline, closed, and all inside it"
+    )
+    geojson: str | None = Field(
+        default=None, min_length=1, description="A file. Every cell that its shapes touch is set alight"
+    )
+    crs: str | None = Field(default=None, description="An EPSG code, for GeoJSON that is not in WGS 84")
+    minute: float = Field(default=0.0, ge=0, description="When it is set alight")
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:

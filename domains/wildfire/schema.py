@@ -25,14 +25,32 @@ from .weather_schema import MoistureKeys, read_winds, weather_on
 
 
 class WildfireSchema(GroundSchema):
-    fuel: Any
-    fuel_codes: Any = None
-    wind: Any = None
-    moisture: MoistureKeys | None = None
-    wind_limit: bool = False
-    ignitions: Ignitions
-    team: TeamKeys | None = None
-    minutes: int = Field(default=WildfireProblem.minutes, ge=1, le=MAX_MINUTES)
+    fuel: Any = Field(
+        description="One model everywhere; {mix: [models], seed: 1} for patches; rows with a model for each"
+        " cell; or a raster, as its name or {raster, band, crs}. A model is Anderson's 1 to 13;"
+        " one of Scott and Burgan's, as GR2 or 102; or ground plants, humus, trees or sticks "
+        "(1, 8, 10 and 11). 0 (none) and 91 to 99 do not burn, and 98 (water) cannot be walked "
+        "on. A raster is reprojected, and where it has no data the fire leaves the map"
+    )
+    fuel_codes: Any = Field(
+        default=None, description="A model for each code of your own in a raster or in rows, as in {14: GR2}"
+    )
+    wind: Any = Field(
+        default=None,
+        description="{speed, from}, or a list of them that each begin at their minute, the first at 0. "
+        "speed is up to 30 m/s, or has its unit: km/h, mph or knots. from is a true bearing, in"
+        " degrees or as west or NNE. height is midflame (the default), 20 ft or 10 m. "
+        "adjustment is the midflame wind as a share of that at 20 ft, by default from the "
+        "fuel's depth. height and adjustment carry on to later entries",
+    )
+    moisture: MoistureKeys | None = Field(default=None, description="Of the fuel, for the whole run")
+    wind_limit: bool = Field(
+        default=False,
+        description="Rothermel's cap on the effective wind, at 0.9 times the reaction intensity",
+    )
+    ignitions: Ignitions = Field(description="Where and when fires begin")
+    team: TeamKeys | None = Field(default=None, description="Without one the fire is left alone")
+    minutes: int = Field(default=WildfireProblem.minutes, ge=1, le=MAX_MINUTES, description="The longest run")
     places: dict[str, Point] | None = Field(
         default=None, description="A point for each name. The result says when the fire gets there"
     )

@@ -39,13 +39,28 @@ class _Listed(Section):
 
 
 class TeamKeys(Section):
-    start: Point | None = None
-    workers: Any = 5  # a count, or a list of points
-    leader: Point | None = None
-    tactic: Annotated[Literal["flanks", "head-on"], BeforeValidator(_hyphenated)] = "flanks"
-    router: _Router = "astar"
-    sight: float = Field(default=_USUAL.sight, gt=0, le=100_000)
-    crew_size: int = Field(default=_USUAL.crew_size, ge=1, le=100)
+    start: Point | None = Field(
+        default=None,
+        description="Where the team begins. It may be left out if leader and a list of workers are given",
+    )
+    workers: Any = Field(default=5, description="A count, or a list of points, each with an optional router")
+    leader: Point | None = Field(default=None, description="The leader's post; by default start")
+    tactic: Annotated[Literal["flanks", "head-on"], BeforeValidator(_hyphenated)] = Field(
+        default="flanks",
+        description="flanks rings the fire from its back, and head-on puts a line ahead of it",
+    )
+    router: _Router = Field(
+        default="astar", description="How a worker plans its walks, unless it names its own"
+    )
+    sight: float = Field(
+        default=_USUAL.sight, gt=0, le=100_000, description="How far an agent sees, in metres"
+    )
+    crew_size: int = Field(
+        default=_USUAL.crew_size,
+        ge=1,
+        le=100,
+        description="The people who build line with each worker, the worker included",
+    )
 
     def build(
         self, stand: Callable[[Coordinates], Cell], terrain: Terrain, closed: Mask, alight: Collection[Cell]

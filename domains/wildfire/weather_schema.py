@@ -160,6 +160,8 @@ _Fraction = Annotated[float, Field(ge=0), BeforeValidator(_without_per_cent)]
 
 
 class MoistureKeys(Section):
+    """Fractions of dry weight, or such as `6%`: up to 0.9 for dead fuel, and up to 3 for live."""
+
     dead_1h: _Fraction = _USUAL.dead_1h
     dead_10h: _Fraction = _USUAL.dead_10h
     dead_100h: _Fraction = _USUAL.dead_100h

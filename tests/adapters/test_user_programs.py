@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shlex
 import shutil
 import signal
@@ -21,7 +20,7 @@ from emberplan.adapters.plugins.line_protocol import estimate_in
 from emberplan.adapters.plugins.user_code import UserHeuristic
 from emberplan.core.budget import Budget, OutOfBudgetError
 
-MANUAL = (Path(__file__).parents[2] / "docs/heuristics.md").read_text(encoding="utf-8")
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 MANHATTAN = """
 import json
 for line in sys.stdin:
@@ -52,10 +51,6 @@ def program(source):
     return "cmd:" + shlex.join([sys.executable, "-I", "-S", "my program.py"])
 
 
-def save_example(name):
-    Path(name).write_text(re.search(rf'title="{name}"\n(.*?)^```', MANUAL, re.MULTILINE | re.DOTALL)[1])
-
-
 def eventually(condition):
     deadline = time.monotonic() + 30
     while not condition():
@@ -75,7 +70,7 @@ def hear():
 def test_the_manuals_java_expands_what_nearest_does():
     if not shutil.which("javac"):
         (pytest.fail if os.environ.get("EMBERPLAN_REQUIRE_SOLVERS") else pytest.skip)("no JDK is on PATH")
-    save_example("Nearest.java")
+    shutil.copy(EXAMPLES / "Nearest.java", ".")
     scenario = {"kind": "rescue", "map": ".T.F.\n.P.FP\n..T.P"}
     java, built_in = (emberplan.solve(scenario, heuristic=h) for h in ("cmd:java Nearest.java", "nearest"))
     assert (java.plan, java.expanded) == (built_in.plan, built_in.expanded)

@@ -1,8 +1,6 @@
 """Parking through the commands and the functions, as users meet it."""
 
 import json
-import re
-import shlex
 from pathlib import Path
 
 import pytest
@@ -180,14 +178,6 @@ def test_generated_files(cli, solvable):
 def test_export_model(cli):
     [exported] = cli("export-model", "parking-8", "--out", "a.pbtxt", "--json").objects
     assert exported["variables"] == Path("a.pbtxt").read_text().count("ccv_") == 64
-
-
-def test_the_demonstrations_are_true(cli):
-    page = (Path(__file__).parents[2] / "docs/parking.md").read_text(encoding="utf-8")
-    shown = re.findall(r"```console\n\$ emberplan (.*?--trace)\n(.*?)```", page, re.DOTALL)
-    assert len(shown) == 2
-    for command, output in shown:
-        assert re.sub(r"\d+\.\d\d s", "0.00 s", cli(*shlex.split(command)).out) == output
 
 
 def test_no_solution_is_the_right_answer_for_three(cli):

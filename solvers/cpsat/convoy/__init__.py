@@ -1,4 +1,4 @@
-"""Truck sorting by CP-SAT. docs/convoy.md has the model and why its proof holds."""
+"""Truck sorting by CP-SAT. docs/puzzles.md has the model and why its proof holds."""
 
 from .lengths import plain_model, solve
 
