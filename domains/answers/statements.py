@@ -25,12 +25,14 @@ _WORKING = r"(?:(?=[\d./() ]{1,99}[-+*x\u00d7^])[-+*x\u00d7^\d.,/() ]{1,999}[=~\
 _RESTATED = (
     rf"(?:\s*[(=~\u2248]+\s*(?:about )?{_NUMBER}(?![\d.,/]* ?[+*])\)?){{0,9}}"  # as in 166/15 (11.0667)
 )
+_COST_UNIT = r"(?: ?(?:m|s|metres|meters|seconds)\b)?"
 _BETWEEN = r"(?:[\s,;.!)]|and\b|in\b|with\b|over\b|after\b)*"
 # What may follow a figure. It must not swallow a cell or a list of moves.
 _ASIDE = re.compile(
     rf"\((?=[^()]*[a-z+*])[^()]{{1,200}}\){_BETWEEN}"
     r"|[-\u2013\u2014 ]*(?:which|this|that|it|because|since|so|as|i|optimal|total|overall)\b[^\d:]*$"
 )
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?:,\d{3})? (?:turns|steps|moves))")
 _FLOAT_NOISE = Fraction(1, 10**9)
 
 
@@ -76,7 +78,7 @@ class Vocabulary:
     def statements(self, line: str) -> dict[str, Stated]:
         """The "cost", "length" and "lost" of a line that holds nothing else but asides on them."""
         found: dict[str, Stated] = {}
-        position = 0
+        line, position = _THOUSANDS.sub("", line), 0
         while position < len(line):
             if match := self._statement.match(line, position):
                 figure = Stated.read_sum(match[match.lastgroup or 0])
@@ -93,7 +95,7 @@ class Vocabulary:
         bare_total = rf"(?:total|sum)(?![\s:=]*\d+ (?:{unit_or_units})\b)"
         cost_words = "|".join((*self.cost_words, bare_total))
         restated = rf"(?:(?!\s*\(\d+ (?:{units})){_RESTATED})?"
-        cost = rf"(?:{cost_words}){_LINK}{_WORKING}(?P<cost>{_SUM}){restated}"
+        cost = rf"(?:{cost_words}){_LINK}{_WORKING}(?P<cost>{_SUM}){_COST_UNIT}{restated}"
         length = rf"(?:length|{units}){_LINK}(?P<length>\d{{1,9}})"
         count = rf"(?:total[:=] *|\()?(?P<count>\d{{1,9}}) (?:{units})"
         lost = rf"(?:lost|loses)(?: priority| weight)?{_LINK}(?P<lost>\d{{1,12}})"

@@ -8,8 +8,8 @@ from itertools import takewhile
 from typing import Any, Generic, TypeVar
 
 from ...core.errors import ScenarioError
-from .lines import Line, json_lines, text_lines
 from .statements import Stated, Vocabulary
+from .tokens import Line, text_lines
 
 ProblemT = TypeVar("ProblemT")
 PlanT = TypeVar("PlanT")
@@ -56,8 +56,6 @@ class PlanReader(Generic[ProblemT, PlanT]):
     from_lines: Callable[[ProblemT, Sequence[Line], int | None], PlanT]  # statements are already taken out
     # A JSON list as we write it. After None its items are read as lines, as other JSON values are.
     from_list: Callable[[ProblemT, list[Any], int | None], PlanT | None] = lambda problem, items, origin: None
-    list_holds: str  # for the message that refuses any other type
-    json_types: tuple[type, ...] = (list, str)
     # Why a stated cost may differ from the true score of a legal plan.
     hint_at_cost: Callable[[ProblemT, PlanT, Stated], str | None] = lambda problem, plan, stated: None
 
@@ -85,13 +83,16 @@ class PlanReader(Generic[ProblemT, PlanT]):
         return Submission(self._read_value(problem, plan, origin), cost, length, found)
 
     def _read_value(self, problem: ProblemT, value: object, origin: int | None) -> PlanT:
-        if not isinstance(value, self.json_types):
-            raise ScenarioError(f"'plan' must be a list with {self.list_holds}")
-        value = value or []
-        if isinstance(value, list) and (plan := self.from_list(problem, value, origin)) is not None:
+        if isinstance(value, dict):
+            value = [f"{key}: {_as_text(part)}" for key, part in value.items()]
+        items = value.splitlines() if isinstance(value, str) else value
+        if not isinstance(items, list):
+            raise ScenarioError("'plan' must be a list")
+        if (plan := self.from_list(problem, items, origin)) is not None:
             return plan
         try:
-            return self.from_lines(problem, json_lines(value), origin)
+            lines = [Line(at, _as_text(item).lower()) for at, item in enumerate(items, start=1)]
+            return self.from_lines(problem, lines, origin)
         except ScenarioError as error:
             raise ScenarioError(f"in 'plan': {re.sub('^line ', 'item ', str(error))}") from None
 
@@ -145,6 +146,10 @@ def _parse_json(text: str) -> object:
     if _JSON_OBJECT.match(text):
         raise ScenarioError(fault)
     return None
+
+
+def _as_text(item: object) -> str:
+    return item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
 
 
 def _first_stated(found: dict[str, Any], keys: Sequence[str]) -> Stated | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ..answers.lines import Line
+from ..answers.tokens import Line
 
 Cell = tuple[int, int]
 

@@ -1,77 +1,77 @@
-"""Reads parking plans as we print them and as people type them: columns, cells or a drawing."""
+"""Reads parking plans. Lines without numbers are titles.
+
+plan = drawing | {column} | {cell} | a line "row column" for each CCV
+"""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.errors import IllegalPlanError, ScenarioError
-from ..answers.lines import Line, require_whole
+from ...core.errors import IllegalPlanError
 from ..answers.statements import Vocabulary
 from ..answers.submissions import PlanReader
-from ..answers.words import coordinates, plain_words
-from .drawings import Cell, drawn_cells
+from ..answers.tokens import SIGNATURE, WHOLE, Grammar, Line, require_whole, words
+from .drawings import drawn_cells
 from .rules import ParkingProblem, Plan
 
 _OUR_COLUMNS = "columns by row, from 0:"
-_SIZE = re.compile(r"\b(n|size) ?[=:]? ?\d+|\b\d+ ?x ?\d+|\b\d+-(queens|ccvs)|^\d+ (queens|ccvs)")
-_CCV_BEFORE_CELL = re.compile(r"^((ccv|queen|vehicle) ?#?\d+|\d+[.)] )(?=\D+\d+\D+\d+\D*$)")
-_COLUMN_FIRST = re.compile(r"\bcol\D*\d+\W+row\D*\d")
-_PAIR = re.compile(r"[(\[] *-?\d+[ ,;]+-?\d+ *[)\]]|\d[\"']? ?: ?\d")
-_PLAIN_WORDS = plain_words(
-    r"(r|c|ccv|queen|vehicle|position|placement|result|board)s?|parking|final|are|at|in|on|of|for|by|each"
+_SIZE = r"\b(?:n|size) ?[=:]? ?\d+|\b\d+ ?x ?\d+|\b\d+-(?:queens|ccvs)|^\d+ (?:queens|ccvs)"
+_LABEL = r"^(?:(?:ccv|queen|vehicle) ?#?\d+|\d+[.)] )(?=\D+\d+\D+\d+\D*$)"
+_FILLER = words(
+    "(?:r|c|row|col|column|cell|plan|solution|answer|ccv|queen|vehicle|position|placement|result|board)s? "
+    "parking final my the is are to and at in on of for by each"
 )
-
-
-def _from_lines(problem: ParkingProblem, lines: Sequence[Line], origin: int | None) -> Plan:
-    if ours := [line for line in lines if line.text.startswith(_OUR_COLUMNS)]:
-        require_whole(ours[-1:])
-        return tuple(_numbers(ours[-1].sub(f"^{_OUR_COLUMNS}")))
-    if (cells := drawn_cells(problem.size, lines)) is not None:
-        return _from_cells(problem.size, cells, origin=0)
-    return _from_numbers(problem.size, lines, origin)
+_GRAMMAR = Grammar(
+    "give the column of each row, the cells, or a drawn board",
+    column_first=rf"col[a-z]*\W*?{WHOLE}\W+row\W*?{WHOLE}(?=\D*$)",
+    skip=f"{SIGNATURE}|{_LABEL}|{_FILLER}",
+    cell=rf"""[(\[] *{WHOLE}[ ,;]+{WHOLE} *[)\]]|{WHOLE}["']? ?: ?{WHOLE}""",
+    number=WHOLE,
+)
 
 
 def _from_list(problem: ParkingProblem, items: list[Any], origin: int | None) -> Plan | None:
     return _from_zero(items, problem.size, origin) if set(map(type, items)) == {int} else None
 
 
-def _from_numbers(size: int, lines: Sequence[Line], origin: int | None) -> Plan:
-    bare = [line.sub(_SIZE).sub(_CCV_BEFORE_CELL) for line in lines]
-    by_line = [(line, numbers) for line in bare if (numbers := _numbers(line))]
-    if not by_line:
-        raise ScenarioError("no plan was found; give the column of each row, the cells, or a drawn board")
-    numbers = [number for _, found in by_line for number in found]
-    a_pair_a_line = len(by_line) > 1 and all(len(found) == 2 for _, found in by_line)
-    marked_pairs = sum(len(_PAIR.findall(line.text)) for line, _ in by_line)
-    if a_pair_a_line or 2 * marked_pairs == len(numbers) > 2 or (size, len(numbers)) == (1, 2):
-        cells = list(zip(numbers[::2], numbers[1::2], strict=True))
-        return _from_cells(size, cells, origin)
-    if len(numbers) == 1 and (digits := re.search(rf"(?<!\d)\d{{{size}}}(?!\d)", by_line[0][0].text)):
-        numbers = [int(digit) for digit in digits[0]]  # as in 15863724
+def _from_lines(problem: ParkingProblem, lines: Sequence[Line], origin: int | None) -> Plan:
+    size = problem.size
+    if printed := [line for line in lines if line.text.startswith(_OUR_COLUMNS)][-1:]:
+        require_whole(printed)
+        return tuple(
+            number for token in _GRAMMAR.read(printed[0].sub(_OUR_COLUMNS)) for number in token.numbers
+        )
+    if (cells := drawn_cells(size, lines)) is not None:
+        return _from_cells(size, [number for cell in cells for number in cell], origin=0)
+    bare = (line.sub(_SIZE) for line in lines)
+    rows = [tokens for line in bare if re.search(r"\d", line.text) and (tokens := _GRAMMAR.read(line))]
+    if not rows:
+        raise _GRAMMAR.no_plan()
+    by_line = [
+        [n for token in row for n in token.numbers[:: -1 if token.kind == "column_first" else 1]]
+        for row in rows
+    ]
+    numbers = [number for found in by_line for number in found]
+    are_marked = all(token.kind != "number" for row in rows for token in row)
+    if (are_marked or all(len(found) == 2 for found in by_line)) and (len(numbers) > 2 or size == 1):
+        return _from_cells(size, numbers, origin)
+    if len(numbers) == 1 and re.fullmatch(rf"\d{{{size}}}", digits := rows[0][0].text):
+        numbers = list(map(int, digits))  # as in 15863724
     return _from_zero(numbers, size, origin)
 
 
-def _numbers(line: Line) -> list[int]:
-    numbers = coordinates(line, _PLAIN_WORDS, most_digits=18, advice="none is larger than the board")
-    return numbers[::-1] if len(numbers) == 2 and _COLUMN_FIRST.search(line.text) else numbers
-
-
-def _from_cells(size: int, cells: Sequence[Cell], origin: int | None) -> Plan:
-    rows = _from_zero([row for row, _ in cells], size, origin)
-    columns = _from_zero([column for _, column in cells], size, origin)
+def _from_cells(size: int, numbers: Sequence[int], origin: int | None) -> Plan:
+    """`numbers` are rows and columns by turns."""
     parked: dict[int, int] = {}
-    for row, column in zip(rows, columns, strict=True):
+    for row, column in zip(*(_from_zero(numbers[at::2], size, origin) for at in (0, 1)), strict=True):
         if not 0 <= row < size:
-            raise IllegalPlanError(
-                f"the CCV at {row, column} is outside the {size} x {size} cells, counting from 0"
-            )
+            raise IllegalPlanError(f"the CCV at {row, column} is outside the board, counting from 0")
         if row in parked:
             raise IllegalPlanError(
                 f"the CCVs at {row, parked[row]} and {row, column} share a row, counting from 0"
             )
         parked[row] = column
-    if len(parked) < size:
-        empty = next(row for row in range(size) if row not in parked)
+    if (empty := next((row for row in range(size) if row not in parked), None)) is not None:
         raise IllegalPlanError(f"row {empty} has no CCV, counting from 0")
     return tuple(parked[row] for row in range(size))
 
@@ -89,6 +89,4 @@ READER = PlanReader(
     ),
     from_lines=_from_lines,
     from_list=_from_list,
-    list_holds="the column of each row",
-    json_types=(list, str, dict),
 )

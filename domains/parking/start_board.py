@@ -4,7 +4,7 @@ import re
 import reprlib
 
 from ...core.errors import ScenarioError
-from ..answers.lines import text_lines
+from ..answers.tokens import text_lines
 from .drawings import drawn_cells
 from .rules import Plan
 

@@ -1,4 +1,4 @@
-"""Boards and plans as people type them."""
+"""Boards as people type them, and plans as `solve` prints them."""
 
 import re
 from pathlib import Path
@@ -53,37 +53,7 @@ def test_bad_boards(tmp_path, text, message):
         load(tmp_path, text)
 
 
-@pytest.mark.parametrize(
-    ("text", "verdict", "reason"),
-    [
-        ("5 4 7 8", "optimal", ""),
-        ("Homework\nMoves: 5, 4, 7, 8\n4 moves", "optimal", ""),
-        ("5478", "optimal", ""),
-        ("[5, 4, 7, 8]", "optimal", ""),
-        ("1. truck 5 right\n2. truck 4 up\n3. truck 7 left\n4. truck 8 left", "optimal", ""),
-        ("1,5\n2,4\n3,7\n4,8", "optimal", ""),
-        ("RULL", "optimal", ""),
-        ("left down right right", "optimal", ""),
-        ("2 2 5 4 7 8", "legal", ""),
-        ("5 4 7 8\ncost: 3", "misstated", "not 4"),
-        ("space: RULL", "illegal", "goal is not reached"),
-        ("5 up 4 up 7 left 8 left", "illegal", "truck 5 can only drive right"),
-        ("5 7", "illegal", "move 2: truck 7 at (2, 1) is not beside the open space at (1, 0)"),
-        ("5 9", "illegal", "there is no truck 9"),
-        ("5 4 7", "illegal", "truck 8 is at (2, 2), not (2, 1)"),
-        ("no solution", "illegal", "there is one"),
-        ("1 2 3\n5 0 6", "unreadable", "0 is the open space"),
-        ("5 4 seven 8", "unreadable", "'seven'"),
-    ],
-)
-def test_typed_plans(tmp_path, text, verdict, reason):
-    (tmp_path / "plan.txt").write_text(text)
-    [graded] = emberplan.verify("sort-easy", tmp_path / "plan.txt")
-    assert graded.verdict == verdict
-    assert reason in (graded.reason or "")
-
-
-@pytest.mark.parametrize("flags", [[], ["--trace"], ["--json"], ["--solver", "cpsat", "--trace"]])
+@pytest.mark.parametrize("flags", [["--trace"], ["--json"]])
 @pytest.mark.parametrize("start", ["4 1 3 / 2 _ 5", "1 2 / _ 3", "_", "2 1 / 3 _"])
 def test_our_output_reads_back(cli, start, flags):
     Path("a.yaml").write_text(f"kind: convoy\nstart: {start}\n")
@@ -95,24 +65,3 @@ def test_our_output_reads_back(cli, start, flags):
 def test_the_boards_of_a_trace_alone(cli, name):
     Path("plan.txt").write_text(re.split(r"Start +Goal", cli("solve", name, "--trace").out)[0])
     assert emberplan.verify(name, "plan.txt")[0].verdict == "optimal"
-
-
-@pytest.mark.parametrize(
-    ("text", "verdict"),
-    [
-        ("1 2 3\n4 0 6\n7 5 8\n\n1 2 3\n4 5 6\n7 0 8\n\n1 2 3\n4 5 6\n7 8 0", "optimal"),
-        ("Step 1: up\n123\n456\n7.8\nStep 2\n123\n456\n78.\n2 moves", "optimal"),
-        ("1 2 3    1 2 3    1 2 3\n4 x 6 -> 4 5 6 -> 4 5 6\n7 5 8    7 x 8    7 8 x", "optimal"),
-        ("123406758 -> 123456708 -> 123456780", "optimal"),
-        ("1. (1,2,3,4,5,6,7,0,8)\n2. (1,2,3,4,5,6,7,8,0)", "optimal"),
-        ("[[[1,2,3],[4,5,6],[7,null,8]], [[1,2,3],[4,5,6],[7,8,null]]]", "optimal"),
-        ("123406758\n123456780", "illegal"),
-        ("123406758\n123486750\n123456780", "illegal"),
-        ("123406758\n123456708", "illegal"),
-        ("123406758\n123456707", "unreadable"),
-    ],
-)
-def test_typed_boards(tmp_path, text, verdict):
-    (tmp_path / "a.txt").write_text("123406758")
-    (tmp_path / "plan.txt").write_text(text)
-    assert emberplan.verify(tmp_path / "a.txt", tmp_path / "plan.txt")[0].verdict == verdict

@@ -10,7 +10,6 @@ from emberplan.core.claims import Claim, Outcome
 from emberplan.experiments.marking.verifying import verify
 
 BEST = "ULLDDLLLLL\nRRRRRRRRLLLLLLLLL\n"
-LABELLED = "Truck 1: ULLDDLLLLL\nTruck 2: RRRRRRRRLLLLLLLLL\n"
 LATE = "W" + BEST
 
 
@@ -18,8 +17,6 @@ LATE = "W" + BEST
     ("text", "verdict", "cause", "code"),
     [
         (BEST + "Total distress: 166/15 (11.0667)\nLength: 17 turns", "optimal", None, 0),
-        (BEST + "distress = 11,07 in 17 turns", "optimal", None, 0),
-        (BEST + "My total distress is 11.1.", "optimal", None, 0),
         (LATE, "legal", None, 0),
         (BEST + "distress 11.08", "misstated", "11.08, not 166/15", 1),
         (BEST + "Total distress of all people: 12 units", "misstated", "12, not 166/15", 1),
@@ -27,16 +24,6 @@ LATE = "W" + BEST
         (BEST + "Turns: 16", "misstated", "length 16, not 17", 1),
         ("ULLLLLLL\nRRRRRRRRLLLLLLLLL", "illegal", "turn 6: truck 1 enters the fire", 1),
         ("No solution exists.", "illegal", "there is one", 1),
-        ("I think there is no plan because of the fire.", "illegal", "there is one", 1),
-        ("This map cannot be solved, sorry", "illegal", "there is one", 1),
-        ("I don't think it is impossible.", "unreadable", "no moves", 2),
-        ("Truck 1: ULLDDLLLLL (10 moves)\nTruck 2: RRRRRRRRLLLLLLLLL - 17 steps", "optimal", None, 0),
-        ("Truck 1 moves: ULLDDLLLLL\nMoves: 10\nTruck 2 moves: RRRRRRRRLLLLLLLLL", "optimal", None, 0),
-        ("RRRRRRRRLLLLLLLLL\nULLDDLLLLL", "illegal", "in the order 2, 1", 1),
-        ("U L2 D2 L5\nR8 L9", "unreadable", "line 1: 'L2' looks like a repeat count", 2),
-        ("Truck 1: U 2L 2D 5L\nTruck 2: 8R 9L", "unreadable", "repeat count", 2),
-        (LABELLED + "Distress: 3 or 4 5", "unreadable", "line 3", 2),
-        ("I ran out of time", "unreadable", "no moves", 2),
         ("", "unreadable", "empty", 2),
     ],
 )
@@ -69,32 +56,12 @@ def test_a_class(cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "verdict", "cost", "length"),
-    [
-        ("Distress: 8/3 + 42/5 = 166/15", "optimal", "166/15", None),
-        ("Distress: 2.67 + 8.4 = 11.07", "optimal", "11.07", None),
-        ("Distress = (2 * 4/3) + 7 x 1.2 = 2.67 + 8.4 = 11.07", "optimal", "11.07", None),
-        ("Distress: 8/3 + 42/5", "optimal", "8/3 + 42/5", None),
-        ("Distress: 8/3 + 42/5 = 12", "misstated", "12", None),
-        ("Distress: 11.07 (2.67 + 8.4)", "optimal", "11.07", None),
-        ("Distress: 11 1/15", "optimal", "11 1/15", None),
-        ("Distress: 11 2/15", "misstated", "11 2/15", None),
-        ("Distress: 50 (optimal)", "misstated", "50", None),
-        ("Distress: 11.07 (optimal) in 17 turns", "optimal", "11.07", "17"),
-        ("Distress: 11.07 (16 turns)", "misstated", "11.07", "16"),
-        ("Distress: 11.07\nRuntime: 5 seconds\nMoves: 27", "optimal", "11.07", None),
-        ("Person 1: 8/3\nP2: 42/5\nTotal: 50", "misstated", "50", None),
-        ("Total: 17 turns", "optimal", None, "17"),
-        ("Total: 27 moves", "optimal", None, None),
-        ("The total distress is 12.5 and it takes 17 turns.", "misstated", "12.5", "17"),
-        ("I got a distress of 11.07, which is optimal.", "optimal", "11.07", None),
-        ("The first truck needs 10 turns.", "optimal", None, None),
-        ("There is no plan shorter than this.", "optimal", None, None),
-    ],
+    ("figure", "verdict"),
+    [("11 1/15", "optimal"), ("8/3 + 42/5", "optimal"), ("11,1", "optimal"), ("11 2/15", "misstated")],
 )
-def test_stated_figures(cli, text, verdict, cost, length):
-    [row] = cli("verify", "assignment", "-", "--json", stdin=LABELLED + text).objects
-    assert (row["verdict"], row["stated_cost"], row["stated_length"]) == (verdict, cost, length)
+def test_a_stated_figure_is_checked_and_shown(cli, figure, verdict):
+    [row] = cli("verify", "assignment", "-", "--json", stdin=f"{BEST}Distress: {figure}\n17 turns").objects
+    assert (row["verdict"], row["stated_cost"], row["stated_length"]) == (verdict, figure, "17")
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a"])

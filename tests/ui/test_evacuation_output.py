@@ -162,7 +162,7 @@ def test_verify_reads_all_that_solve_writes(cli, seed):
         ("group 1, group 0, shelter", "illegal", "5 people in 4 seats"),
         ("truck 1: shelter 0", "illegal", "truck 1 does not exist"),
         ("truck 0: mill", "unreadable", "is not understood"),
-        ('{"plan": [[{"group": "a"}]]}', "unreadable", "has a stop that is not like"),
+        ('{"plan": [[{"group": "a"}]]}', "unreadable", "truck 0 needs"),
     ],
 )
 def test_typed_plans(cli, village, text, verdict, finding):

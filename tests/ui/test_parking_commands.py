@@ -114,53 +114,11 @@ def test_our_drawing_alone_is_read_back(cli):
     assert grade(cli, drawing, file=scenario(12))["valid"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1 3 0 2",
-        "2,4,1,3",
-        "2413",
-        "[1, 3, 0, 2]",
-        "My 4-queens solution\nN = 4\nColumns: (2, 4, 1, 3)\nConflicts: 0\nSteps: 12",
-        "1\n3\n0\n2\n",
-        "(0, 1) (1, 3) (3, 2) (2, 0)",
-        "1,2\r\n2,4\r\n3,1\r\n4,3\r\n",
-        "Row 1: column 1\nRow 2: column 3\nRow 3: column 0\nRow 4: column 2",
-        "CCV 1: (0, 1)\nCCV 2: (1, 3)\nCCV 3: (2, 0)\nCCV 4: (3, 2)",
-        "[[0, 1], [1, 3], [2, 0], [3, 2]]",
-        '{"plan": {"0": 1, "1": 3, "2": 0, "3": 2}}',
-        "Solution:\n.Q..\n...Q\nQ...\n..Q.",
-        "- C - -\n- - - C\nC - - -\n- - C -",
-        "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
-        "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
-        "+----+\n| C  |\n|   C|\n|C   |\n|  C |\n+----+",
-        "  a b c d\n---------\n1 | |X| | |\n2 | | | |X|\n3 |X| | | |\n4 | | |X| |\n---------",
-    ],
-)
-def test_plans_as_people_type_them(cli, text):
-    assert grade(cli, text)["verdict"] == "optimal"
-
-
-@pytest.mark.parametrize(
-    ("text", "verdict", "reason"),
-    [
-        ("1 3 2 0", "illegal", "(1, 3) and (2, 2) share a diagonal"),
-        ("2 4 2 3", "illegal", "(0, 1) and (2, 1) share a column"),
-        ("1 3 0", "illegal", "number of CCVs is 3"),
-        ("1 4 0 2", "illegal", "(1, 4) is outside"),
-        (".Q.Q\n....\nQ...\n..Q.", "illegal", "share a row"),
-        (".Q..\n....\nQ...\n..Q.", "illegal", "row 1 has no CCV"),
-        ("no solution", "illegal", "but there is one"),
-        ("1 3 0 2\nconflicts: 2", "misstated", "conflicts 2"),
-        (".Q..\n..Q\nQ...\n..Q.", "unreadable", "line 2"),
-        ("1 3 0 2 except", "unreadable", "'except'"),
-        ("1.5 3 0", "unreadable", "whole numbers"),
-        ("hello", "unreadable", "no plan was found"),
-    ],
-)
-def test_faulty_plans(cli, text, verdict, reason):
-    row = grade(cli, text)
-    assert (row["verdict"], reason in row["reason"]) == (verdict, True), row
+def test_stated_conflicts_are_checked(cli):
+    assert [grade(cli, f"1 3 0 2\nconflicts: {count}")["verdict"] for count in (0, 2)] == [
+        "optimal",
+        "misstated",
+    ]
 
 
 def test_a_given_origin_is_obeyed(cli):

@@ -66,32 +66,6 @@ def test_printed_routes_read_back_unless_summarised(cli, steps):
     assert (grade["verdict"], grade["length"]) == ("optimal", steps)
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("My route\n(0,0) -> (0,1) -> (0,2) -> (1,3)", "optimal"),
-        ("1. (1, 1)\n2. (1, 2)\n3. (1, 3)\n4. (2, 4)\n3 steps", "optimal"),
-        ("col,row\n0,0\n1,0\n2,0\n3,1", "optimal"),
-        ("[[0, 0], [0, 1], [0, 2], [1, 3]]", "optimal"),
-        ('{"plan": ["E", "E", "SE"]}', "optimal"),
-        ("Moves: 2E SE\nTotal cost: 34.14 m", "optimal"),
-        ("E x2, south-east", "optimal"),
-        ("1. east\n2. east\n3. south east", "optimal"),
-        ("EEES", "legal"),
-        ("EESE", "reads two ways"),
-        ("E E SE\nE Q", "not one"),
-        ("9999999E", "limit"),
-        ("N", "leaves the terrain"),
-        ("(0,0) (1,3)", "neighbour"),
-        ("<gpx/>", "coordinate system"),
-    ],
-)
-def test_typed_routes(cli, text, expected):
-    scenario([[0] * 4] * 2, (1, 3))
-    grade = graded(cli, text)
-    assert expected == grade["verdict"] or expected in (grade["reason"] or "")
-
-
 def reached(problem, cell):
     seen, waiting = {cell}, [cell]
     while waiting:

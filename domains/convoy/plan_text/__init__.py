@@ -1,119 +1,152 @@
-"""Reads truck-sorting plans as we print them and as people type them: truck numbers, directions or boards."""
+"""Reads truck-sorting plans.
+
+plan = boards | {title} {[count] {truck | direction}}      directions go with all trucks, or stand alone
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 
-from ....core.errors import ScenarioError
-from ...answers.lines import Line, json_lines, require_at_most
+from ....core.errors import IllegalPlanError, ScenarioError
 from ...answers.statements import Vocabulary
 from ...answers.submissions import PlanReader
-from ...answers.words import ARROW, WORD, move_letters
-from ..referee import DIRECTIONS
+from ...answers.tokens import (
+    DIRECTION,
+    SIGNATURE,
+    Grammar,
+    Line,
+    Token,
+    letters_of,
+    require_at_most,
+    with_plain_arrows,
+    words,
+)
+from ..referee import DIRECTIONS, replay
 from ..rules import SPACE, ConvoyProblem, Plan
 from .boards import plan_of_boards
-from .directions import Mover, check_directions, follow_directions
 
 _MAX_MOVES = 100_000
-_LIST_HOLDS = "the number of each truck that is moved"
-_OUR_HEADING = re.compile(r"move\s+truck\s+drives")
-_OUR_NO_MOVES = "the trucks already stand in the goal order."
-
-_TOKEN = re.compile(rf"[0-9]+|_|{WORD}|{ARROW}")
-_NUMBERING = re.compile(r"(?:(?:move|step|turn) ?#?)?([0-9]{1,6}) ?(?:[.):]| - )\s*(?=\S)")
-_FIRST_COLUMN = re.compile(r"(?:(?:move|step|turn) ?#?)?([0-9]{1,6})[\s,;]+(?=\D*\d+\D*$)")
-_SIGNATURE = re.compile(r"(name|student|author|id|date|course|class|scenario|solver|time|nodes)\b[a-z ]*:")
-_DIRECTION_OF = {name[0].upper(): name for name in DIRECTIONS}
-_MOVERS = dict.fromkeys(("truck", "trucks", "tile", "tiles"), Mover.TRUCK) | dict.fromkeys(
-    ("space", "blank", "gap", "hole"), Mover.SPACE
+_NAME_OF = {name[0].upper(): name for name in DIRECTIONS}
+_SIGNS = {"of_trucks": -1, "of_space": 1}  # from a direction to the step of the open space
+_COUNT = r"^(?:(?:move|step|turn) ?#?)?([0-9]{1,6})"
+_FILLER = words(
+    "(?:mov|driv|slid)(?:e[sd]?)? steps? plan solution answer path sequence order directions? "
+    "my the is in into to of then and open empty optimal t"
 )
-_FILLER = re.compile(
-    r"(mov|driv|slid)(e[sd]?)?|steps?|plan|solution|answer|path|sequence|order|directions?"
-    r"|my|the|is|in|into|to|of|then|and|open|empty|optimal|t"
+_GRAMMAR = Grammar(
+    "list the numbers of the trucks that are moved",
+    skip=f"{SIGNATURE}|{_FILLER}",
+    misfit=r"\(\s*\d+\s*,\s*\d+\s*\)|\d+\.\d+",  # a cell or a decimal
+    truck=r"[0-9]+|_",
+    direction=f"{DIRECTION}|{words('[udlr]+')}",
+    of_trucks=words("trucks? tiles?"),
+    of_space=words("space blank gap hole"),
 )
 
 
 def _from_list(problem: ConvoyProblem, items: list[Any], origin: int | None) -> Plan | None:
-    types = set(map(type, items))
-    if types == {list} and (plan := plan_of_boards(problem, json_lines(items))) is not None:
-        return plan
-    if not types <= {int, str}:
-        raise ScenarioError(f"'plan' must be a list with {_LIST_HOLDS}")
     require_at_most(_MAX_MOVES, len(items), "moves")
-    return None if str in types else tuple(items)
+    return tuple(items) if all(type(item) is int for item in items) else None
 
 
 def _from_lines(problem: ConvoyProblem, lines: Sequence[Line], origin: int | None) -> Plan:
-    if any(line.text == _OUR_NO_MOVES for line in lines):
+    if any(line.text == "the trucks already stand in the goal order." for line in lines):
         return ()
-    table = _our_table(lines)
-    lines = table or [line for line in lines if not _SIGNATURE.match(line.text)]
-    if not table and (plan := plan_of_boards(problem, lines)) is not None:
-        require_at_most(_MAX_MOVES, len(plan), "moves")
+    lines = _printed(lines) or lines
+    if (plan := plan_of_boards(problem, lines)) is not None:
         return plan
-    trucks, directions, movers = _moves(problem, _without_numbering(lines))
+    lines = _uncounted(with_plain_arrows(lines))
+    tokens = _GRAMMAR.read(*_GRAMMAR.below_titles(lines, "misfit", "truck", "direction"))
+    trucks = tuple(
+        truck for token in tokens if token.kind in ("truck", "misfit") for truck in _trucks(problem, token)
+    )
+    letters = "".join(letters_of(token) for token in tokens if token.kind == "direction")
+    require_at_most(_MAX_MOVES, max(len(trucks), len(letters)), "moves")
+    directions = [_NAME_OF[letter] for letter in letters]
     if directions and not trucks:
-        return follow_directions(problem, directions, movers.pop() if len(movers) == 1 else None)
+        said = {_SIGNS[token.kind] for line in lines for token in _GRAMMAR.scan(line) if token.kind in _SIGNS}
+        return _from_directions(problem, directions, sorted(said or _SIGNS.values()))
     if directions:
-        check_directions(problem, trucks, directions)
+        _check_directions(problem, trucks, directions)
     if not trucks and problem.start != problem.goal:
-        raise ScenarioError("no moves were found; list the numbers of the trucks that are moved")
-    return tuple(trucks)
+        raise _GRAMMAR.no_plan()
+    return trucks
 
 
-def _our_table(lines: Sequence[Line]) -> list[Line]:
-    """The moves in the table that `solve` prints, without the boards above and the summary below."""
-    heading = next((at for at, line in enumerate(lines) if _OUR_HEADING.fullmatch(line.text)), len(lines))
-    rows = takewhile(lambda line: line.text[:1].isdigit(), lines[heading + 1 :])
-    return [row.sub(r"^\S+\s+") for row in rows]
+def _printed(lines: Sequence[Line]) -> list[Line]:
+    """The table that `solve` prints, as it would be typed."""
+    at = next(
+        (at for at, line in enumerate(lines) if line.text.split() == ["move", "truck", "drives"]), len(lines)
+    )
+    return [
+        row.sub(r"^\S+\s+", "truck ")
+        for row in takewhile(lambda row: row.text[:1].isdigit(), lines[at + 1 :])
+    ]
 
 
-def _without_numbering(lines: Sequence[Line]) -> Sequence[Line]:
+def _uncounted(lines: Sequence[Line]) -> Sequence[Line]:
     """Numbers in front of the lines count the moves only if they run 1, 2, 3 and so on."""
-    for pattern, fewest in ((_NUMBERING, 1), (_FIRST_COLUMN, 3)):
-        numbers = [int(found[1]) for line in lines if (found := pattern.match(line.text))]
+    for pattern, fewest in (
+        (_COUNT + r" ?(?:[.):]| - )\s*(?=\S)", 1),
+        (_COUNT + r"[\s,;]+(?=\D*\d+\D*$)", 3),
+    ):
+        numbers = [int(found[1]) for line in lines if (found := re.match(pattern, line.text))]
         if len(numbers) >= fewest and numbers in (list(range(at, at + len(numbers))) for at in (0, 1)):
-            return [line.sub(f"^{pattern.pattern}") for line in lines]
+            return [line.sub(pattern) for line in lines]
     return lines
 
 
-def _moves(problem: ConvoyProblem, lines: Sequence[Line]) -> tuple[list[int], list[str], set[Mover]]:
-    """The trucks, the directions, and whose directions they are said to be."""
-    trucks: list[int] = []
-    directions: list[str] = []
-    movers: set[Mover] = set()
-    for line in lines:
-        if re.search(r"\(\s*\d+\s*,\s*\d+\s*\)", line.text):
-            raise line.error("a move is a truck's number, not a cell")
-        words = _TOKEN.findall(line.sub(r"(?<=\d) ?\u2192 ?(?=\d)", " ").text)  # that arrow means "and then"
-        movers |= {_MOVERS[word] for word in words if word in _MOVERS}
-        if not (trucks or directions or any(word.isdecimal() or move_letters(word) for word in words)):
-            continue  # a title
-        for word in words:
-            if word.isdecimal() or word == "_":
-                trucks += _trucks(problem, word, line)
-            elif letters := move_letters(word):
-                directions += (_DIRECTION_OF[letter] for letter in letters)
-            elif word not in _MOVERS and not _FILLER.fullmatch(word):
-                raise line.bad_word(word, "is neither a truck's number nor a direction")
-            require_at_most(_MAX_MOVES, max(len(trucks), len(directions)), "moves")
-    return trucks, directions, movers
-
-
-def _trucks(problem: ConvoyProblem, word: str, line: Line) -> Iterator[int]:
+def _trucks(problem: ConvoyProblem, token: Token) -> list[int]:
     has_single_digits = len(problem.start) <= 10  # so 523 can only be three trucks
-    for number in (word.lstrip("0") or "0") if has_single_digits else [word]:
-        if len(number) > 2:
-            raise line.bad_word(word, "is not a truck; put spaces between the numbers")
-        if number == "_" or int(number) == SPACE:
-            raise line.error(f"{number} is the open space; list the trucks that are moved, or whole boards")
-        yield int(number)
+    numbers = list(token.text.lstrip("0") or "0") if has_single_digits else [token.text]
+    if token.kind == "misfit" or len(numbers[0]) > 2:
+        raise token.error("is not a truck's number")
+    if token.text == "_" or SPACE in map(int, numbers):
+        raise token.error("names the open space; list the trucks that are moved, or whole boards")
+    return list(map(int, numbers))
+
+
+def _from_directions(problem: ConvoyProblem, directions: Sequence[str], signs: Sequence[int]) -> Plan:
+    """Some people say where the truck goes, and others where the space goes. The one that works counts."""
+    readings = [_follow(problem, directions, sign) for sign in signs]
+    whole = [reading for reading in readings if len(reading[0]) == len(directions)]
+    if chosen := [reading for reading in whole if reading[1]] or (len(whole) == 1 and whole):
+        return chosen[0][0]  # if both reach the goal, they have the same score
+    if len(signs) > 1:
+        raise IllegalPlanError("the directions miss the goal, as the trucks' and as the open space's")
+    made = len(readings[0][0])
+    fault = "no truck can drive" if signs[0] < 0 else "the open space cannot go"
+    raise IllegalPlanError(f"move {made + 1}: {fault} {directions[made]}")
+
+
+def _check_directions(problem: ConvoyProblem, trucks: Plan, directions: Sequence[str]) -> None:
+    """They must all be the trucks', or all the open space's."""
+    if len(trucks) != len(directions):
+        raise ScenarioError(f"there are {len(trucks)} number(s) but {len(directions)} direction(s)")
+    if _follow(problem, directions, _SIGNS["of_space"])[0] != trucks:
+        for frame in replay(problem, trucks):
+            if frame.move and frame.direction != (said := directions[frame.move - 1]):
+                fault = f"truck {frame.truck} can only drive {frame.direction}, not {said}"
+                raise IllegalPlanError(f"move {frame.move}: {fault}")
+
+
+def _follow(problem: ConvoyProblem, directions: Sequence[str], sign: int) -> tuple[Plan, bool]:
+    """The trucks moved while the directions stay inside the compound, and whether that reaches the goal."""
+    board, trucks = list(problem.start), []
+    for down, right in map(DIRECTIONS.__getitem__, directions):
+        space = board.index(SPACE)
+        row, column = space // problem.width + down * sign, space % problem.width + right * sign
+        if not (0 <= row < problem.height and 0 <= column < problem.width):
+            break
+        cell = row * problem.width + column
+        trucks.append(board[cell])
+        board[space], board[cell] = board[cell], SPACE
+    return tuple(trucks), tuple(board) == problem.goal
 
 
 READER = PlanReader(
     vocabulary=Vocabulary(cost_words=("cost",), length_units=("moves", "steps")),
     from_lines=_from_lines,
     from_list=_from_list,
-    list_holds=_LIST_HOLDS,
 )

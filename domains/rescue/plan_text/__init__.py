@@ -1,30 +1,56 @@
 """Reads rescue plans as we print them and as people type them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, permutations
 from typing import Any
 
 from ....core.errors import IllegalPlanError
-from ...answers.lines import Line, require_at_most, require_whole
 from ...answers.statements import Stated, Vocabulary
 from ...answers.submissions import PlanReader
+from ...answers.tokens import Line, require_at_most, require_whole
 from ..referee import score
 from ..rulebook import rulebook_of
 from ..rules import Plan, RescueProblem
-from .letters import read_printed
-from .typed import read_typed
+from .following import plan_of
+from .grammar import read_steps
 
 _MAX_MOVES = 20_000_000
 _MOST_MOVES_REORDERED = 5_000
 _MOST_ORDERS = 24
-_OUR_SUMMARY = "the plan is too long to list"
+_MAX_CHARACTERS = 200_000
+_OUR_HEADING = re.compile(r"turn(\s+truck \d{1,3})+")
+_OUR_ENTRY = r"([udlrw] (?:\(\d+, \d+\)|exit)|-)(?: p\d+)?"
+_OUR_ROW = re.compile(rf"\d+(\s+{_OUR_ENTRY})+")
 
 
 def _from_lines(problem: RescueProblem, lines: Sequence[Line], origin: int | None) -> Plan:
-    rules = rulebook_of(problem)
-    require_whole(line for line in lines if line.text.startswith(_OUR_SUMMARY))
-    return _in_truck_order(problem, read_printed(rules, lines) or read_typed(rules, lines, origin))
+    require_whole(line for line in lines if line.text.startswith("the plan is too long to list"))
+    if printed := _printed(lines):
+        lines, origin = printed, 0
+    elif not problem.trucks and any(line.text.startswith("status:") for line in lines):
+        return ()
+    else:
+        require_at_most(_MAX_CHARACTERS, sum(len(line.text) for line in lines), "characters; use JSON")
+    return _in_truck_order(problem, plan_of(rulebook_of(problem), read_steps(lines), origin))
+
+
+def _printed(lines: Sequence[Line]) -> list[Line]:
+    """The tables that `solve` prints, as they would be typed. Nothing for somebody's own table."""
+    typed, trucks = [], []
+    for line in lines:
+        if _OUR_HEADING.fullmatch(line.text):
+            trucks = re.findall(r"\d+", line.text)
+        elif trucks and line.text[:1].isdigit():
+            entries = re.findall(_OUR_ENTRY, line.text)
+            if not _OUR_ROW.fullmatch(line.text) or len(entries) != len(trucks):
+                return []
+            text = " ".join(f"t{truck} {entry}" for truck, entry in zip(trucks, entries, strict=True))
+            typed.append(Line(line.number, text.replace("exit", "(-1, -1)")))
+        elif not line.text.startswith("start"):
+            trucks = []
+    return typed
 
 
 def _from_list(problem: RescueProblem, items: list[Any], origin: int | None) -> Plan | None:
@@ -69,7 +95,5 @@ READER = PlanReader(
     vocabulary=Vocabulary(cost_words=("distress", "cost"), length_units=("turns", "steps")),
     from_lines=_from_lines,
     from_list=_from_list,
-    list_holds="the moves of each truck",
-    json_types=(list, str, dict),
     hint_at_cost=_hint_at_cost,
 )
