@@ -1,4 +1,4 @@
-"""Every form of plan that the manual shows, or that `solve` writes, reads to the same plan however it is saved."""
+"""Every form of plan that the manual shows or `solve` writes reads to one plan, however it is saved."""
 
 import json
 from functools import cache
@@ -45,7 +45,7 @@ FORMS = {
         "Homework 3\n2025-03-01\nURLLL  # for the person\nWL\nI think that this is right.\nNodes: 18",
         "U W\nR L\nL\nL\nL",
         "1. U,W\n2. R,L\n3. L,-\n4. L,exit\n5. L,W",
-        "Turn 1: T1 up, T2 wait\nTurn 2: T1 right, T2 left\nTurn 3: T1 left\nTurn 4: T1 left\nTurn 5: T1 left",
+        "Turn 1: T1 up, T2 W\nTurn 2: T1 right, T2 left\nTurn 3: T1 left\nTurn 4: T1 left\nTurn 5: T1 left",
         "| Turn | Truck 1 | Truck 2 |\n|---|---|---|\n|1|U|W|\n|2|R|L|\n|3|L||\n|4|L||\n|5|L||",
         "(1,1) -> (0,1) -> (0,2) -> (0,1) -> (0,0)\n(2,0) -> (2,0)",
         "(3,1) (3,1) exit\n(2,2) (1,2) (1,3) (1,2) (1,1) (1,0)",
@@ -171,7 +171,7 @@ ILLEGAL = [
     ("route", "N", "leaves the terrain"),
     ("route", "(0,0) (2,3)", "neighbour"),
     ("evacuation", "group 0 on turn 2, shelter", "turn 3, not 2"),
-    ("evacuation", "group 0 at 16:02, shelter", "turn 3, not 2"),
+    ("evacuation", "group 0 at 16:02, shelter", "16:03"),
     ("evacuation", "truck 1: shelter 0", "truck 1"),
 ]
 

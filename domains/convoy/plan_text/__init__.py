@@ -89,7 +89,7 @@ def _uncounted(lines: Sequence[Line]) -> Sequence[Line]:
     """Numbers in front of the lines count the moves only if they run 1, 2, 3 and so on."""
     for pattern, fewest in (
         (_COUNT + r" ?(?:[.):]| - )\s*(?=\S)", 1),
-        (_COUNT + r"[\s,;]+(?=\D*\d+\D*$)", 3),
+        (_COUNT + r"[\s,;]++(?=\D*\d+\D*$)", 3),
     ):
         numbers = [int(found[1]) for line in lines if (found := re.match(pattern, line.text))]
         if len(numbers) >= fewest and numbers in (list(range(at, at + len(numbers))) for at in (0, 1)):
