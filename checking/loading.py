@@ -12,7 +12,7 @@ from typing import Any
 from ..adapters.scenarios.documents import Document, parse_document
 from ..adapters.scenarios.mappings import LABEL, document_of
 from ..adapters.scenarios.sources import Source, label_of, name_of, read_source
-from ..adapters.scenarios.trip_files import Trip, trip_named
+from ..adapters.scenarios.trip_files import Trip, holds_trips, trip_named
 from ..core.errors import FieldError, ScenarioError
 from ..core.scenario import Scenario
 from ..kinds import KINDS
@@ -86,6 +86,8 @@ def _from_mapping(mapping: Mapping[str, Any], overrides: Mapping[str, object]) -
 def _read(path: str, overrides: Mapping[str, object]) -> Scenario:
     if trip := trip_named(path):
         return _route_of(trip)
+    if holds_trips(path):
+        raise ScenarioError(f"this is a list of trips; name one, as {path}#1, or give them all to 'check'")
     source = read_source(path)
     return scenario_of(parse_document(source), source, path, overrides)
 

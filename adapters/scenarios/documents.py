@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from ...core.errors import ScenarioError
-from .formats import is_board, other_format, output_format
+from .bare_text import is_board, only_looks_like_one
 from .number_runs import TAG, lift_runs
 from .sources import Source
 
@@ -51,14 +51,13 @@ class Document:
 
 def parse_document(source: Source) -> Document:
     """Read YAML, or a rescue map or a board alone. Unless the suffix promises YAML, the text decides."""
-    text, suffix = source.text, source.file.suffix.lower()
-    is_named_yaml = suffix in (".yaml", ".yml")
-    if not is_named_yaml and (output := output_format(text)):
-        raise ScenarioError(f"this is {output}")
-    if is_named_yaml or _YAML_KEY.search(text):
+    text = source.text
+    if source.file.suffix.lower() in (".yaml", ".yml") or _YAML_KEY.search(text):
         return _parse_yaml(text.replace("\N{NO-BREAK SPACE}", " "))  # as pasted from a web page
-    if other := other_format(text, suffix):
-        raise ScenarioError(f"this is {other}")
+    if only_looks_like_one(text):
+        raise ScenarioError(
+            "this is not a scenario: YAML with the key 'kind', or a rescue map or a board alone"
+        )
     if is_board(text):
         return _boards("\n".join(text.splitlines()))
     return Document({"kind": "rescue", "map": text}, blocks={("map",): 1})

@@ -13,7 +13,6 @@ from typing import NoReturn
 
 from ...core.errors import ScenarioError
 from .bundled import SCENARIO_SUFFIXES, examples
-from .formats import binary_format
 
 STDIN = "-"
 MAX_MEGABYTES = 8
@@ -60,7 +59,6 @@ def read_source(path: str, megabytes: int = MAX_MEGABYTES) -> Source:
 
 def source_of(data: bytes, file: Path, megabytes: int = MAX_MEGABYTES) -> Source:
     if len(data) > megabytes * 2**20:
-        require_text(data)
         raise ScenarioError(f"the file is larger than the limit of {megabytes} MB")
     return Source(decode(data), file, hashlib.sha256(data).hexdigest())
 
@@ -96,13 +94,7 @@ def _walk(top: str) -> Iterator[str]:
                 yield os.path.join(folder, name)
 
 
-def require_text(data: bytes) -> None:
-    if other := binary_format(data):
-        raise ScenarioError(f"this is {other}")
-
-
 def decode(data: bytes) -> str:
-    require_text(data)
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

@@ -8,10 +8,12 @@ from fractions import Fraction
 from pathlib import Path, PureWindowsPath
 
 from ...core.errors import ScenarioError
-from .formats import TRIPS
 from .sources import Source, read_source
 
 TRIPS_SUFFIX = ".scen"
+_FIRST_TRIP = re.compile(
+    r"\s*(version\s+[\d.]+\s+)?\d+[ \t]+[^\r\n]{1,500}\.map([ \t]+\d+){6}", re.IGNORECASE
+)
 _TRIP = re.compile(r"\d+\s+(\S.{0,500}?)" + r"\s+(\d{1,9})" * 6 + r"\s+(-?\d{1,12}(?:\.\d{1,30})?)")
 _FIELDS = "bucket, map, width, height, start x and y, goal x and y, and length"
 _NOISE = Fraction(1, 10**5)  # many files keep only six significant digits
@@ -52,7 +54,7 @@ def holds_trips(path: str) -> bool:
     if not os.path.isfile(path):
         return False
     with suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as stream:
-        return Path(path).suffix.lower() == TRIPS_SUFFIX or bool(TRIPS.match(stream.read(1000)))
+        return Path(path).suffix.lower() == TRIPS_SUFFIX or bool(_FIRST_TRIP.match(stream.read(1000)))
     return False
 
 

@@ -14,7 +14,6 @@ from itertools import islice
 from pathlib import Path
 
 from ...core.errors import ScenarioError
-from ..scenarios.sources import require_text
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
@@ -120,7 +119,6 @@ def _worksheets(file: Path, sheet: str | None) -> list[_Grid]:
 def table_text(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    require_text(data)
     # With a sample of one byte, no table is so untidy that valid UTF-8 loses to another reading.
     match = from_bytes(
         data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False

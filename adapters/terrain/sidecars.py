@@ -1,6 +1,6 @@
 """What the .prj and .aux.xml files beside a raster say about it."""
 
-import codecs
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +68,5 @@ def _text(file: Path) -> str:
         data = file.read_bytes()
     except OSError as error:
         raise ScenarioError(f"{file.name} cannot be read: {error.strerror}") from None
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    text = data.decode(json.detect_encoding(data), errors="replace")
     return "\n".join(line.strip() for line in text.splitlines()).strip("\n\0\x1a")

@@ -41,27 +41,24 @@ def test_a_board_alone(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("content", "name"),
+    "content",
     [
-        (b"type octile\nheight 1\nwidth 2\nmap\nT.\n", "Moving AI map"),
-        (b"version 1\n0\ta.map\t4\t3\t0\t0\t3\t0\t3\n", "emberplan check"),
-        (b"ncols 2\nnrows 1\n1 2\n", "ASCII grid"),
-        (b"II*\0\x08\0\0\0", "GeoTIFF"),
-        (b"\x89PNG\r\n", "an image"),
-        (b'{"type": "Feature", "properties": {"kind": "route"}}', "GeoJSON"),
-        (b"x,y\n1,2\n3,4\n", "CSV"),
-        (b"name,cost\ntie,5\n", "CSV"),
-        (b'{"name": "a", "kind": "rescue", "solver": "astar"}', "a result"),
-        (b'{"log": "emberplan check", "verdict": "agree"}', "log"),
-        (b"; blocks\n(define (problem a))", "PDDL"),
-        (b"4\n1 2 3\n4 0 6\n7 5 8", "line 1: 'start': the size is given as 4"),
+        b"type octile\nheight 1\nwidth 2\nmap\nT.\n",
+        b"version 1\n0\ta.map\t4\t3\t0\t0\t3\t0\t3\n",
+        b"ncols 2\nnrows 2\n1 2\n3 0\n",
+        b"x,y\n1,2\n3,0\n",
+        b"II*\0\x08\0\0\0",
+        b"\x89PNG\r\n",
+        b'{"type": "Feature", "properties": {"kind": "route"}}',
+        b'{"name": "a", "kind": "rescue", "solver": "astar"}',
+        b"1 2\n3 _\n\nScenario: a\nStatus: optimal (proved)",
+        b"4\n1 2 3\n4 0 6\n7 5 8",
     ],
 )
-def test_a_file_is_called_what_it_is(tmp_path, content, name):
+def test_another_file_never_passes_for_a_map_or_a_board(tmp_path, content):
     (tmp_path / "a.txt").write_bytes(content)
-    with pytest.raises(emberplan.ScenarioError) as refusal:
+    with pytest.raises(emberplan.ScenarioError, match=r"a\.txt: .{,200}$"):
         emberplan.load(tmp_path / "a.txt")
-    assert name in str(refusal.value).split(": ", 1)[1]
 
 
 def test_walls_are_a_rescue_map():

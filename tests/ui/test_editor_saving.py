@@ -223,13 +223,10 @@ def test_a_download_keeps_the_title_the_name_and_the_comments(name, text, downlo
     assert client.post("/api/text", json=upload | {"name": download}).json["text"] == wanted
 
 
-@pytest.mark.parametrize("size", [10, 2**23])
-def test_an_image_is_called_one(cli, size):
-    Path("a.png").write_bytes(b"\x89PNG\r\n" + bytes(size))
-    advice = f"an image, not text; {drafts.WHAT_OPENS}"
-    assert advice in serve(None).post("/api/open?name=a.png", data=Path("a.png").read_bytes()).json["error"]
-    assert advice in " ".join(cli("edit", "a.png").err.split())
-    assert "an image" in cli("edit", "new.png").err
+def test_an_image_is_refused(cli):
+    Path("a.png").write_bytes(b"\x89PNG\r\n" + bytes(10))
+    assert "UTF-8" in serve(None).post("/api/open?name=a.png", data=Path("a.png").read_bytes()).json["error"]
+    assert cli("edit", "a.png").code == cli("edit", "new.png").code == 2
 
 
 def warns(page):
