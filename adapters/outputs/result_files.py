@@ -132,7 +132,8 @@ def _is_stream(file: Path) -> bool:
 def _standard_descriptor(file: Path) -> int | None:
     for descriptor in (1, 2):
         with suppress(OSError):
-            if os.path.samestat(os.stat(file), os.fstat(descriptor)):
+            status = os.fstat(descriptor)  # on Windows no device or pipe has a number
+            if status.st_ino and os.path.samestat(os.stat(file), status):
                 return descriptor
     return None
 

@@ -1,22 +1,27 @@
-"""Asks a user's running program one line at a time, and never waits for it beyond the budget."""
+"""Asks a user's running program one line at a time.
+
+Reads and writes block, as Windows cannot wait on pipes. So one thread asks, and another calls `look`.
+"""
 
 import codecs
-import os
 import re
-import selectors
 import sys
 import time
-from subprocess import Popen
-from typing import Any
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from subprocess import Popen, TimeoutExpired
+from typing import IO, Any
 
 from ...core.budget import Budget, OutOfBudgetError
 from ...core.errors import ScenarioError
+from ..background import Background
 from .line_protocol import estimate_in
 
 _LONGEST_ANSWER = 1_000  # bytes
 _MOST_SHOWN = 20_000  # characters of standard error
 _CHUNK = 1 << 16
-_SECONDS_BETWEEN_POLLS = 0.05
+_MOST_CHUNKS_LEFT_OVER = 16
 _SECONDS_OF_GRACE = 0.5  # for an answer that is under way when the budget ends, and for the program to exit
 _SECONDS_BEFORE_HINT = 5.0
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -34,23 +39,21 @@ class Conversation:
         self._label, self._process, self._budget = label, process, budget
         self._input, self._output = process.stdin, process.stdout
         self._log = _Log(label)
-        self._selector = selectors.PollSelector()
-        self._selector.register(process.stdout, selectors.EVENT_READ)
-        self._selector.register(process.stderr, selectors.EVENT_READ)
-        os.set_blocking(self._input.fileno(), False)
-        self._unsent = self._received = b""
+        self._logging = _reading(process.stderr, self._log.add)
         self._asked = 0
+        self._asked_at: float | None = None  # while an answer is awaited
         self._slowest = 0.0
-        self._is_cut_off = False
+        self._last_in_budget = self._last_alive = time.monotonic()
+        self._is_hint_due = True
 
     def estimate(self, question: bytes) -> Any:
-        if self._is_cut_off:
-            self._budget.check()
         self._asked += 1
+        self._asked_at = began = time.monotonic()
         self._send(question)
-        self._await_line()
-        line, _, rest = self._received.strip().decode("utf-8-sig", "replace").partition("\n")
-        self._received = b""
+        line, _, rest = self._receive().strip().decode("utf-8-sig", "replace").partition("\n")
+        self._asked_at = None
+        if self._asked > 1:  # the first answer includes the program's start
+            self._slowest = max(self._slowest, time.monotonic() - began)
         try:
             estimate = estimate_in(line.strip())
         except ValueError:
@@ -60,84 +63,59 @@ class Conversation:
                 f"{self._label} must answer with a number, but printed {line.strip()[:60]!r}; {hint}. "
                 f"State {self._asked:,} was {state[:120]}{'...' * (len(state) > 120)}"
             ) from None
-        if rest or self._unsent:
+        if rest:
             raise self._out_of_step()
         return estimate
 
+    def look(self) -> None:
+        """Raises if an answer is awaited past the budget, or past the program's end."""
+        now, asked_at = time.monotonic(), self._asked_at
+        if asked_at is None or not self._budget.stop_reason:
+            self._last_in_budget = now
+        if asked_at is None or self._process.poll() is None:
+            self._last_alive = now
+        if asked_at is None:
+            return
+        if now - self._last_alive > _SECONDS_OF_GRACE:  # a program that it started holds its output open
+            raise self._ended()
+        if now - self._last_in_budget > _SECONDS_OF_GRACE:
+            raise self._late(now - asked_at)
+        if self._is_hint_due and self._asked == 1 and now - asked_at > _SECONDS_BEFORE_HINT:
+            self._is_hint_due = False
+            _show(f"still waiting for the first answer of {self._label}; {_FLUSH}\n")
+
     def finish(self) -> None:
         """End its input, and hear it out. A number that is left over means that the answers were shifted."""
-        if self._is_cut_off:
-            return
         self._input.close()
-        self._hear_out()
-        for line in self._received.decode(errors="replace").splitlines():
-            try:
-                estimate_in(line.strip())
-            except ValueError:
-                continue
+        left_over = deque[bytes](maxlen=_MOST_CHUNKS_LEFT_OVER)
+        if _reading(self._output, left_over.append).ends_within(_SECONDS_OF_GRACE):
+            self._logging.ends_within(_SECONDS_OF_GRACE)
+        if any(map(_is_estimate, b"".join(left_over.copy()).decode(errors="replace").splitlines())):
             raise self._out_of_step()
 
-    def _await_line(self) -> None:
-        began = last_in_budget = time.monotonic()
-        is_hint_due = self._asked == 1
-        while b"\n" not in self._received.lstrip():
-            was_busy = self._exchange()
-            if len(self._received) > _LONGEST_ANSWER and b"\n" not in self._received.lstrip():
+    def _send(self, data: bytes) -> None:
+        with suppress(OSError):  # its output will tell what became of it
+            while data:
+                data = data[self._input.write(data) :]
+
+    def _receive(self) -> bytes:
+        received = b""
+        while b"\n" not in received.lstrip():
+            if len(received) > _LONGEST_ANSWER:
                 raise ScenarioError(
                     f"{self._label} printed over {_LONGEST_ANSWER:,} bytes that are no answer, "
-                    f"beginning {self._received[:40].decode(errors='replace')!r}; {_ONE_LINE}"
+                    f"beginning {received[:40].decode(errors='replace')!r}; {_ONE_LINE}"
                 )
-            if self._output not in self._selector.get_map() or not (was_busy or self._is_running()):
+            if not (data := self._output.read(_CHUNK)):
                 raise self._ended()
-            now = time.monotonic()
-            if not self._budget.stop_reason:
-                last_in_budget = now
-            elif now - last_in_budget > _SECONDS_OF_GRACE:
-                raise self._late(now - began)
-            if is_hint_due and now - began > _SECONDS_BEFORE_HINT:
-                is_hint_due = False
-                _show(f"still waiting for the first answer of {self._label}; {_FLUSH}\n")
-        if self._asked > 1:  # the first answer includes the program's start
-            self._slowest = max(self._slowest, time.monotonic() - began)
-
-    def _send(self, data: bytes) -> None:
-        """As much as the pipe takes. A program that does not read must not block us."""
-        was_waiting = bool(self._unsent)
-        try:
-            self._unsent = data[self._input.write(data) or 0 :]
-        except BrokenPipeError:
-            self._unsent = b""  # its output will tell what became of it
-        if self._unsent and not was_waiting:
-            self._selector.register(self._input, selectors.EVENT_WRITE)
-        elif was_waiting and not self._unsent:
-            self._selector.unregister(self._input)
-
-    def _exchange(self) -> bool:
-        """Serve the pipes that are ready. False if none was for a while."""
-        ready = self._selector.select(_SECONDS_BETWEEN_POLLS)
-        for pipe, _ in ready:
-            if pipe.fileobj is self._input:
-                self._send(self._unsent)
-            elif not (data := os.read(pipe.fd, _CHUNK)):
-                self._selector.unregister(pipe.fileobj)
-            elif pipe.fileobj is not self._output:
-                self._log.add(data)
-            elif len(self._received) < _CHUNK:
-                self._received += data
-        return bool(ready)
-
-    def _hear_out(self) -> None:
-        deadline = time.monotonic() + _SECONDS_OF_GRACE
-        while self._selector.get_map() and time.monotonic() < deadline:
-            self._exchange()
-
-    def _is_running(self) -> bool:
-        return self._process.poll() is None
+            received += data
+        return received
 
     def _ended(self) -> ScenarioError:
-        self._hear_out()
-        if self._is_running():
-            time.sleep(2 * _SECONDS_BETWEEN_POLLS)  # its pipes close just before it exits
+        self._asked_at = None
+        self._logging.ends_within(_SECONDS_OF_GRACE)
+        with suppress(TimeoutExpired):
+            self._process.wait(_SECONDS_OF_GRACE)  # its pipes close just before it exits
         code = self._process.poll()
         if code is None:
             how = "closed its output"
@@ -150,7 +128,6 @@ class Conversation:
 
     def _late(self, waited: float) -> Exception:
         """A program that is only as slow as it was before has done nothing wrong."""
-        self._is_cut_off = True
         reason = self._budget.stop_reason
         if reason == "interrupted" or waited < 2 * self._slowest:
             return OutOfBudgetError(f"{reason}, and your heuristic {self._label} had not answered")
@@ -183,6 +160,26 @@ class _Log:
     def last_words(self) -> str:
         """In a stack trace the cause is the last line that is not indented."""
         return next((line[:200] for line in reversed(self._end.splitlines()) if line[:1].strip()), "")
+
+
+def _reading(pipe: IO[bytes], hear: Callable[[bytes], None]) -> Background[None]:
+    """A thread that runs until the pipe ends or is closed."""
+
+    def read() -> None:
+        while data := pipe.read(_CHUNK):
+            hear(data)
+
+    thread = Background(read)
+    thread.start()
+    return thread
+
+
+def _is_estimate(line: str) -> bool:
+    try:
+        estimate_in(line.strip())
+    except ValueError:
+        return False
+    return True
 
 
 def _show(text: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from contextvars import ContextVar
@@ -15,6 +16,7 @@ from ..background import Returned
 from .conversation import Conversation
 from .line_protocol import state_line
 from .process_groups import guarded_process
+from .supervision import watched
 
 # A UserProgram is only a description, which workers are sent. The process belongs to one search.
 _conversation: ContextVar[Conversation] = ContextVar("conversation")
@@ -28,7 +30,7 @@ class UserProgram:
     @staticmethod
     def from_command(label: str, command: str) -> "UserProgram":
         try:
-            arguments = tuple(shlex.split(command))
+            arguments = _words_of(command)
         except ValueError as error:
             raise ScenarioError(f"{label} cannot be split into words: {str(error).lower()}") from None
         if not arguments or "\0" in command:
@@ -51,14 +53,26 @@ class UserProgram:
                 hint = "if it is a script, put its interpreter first"
                 raise ScenarioError(f"{self.label} cannot be started: {error.strerror}; {hint}") from None
             conversation = Conversation(self.label, process, budget)
-            stack.callback(_conversation.reset, _conversation.set(conversation))
-            returned = work()
+
+            def converse() -> Returned:
+                _conversation.set(conversation)
+                return work()
+
+            returned = watched(converse, conversation.look)
             conversation.finish()
             return returned
 
     def __call__(self, state: object) -> Any:
         """Only within `run_during`."""
         return _conversation.get().estimate(state_line(state))
+
+
+def _words_of(command: str) -> tuple[str, ...]:
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""  # there a backslash is part of a path
+    return tuple(words)
 
 
 def _why_not_found(program: str) -> str:

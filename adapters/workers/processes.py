@@ -1,6 +1,7 @@
 """Runs pickled calls in child processes, each of which can die without harm to the others.
 
-The standard library's process pool fails every call in flight when one process dies, and cannot stop a call.
+The standard library's pool fails every call in flight when one process dies, and cannot stop a call.
+Nothing built on `multiprocessing`, as Pebble and loky are, can start a process inside a Dask worker.
 """
 
 import os

@@ -127,6 +127,9 @@ def test_numbers_as_languages_print_them():
     [
         ("input(); 1 / 0", "exit code 1 before it answered state 1: ZeroDivisionError"),
         ("input(); print(0, flush=True)", "exit code 0 before it answered state 2"),
+        ("os.fork() or time.sleep(60)", "exit code 0 before it answered state 1"),
+        ("os.close(1); time.sleep(60)", "closed its output"),
+        ("input(); print(0, flush=True); input(); print('0\\n0', flush=True)", "more lines"),
         ("os.kill(os.getpid(), 9)", "was killed by signal 9"),
         ("input(); print('Enter a state')", "printed 'Enter a state'"),
         ("input(); print('1,5')", "write decimals with a point"),

@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import io
 import os
+import sys
 
 from .process import run_as_process
 
@@ -13,4 +15,6 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if sys.platform == "win32" and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # in a file or a pipe, names would be cut to the code page
     run_as_process(f"{__name__}.app", "run")

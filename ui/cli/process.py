@@ -60,7 +60,7 @@ def _repeat_lost_interrupt(lost: "sys.UnraisableHookArgs") -> None:
     import threading
 
     if lost.exc_type is KeyboardInterrupt and _received:
-        threading.Timer(0.01, os.kill, (os.getpid(), _received.pop()[0])).start()
+        threading.Timer(0.01, signal.raise_signal, (_received.pop()[0],)).start()
     else:
         sys.__unraisablehook__(lost)
 
