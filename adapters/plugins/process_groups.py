@@ -6,16 +6,15 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from subprocess import DEVNULL, PIPE, Popen
+from typing import Any
 
 
 @contextmanager
 def guarded_process(arguments: Sequence[str]) -> Iterator[Popen[bytes]]:
     """With three unbuffered pipes. Ctrl-C does not reach it. Raises OSError if it cannot start."""
-    start = partial(Popen[bytes], arguments, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     if sys.platform == "win32":
-        with start(creationflags=subprocess.CREATE_NEW_PROCESS_GROUP) as process:
+        with _start(arguments, creationflags=subprocess.CREATE_NEW_PROCESS_GROUP) as process:
             try:
                 yield process
             finally:
@@ -28,7 +27,7 @@ def guarded_process(arguments: Sequence[str]) -> Iterator[Popen[bytes]]:
         guarding = [sys.executable, "-I", "-S", "-c", killing]
         with (
             Popen(guarding, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0) as guard,
-            start(process_group=guard.pid) as process,
+            _start(arguments, process_group=guard.pid) as process,
         ):
             try:
                 yield process
@@ -36,3 +35,7 @@ def guarded_process(arguments: Sequence[str]) -> Iterator[Popen[bytes]]:
                 with suppress(OSError):
                     os.killpg(guard.pid, signal.SIGKILL)
                 process.kill()  # it may have left the group
+
+
+def _start(arguments: Sequence[str], **grouping: Any) -> Popen[bytes]:
+    return Popen(arguments, bufsize=0, stdin=PIPE, stdout=PIPE, stderr=PIPE, **grouping)

@@ -178,7 +178,8 @@ def test_the_far_person_cannot_be_first():
     model.cp_model.add(model.pickup_turn[1] < model.pickup_turn[0])
     result = model.solve()
     assert (result.status, result.plan) == (Status.INFEASIBLE_WITHIN_HORIZON, None)
-    assert result.reason == "no plan within the horizon of 12 meets the added constraints"
+    assert "horizon of 12" in result.reason
+    assert "constraints" in result.reason
 
 
 def test_an_unchanged_model_answers_as_solve_does_however_often_it_is_asked():

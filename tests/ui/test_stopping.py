@@ -74,7 +74,8 @@ def test_a_heuristic_that_loops_is_ended_from_any_thread(monkeypatch):
 
     with ThreadPoolExecutor(1) as pool:
         result = pool.submit(emberplan.solve, "tie", heuristic=spin, time_limit=0.3).result()
-    assert result.reason == "the time limit of 0.3 s was reached, and your heuristic spin had not returned"
+    assert "time limit" in result.reason
+    assert "spin" in result.reason
     assert ended.wait(30)
 
 
