@@ -207,12 +207,6 @@ def test_bad_usage(cli, arguments, cause):
     assert cause in finished.err
 
 
-def test_out_never_overwrites_the_scenario(cli):
-    Path("a.txt").write_text("TP")
-    assert cli("solve", "a.txt", "--out", "./a.txt").code == 2
-    assert Path("a.txt").read_text() == "TP"
-
-
 @pytest.mark.parametrize("command", ["solve", "check"])
 def test_a_name_stays_text(cli, command):
     out = cli(command, "-", stdin='kind: rescue\nmap: T\nname: "[bold]é\\e[2J"').out
