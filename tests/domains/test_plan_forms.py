@@ -170,7 +170,7 @@ ILLEGAL = [
     ("parking", ".Q..\n....\nQ...\n..Q.", "row 1 has no"),
     ("route", "N", "leaves the terrain"),
     ("route", "(0,0) (2,3)", "neighbour"),
-    ("evacuation", "group 0 on turn 2, shelter", "turn 3, not 2"),
+    ("evacuation", "group 0 on turn 2, shelter", "ends on turn 3"),
     ("evacuation", "group 0 at 16:02, shelter", "16:03"),
     ("evacuation", "truck 1: shelter 0", "truck 1"),
 ]

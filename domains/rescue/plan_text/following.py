@@ -7,7 +7,8 @@ from ....core.errors import IllegalPlanError, ScenarioError
 from ..referee import exits_in_words, require_legal_moves, score
 from ..rulebook import Rulebook
 from ..rules import MOVES, Cell, Plan, spell_moves
-from .grammar import BLANK, BY_TURN, OUT, Groups, Step, layouts
+from .grammar import BLANK, OUT, Step
+from .layouts import BY_TURN, Groups, layouts
 
 
 def plan_of(rules: Rulebook, steps: list[Step], origin: int | None) -> Plan:
@@ -65,17 +66,16 @@ class _Truck:
             raise step.line.error(f"{letter} leads to {'an exit' if is_out else self.cell} on this map")
 
     def _letter_to(self, cell: Cell) -> str:
-        if self.can_reach(cell):
-            return (
-                self.rules.exit_letters(self.cell)[0] if cell == OUT else spell_moves([self.cell, cell], "")
-            )
+        if cell == OUT and (exits := self.rules.exit_letters(self.cell)):
+            return exits[0]
+        if cell == OUT:
+            where = exits_in_words(self.rules.problem)
+            raise IllegalPlanError(f"ends on {self.cell}, but must exit, and {where}")
         if self.cell == OUT:
             raise IllegalPlanError(f"is on {cell} after its exit, but a truck never returns")
-        if cell == OUT:
-            raise IllegalPlanError(
-                f"ends on {self.cell}, but must exit, and {exits_in_words(self.rules.problem)}"
-            )
-        raise IllegalPlanError(f"jumps from {self.cell} to {cell}, but a move is one cell")
+        if not self.can_reach(cell):
+            raise IllegalPlanError(f"jumps from {self.cell} to {cell}, but a move is one cell")
+        return spell_moves([self.cell, cell], "")
 
 
 class _Reading:
@@ -95,30 +95,29 @@ class _Reading:
         self._trucks = [_Truck(rules, at) for at in (firsts if self.lists_starts else rules.problem.trucks)]
 
     def plan(self) -> Plan:
-        first = self._turns[0]
-        if (
-            self.lists_starts
-            and first[0].turn == 1
-            and "turn" in first[0].line.text
-            and not self._has_letters
-        ):
-            raise first[0].line.error("this may be the start or a wait; call the start turn 0")
-        if not self.lists_starts and not self._has_letters:
-            seated = _seated(self._trucks, first)
-            if any(
-                step.cell and not truck.can_reach(step.cell)
-                for truck, step in zip(seated, first, strict=False)
-            ):
-                raise ScenarioError("the first cells, row first, are neither the starts nor beside them")
-            self._trucks = self._trucks if self._by_turn else seated
+        if not self._has_letters:
+            self._begin(self._turns[0])
         for steps in self._turns[self.lists_starts :]:
             for truck, step in self._dealt(steps):
-                pads = step.move == BLANK or (step.move == "W" and (self._by_turn or step.turn is not None))
-                if step != Step() and not (
-                    truck.cell == OUT and (pads or (step.cell == OUT and not step.move))
-                ):
+                if step != Step() and not (truck.cell == OUT and self._holds_a_place(step)):
                     self._take(truck, step)
         return self._letters()
+
+    def _begin(self, first: list[Step]) -> None:
+        """The first cells tell whose tracks they are."""
+        if self.lists_starts and first[0].turn == 1 and "turn" in first[0].line.text:
+            raise first[0].line.error("this may be the start or a wait; call the start turn 0")
+        seated = _seated(self._trucks, first)
+        if any(at.cell and not truck.can_reach(at.cell) for truck, at in zip(seated, first, strict=False)):
+            raise ScenarioError("the first cells, row first, are neither the starts nor beside them")
+        if not self._by_turn:
+            self._trucks = seated
+
+    def _holds_a_place(self, step: Step) -> bool:
+        """For a truck that is out. A wait does so only where turns are listed."""
+        if step.move == "W":
+            return self._by_turn or step.turn is not None
+        return step.move == BLANK or (step.cell == OUT and not step.move)
 
     def _dealt(self, steps: list[Step]) -> Iterator[tuple[_Truck, Step]]:
         """Whose each step of a turn is. A truck that is out may be left out."""
@@ -140,9 +139,8 @@ class _Reading:
         except IllegalPlanError as fault:
             problem, turn = self.rules.problem, len(truck.letters) + 1
             require_legal_moves(problem, self._letters(), before_turn=turn)  # an earlier fault goes first
-            raise IllegalPlanError(
-                f"turn {turn}: truck {problem.trucks.index(truck.start) + 1} {fault}"
-            ) from None
+            number = problem.trucks.index(truck.start) + 1
+            raise IllegalPlanError(f"turn {turn}: truck {number} {fault}") from None
 
     def _letters(self) -> Plan:
         by_start = {truck.start: "".join(truck.letters) + truck.implied_exit for truck in self._trucks}

@@ -1,4 +1,4 @@
-"""The grammar of a typed rescue plan, and the ways to group its steps by truck or by turn.
+"""The grammar of a typed rescue plan.
 
 line  = [number] {"truck" N | "turn" N | step}      a label holds until the next of its kind
 step  = move [cell] | cell | "exit" | "-"
@@ -7,38 +7,31 @@ step  = move [cell] | cell | "exit" | "-"
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from itertools import groupby, pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
-from ....core.errors import IllegalPlanError, ScenarioError
 from ...answers.tokens import DIRECTION, SIGNATURE, WHOLE, Grammar, Line, letters_of, with_plain_arrows, words
 from ..rules import Cell
 
 BLANK, OUT = "-", (-1, -1)
-BY_TRUCK, BY_TURN = "truck by truck", "turn by turn"
 
 _MOVE = rf"{DIRECTION}|{words('[udlrw]+')}"
 _PAIR = rf"{WHOLE}[\s,;]+{WHOLE}"
 _REMARKS = (
     SIGNATURE,
     r"^\d{4}-\d\d-\d\d$|^\d+/\d+/\d+$|^(?:my )?(?:solution|answer)(?= ?[:=])",
+    # Working, such as "Person 1: 8/3", "picks up P2", "(10 moves)" and "Moves: 10 + 17"
     rf"^(?:(?:distress|cost) (?:of|for) )?(?:person|p\d+\b)(?!.*\b(?:{_MOVE})).*",
     r"(?:distress|cost)[\s:=]*[\d./]+|p\d+\b|pick(?:s|ed)?[ -]?up(?: person)?(?: \d+\b)?",
     r"[(\[](?:\d+ (?:move|turn|step)s?|(?:length|moves|turns|steps)[ :=]+\d+)[)\]]",
     r"\d+ (?:moves|turns|steps)\.?$|^(?:total |number of )*moves[ :=]+\d[\d +=]*\.?$",
+    words("moves? go goes to at then and plan path route starts? initial turn step trucks?"),
 )
 GRAMMAR = Grammar(
     "write moves (U D L R W) or cells (row, column)",
     turn=r"(?:(?:turn|step|time)[\s_#=]*|t ?= ?)\d{1,9}(?![\d.]+ ?m?s)(?: -(?= ))?",
     truck=r"(?:truck[\s_#]*|t)\d{1,9}",
-    skip="|".join(
-        (
-            *_REMARKS,
-            words("moves? go goes to at then and plan path route starts? initial turn step trucks?"),
-        )
-    ),
-    repeat=r"[udlrw]+(?: ?[x*^\u00d7] ?)?\d+(?!\d|, ?\d)|\d+[x*\u00d7]?[udlrw]\b",
+    skip="|".join(_REMARKS),
+    repeat=r"[udlrw]+(?: ?[x*^\u00d7] ?)?\d+(?!\d|, ?\d)|\d+[x*\u00d7]?[udlrw]\b",  # L2 may be turn 2
     # In front of a line, a number is a label unless it is half of a cell.
     number=r"^[|\s]*\d{1,9}(?!\d)(?:(?![\s,;]+-?\d)|(?=(?:\D+\d++\D+\d++)*+\D*$))",
     cell=rf"[(\[]\s*{_PAIR}\s*[)\]]|{_PAIR}",
@@ -59,9 +52,6 @@ class Step(NamedTuple):
     number: int | None = None  # in front of its line, where it may count turns or trucks
     bracket: int = 0  # how many brackets and bars have closed before it
     word: int = 0
-
-
-Groups = list[list[Step]]
 
 
 def read_steps(lines: Sequence[Line]) -> list[Step]:
@@ -119,50 +109,3 @@ def _is_slip(word: str) -> bool:
     """A mistyped move must be reported, never passed over as prose."""
     mostly_letters = sum(map(word.count, "udlrw")) >= 0.7 * len(word)
     return mostly_letters or bool(get_close_matches(word, ("down", "left", "right", "wait"), cutoff=0.75))
-
-
-def layouts(steps: list[Step], trucks: int) -> dict[str, Groups]:
-    """Both, where neither labels nor counts decide."""
-    if any(step.truck is not None for step in steps):
-        return {BY_TRUCK: _labelled_tracks([step for step in steps if step.move != BLANK], trucks)}
-    for before, step in pairwise(steps):
-        last, label = (one.number if one.turn is None else one.turn for one in (before, step))
-        goes_on = label == last and (step.turn is not None or step.line == before.line)
-        if last is not None and label not in (None, last + 1) and not goes_on:
-            raise step.line.error(f"turn {label} follows turn {last}; list each turn once, in order")
-    if any(step.turn is not None for step in steps):
-        return {BY_TURN: _split(steps, "turn")}
-    if trucks == 1:
-        return {BY_TRUCK: [steps]}
-    groups = next(
-        (found for by in ("line", "bracket", "word") if len(found := _split(steps, by)) > 1), [steps]
-    )
-    if len(groups) == trucks:
-        return {BY_TRUCK: groups} | ({BY_TURN: groups} if max(map(len, groups)) <= trucks else {})
-    miscount = f"it has moves for {len(groups)} truck(s), but the map has {trucks}"
-    if len(groups) < trucks != len(groups[0]):
-        raise IllegalPlanError(f"{miscount}, and each must exit")
-    if len(groups[0]) > trucks:
-        raise ScenarioError(miscount)
-    return {BY_TURN: groups}
-
-
-def _split(steps: list[Step], by: str) -> Groups:
-    groups = (list(group) for _, group in groupby(steps, attrgetter(by)))
-    return [group for group in groups if any(step.move != BLANK for step in group)]
-
-
-def _labelled_tracks(steps: list[Step], trucks: int) -> Groups:
-    first = 0 if any(step.truck == 0 for step in steps) else 1
-    first_turn = min((step.turn for step in steps if step.turn is not None), default=0)
-    tracks: Groups = [[] for _ in range(trucks)]
-    for step in steps:
-        if step.truck is None:
-            raise step.line.error("this names no truck, though other lines do")
-        if step.truck - first >= trucks:
-            raise step.line.error(f"there is a truck {step.truck} here, but the map has {trucks} truck(s)")
-        track = tracks[step.truck - first]
-        if step.turn is not None and step.turn - first_turn > len(track):
-            raise step.line.error(f"truck {step.truck} has nothing for an earlier turn; write its waits too")
-        track.append(step)
-    return tracks
