@@ -12,6 +12,7 @@ from .guided import GuidedMoves, Heuristic
 from .moves import Moves
 from .nearest import nearest
 from .ordered_tours import tours_for
+from .priced_tours import PricedTours
 from .size import fits
 
 __all__ = ["fits", "solve", "warm_up"]
@@ -88,3 +89,5 @@ def warm_up() -> None:
         may_follow=True,
     )
     solve(tiny, Options(), Budget())
+    moves = Moves(tiny, None, Budget())
+    PricedTours(moves)(moves.start)

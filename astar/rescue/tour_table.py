@@ -30,8 +30,6 @@ class TourTable:
     ) -> None:
         """A case may add `closures`, and a person who is `due` by a turn."""
         self._moves, self._people = moves, moves.task.people
-        if len(self._people) << len(self._people) > _BYTES // 8:
-            raise TooLargeError(f"{len(self._people)} people have too many subsets for the heuristic tours")
         layer = max(1, len(self._people) << len(self._people))
         turns = min(_BYTES // (layer * _BYTES_PER_PYTHON_INTEGER), most_turns(moves)) - 2
         self._closed = closed_by_turn([*moves.closures, *closures], moves.task.places, turns)

@@ -17,15 +17,19 @@ from .tour_table import TourTable, Values
 Fleet = tuple[tuple[int, int, int], ...]
 Estimate = tuple[float, float | Fraction, float]
 
-_MOST_PEOPLE_SHARED = 18  # among three trucks or more
 _BITS_AT_ONCE = 8
 _CACHE_BYTES = 150_000_000
 _BYTES_PER_ENTRY = 500
 
 
+def most_people(trucks: int) -> int:
+    """For the table. Among three trucks or more, to share n people takes 3^n steps."""
+    return 18 if trucks > 2 else 20
+
+
 class Tours:
     def __init__(self, moves: Moves, table: TourTable | None = None, cache_bytes: int = _CACHE_BYTES) -> None:
-        if len(moves.task.starts) > 2 and len(moves.task.people) > _MOST_PEOPLE_SHARED:
+        if len(moves.task.people) > most_people(len(moves.task.starts)):
             raise TooLargeError(
                 f"{len(moves.task.people)} people have too many subsets for the heuristic tours"
             )
