@@ -99,7 +99,7 @@ class Engine:
         elif found.finished:
             outcome = "infeasible"
         else:  # an earlier objective's solution still stands
-            outcome = "feasible" if self._record.outcome == "optimal" else self._record.outcome
+            outcome = "feasible" if self._record.outcome in ("optimal", "feasible") else "unknown"
         self._record = replace(self._record, outcome=outcome)
         return found
 

@@ -16,11 +16,15 @@ from ....models.weighted_sum import WeightedSum
 from ..bounds import Bounds
 from ..engine import Engine, Minimum
 from ..growth import next_horizon
+from .corridors import nodes_on, trips_of
 from .distances import FAR, DistanceTable
 from .patience import is_stalled
-from .schedules import Schedule, schedule_length
+from .schedules import Schedule, routes_of, schedule_length
 from .time_expanded import TimeExpandedModel
-from .tuning import ROUTE_TUNING, traffic_tuning
+from .tuning import DRIVE_TUNING, ROUTE_TUNING, traffic_tuning
+
+_DELAY = 2  # the turns that a truck may lose, in the second try along the best routes
+_EFFORT_OF_A_TRY = 2.0  # CP-SAT's deterministic seconds
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,7 @@ class HorizonSearch:
         first = self._options.first_horizon or table.least_length(table.reachable)
         self.horizon = min(first, table.most_turns)
         self._suggested: _Solution | None = None
+        self._floor: list[int] = []  # the routes' lost, cost and length, which no solution beats
 
     def solve_routes(self, *, lost_only: bool = False) -> tuple[int, Schedule] | None:
         """Grow the horizon with the traffic left out, which is far cheaper, until nobody is late.
@@ -54,9 +59,10 @@ class HorizonSearch:
         """
         table = self._table
         # Routes that lose no time end by then, so whoever is still late is held up by more than time.
-        enough = len(table.people) * int(table.travel[table.travel < FAR].max(initial=0))
+        longest = int(table.travel[table.travel < FAR].max(initial=0))
+        enough, is_bound = len(table.people) * longest, not (lost_only or self._is_constrained)
         while True:
-            built = TimeExpandedModel(table, self.horizon, self._budget)
+            built = TimeExpandedModel(table, self.horizon, self._budget, overtime=longest * is_bound)
             built.add_routes(may_wait=self._is_constrained)
             built.add_constraints()
             late = WeightedSum(tuple((1, pickup) for pickups in built.pickups.late for pickup in pickups))
@@ -66,9 +72,12 @@ class HorizonSearch:
             if (solution := results[-1].solution) is None:
                 return None
             if self.horizon >= enough or all((turn or 0) <= self.horizon for turn in solution.turns):
-                length = self._length_of(solution)
+                length = self._length_of(solution) + _DELAY * is_bound
                 self.horizon = min(max(self.horizon, length), table.most_turns)
                 self._suggested = solution
+                if is_bound:
+                    self._floor = _least_of(built, objectives, results)
+                    self._bounds.raise_to(*self._floor)
                 return results[0].bound, solution.schedule
             self._grow()
 
@@ -108,6 +117,8 @@ class HorizonSearch:
         built.add_constraints()
         if table is self._table:
             self._suggest_routes(built)
+        if self._floor and not (table.most_lost or built.pickups.cost.excess_bits):
+            built.cp_model.add(built.pickups.cost.rounded() >= self._floor[1])
         return built
 
     def _optima(
@@ -115,9 +126,12 @@ class HorizonSearch:
     ) -> Generator[tuple[_Solution | None, list[int]], None, None]:
         """After each objective, its solution and the bounds so far on lost, cost and length."""
         assert built.traffic
-        objectives, least = self._objectives(built), list[int]()
+        objectives, results = self._objectives(built), list[Minimum[_Solution]]()
         tuning = traffic_tuning(self._table.task, len(built.traffic.occupied))
         with self._engine.solving(self.horizon, name):
+            for delay in (0, _DELAY) if self._floor else ():
+                self._try_the_routes(built, delay)
+                yield None, self._noted(self._floor)
             for result in self._minimise_in_turn(built, objectives, tuning):
                 solution = result.solution
                 if result.finished and solution is None:
@@ -125,14 +139,28 @@ class HorizonSearch:
                 # An exit after the horizon would be a move that no constraint has seen.
                 if solution and not (self._is_constrained and solution.length > self.horizon):
                     self._bounds.offer(solution.paths)
-                is_merged = len(objectives) == 2 and least
-                least += (
-                    divmod(result.bound, built.length.objective.largest + 1) if is_merged else [result.bound]
-                )
-                self._engine.note_bound(
-                    least[0], Fraction(least[1], self._table.scale) if least[1:] else None
-                )
-                yield solution, least
+                results.append(result)
+                yield solution, self._noted(_least_of(built, objectives, results))
+
+    def _noted(self, least: list[int]) -> list[int]:
+        self._engine.note_bound(least[0], Fraction(least[1], self._table.scale) if least[1:] else None)
+        return least
+
+    def _try_the_routes(self, built: TimeExpandedModel, delay: int) -> None:
+        """Seek a plan with the model's variables fixed to the best routes, each up to `delay` turns late."""
+        assert self._suggested
+        assert built.traffic
+        table, model, schedule = self._table, built.cp_model.clone(), self._suggested.schedule
+        near = set(nodes_on(table, trips_of(table, routes_of(table, schedule), delay), self._budget))
+        model.clear_hints()  # type: ignore[no-untyped-call]
+        model.add_bool_and(~on for node, on in built.traffic.occupied.items() if node not in near)
+        for _, _, person, arrival in schedule:
+            model.add_bool_or(
+                on for turn, on in built.pickups.on[person].items() if 0 <= turn - arrival <= delay
+            )
+        objective = built.pickups.cost.then(built.length.objective) if delay else built.length.objective
+        tuning = f"{DRIVE_TUNING} max_deterministic_time: {_EFFORT_OF_A_TRY}"
+        self._bounds.offer(self._engine.minimise(model, objective, built.traffic.read, tuning).solution)
 
     def _objectives(self, built: TimeExpandedModel) -> list[WeightedSum]:
         """Lost, cost and length. The last two are one sum where CP-SAT can hold it, which saves a search."""
@@ -188,6 +216,15 @@ class HorizonSearch:
             raise RuntimeError("the model of every plan left its own optimum unproved")
         usual = self.horizon + max(3, self.horizon // 4)
         self.horizon = min(next_horizon(self.horizon, self._options, usual), self._table.most_turns)
+
+
+def _least_of(
+    built: TimeExpandedModel, objectives: list[WeightedSum], results: list[Minimum[_Solution]]
+) -> list[int]:
+    """The bounds on lost, cost and length, as far as the results go."""
+    least = [result.bound for result in results]
+    is_merged = len(least) == len(objectives) == 2
+    return [least[0], *divmod(least[1], built.length.objective.largest + 1)] if is_merged else least
 
 
 def _read(built: TimeExpandedModel, solver: CpSolver) -> _Solution:

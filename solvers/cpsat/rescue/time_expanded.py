@@ -34,8 +34,16 @@ class TimeExpandedModel:
     """
 
     def __init__(
-        self, table: DistanceTable, horizon: int, budget: Budget, *, names: Names = NUMBERED, never: int = 0
+        self,
+        table: DistanceTable,
+        horizon: int,
+        budget: Budget,
+        *,
+        names: Names = NUMBERED,
+        never: int = 0,
+        overtime: int = 0,
     ) -> None:
+        """Without the traffic, the length can be told apart for `overtime` more turns."""
         self._table, self.horizon, self._budget, self._names = table, horizon, budget, names
         self.routes: Routes | None = None
         self.traffic: Traffic | None = None
@@ -45,7 +53,7 @@ class TimeExpandedModel:
         self.cp_model = CpModel()
         windows = [[*self._turns_in_time(person), *self._late_turn(person)] for person in table.people]
         self.pickups = Pickups(self.cp_model, table.task, windows, horizon, names=names, never=never)
-        most = min(horizon + 1, table.most_turns)
+        most = min(horizon + 1 + overtime, table.most_turns)
         self.length = Length(self.cp_model, min(table.least_length(()), most), most)
 
     def _turns_in_time(self, person: int) -> range:
