@@ -29,6 +29,12 @@ class TooLargeError(OutOfBudgetError):
     """A model, table or search would not fit in memory."""
 
 
+class TimeLeft(float):
+    """The seconds that reading has left of a time limit. Messages name the `whole`."""
+
+    whole: float
+
+
 class Budget:
     """One solver run's clock, which starts now. Any thread may set `interrupt`."""
 
@@ -40,6 +46,7 @@ class Budget:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         self._seconds = seconds or math.inf
+        self._limit = seconds.whole if isinstance(seconds, TimeLeft) else self._seconds
         self._started = SOLVER_CLOCK.now()
         self._interrupt = interrupt or threading.Event()
         self._on_progress = on_progress
@@ -65,7 +72,7 @@ class Budget:
         if self._interrupt.is_set():
             return "interrupted"
         if self.elapsed >= self._seconds:
-            return f"the time limit of {self._seconds:g} s was reached"
+            return f"the time limit of {self._limit:g} s was reached"
         return None
 
     def share(self, seconds: float) -> "Budget":

@@ -7,6 +7,7 @@ from ..pickups import NEVER, CostCurve, Person
 from .leg_table import LegTable, no_legs
 from .network import Network
 from .rules import EvacuationProblem, Plan, Stop, Truck
+from .single_drives import SingleDrives
 from .task import EvacuationTask, Load, Tours, Vehicle
 
 
@@ -86,6 +87,7 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
         legs=LegTable(network, places, last_departures, stays, max(one.ready for one in vehicles))
         if trucks
         else no_legs(len(places), len(stays), len(shelters)),
+        soonest=SingleDrives(network, places, stays) if trucks else lambda *_: [],
     )
     return CompiledEvacuation(
         task, tuple(places), tuple(trucks), tuple(usable), len(problem.trucks), len(problem.shelters)

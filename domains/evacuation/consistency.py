@@ -10,7 +10,8 @@ from .dividing import can_be_divided
 from .keys import GroupKeys, PlaceKeys, ShelterKeys, TruckKeys
 from .listing import Entry
 from .place_names import essence
-from .rules import EvacuationProblem, Road
+from .rules import EvacuationProblem
+from .union_find import leaders_of
 
 NEEDS_A_MAP = "needs roads with coordinates, from GraphML or a line layer"
 
@@ -105,7 +106,7 @@ def require_known_places(problem: EvacuationProblem, listed: Sequence[Entry[Plac
 
 def require_joined(problem: EvacuationProblem, groups: Sequence[Entry[GroupKeys]]) -> None:
     """A gap in the data would pass for a group that the fire has cut off."""
-    pieces = _pieces(problem.roads, problem.places)
+    pieces = leaders_of(len(problem.places), *problem.road_columns.ends.T).tolist()
     served = {pieces[problem.places[truck.at]] for truck in problem.trucks}
     for group, entry in zip(problem.groups, groups, strict=True):
         if (piece := pieces[problem.places[group.at]]) not in served:
@@ -118,18 +119,3 @@ def require_joined(problem: EvacuationProblem, groups: Sequence[Entry[GroupKeys]
                 f"the roads are in {len(set(pieces)):,} pieces, and no truck is on this group's, "
                 f"which joins {pieces.count(piece):,} of the {len(pieces):,} places{hint}"
             )
-
-
-def _pieces(roads: Sequence[Road], places: dict[str, int]) -> list[int]:
-    """By place: a number that it shares with all that roads join it to, in either direction."""
-    leaders = list(range(len(places)))
-
-    def leader(place: int) -> int:
-        while leaders[place] != place:
-            leaders[place] = leaders[leaders[place]]
-            place = leaders[place]
-        return place
-
-    for road in roads:
-        leaders[leader(places[road.end])] = leader(places[road.start])
-    return [leader(place) for place in range(len(places))]

@@ -1,18 +1,23 @@
 """The referee's own reading of the roads: one search a drive, which shares nothing with the compiler."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...adapters.kernel import Ints, Kernel
+from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ...core.budget import Budget
 from .rules import MILLISECONDS, EvacuationProblem
 
 _UNREACHED = 1 << 62
 _NONE = -1
+_ROADS_WORTH_LANDMARKS = 30_000
+_LANDMARKS = 4  # of each sort: at shelters, and far from all others
+_WAYS_KEPT = 4096  # enough for a plan, which is replayed for each output
+
+_Network = tuple[Ints, Ints, Ints, Ints, Ints, Flags]
 
 
 class Stretch(NamedTuple):
@@ -30,7 +35,7 @@ class Stretch(NamedTuple):
 class Drives:
     """The quickest open ways from one place, for one departure."""
 
-    def __init__(self, roads: "RoadMap", arrivals: Ints, reached_by: Ints) -> None:
+    def __init__(self, roads: "RoadMap", arrivals: Ints, reached_by: SmallInts) -> None:
         self._roads, self._arrivals, self._reached_by = roads, arrivals, reached_by
 
     def arrival_turn(self, place: str) -> int | None:
@@ -51,15 +56,13 @@ class RoadMap:
     """Road r has the sides 2r and 2r + 1, which leave its start and its end."""
 
     def __init__(self, problem: EvacuationProblem) -> None:
-        self.problem, roads, number = problem, problem.roads, problem.places
-        self.ends = np.array([number[end] for road in roads for end in road[:2]], np.int64)
-        self._takes = np.array([road.milliseconds for road in roads], np.int64)
-        self._closes = np.array([_UNREACHED if one.closes is None else one.closes for one in roads], np.int64)
-        first_side, next_side = [_NONE] * len(number), [_NONE] * len(self.ends)
-        for side, place in enumerate(self.ends.tolist()):
-            if side % 2 == 0 or not roads[side // 2].one_way:
-                next_side[side], first_side[place] = first_side[place], side
-        self._first_side, self._next_side = np.array(first_side, np.int64), np.array(next_side, np.int64)
+        self.problem, (ends, self._takes, self._closes, one_way) = problem, problem.road_columns
+        self.ends = ends.ravel()
+        self._may_drive = np.column_stack([np.ones_like(one_way), ~one_way]).ravel()
+        # Those that leave a place stand from `_first[place]` to `_first[place + 1]`, the last road first.
+        self._sides = len(self.ends) - 1 - np.argsort(self.ends[::-1], kind="stable")
+        self._first = np.append(0, np.cumsum(np.bincount(self.ends)))
+        self.way = lru_cache(_WAYS_KEPT)(self._way)
 
     @cached_property
     def havens(self) -> frozenset[str]:
@@ -84,10 +87,9 @@ class RoadMap:
         return frozenset(number for number, truck in enumerate(trucks) if (truck.at, truck.ready) in cut_off)
 
     def sides_from(self, place: str) -> Iterator[int]:
-        side = int(self._first_side[self.problem.places[place]])
-        while side != _NONE:
-            yield side
-            side = int(self._next_side[side])
+        number = self.problem.places[place]
+        sides = self._sides[self._first[number] : self._first[number + 1]].tolist()
+        return (side for side in sides if self._may_drive[side])
 
     def far_end(self, side: int) -> str:
         road = self.problem.roads[side // 2]
@@ -102,13 +104,43 @@ class RoadMap:
     def leaving(self, place: str, turn: int, towards: Iterable[str] = ()) -> Drives:
         """With `towards`, only the way to the nearest of those places is known."""
         number = self.problem.places
-        arrivals, reached_by = np.full(len(number), _UNREACHED), np.full(len(number), _NONE)
-        arrivals[number[place]] = turn * self.problem.turn_seconds * MILLISECONDS
-        network = self._first_side, self._next_side, self.ends, self._takes, self._closes
-        is_goal = np.zeros(len(number), np.int64)
-        is_goal[[number[goal] for goal in towards]] = 1
-        _search.sized(4 * len(self.ends), Budget())(*network, number[place], is_goal, arrivals, reached_by)
-        return Drives(self, arrivals, reached_by)
+        goals = [number[goal] for goal in towards]
+        leaves = turn * self.problem.turn_seconds * MILLISECONDS
+        network = self._first, self._sides, self.ends, self._takes, self._closes, self._may_drive
+        landmarks = self._landmarks if goals else np.empty((len(number), 0), np.int64)
+        return Drives(self, *_searched(network, [number[place]], leaves, goals, landmarks))
+
+    def arrival_turns(self, place: str, turn: int, towards: Collection[str]) -> dict[str, int | None]:
+        if self._landmarks.size and len(towards) <= 2 * _LANDMARKS:  # aimed searches are then the quicker
+            return {goal: self.leaving(place, turn, [goal]).arrival_turn(goal) for goal in towards}
+        drives = self.leaving(place, turn)
+        return {goal: drives.arrival_turn(goal) for goal in towards}
+
+    def _way(self, place: str, turn: int, goal: str) -> tuple[Stretch, ...] | None:
+        """The quickest that stays open."""
+        drives = self.leaving(place, turn, [goal])
+        return None if drives.arrival_turn(goal) is None else drives.way_to(goal)
+
+    @cached_property
+    def _landmarks(self) -> Ints:
+        """By place and landmark: the milliseconds between them, were every road open both ways for ever.
+
+        Two places are at least as far apart as their figures differ, which aims a search at its goals.
+        """
+        none = np.empty((len(self.problem.places), 0), np.int64)
+        if len(self._takes) < _ROADS_WORTH_LANDMARKS or not self.havens:
+            return none
+        is_open, may_drive = np.full_like(self._closes, _UNREACHED), np.ones_like(self._may_drive)
+        network = self._first, self._sides, self.ends, self._takes, is_open, may_drive
+
+        def measured_from(places: list[int]) -> Ints:
+            return _searched(network, places, 0, [], none)[0] % _UNREACHED  # 0 all over an island
+
+        havens = sorted(self.problem.places[haven] for haven in self.havens)
+        columns = [measured_from(havens), *(measured_from([haven]) for haven in havens[:_LANDMARKS])]
+        for _ in range(_LANDMARKS):
+            columns.append(measured_from([int(np.min(columns, axis=0).argmax())]))
+        return np.column_stack(columns)
 
 
 @lru_cache(maxsize=1)
@@ -116,27 +148,43 @@ def road_map_of(problem: EvacuationProblem) -> RoadMap:
     return RoadMap(problem)
 
 
+def _searched(
+    network: _Network, origins: list[int], leaves: int, goals: list[int], landmarks: Ints
+) -> tuple[Ints, SmallInts]:
+    """By place: the arrival, and the side that leads to it."""
+    arrivals, reached_by = np.full(len(landmarks), _UNREACHED), np.full(len(landmarks), _NONE, np.int32)
+    is_goal = np.zeros(len(landmarks), np.bool_)
+    arrivals[origins], is_goal[goals] = leaves, True
+    bounds = landmarks[goals].min(axis=0, initial=_UNREACHED), landmarks[goals].max(axis=0, initial=0)
+    search = _search.sized(4 * len(network[1]), Budget())
+    search(network, np.array(origins, np.int64), is_goal, landmarks, bounds, arrivals, reached_by)
+    return arrivals, reached_by
+
+
 @Kernel
 def _search(
-    first_side: Ints,
-    next_side: Ints,
-    ends: Ints,
-    takes: Ints,
-    closes: Ints,
-    origin: int,
-    is_goal: Ints,
+    network: _Network,
+    origins: Ints,
+    is_goal: Flags,
+    landmarks: Ints,
+    bounds: tuple[Ints, Ints],
     arrivals: Ints,
-    reached_by: Ints,
+    reached_by: SmallInts,
 ) -> None:
-    frontier = [(arrivals[origin], np.int64(origin))]
+    """A*. `bounds` are the least and the most of the goals' figures, by landmark."""
+    (first, sides, ends, takes, closes, may_drive), (least, most) = network, bounds
+    frontier = [(arrivals[origin], origin, arrivals[origin]) for origin in origins]
+    heapq.heapify(frontier)
     while frontier:
-        time, place = heapq.heappop(frontier)
+        _, place, time = heapq.heappop(frontier)
         if is_goal[place]:
             return
-        side = first_side[place] if time == arrivals[place] else _NONE
-        while side != _NONE:
+        for slot in range(first[place], first[place + 1] if time == arrivals[place] else 0):
+            side = sides[slot]
             far_end, arrival = ends[side ^ 1], time + takes[side // 2]
-            if arrival <= closes[side // 2] and arrival < arrivals[far_end]:
-                arrivals[far_end], reached_by[far_end] = arrival, side
-                heapq.heappush(frontier, (arrival, far_end))
-            side = next_side[side]
+            if may_drive[side] and arrival <= closes[side // 2] and arrival < arrivals[far_end]:
+                arrivals[far_end], reached_by[far_end], to_go = arrival, side, 0
+                for mark in range(len(least)):
+                    figure = landmarks[far_end, mark]
+                    to_go = max(to_go, least[mark] - figure, figure - most[mark])
+                heapq.heappush(frontier, (arrival + to_go, far_end, arrival))

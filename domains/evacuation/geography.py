@@ -9,7 +9,7 @@ from ...adapters.kernel import Floats
 
 if TYPE_CHECKING:  # these need the extra `geo`
     from ...adapters.maps.systems import Plane
-    from .maps.forecast import Forecast
+    from .forecast import Forecast
 
 Point = tuple[float, float]
 

@@ -1,22 +1,28 @@
 """The legs between every two stops, by the turn of leaving."""
 
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from ...adapters.kernel import SmallInts
-from ...core.budget import Budget, Progress, TooLargeError
+from ...core.budget import Budget, OutOfBudgetError, Progress, TooLargeError
 from ..legs import ALWAYS, FAR, LATER, TAKES, UNTIL, Legs
 from .network import Network
 from .profiles import NONE, Goals, pieces_from
+from .task import Measure
 
 MAX_PIECES = 30_000_000  # of 12 bytes, and twice that while they are gathered
+_SHARE_OF_TIME = 0.8  # the most that the table is worth, if a plan is to be made from it
+_SECONDS_TO_FORESEE = 1.0  # of measuring, from which the rest is estimated
+_STEPS_WORTH_THREADS = 20_000_000
 _NO_WAY = FAR, ALWAYS, NONE
 
 
-def no_legs(stops: int, goals: int, shelters: int) -> Callable[[Budget], Legs]:
+def no_legs(stops: int, goals: int, shelters: int) -> Measure:
     legs = Legs(np.tile(np.array(_NO_WAY, np.int32), (stops * goals, 1)), stops, goals, shelters, 1)
-    return lambda _: legs
+    return lambda budget, cores=1: legs
 
 
 class LegTable:
@@ -39,29 +45,46 @@ class LegTable:
         self._pieces: dict[int, SmallInts] = {}  # by the place that they leave
         self._legs: Legs | None = None
 
-    def __call__(self, budget: Budget) -> Legs:
+    def __call__(self, budget: Budget, cores: int = 1) -> Legs:
         if self._legs is None:
-            self._measure(budget)
+            self._measure(budget, cores)
             self._legs = self._gathered()
             self._pieces.clear()
         if self._legs.last_useful_turn >= FAR:
             raise TooLargeError("the drives take too many turns to count; longer turns make them fewer")
         return self._legs
 
-    def _measure(self, budget: Budget) -> None:
+    def _measure(self, budget: Budget, cores: int) -> None:
+        """It gives up as soon as it is plain that the time will not do."""
         steps = 16 * len(self._network.arcs_out.rows) * len(self._last_departure)
-        held = sum(map(len, self._pieces.values()))
-        for place, last in self._last_departure.items():
-            budget.report(
-                Progress("measuring the roads", share_done=len(self._pieces) / len(self._last_departure))
-            )
-            if place not in self._pieces:
-                self._pieces[place] = pieces_from(self._network, self._goals, place, last, steps, budget)
-                held += len(self._pieces[place])
-            if held > MAX_PIECES:
-                raise TooLargeError(
-                    "the table of driving times would not fit in memory; longer turns make it smaller"
-                )
+        waiting = [place for place in self._last_departure if place not in self._pieces]
+        random.Random(0).shuffle(waiting)  # so that the first ones tell how long all will take
+        began, count, held = budget.elapsed, len(waiting), sum(map(len, self._pieces.values()))
+
+        def measure(place: int) -> int:
+            last = self._last_departure[place]
+            self._pieces[place] = pieces_from(self._network, self._goals, place, last, steps, budget)
+            return len(self._pieces[place])
+
+        threads = ThreadPoolExecutor(cores)
+        try:
+            # The first search may compile the kernel, which two threads should not do at once.
+            held += measure(waiting.pop()) if waiting else 0
+            each = threads.map if cores > 1 and steps > _STEPS_WORTH_THREADS else map
+            for done, size in enumerate(each(measure, waiting), 2):
+                budget.report(Progress("measuring the roads", share_done=done / count))
+                held, spent = held + size, budget.elapsed - began
+                if held > MAX_PIECES:
+                    raise TooLargeError(
+                        "the table of driving times would not fit in memory; longer turns make it smaller"
+                    )
+                needed = spent * count / done
+                if spent > _SECONDS_TO_FORESEE and needed - spent > _SHARE_OF_TIME * budget.remaining > 0:
+                    raise OutOfBudgetError(
+                        f"the time limit is too short to measure the roads, which takes about {needed:,.0f} s"
+                    )
+        finally:
+            threads.shutdown(cancel_futures=True)
 
     def _gathered(self) -> Legs:
         """Stops at one place share their later pieces, and all legs that close share the last."""

@@ -52,15 +52,9 @@ class Network:
     @cached_property
     def _arcs(self) -> Ints:
         """A row for each: its two ends, its milliseconds, and the last one to set out on."""
-        number = self.problem.places
-        roads = np.array(
-            [
-                (number[start], number[end], takes, NEVER if closes is None else closes - takes, one_way)
-                for start, end, takes, closes, one_way, _ in self.problem.roads
-            ],
-            np.int64,
-        )
-        return np.concatenate([roads[:, :4], roads[roads[:, 4] == 0][:, [1, 0, 2, 3]]])
+        ends, takes, closes, one_way = self.problem.road_columns
+        arcs = np.column_stack([ends, takes, closes - takes])
+        return np.concatenate([arcs, arcs[~one_way][:, [1, 0, 2, 3]]])
 
     def _by_end(self, end: int) -> Arcs:
         arcs = self._arcs[np.argsort(self._arcs[:, end], kind="stable")]

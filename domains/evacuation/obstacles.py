@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
-from .driving import Drives, road_map_of
+from .driving import road_map_of
 from .rules import EvacuationProblem, Group, Truck
 from .time_words import moment, time_of_day, turn_and_time, when
 from .titles import binding_fire, group_name, title
@@ -19,12 +19,13 @@ class Obstacles:
         stranded = self._roads.stranded_trucks
         self._trucks = [truck for number, truck in enumerate(problem.trucks) if number not in stranded]
         self._from_start = cache(self._roads.leaving)
+        self._arrivals_at_shelters = cache(partial(self._roads.arrival_turns, towards=self._roads.havens))
 
     def against_truck(self, number: int) -> str | None:
         truck = self._problem.trucks[number]
         if truck.at in self._roads.havens or number in self._roads.stranded_trucks:
             return None
-        against = self._against_getting_out(self._from_start(truck.at, truck.ready), 0)
+        against = self._against_getting_out(truck.at, truck.ready, 0)
         if against and truck.ready:
             return f"it is ready {when(self._problem, truck.ready)}, and {against}"
         return against
@@ -57,7 +58,7 @@ class Obstacles:
         """Those at which the group could be unloaded in time, whatever their room."""
         if (pickup := self.earliest_pickup(number)) is None:
             return frozenset()
-        ends = self._unloadings(self._roads.leaving(self._problem.groups[number].at, pickup))
+        ends = self._unloadings(self._problem.groups[number].at, pickup)
         return frozenset(at for at, turn in ends.items() if self._horizon is None or turn <= self._horizon)
 
     def against_finding_room(self, number: int, received: Sequence[int]) -> str | None:
@@ -133,16 +134,16 @@ class Obstacles:
         return "the only trucks" + f" with {_places(group)}" * is_for_places
 
     def _against_saving(self, group: Group, pickup: int) -> str | None:
-        return self._against_getting_out(self._roads.leaving(group.at, pickup), group.size)
+        return self._against_getting_out(group.at, pickup, group.size)
 
-    def _unloadings(self, drives: Drives) -> dict[int, int]:
+    def _unloadings(self, place: str, turn: int) -> dict[int, int]:
         """By usable shelter that can be reached, the turn on which unloading ends."""
-        shelters = enumerate(self._problem.shelters)
-        arrivals = {at: drives.arrival_turn(shelter.at) for at, shelter in shelters if shelter.usable}
-        return {at: turn + self._problem.unloading for at, turn in arrivals.items() if turn is not None}
+        arrivals, shelters = self._arrivals_at_shelters(place, turn), enumerate(self._problem.shelters)
+        turns = {at: arrivals[shelter.at] for at, shelter in shelters if shelter.usable}
+        return {at: turn + self._problem.unloading for at, turn in turns.items() if turn is not None}
 
-    def _against_getting_out(self, drives: Drives, people: int) -> str | None:
-        problem, unloadings = self._problem, self._unloadings(drives)
+    def _against_getting_out(self, place: str, turn: int, people: int) -> str | None:
+        problem, unloadings = self._problem, self._unloadings(place, turn)
         if not unloadings:
             usable = "" if all(one.usable for one in problem.shelters) else " that is usable"
             return f"no open road leads to a shelter{usable}"

@@ -87,8 +87,7 @@ def _drive(problem: EvacuationProblem, truck: int, stops: Stops, fetched: set[in
     for stop in stops:
         group, shelter = stop.get("group"), stop.get("shelter")
         title, there = _destination(problem, truck, group, shelter)
-        drives = roads.leaving(place, turn, [there])
-        way = None if drives.arrival_turn(there) is None else drives.way_to(there)
+        way = roads.way(place, turn, there)
         if (named := stop.get("way")) and (way is None or not named.allows(way)):
             way = _named_way(problem, named, place, turn, there, f"truck {truck}'s way to {title}")
         if way is None:

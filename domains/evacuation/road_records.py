@@ -7,7 +7,6 @@ by its times. A map's places are renamed and its roads cut anew, so there it is 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 from itertools import accumulate
 from typing import Any
 
@@ -49,23 +48,32 @@ class RoadRecord(BaseModel):
 
 def ways_of(roads: RoadMap, calls: Sequence[Call]) -> list[list[dict[str, Any]]]:
     """By stop, the keys of a RoadRecord for each road driven to it."""
-    record = cache(partial(_record, roads))
-    return [[dict(record(stretch.side)) for stretch in call.way] for call in calls]
+    sides = list({stretch.side for call in calls for stretch in call.way})
+    records = {side: _record(roads, side) for side in sides}
+    if sides and (geography := roads.problem.geography):
+        for side, figures in zip(sides, _whereabouts(geography, sides), strict=True):
+            records[side].update(zip(("metres", "x1", "y1", "x2", "y2"), figures, strict=True))
+    return [[dict(records[stretch.side]) for stretch in call.way] for call in calls]
 
 
 def _record(roads: RoadMap, side: int) -> dict[str, Any]:
-    road, geography = roads.problem.roads[side // 2], roads.problem.geography
-    keys: dict[str, Any] = {"from": roads.far_end(side ^ 1), "to": roads.far_end(side), "name": road.name}
-    keys["seconds"], keys["closes"] = _times(road)
-    alike = _alike(roads, RoadRecord.model_validate(keys))
+    road, start, end = roads.problem.roads[side // 2], roads.far_end(side ^ 1), roads.far_end(side)
+    keys: dict[str, Any] = {"from": start, "to": end, "name": road.name}
+    keys["seconds"], keys["closes"] = times = _times(road)
+    alike = _alike(roads, start, end, road.name, times)
     for key, sides in zip(("same_name", "same_seconds", "same_closes"), alike, strict=True):
         keys[key] = len(sides) if len(sides) > 1 else None
-    if geography:
-        line = _Line(geography, side)
-        points = line.points_at(line.metres * _THIRDS)
-        (x1, y1), (x2, y2) = (_lon_lat(points).round(6) if geography.crs else points.round(2)).tolist()
-        keys |= {"metres": round(line.metres, 2), "x1": x1, "y1": y1, "x2": x2, "y2": y2}
     return {key: value for key, value in keys.items() if value is not None}
+
+
+def _whereabouts(geography: Geography, sides: Sequence[int]) -> list[list[float]]:
+    """By side: its length, and its two points. All are measured along one line that runs through them."""
+    line = _Line(geography, sides)
+    begins, ends = line.along[line.lasts - line.counts + 1], line.along[line.lasts]
+    points = line.points_at((begins[:, None] + np.outer(ends - begins, _THIRDS)).ravel())
+    points = _lon_lat(points).round(6) if geography.crs else points.round(2)
+    figures: list[list[float]] = np.column_stack([(ends - begins).round(2), points.reshape(-1, 4)]).tolist()
+    return figures
 
 
 def directions_by(roads: RoadMap, written: object) -> Directions:
@@ -86,21 +94,23 @@ def _times(road: Road) -> tuple[float, float | None]:
     return road.milliseconds / MILLISECONDS, None if road.closes is None else road.closes / MILLISECONDS
 
 
-def _alike(roads: RoadMap, record: RoadRecord) -> tuple[list[int], list[int], list[int]]:
-    """The sides with the record's ends and name; those with its seconds too; those with its closing too."""
+def _alike(
+    roads: RoadMap, start: str, end: str, name: str | None, times: tuple[float, float | None]
+) -> tuple[list[int], list[int], list[int]]:
+    """The sides with these ends and name; those with these seconds too; those with this closing too."""
     all_roads = roads.problem.roads
     named = {
         side: _times(all_roads[side // 2])
-        for side in (roads.sides_from(record.start) if record.start in roads.problem.places else ())
-        if (roads.far_end(side), all_roads[side // 2].name or None) == (record.end, record.name or None)
+        for side in (roads.sides_from(start) if start in roads.problem.places else ())
+        if roads.far_end(side) == end and (all_roads[side // 2].name or None) == (name or None)
     }
-    timed = [side for side in named if named[side][0] == record.seconds]
-    return [*named], timed, [side for side in timed if named[side][1] == record.closes]
+    timed = [side for side in named if named[side][0] == times[0]]
+    return [*named], timed, [side for side in timed if named[side] == times]
 
 
 def _side_of(roads: RoadMap, record: RoadRecord) -> int | None:
     """Where fewer roads are alike than were, the one that is missing may be the one that was driven."""
-    named, timed, same = _alike(roads, record)
+    named, timed, same = _alike(roads, record.start, record.end, record.name, (record.seconds, record.closes))
     if len(same) >= record.same_closes:
         return min(same)
     if len(timed) >= record.same_seconds:  # it may be any of them, so all must be open
@@ -143,7 +153,7 @@ class _Landmarks:
         self._points = _in_metres(geography, points)
 
     def after(self, progress: _Distance, side: int) -> Iterator[_Distance]:
-        line, before = _Line(self._geography, side), progress.metres
+        line, before = _Line(self._geography, [side]), progress.metres
         after = before + line.metres
         if after > self._ends[-1] + _NEAR:
             return
@@ -162,16 +172,19 @@ class _Landmarks:
 
 
 class _Line:
-    """A side of a road, in metres. On the globe these count from its centre, which needs no projection."""
+    """Sides of roads in a row, in metres. On the globe these count from its centre, with no projection."""
 
-    def __init__(self, geography: Geography, side: int) -> None:
+    def __init__(self, geography: Geography, sides: Sequence[int]) -> None:
         self._is_on_globe = geography.crs is not None
-        self._points = _in_metres(geography, geography.lines[side // 2][:: -1 if side % 2 else 1])
-        self._along = np.append(0, np.linalg.norm(np.diff(self._points, axis=0), axis=1).cumsum())
-        self.metres = float(self._along[-1])
+        lines = [geography.lines[side // 2][:: -1 if side % 2 else 1] for side in sides]
+        self.counts = np.array([len(line) for line in lines])  # by side: its points, and the last of them
+        self.lasts = self.counts.cumsum() - 1
+        self._points = _in_metres(geography, np.concatenate(lines))
+        self.along = np.append(0, np.linalg.norm(np.diff(self._points, axis=0), axis=1).cumsum())
+        self.metres = float(self.along[-1])
 
     def points_at(self, along: Floats) -> Floats:
-        points: Floats = np.column_stack([np.interp(along, self._along, axis) for axis in self._points.T])
+        points: Floats = np.column_stack([np.interp(along, self.along, axis) for axis in self._points.T])
         if self._is_on_globe:  # a long chord runs under the ground
             points *= _EARTH_RADIUS / np.linalg.norm(points, axis=1, keepdims=True)
         return points

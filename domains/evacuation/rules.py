@@ -1,9 +1,15 @@
 """An evacuation in its plain form, and the form of its plans."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
+from ...adapters.kernel import Flags, Ints
 from .geography import Geography
 
 MAX_ROADS = 500_000
@@ -16,6 +22,7 @@ MAX_PRIORITY = 1_000
 MAX_SECONDS = 10**9
 MAX_DEADLINE = 10**8
 MILLISECONDS = 1_000  # in a second; times on roads are whole ones, so that sums are exact
+STAYS_OPEN = 1 << 60
 
 Stop = dict[str, int]  # {"group": 1, "turn": 5} or {"shelter": 0, "turn": 13}
 Plan = tuple[tuple[Stop, ...], ...]  # by truck
@@ -28,6 +35,15 @@ class Road(NamedTuple):
     closes: int | None = None  # the last millisecond on which a truck may reach its far end
     one_way: bool = False
     name: str | None = None
+
+
+class RoadColumns(NamedTuple):
+    """The roads' own figures, by road."""
+
+    ends: Ints  # the numbers of its start and its end
+    milliseconds: Ints
+    closes: Ints  # or STAYS_OPEN
+    one_way: Flags
 
 
 class Part(NamedTuple):
@@ -105,5 +121,17 @@ class EvacuationProblem:
     @cached_property
     def places(self) -> dict[str, int]:
         """Each end of a road, numbered in the order of the roads."""
-        names = dict.fromkeys(end for road in self.roads for end in (road.start, road.end))
-        return {name: number for number, name in enumerate(names)}
+        return {name: number for number, name in enumerate(dict.fromkeys(self._ends()))}
+
+    @cached_property
+    def road_columns(self) -> RoadColumns:
+        roads = self.roads
+        return RoadColumns(
+            np.fromiter(map(self.places.__getitem__, self._ends()), np.int64).reshape(-1, 2),
+            np.array([road.milliseconds for road in roads], np.int64),
+            np.array([STAYS_OPEN if road.closes is None else road.closes for road in roads], np.int64),
+            np.array([road.one_way for road in roads], np.bool_),
+        )
+
+    def _ends(self) -> Iterator[str]:
+        return chain.from_iterable(map(itemgetter(0, 1), self.roads))

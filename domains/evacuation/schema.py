@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field, SkipValidation
 
 from ...adapters.maps.files import require, with_parts
+from ...adapters.reading_time import in_time
 from ...adapters.terrain.files import blaming
 from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
@@ -71,6 +72,11 @@ class EvacuationSchema(Schema):
         return tuple(dict.fromkeys(files))
 
     def build(self, folder: Path) -> EvacuationProblem:
+        if file_under("roads", self.roads) is None:
+            return self._build(folder)
+        return in_time(lambda: self._build(folder), "evacuation", self.name)
+
+    def _build(self, folder: Path) -> EvacuationProblem:
         named = file_under("roads", self.roads)
         map_file = named if named and named.file.lower().endswith(MAP_SUFFIXES) else None
         notes: list[str] = []

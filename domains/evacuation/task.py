@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from ...adapters.kernel import Ints
 from ...core.budget import Budget
 from ...core.claims import Score
 from ..legs import FAR as FAR
@@ -22,6 +23,10 @@ class Vehicle(NamedTuple):
     ready: int  # the turn on which it sets out; if it stays, it adds nothing to the length
 
 
+class Measure(Protocol):
+    def __call__(self, budget: Budget, cores: int = 1, /) -> Legs: ...
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class EvacuationTask:
     """The stops are numbered: the groups, then the shelters, then the other places where trucks start."""
@@ -36,7 +41,9 @@ class EvacuationTask:
     # From the end of one stop to the end of the next. They hold only for departures that can happen: from a
     # group until its last turn, and from a mere start until its last truck is ready.
     # On a large network the table is most of the work, so it is made when first asked for, on that clock.
-    legs: Callable[[Budget], Legs]
+    legs: Measure
+    # Without the table, from a stop and a turn: of some stops, those at so many of the nearest places.
+    soonest: Callable[[int, int, Ints, int], list[Visit]]
 
     @cached_property
     def fleet(self) -> dict[Vehicle, list[int]]:

@@ -51,7 +51,7 @@ def with_legs(change):
     def compile_wrongly(problem):
         compiled = compile_evacuation(problem)
         legs = change(compiled.task.legs(Budget()))
-        return replace(compiled, task=replace(compiled.task, legs=lambda _: legs))
+        return replace(compiled, task=replace(compiled.task, legs=lambda *_: legs))
 
     return compile_wrongly
 

@@ -15,7 +15,7 @@ import emberplan
 from emberplan.adapters.maps.systems import Plane
 from emberplan.core.errors import ScenarioError
 from emberplan.domains.evacuation.dates import read_dates
-from emberplan.domains.evacuation.maps.forecast import TimedPolygons
+from emberplan.domains.evacuation.forecast import TimedPolygons
 from emberplan.domains.evacuation.maps.perimeters import TOLERANCE
 from emberplan.domains.evacuation.maps.spread import spread_of
 

@@ -54,7 +54,7 @@ def mapped(village, monkeypatch):
         fire=SimpleNamespace(burnt_by=lambda minute: [[burnt]]),
     )
     scenario = replace(scenario, problem=replace(problem, geography=geography, warnings=(WARNING,)))
-    monkeypatch.setattr("emberplan.ui.cli.solve_command.load", lambda *_, **__: scenario)
+    monkeypatch.setattr("emberplan.checking.timed_loading.load", lambda *_, **__: scenario)
     return village
 
 

@@ -15,9 +15,9 @@ from ...adapters.outputs.result_files import write_text
 from ...adapters.outputs.result_json import result_as_json
 from ...checking.certifying import certify_scenario, write_certificate
 from ...checking.constraints import constrained
-from ...checking.loading import load
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
+from ...checking.timed_loading import LoadingTooLongError, load_in_time
 from ...core.certificates import Certificate
 from ...core.errors import ScenarioError
 from ...core.results import Result
@@ -32,7 +32,7 @@ from ..views.search.files import kind_of_search_file, write_search
 from ..views.search.table import search_facts
 from ..views.solution import solution_lines, trace_lines
 from . import exit_codes, options
-from .output import print_lines
+from .output import print_lines, print_message
 from .output_files import OutputFiles
 from .watching import watching
 
@@ -95,7 +95,14 @@ def solve(
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export drivers.csv
     """
-    scenario = constrained(load(file, charge_pickup_turn=charge_pickup_turn), settings)
+    try:
+        scenario, settings = load_in_time(file, settings, charge_pickup_turn=charge_pickup_turn)
+    except LoadingTooLongError as error:
+        if not as_json:
+            print_message(str(error))
+        print_lines([result_as_json(error.as_result(solver))] * as_json)
+        raise Exit(exit_codes.ExitCode.UNDECIDED) from None
+    scenario = constrained(scenario, settings)
     require_planning(scenario)
     write_export = _exporter(scenario, export) if export else lambda result: None
     if plot:

@@ -25,8 +25,8 @@ from ....core.budget import Budget
 from ....core.errors import FieldError, ScenarioError
 from ...schema import Schema
 from ..fire_keys import MINUTES_IN, FireKeys, unit_of_time
+from ..forecast import ArrivalGrid, Forecast, TimedPolygons
 from ..geography import from_turn_0
-from .forecast import ArrivalGrid, Forecast, TimedPolygons
 from .layout import Layout
 from .outlines import as_polygons
 from .times import in_minutes, starting_minute, times_in_cells, times_in_fields

@@ -13,9 +13,9 @@ import shapely
 from ....adapters.kernel import Floats
 from ....adapters.maps.layers import Shapes, laid_on
 from ....adapters.maps.systems import LON_LAT
+from ..forecast import ArrivalGrid, Forecast
 from ..geography import Evidence, Geography
 from ..rules import MAX_DEADLINE, MAX_SECONDS, EvacuationProblem
-from .forecast import ArrivalGrid, Forecast
 
 _BLUR = 0.05  # metres; the town's points are rounded to a centimetre
 _DOUBT = 0.01  # of the time between two perimeters: how far this search, or the derivation, may be early

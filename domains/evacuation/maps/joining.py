@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from ....adapters.kernel import Floats
+from ..union_find import leaders_of
 
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
@@ -139,14 +140,3 @@ def _loose_ends(vertices: Vertices, is_off_ground: Mask, layers: Indices) -> tup
         np.concatenate([feet, along[lasts[is_ring]]]),
         np.concatenate([afters, lasts[is_ring]]),
     )
-
-
-def leaders_of(count: int, ones: Indices, others: Indices) -> Indices:
-    """By node: the lowest of those that the pairs tie it to. Union-find, on all pairs at once."""
-    leaders = np.arange(count)
-    while (ones != others).any():
-        np.minimum.at(leaders, np.maximum(ones, others), np.minimum(ones, others))
-        while (leaders != leaders[leaders]).any():
-            leaders = leaders[leaders]
-        ones, others = leaders[ones], leaders[others]
-    return leaders

@@ -7,7 +7,8 @@ import numpy as np
 
 from ....adapters.kernel import Floats
 from ....adapters.maps.files import require
-from .joining import Mask, leaders_of
+from ..union_find import leaders_of
+from .joining import Mask
 from .network import Street
 
 SAME_POINT = 0.1  # metres; coordinates with six decimals are no finer

@@ -8,7 +8,7 @@ import shapely
 from ....adapters.kernel import Floats, Ints
 from ....adapters.maps.layers import Shapes, laid_on
 from ....adapters.maps.systems import Plane
-from .forecast import ArrivalGrid, Forecast, TimedPolygons
+from ..forecast import ArrivalGrid, Forecast, TimedPolygons
 from .perimeters import BurntGround, growths
 
 _STEPS = 64

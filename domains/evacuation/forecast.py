@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....adapters.kernel import Floats, Ints
-from ....adapters.maps.layers import Shapes
-from ....adapters.maps.systems import Plane, System
-from ....adapters.terrain.coordinates import Transform
+from ...adapters.kernel import Floats, Ints
+from ...adapters.maps.layers import Shapes
+from ...adapters.maps.systems import Plane, System
+from ...adapters.terrain.coordinates import Transform
 
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 

@@ -1,0 +1,67 @@
+"""Loading a scenario counts towards the time limit of what is then done with it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..adapters.reading_time import UnreadError, reading_within
+from ..adapters.scenarios.mappings import LABEL
+from ..adapters.scenarios.sources import STDIN, label_of, name_of
+from ..core.budget import Budget, TimeLeft
+from ..core.errors import ScenarioError
+from ..core.results import CheckResult, Result, Status, Verdict
+from ..core.scenario import Scenario
+from ..kinds import KINDS
+from .loading import ScenarioLike, load
+from .methods import chain_to_solve
+from .settings import Settings
+
+_FREE_SECONDS = 1.0  # of the three by which a command may pass its limit
+_LEAST_SECONDS = 2.0  # for reading, however short the limit
+
+
+class LoadingTooLongError(ScenarioError):
+    def __init__(self, path: str, unread: UnreadError, settings: Settings) -> None:
+        self._path, self._kind, self._settings = path, unread.kind, settings
+        self._name = unread.name or (unread.kind if path == LABEL else name_of(path))
+        self._reason = f"the time limit of {settings.time_limit:g} s was reached while the files were read"
+        super().__init__(f"{label_of(path)}: {self._reason}")
+
+    def as_result(self, solver: str | None) -> Result:
+        planning = KINDS[self._kind].planning
+        assert planning is not None
+        method = chain_to_solve(planning, solver, self._settings)[-1]
+        return Result(
+            name=self._name,
+            kind=self._kind,
+            solver=method.solver,
+            method=method.name,
+            status=Status.UNKNOWN,
+            reason=self._reason,
+        )
+
+    def as_check(self) -> CheckResult:
+        return CheckResult(
+            name=self._name, path=self._path, verdict=Verdict.INCONCLUSIVE, reason=self._reason
+        )
+
+
+def load_in_time(
+    given: ScenarioLike, settings: Settings, *, runs: int = 1, charge_pickup_turn: bool = False
+) -> tuple[Scenario, Settings]:
+    """With the settings for each of so many runs, in the time that is left. Raises LoadingTooLongError."""
+    if isinstance(given, Scenario):
+        return given, settings
+    limit = 0 if given == STDIN else settings.time_limit or 0  # to wait for standard input is no work
+    budget = Budget(limit and max(limit * runs, _LEAST_SECONDS))
+    try:
+        with reading_within(budget):
+            scenario = load(given, charge_pickup_turn=charge_pickup_turn)
+    except UnreadError as unread:
+        path = LABEL if isinstance(given, Mapping) else os.fspath(given)
+        raise LoadingTooLongError(path, unread, settings) from None
+    if not limit or budget.elapsed <= _FREE_SECONDS:
+        return scenario, settings
+    left = TimeLeft(max(limit - (budget.elapsed - _FREE_SECONDS) / runs, 1e-3))
+    left.whole = limit
+    return scenario, replace(settings, time_limit=left)
