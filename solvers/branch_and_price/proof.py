@@ -41,14 +41,14 @@ class Branch:
     """What a node has inferred since its last split. Unless it `is_kept`, it notes nothing."""
 
     def __init__(self, stage: Stage, *, is_kept: bool) -> None:
-        self.stage, self._is_kept = stage, is_kept
+        self.stage, self.is_kept = stage, is_kept
         self.steps: list[_Prices | _Split | Cut] = []
 
     def price(
         self, bound: Bound, horizon: int | None, narrowing: tuple[Windows, Windows] | None = None
     ) -> None:
         """A step that narrows nothing gives way to a next one with as good a bound and the same horizon."""
-        if not self._is_kept:
+        if not self.is_kept:
             return
         keys: Json = {"prices": bound.prices.tolist(), "until": bound.until, "waits": bound.routes.waits}
         if bound.room_prices.any():
@@ -78,7 +78,7 @@ class Branch:
         return self._split({"split": placing[0], "shelter": placing[1]}, value)
 
     def _split(self, keys: Json, value: int) -> tuple["Branch", "Branch"]:
-        if not self._is_kept:
+        if not self.is_kept:
             return self, self
         outside, inside = Branch(self.stage, is_kept=True), Branch(self.stage, is_kept=True)
         self.steps.append(_Split(value, keys, outside, inside))
@@ -86,7 +86,7 @@ class Branch:
 
     def close(self, cut: Cut) -> None:
         """Every timetable that is left has all the stops that this cut forbids."""
-        if self._is_kept:
+        if self.is_kept:
             self.steps.append(cut)
 
 

@@ -5,17 +5,22 @@ The node of least bound comes first. Once its columns agree on a whole timetable
 
 import heapq
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Generic
 
 from ...core.budget import Budget, TooLargeError
-from ..routing.bounds import Bound, DualPrices
+from ..routing.bounds import Bound, DualPrices, LagrangianBound
 from ..routing.column_generation import ColumnGeneration, Effort, Relaxation
 from ..routing.columns import LEFT_BEHIND, NO_TRUCK, Column, MasterSolution, Stop, Timetable, stops_of
 from ..routing.cuts import Counted, Cut
 from ..routing.ends import overfill
+from ..routing.inspection import ListedPricing
+from ..routing.listing import can_list, list_routes
+from ..routing.reduced_costs import FORBIDDEN
 from ..routing.rooms import Placing, Rooms
+from ..routing.subset_rows import SubsetRow
 from ..routing.windows import Windows
 from .incumbent import Incumbent, TablesTooShortError
 from .problem import Plan, Problem
@@ -23,6 +28,11 @@ from .proof import Branch
 
 _MAX_FRONTIER_BYTES = 1_000_000_000
 _BYTES_PER_COLUMN = 300
+_MOST_BEGINNINGS = 1_500_000  # of routes, in one attempt to list them
+_WARIER, _BOLDER = (
+    0.75,
+    1.02,
+)  # the gap worth an attempt: after a failure, and after each node without
 _TIMETABLES_TO_CUT = 30  # that lack room, before it pays to branch on shelters instead
 _WIDEST_SPREAD = 1 << 12  # of the weights in a row that the master problem can be trusted with
 
@@ -35,10 +45,16 @@ class _Node:
     rooms: Rooms = field(compare=False)
     start: Relaxation | None = field(compare=False)  # the parent's
     branch: Branch = field(compare=False)
+    listed: ListedPricing | None = field(compare=False)
 
     @property
     def size(self) -> int:
-        return self.windows.allowed.nbytes + _BYTES_PER_COLUMN * len(self.start.columns if self.start else ())
+        columns = len(self.start.columns if self.start else ())
+        return (
+            self.windows.allowed.nbytes
+            + _BYTES_PER_COLUMN * columns
+            + (self.listed.size if self.listed else 0)
+        )
 
 
 class Tree(Generic[Plan]):
@@ -63,6 +79,9 @@ class Tree(Generic[Plan]):
         self._settled: dict[Timetable, Cut] = {}
         self._refutation: Cut | None = None  # a cut that no plan obeys
         self._cuts = list(filter(self._is_lasting, cuts))
+        # A certificate cannot follow a list, and a gap in the weight lost admits nearly every route.
+        lists = can_list(problem) and not (proof.is_kept or stage.objective.has_charges)
+        self._listable_gap = FORBIDDEN // 2 if lists else -1  # in UNITS, by the attempts so far
         self._push(stage.objective.least(stage.root), stage.root, problem.rooms, None, proof)
 
     @property
@@ -96,8 +115,9 @@ class Tree(Generic[Plan]):
     def _bound_and_branch(self, node: _Node, windows: Windows, rows: list[Cut]) -> None:
         problem, objective, horizon = self._problem, self._stage.objective, self._best.horizon
         rooms = node.rooms.within(horizon)
+        listed = copy(node.listed)
         generation = ColumnGeneration(
-            problem.pricing, problem.fleet, rooms, objective, self._effort, self._budget
+            listed or problem.pricing, problem.fleet, rooms, objective, self._effort, self._budget
         )
         least, step, ceiling = objective.least(windows), objective.step(windows), self._stage.ceiling(windows)
         own = least  # the bound from this node's prices: only that may close it for its narrow windows
@@ -136,7 +156,11 @@ class Tree(Generic[Plan]):
         windows = relaxation.windows or windows
         if own > ceiling or not windows.sizes.all():
             return
-        bound, windows = max(own, node.bound), narrowed(windows, relaxation.duals)
+        bound, units = max(own, node.bound), objective.in_units(ceiling)
+        if not listed and (listing := self._listed(generation.bound, windows, relaxation.duals, units)):
+            self._push(bound, windows, rooms, listing[1], node.branch, listing[0])
+            return
+        windows = narrowed(windows, relaxation.duals)
         heavy = _heavy_parting(rows, windows, relaxation.solution)
         solution = None if heavy else relaxation.solution
         has_cuts = solution and self._add_cuts(solution)
@@ -144,11 +168,34 @@ class Tree(Generic[Plan]):
             for left, branch in zip(rooms.split(placing), node.branch.place(placing, bound), strict=True):
                 self._push(bound, windows, left, relaxation, branch)
         elif has_cuts:
-            self._push(bound, windows, rooms, relaxation, node.branch)
+            self._push(bound, windows, rooms, relaxation, node.branch, listed)
         elif windows.sizes.all():
             stop = heavy or relaxation.parting or windows.middle_of_widest()
             for part, branch in zip(windows.split(stop), node.branch.split(stop, bound), strict=True):
-                self._push(bound, part, rooms, relaxation, branch)
+                self._push(bound, part, rooms, relaxation, branch, listed)
+
+    def _listed(
+        self, bounds: LagrangianBound, windows: Windows, duals: DualPrices, ceiling: int
+    ) -> tuple[ListedPricing, Relaxation] | None:
+        """The routes that a node has left, if they are few, and where its column generation starts again."""
+        if self._listable_gap < 0:
+            return None
+        problem, priced = self._problem, bounds.exactly_at(windows, duals)
+        gap = max(ceiling - priced.value, 0)
+        if gap > self._listable_gap:
+            self._listable_gap = min(int(self._listable_gap * _BOLDER), FORBIDDEN // 2)
+            return None
+        costs = bounds.reduced(windows, priced.prices, priced.penalties, gap + 1)
+        after = problem.pricing.chains_from_everywhere(costs)
+        routes = list_routes(problem, costs, after, priced.routes.least, gap, _MOST_BEGINNINGS, self._budget)
+        if routes is None:
+            self._listable_gap = int(gap * _WARIER)
+            return None
+        cuts = {
+            cut.forgetting_nobody(len(problem.people)) if isinstance(cut, SubsetRow) else cut: amount
+            for cut, amount in duals.cuts.items()
+        }
+        return ListedPricing(routes, self._budget), Relaxation(DualPrices(duals.people, cuts), [])
 
     def _add_cuts(self, solution: MasterSolution) -> bool:
         """Whether there are new cuts that the solution violates."""
@@ -190,11 +237,17 @@ class Tree(Generic[Plan]):
         return cut.counted is not Counted.STOPS or all(turn in turns for _, turn in cut.stops)
 
     def _push(
-        self, bound: int, windows: Windows, rooms: Rooms, start: Relaxation | None, branch: Branch
+        self,
+        bound: int,
+        windows: Windows,
+        rooms: Rooms,
+        start: Relaxation | None,
+        branch: Branch,
+        listed: ListedPricing | None = None,
     ) -> None:
         if not windows.sizes.all():
             return
-        node = _Node(bound, -next(self._arrival), windows, rooms, start, branch)
+        node = _Node(bound, -next(self._arrival), windows, rooms, start, branch, listed)
         self._frontier_bytes += node.size
         if self._frontier_bytes > _MAX_FRONTIER_BYTES:
             raise TooLargeError("the search reached its memory limit")

@@ -15,7 +15,7 @@ from ...adapters.kernel import Floats, Ints
 from .columns import LEFT_BEHIND
 from .cuts import Counted, Cut
 from .objective import UNITS, Objective
-from .pricing import NgRoutePricing, NgRoutes
+from .pricing import CheapestRoutes, Pricing
 from .reduced_costs import FORBIDDEN, MAX_MARKS, ReducedCosts
 from .rooms import RoomRow, Rooms
 from .subset_rows import SubsetRow
@@ -31,7 +31,7 @@ class DualPrices:
 @dataclass(frozen=True)
 class Bound:
     value: int  # in UNITS
-    routes: NgRoutes
+    routes: CheapestRoutes
     prices: Ints  # as they were used
     penalties: dict[Cut, int]
     room_prices: Ints  # for a head, by shelter: the sums of some of those penalties
@@ -40,9 +40,7 @@ class Bound:
 
 
 class LagrangianBound:
-    def __init__(
-        self, pricing: NgRoutePricing, fleet: Sequence[int], objective: Objective, rooms: Rooms
-    ) -> None:
+    def __init__(self, pricing: Pricing, fleet: Sequence[int], objective: Objective, rooms: Rooms) -> None:
         self._pricing, self._fleet, self._table = pricing, fleet, objective.table
         self._put_off, self._rooms, self._heads = objective.put_off, rooms, np.array(rooms.heads, np.int64)
         self._recent: deque[tuple[Windows, DualPrices, Bound]] = deque(maxlen=2)
@@ -58,7 +56,7 @@ class LagrangianBound:
         cheapest = np.minimum.reduce(list(charges.values()))
         has_no_stop = (windows.sizes == windows.allowed[:, list(charges)].sum(axis=1)) & (windows.sizes > 0)
         prices = np.where(has_no_stop | (cheapest < prices), cheapest, prices)
-        costs = self._reduced(windows, prices, penalties, 0)
+        costs = self.reduced(windows, prices, penalties, 0)
         routes = self._pricing.cheapest(costs, roughly=roughly, afresh=afresh)
         value = sum(prices.tolist()) - sum(penalty * cut.most for cut, penalty in penalties.items())
         value += sum(count * least for count, least in zip(self._fleet, routes.least.tolist(), strict=True))
@@ -76,16 +74,20 @@ class LagrangianBound:
             self._recent.append((windows, duals, bound))
         return bound
 
+    def exactly_at(self, windows: Windows, duals: DualPrices) -> Bound:
+        """Its columns may no longer be valid."""
+        known = (bound for w, d, bound in self._recent if w is windows and d is duals)
+        return next(known, None) or self.at(windows, duals)
+
     def narrowed(self, windows: Windows, duals: DualPrices, ceiling: int) -> tuple[Windows, Bound]:
         """Reduced-cost fixing: the windows without the turns that would lift the bound above `ceiling`."""
-        known = (bound for w, d, bound in self._recent if w is windows and d is duals)
-        bound = next(known, None) or self.at(windows, duals)
+        bound = self.exactly_at(windows, duals)
         slack = ceiling - bound.value
         if not 0 <= slack < FORBIDDEN // 2:
             return Windows(windows.allowed & (slack >= 0)), bound
-        costs = self._reduced(windows, bound.prices, bound.penalties, slack + 1)
+        costs = self.reduced(windows, bound.prices, bound.penalties, slack + 1)
         is_kept, turns = np.zeros_like(windows.allowed), costs.stops.shape[1]
-        is_kept[:, :turns] = self._pricing.excess(costs, bound.routes.least) <= slack
+        is_kept[:, :turns] = self._pricing.is_within(costs, bound.routes.least, slack)
         for turn, excess in bound.absences.items():
             is_kept[:, turn] = excess <= slack
         return Windows(windows.allowed & is_kept).trimmed(), replace(bound, until=turns - 1)
@@ -105,7 +107,7 @@ class LagrangianBound:
                 charges[person] += penalty * (cut.weights[person] if cut.weights else 1)
         return np.where(windows.allowed[:, turn], charges, FORBIDDEN)
 
-    def _reduced(self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int) -> ReducedCosts:
+    def reduced(self, windows: Windows, prices: Ints, penalties: dict[Cut, int], below: int) -> ReducedCosts:
         """The tables end once every window has opened, and no stop has a reduced cost below `below`."""
         tolls = self._rooms.prices(penalties)
         if self._rooms.rows:  # the least is paid at the pickup
@@ -113,6 +115,7 @@ class LagrangianBound:
         worth = np.where(windows.sizes > windows.may_be_left, prices + below, 0)
         end = min(windows.turns, self._put_off)
         opened = min(max(windows.first_turns, default=0) + 1, end)
+        opened = end if self._pricing.is_listed else opened
         turns = bisect_left(range(end), True, opened, key=lambda t: bool((self._table[:, t] >= worth).all()))
         stops = self._table[:, :turns] - prices[:, np.newaxis]
         firsts, lasts, marks = np.zeros((3, *stops.shape), np.int64)

@@ -12,7 +12,7 @@ from .columns import NO_TRUCK, Column, MasterSolution, Stop
 from .cuts import Cut
 from .master import MasterProblem
 from .objective import UNITS, Objective
-from .pricing import NgRoutePricing
+from .pricing import Pricing
 from .rooms import Rooms
 from .subset_rows import SubsetRow, violated_subset_rows
 from .windows import Windows
@@ -53,14 +53,14 @@ class Effort:
 class ColumnGeneration:
     def __init__(
         self,
-        pricing: NgRoutePricing,
+        pricing: Pricing,
         fleet: Sequence[int],
         rooms: Rooms,
         objective: Objective,
         effort: Effort,
         budget: Budget,
     ) -> None:
-        self._ng_sets, self._budget, self._rooms = pricing.ng_sets, budget, rooms
+        self._pricing, self._budget, self._rooms = pricing, budget, rooms
         self._fleet, self._objective, self._effort = fleet, objective, effort
         self.bound = LagrangianBound(pricing, fleet, objective, rooms)
 
@@ -144,8 +144,8 @@ class ColumnGeneration:
             ceiling = on_solution(solution)
             columns = [*solution.routes, *master.most_promising()]
             has_stalled = before is not None and best.bound - before < _WORTHWHILE * (ceiling - before)
-            has_grown = not has_stalled and self._ng_sets.forbid_cycles(solution.routes)
-            rows = [] if has_stalled else violated_subset_rows(solution)
+            has_grown = not has_stalled and self._pricing.forbid_cycles(solution.routes)
+            rows = [] if has_stalled else violated_subset_rows(solution, forgets=not self._pricing.is_listed)
             if not (has_grown or rows):
                 best.solution, best.columns = solution, columns
                 best.parting = self._best_parting(master, solution, best)
@@ -160,7 +160,7 @@ class ColumnGeneration:
                 )
             else:
                 master.ban(windows.admit)
-                master.ban(self._ng_sets.allow)
+                master.ban(self._pricing.allow)
         best.windows = windows
         return best
 
@@ -176,8 +176,8 @@ class ColumnGeneration:
             best.columns = [*best.solution.routes, *master.most_promising()]
             yield best
             goes_on &= best.bound - before >= _WORTHWHILE * (ceiling - best.bound)
-            goes_on, before = goes_on and self._ng_sets.forbid_cycles(best.solution.routes), best.bound
-            master.ban(self._ng_sets.allow)
+            goes_on, before = goes_on and self._pricing.forbid_cycles(best.solution.routes), best.bound
+            master.ban(self._pricing.allow)
 
     def approach(self, windows: Windows, cuts: Sequence[Cut], start: Relaxation, ceiling: int) -> Relaxation:
         """From the prices of another objective, which exact pricing would take long to leave."""
@@ -209,8 +209,8 @@ class ColumnGeneration:
             if not added:
                 if not master.is_exact() and reach <= 16 * (ceiling / UNITS + 1):
                     reach *= 2
-                elif self._ng_sets.forbid_cycles(master.solution().routes):
-                    master.ban(self._ng_sets.allow)
+                elif self._pricing.forbid_cycles(master.solution().routes):
+                    master.ban(self._pricing.allow)
                     estimate = -np.inf
                 else:
                     break
@@ -234,7 +234,7 @@ class ColumnGeneration:
             people = windows.allowed[:, turn].nonzero()[0].tolist()
             master.add(column for person in people for column in self._rooms.without_truck((person, turn)))
         routes = (column for column in columns if column.truck != NO_TRUCK and windows.admit(column))
-        master.add(self._rooms.ended(filter(self._ng_sets.allow, routes)))
+        master.add(self._rooms.ended(filter(self._pricing.allow, routes)))
         return master
 
     def _converge(

@@ -4,7 +4,7 @@ It works in floating point, and no proof rests on it: it only suggests dual pric
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from itertools import chain
 
 import numpy as np
 
@@ -13,9 +13,9 @@ from ...core.budget import Budget
 from .bounds import DualPrices
 from .columns import NO_TRUCK, TOLERANCE, Column, MasterSolution, Stop
 from .cuts import Cut
-from .objective import Objective
+from .objective import UNITS, Objective
 from .simplex import LinearProgram
-from .subset_rows import SubsetRow
+from .subset_rows import PairCounter, SubsetRow
 
 _MOST_COLUMNS_PER_ROW = 12
 _PROMISING_PER_ROW = 6
@@ -31,13 +31,12 @@ class MasterProblem:
         self, objective: Objective, fleet: Sequence[int], cuts: Sequence[Cut], dearest: float, budget: Budget
     ) -> None:
         """`dearest` is the greatest penalty, and the cost of a column that is banned."""
-        self._cost_of, self._people, self._dearest = objective.of_column, len(objective.rates), dearest
+        self._table, self._people, self._dearest = objective.table, len(objective.rates), dearest
         self._cuts = dict(enumerate(cuts, self._people + len(fleet)))
         self._general_rows = [row for row, cut in self._cuts.items() if not isinstance(cut, SubsetRow)]
-        self._subset_rows: list[list[int]] = [[] for _ in range(self._people)]  # by person
-        for row, cut in self._cuts.items():
-            for person in cut.trio if isinstance(cut, SubsetRow) else ():
-                self._subset_rows[person].append(row)
+        trios = {row: cut for row, cut in self._cuts.items() if isinstance(cut, SubsetRow)}
+        self._subset_rows = np.array(list(trios), np.int64)
+        self._pairs = PairCounter(list(trios.values()), self._people, budget)
         sides = np.array([*[1] * self._people, *fleet, *(cut.most for cut in cuts)], np.float64)
         self._program = program = LinearProgram(sides, budget)
         self._slacks = 2 * program.rows
@@ -49,22 +48,20 @@ class MasterProblem:
     def add(self, columns: Iterable[Column]) -> int:
         """Returns how many of the columns were new."""
         new = [column for column in dict.fromkeys(columns) if column not in self._columns]
-        sizes: list[int] = []
-        rows: list[int] = []
-        entries: list[float] = []
-        for column in new:
-            self._columns[column] = None
-            rows += [person for person, _ in column.stops]
-            rows += [self._people + column.truck] * (column.truck != NO_TRUCK)
-            known = len(entries)
-            entries += [1] * (len(rows) - known)
-            met = sorted([row for person, _ in column.stops for row in self._subset_rows[person]])
-            for row in (*self._general_rows, *{row for row, again in pairwise(met) if row == again}):
-                if coefficient := self._cuts[row].coefficient(column):
-                    rows.append(row)
-                    entries.append(coefficient)
-            sizes.append(len(rows) - known)
-        self._program.add(list(map(self._cost_of, new)), sizes, rows, entries)
+        if not new:
+            return 0
+        self._columns |= dict.fromkeys(new)
+        owners, people, turns = _stops_of(new)
+        entries = np.zeros((len(new), self._program.rows))
+        np.add.at(entries, (owners, people), 1)
+        trucks = np.array([column.truck for column in new])
+        entries[trucks != NO_TRUCK, self._people + trucks[trucks != NO_TRUCK]] = 1
+        entries[:, self._subset_rows] = self._pairs.counts(owners, people, len(new))
+        for row in self._general_rows:
+            entries[:, row] = list(map(self._cuts[row].coefficient, new))
+        costs = np.bincount(owners, self._table[people, turns] / UNITS, len(new))
+        is_entry = entries != 0
+        self._program.add(costs, is_entry.sum(axis=1), is_entry.nonzero()[1], entries[is_entry])
         return len(new)
 
     def ban(self, is_allowed: Callable[[Column], bool]) -> None:
@@ -111,8 +108,7 @@ class MasterProblem:
 
     def rises(self, partings: Iterable[Stop]) -> list[tuple[float, float]]:
         """How much the value rises, with the columns at hand, in the later and in the sooner branch."""
-        stops = [(index, *stop) for index, column in enumerate(self._columns) for stop in column.stops]
-        columns, people, turns = np.array(stops, np.int64).reshape(-1, 3).T
+        columns, people, turns = _stops_of(list(self._columns))
         return [
             (
                 self._rise(columns[(people == p) & (turns <= t)]),
@@ -128,3 +124,10 @@ class MasterProblem:
 
     def _reduced_costs(self) -> Floats:
         return self._program.reduced_costs[self._slacks :]
+
+
+def _stops_of(columns: Sequence[Column]) -> tuple[Ints, Ints, Ints]:
+    """For all their stops in order: the column, the person and the turn."""
+    stops = [column.stops for column in columns]
+    flat = np.fromiter(chain.from_iterable(chain.from_iterable(stops)), np.int64)
+    return np.arange(len(stops)).repeat(list(map(len, stops))), flat[::2].copy(), flat[1::2]

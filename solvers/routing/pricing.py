@@ -1,14 +1,14 @@
 """The pricing problem: each class of truck's cheapest ng-route, as if it had the roads to itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ...adapters.cores import usable_cores
-from ...adapters.kernel import Ints
+from ...adapters.kernel import Flags, Ints
 from ...core.budget import Budget
 from .columns import Column
 from .completion import CompletionBounds
@@ -27,6 +27,38 @@ _REUSE = 6  # the bounds serve rough pricing until it has made this many times t
 _WORTH_THREADS = 24  # people
 
 
+class CheapestRoutes(Protocol):
+    @property
+    def least(self) -> Ints:
+        """By class of truck: no real route costs less, nor does staying idle."""
+
+    @property
+    def waits(self) -> bool:
+        """Whether routes were allowed to wait, and so made only stops that gain."""
+
+    def columns(self, each: int) -> Iterator[Column]:
+        """For every class, about so many routes that beat staying idle. Valid until the next pricing."""
+
+
+class Pricing(Protocol):
+    is_listed: bool  # whether it knows the routes one by one, and so cannot leave a stop out of any
+
+    def cheapest(self, costs: ReducedCosts, *, roughly: bool = False, afresh: bool = False) -> CheapestRoutes:
+        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof.
+
+        `afresh` it does without completion bounds, which hide routes once the prices have moved far.
+        """
+
+    def is_within(self, costs: ReducedCosts, least: Ints, slack: int) -> Flags:
+        """By person and turn: false if all routes with this stop exceed their class's `least` by more."""
+
+    def allow(self, column: Column) -> bool:
+        """Whether it could still offer this column."""
+
+    def forbid_cycles(self, columns: Iterable[Column]) -> bool:
+        """Whether it now allows fewer of them."""
+
+
 class _Beginnings(NamedTuple):
     """The cheapest routes of some classes. The tables are by class and first person."""
 
@@ -39,16 +71,13 @@ class _Beginnings(NamedTuple):
 
 @dataclass(frozen=True)
 class NgRoutes:
-    least: Ints  # by class of truck: no real route costs less, nor does staying idle
-    waits: bool  # whether routes were allowed to wait, and so made only stops that gain
+    least: Ints
+    waits: bool
     _costs: ReducedCosts
     _parts: Sequence[_Beginnings]
 
     def columns(self, each: int) -> Iterator[Column]:
-        """For every class, its cheapest routes that begin with different people and beat staying idle.
-
-        Valid until the next pricing.
-        """
+        """They begin with different people."""
         routes, rooms = self._cheapest(each), self._costs.rooms
         return rooms.ended(routes, self._costs.tolls) if rooms else routes
 
@@ -66,6 +95,8 @@ class NgRoutePricing:
     A real route with stops left out must be a route too: turns too late to gain are not in the tables.
     """
 
+    is_listed = False
+
     def __init__(self, model: RoutingModel, cores: int | None, budget: Budget) -> None:
         people, cores = len(model.people), cores or usable_cores()
         self.ng_sets = NgSets(model.legs.shortest[:people, :people])
@@ -77,10 +108,6 @@ class NgRoutePricing:
         self._threads = ThreadPoolExecutor(cores) if is_parallel else None
 
     def cheapest(self, costs: ReducedCosts, *, roughly: bool = False, afresh: bool = False) -> NgRoutes:
-        """`roughly` it may miss the cheapest routes to save time: its `least` is then used in no proof.
-
-        `afresh` it does without completion bounds, which hide routes once the prices have moved far.
-        """
         waits, least, run = self._waits(costs), costs.idle.copy(), self._threads.map if self._threads else map
         parts = list(run(lambda part: part.cheapest(costs, waits, roughly, afresh), self._parts))
         for part in parts:
@@ -91,6 +118,19 @@ class NgRoutePricing:
     def labels_made(self) -> int:
         """So far: a measure of its work that is the same in every run."""
         return sum(part.labels_made for part in self._parts)
+
+    def allow(self, column: Column) -> bool:
+        return self.ng_sets.allow(column)
+
+    def forbid_cycles(self, columns: Iterable[Column]) -> bool:
+        return self.ng_sets.forbid_cycles(columns)
+
+    def is_within(self, costs: ReducedCosts, least: Ints, slack: int) -> Flags:
+        return self.excess(costs, least) <= slack
+
+    def chains_from_everywhere(self, costs: ReducedCosts) -> dict[int, Ints]:
+        """By capacity: `Chains.costs` for the routes that never wait."""
+        return {part.capacity: part.from_everywhere(costs, waits=False) for part in self._parts}
 
     def excess(self, costs: ReducedCosts, least: Ints) -> Ints:
         """By person and turn: a route with this stop costs at least so much more than its class's `least`."""
@@ -108,6 +148,7 @@ class NgRoutePricing:
 
 class _OneCapacity:
     def __init__(self, model: RoutingModel, capacity: int, ng_sets: NgSets, budget: Budget) -> None:
+        self.capacity = capacity
         self.classes = [number for number, own in enumerate(model.capacities) if own == capacity]
         self._first_pickups, self._everybody = model.first_pickups[self.classes], np.arange(len(model.people))
         network = Network.of(model, capacity)
@@ -143,9 +184,11 @@ class _OneCapacity:
     def excess(self, costs: ReducedCosts, waits: bool, least: Ints) -> Ints:
         """The chains to a stop and from it are joined as far as the first resource allows."""
         before = self._back_in_time(costs, waits, least)
-        after = self._onward.cheapest(costs, Search(waits, waits, from_everywhere=True)).costs
-        excess: Ints = (before + after).min(axis=2) - costs.stops
+        excess: Ints = (before + self.from_everywhere(costs, waits=waits)).min(axis=2) - costs.stops
         return excess
+
+    def from_everywhere(self, costs: ReducedCosts, *, waits: bool) -> Ints:
+        return self._onward.cheapest(costs, Search(waits, waits, from_everywhere=True)).costs
 
     def _routes(self, costs: ReducedCosts, waits: bool, beam: int, limits: Limits) -> _Beginnings:
         chains = self._onward.cheapest(

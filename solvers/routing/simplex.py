@@ -8,6 +8,7 @@ import copy
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...adapters.kernel import Floats, Ints, Kernel
 from ...core.budget import Budget
@@ -39,9 +40,7 @@ class LinearProgram:
         self.duals: Floats = np.zeros(rows)
         self._start_afresh()
 
-    def add(
-        self, costs: Sequence[float], sizes: Sequence[int], rows: Sequence[int], entries: Sequence[float]
-    ) -> None:
+    def add(self, costs: ArrayLike, sizes: ArrayLike, rows: ArrayLike, entries: ArrayLike) -> None:
         """Columns, each with the next `size` of the rows and entries. Entries in one row add up."""
         self.costs = np.append(self.costs, costs)
         self._starts = np.append(self._starts, self._starts[-1] + np.cumsum(sizes, dtype=np.int64))

@@ -4,14 +4,15 @@ Of any three people, at most one truck fetches two. Half of each of three routes
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from ...adapters.kernel import Flags, Ints
+from ...adapters.kernel import Flags, Ints, Kernel
+from ...core.budget import Budget
 from .columns import TOLERANCE, Column, MasterSolution
 from .cuts import Counted, Cut
 
@@ -40,6 +41,9 @@ class SubsetRow(Cut):
                 is_odd = False
         return pairs
 
+    def forgetting_nobody(self, people: int) -> "SubsetRow":
+        return SubsetRow(trio=self.trio, memory=frozenset(range(people)))
+
     @property
     def witness(self) -> dict[str, object]:
         return {"trio": list(self.trio), "memory": sorted(self.memory)}
@@ -53,8 +57,37 @@ class SubsetRow(Cut):
         return np.ix_(list(self.memory), list(self.memory))
 
 
-def violated_subset_rows(solution: MasterSolution) -> list[SubsetRow]:
-    """The most violated, spread over the people, each with the least memory that the solution needs."""
+class PairCounter:
+    """`SubsetRow.coefficient` for many rows and columns at once."""
+
+    def __init__(self, rows: Sequence[SubsetRow], people: int, budget: Budget) -> None:
+        self._budget = budget
+        self._is_counted, self._is_remembered = np.zeros((2, people, len(rows)), np.bool_)
+        for number, row in enumerate(rows):
+            self._is_counted[row.trio, number] = self._is_remembered[list(row.memory), number] = True
+
+    def counts(self, owners: Ints, people: Ints, columns: int) -> Ints:
+        """By column and row, from each stop's column and person, in order."""
+        counts = np.zeros((columns, self._is_counted.shape[1]), np.int64)
+        if counts.size:
+            count = _count_pairs.sized(len(people) * counts.shape[1], self._budget)
+            count(owners, people, self._is_counted, self._is_remembered, counts)
+        return counts
+
+
+@Kernel
+def _count_pairs(owners: Ints, people: Ints, is_counted: Flags, is_remembered: Flags, counts: Ints) -> None:
+    is_odd = np.zeros(counts.shape[1], np.bool_)
+    for stop, person in enumerate(people):
+        goes_on = stop > 0 and owners[stop] == owners[stop - 1]
+        for row in range(len(is_odd)):
+            was_odd = is_odd[row] & goes_on & is_remembered[person, row]
+            counts[owners[stop], row] += was_odd & is_counted[person, row]
+            is_odd[row] = was_odd ^ is_counted[person, row]
+
+
+def violated_subset_rows(solution: MasterSolution, *, forgets: bool = True) -> list[SubsetRow]:
+    """The most violated, spread over the people, each with the least memory that will do, if it `forgets`."""
     routes = [route for route in solution.routes if solution.shares[route] < 1 - TOLERANCE]
     tours = [[person for person, _ in route.stops] for route in routes]
     shares = [solution.shares[route] for route in routes]
@@ -62,12 +95,12 @@ def violated_subset_rows(solution: MasterSolution) -> list[SubsetRow]:
     uses = Counter[int]()
     for _, trio in sorted(set(_violated_trios(tours, shares, solution.people))):
         if len(rows) < _MOST_PER_ROUND and all(uses[person] < _MOST_PER_PERSON for person in trio):
-            memory = set(trio)
-            for tour in tours:
+            memory = set(trio if forgets else range(solution.people))
+            for tour in tours if forgets else ():
                 visits = [index for index, person in enumerate(tour) if person in trio]
                 first, second = min(pairwise(visits), key=lambda pair: pair[1] - pair[0], default=(0, 0))
                 memory.update(tour[first:second])
-            if len(memory) <= _GREATEST_MEMORY:
+            if len(memory) <= _GREATEST_MEMORY or not forgets:
                 rows.append(SubsetRow(trio=trio, memory=frozenset(memory)))
                 uses.update(trio)
     return rows

@@ -1,8 +1,8 @@
 """One truck's real tours, a pickup at a time: dynamic programming over the sets of those who are fetched.
 
-A beginning is dropped if the cheapest chain that could follow it makes it dearer than the best plan, or if
-another has the same people and the same last one, and is no dearer, later or fuller. Of the rest only so many
-are kept, those of least bound. So the search finds good tours, and proves the best if it had room enough.
+A beginning is dropped if the cheapest chain that could follow it makes it dearer than the best plan. Of the
+rest only so many are kept, those of least bound. So the search finds good tours, and proves the best if it
+had room enough. What a beginning has `SPENT` includes the waits so far of those who are still to come.
 """
 
 from typing import NamedTuple
@@ -11,8 +11,23 @@ import numpy as np
 
 from ....adapters.kernel import Ints, Kernel, inlined_helper
 from ....core.budget import Budget
-from ....domains.legs import FAR, Legs, arrival
+from ....domains.legs import FAR, Legs
 from ....domains.loads import fits
+from ..beginnings import (
+    ABOARD,
+    BOUND,
+    FIELDS,
+    LAST,
+    PARENT,
+    SHELTER,
+    SPENT,
+    TURN,
+    Layer,
+    has,
+    hashes_for,
+    is_noted,
+    next_pickup,
+)
 from ..columns import STRAIGHT, Column
 from ..fronts import COST, LOAD, MEMORY
 from ..model import RoutingModel
@@ -20,8 +35,6 @@ from ..reduced_costs import FORBIDDEN
 from .chains import Chains, Town
 from .relaxation import Priced, TourBound
 
-# Of a beginning. It has `_SPENT` the cost of its pickups, and of the others' waits so far.
-_BOUND, _SPENT, _TURN, _ABOARD, _LAST, _PARENT, _SHELTER, _SAME_HASH = range(8)
 _SPARE = 4  # so many times the beginnings that are kept are made
 _STEPS_PER_SLICE = 2_000_000
 
@@ -41,14 +54,7 @@ class _Facts(NamedTuple):
     prices: Ints
     chains: Chains
     bit_of: Ints
-    hashes: Ints  # by person: for being fetched, and for being the last
-
-
-class _Layer(NamedTuple):
-    """The beginnings with one number of pickups, by their bound."""
-
-    beginnings: Ints
-    fetched: Ints  # by beginning: a bit for each person, 32 to a word
+    hashes: Ints
 
 
 def list_tours(
@@ -72,15 +78,15 @@ def list_tours(
         priced.prices,
         priced.chains,
         bound.ng_sets.bit_of,
-        np.random.default_rng(0).integers(1 << 60, size=(people, 2)),
+        hashes_for(people),
     )
     start = [priced.value, truck.ready * bound.rates.sum(), truck.ready, 0, people, 0, STRAIGHT, 0]
-    layer = _Layer(np.array([start], np.int64), np.zeros((1, people // 32 + 1), np.int64))
+    layer = Layer.of(start, people)
     unseen, history = ceiling + 1, []
     for _ in range(people):
         layer, unseen = _next_layer(facts, layer, ceiling, unseen, width, budget)
-        history.append(layer.beginnings[:, [_LAST, _TURN, _SHELTER, _PARENT]].astype(np.int32))
-    tours = layer.beginnings[:, [_SPENT, _LAST, _TURN]].tolist()
+        history.append(layer.beginnings[:, [LAST, TURN, SHELTER, PARENT]].astype(np.int32))
+    tours = layer.beginnings[:, [SPENT, LAST, TURN]].tolist()
     if not tours:
         return Listed(None, unseen)
     scores = [(cost, model.nearest_end(bound.people.item(last), turn)[1]) for cost, last, turn in tours]
@@ -93,29 +99,26 @@ def list_tours(
 
 
 def _next_layer(
-    facts: _Facts, layer: _Layer, ceiling: int, unseen: int, width: int, budget: Budget
-) -> tuple[_Layer, int]:
+    facts: _Facts, layer: Layer, ceiling: int, unseen: int, width: int, budget: Budget
+) -> tuple[Layer, int]:
     people, parents = len(facts.rates), len(layer.beginnings)
     most = min(_SPARE * width, 2 * people * parents) + 2 * people
-    made, by_hash = np.empty((most, 8), np.int64), np.full(1 << most.bit_length(), -1)
+    made, by_hash = np.empty((most, FIELDS), np.int64), np.full(1 << most.bit_length(), -1)
     extend, count, done = _extend.sized(parents * people**3, budget), 0, 0
     while done < parents and count + 2 * people <= most:
         budget.check()
         end = min(parents, done + _STEPS_PER_SLICE // people)
         count, done = extend(facts, layer, (done, end), ceiling, made, by_hash, count)
-    order = np.argsort(made[:count, _BOUND], kind="stable")[: np.sum(made[:count, _BOUND] <= ceiling)]
+    order = np.argsort(made[:count, BOUND], kind="stable")[: np.sum(made[:count, BOUND] <= ceiling)]
     for left_out in (layer.beginnings[done : done + 1], made[order[width : width + 1]]):
-        unseen = int(left_out[:, _BOUND].min(initial=unseen))
-    beginnings = made[order[:width]]
-    fetched, (words, bits) = layer.fetched[beginnings[:, _PARENT]], np.divmod(beginnings[:, _LAST], 32)
-    fetched[np.arange(len(words)), words] |= 1 << bits
-    return _Layer(beginnings, fetched), unseen
+        unseen = int(left_out[:, BOUND].min(initial=unseen))
+    return layer.followed_by(made[order[:width]]), unseen
 
 
 @Kernel
 def _extend(
     facts: _Facts,
-    layer: _Layer,
+    layer: Layer,
     parents: tuple[int, int],
     ceiling: int,
     made: Ints,
@@ -130,39 +133,30 @@ def _extend(
         own, fetched = layer.beginnings[parent], layer.fetched[parent]
         level = rate = prices = code = 0  # of those who still wait
         for person in range(people):
-            if not _has(fetched, person):
+            if not has(fetched, person):
                 level, rate = level + town.weights[person], rate + facts.rates[person]
                 prices, code = prices + facts.prices[person], code ^ facts.hashes[person, 0]
-        origin, turn = facts.stops[own[_LAST]], own[_TURN]
+        origin, turn = facts.stops[own[LAST]], own[TURN]
         for person in range(people):
             least = facts.chains.least[level, person]
-            if _has(fetched, person) or least >= FORBIDDEN:
+            if has(fetched, person) or least >= FORBIDDEN:
                 continue
-            for unloads in range(2 if own[_ABOARD] else 1):
-                aboard, shelter = 0 if unloads else own[_ABOARD], STRAIGHT
-                arrives = FAR if unloads else arrival(legs, origin, turn, facts.stops[person])
-                for one in range(legs.goals - legs.shelters, legs.goals if unloads else 0):
-                    by_way = arrival(legs, one, arrival(legs, origin, turn, one), facts.stops[person])
-                    if by_way < arrives:
-                        arrives, shelter = by_way, one
-                spent = own[_SPENT] + (min(arrives, FAR) - turn) * rate
+            for unloads in range(2 if own[ABOARD] else 1):
+                aboard = 0 if unloads else own[ABOARD]
+                arrives, shelter = next_pickup(legs, origin, turn, facts.stops[person], unloads)
+                spent = own[SPENT] + (min(arrives, FAR) - turn) * rate
                 if arrives > facts.latest[person] or spent + _in_grains(facts, least + prices) > ceiling:
                     continue
                 rest = _cheapest_rest(facts, fetched, (level, person), aboard)
-                bound = max(spent + _in_grains(facts, rest + prices), own[_BOUND])
+                bound = max(spent + _in_grains(facts, rest + prices), own[BOUND])
                 if rest < FORBIDDEN and bound <= ceiling:
                     new = made[count]
-                    new[_BOUND], new[_SPENT], new[_TURN], new[_LAST] = bound, spent, arrives, person
-                    new[_ABOARD], new[_PARENT], new[_SHELTER] = aboard + town.demands[person], parent, shelter
-                    slot = (code ^ facts.hashes[person, 1]) & len(by_hash) - 1
-                    if _is_unbeaten(made, count, by_hash[slot], layer.fetched, town.guards):
-                        new[_SAME_HASH], by_hash[slot], count = by_hash[slot], count, count + 1
+                    new[BOUND], new[SPENT], new[TURN], new[LAST] = bound, spent, arrives, person
+                    new[ABOARD], new[PARENT], new[SHELTER] = aboard + town.demands[person], parent, shelter
+                    count += is_noted(
+                        made, count, code ^ facts.hashes[person, 1], by_hash, layer, town.guards
+                    )
     return count, parents[1]
-
-
-@inlined_helper
-def _has(fetched: Ints, person: int) -> bool:
-    return bool(fetched[person >> 5] >> (person & 31) & 1)
 
 
 @inlined_helper
@@ -184,24 +178,3 @@ def _cheapest_rest(facts: _Facts, fetched: Ints, stop: tuple[int, int], aboard: 
         ):
             return int(labels[label, COST])
     return FORBIDDEN
-
-
-@inlined_helper
-def _is_unbeaten(made: Ints, new: int, rival: int, fetched: Ints, guards: int) -> bool:
-    """By the rivals with its hash. Those that it beats get a bound that drops them."""
-    while rival >= 0:
-        is_alike = made[rival, _LAST] == made[new, _LAST] and made[rival, _BOUND] < FORBIDDEN
-        for word in range(fetched.shape[1]):
-            is_alike &= fetched[made[rival, _PARENT], word] == fetched[made[new, _PARENT], word]
-        if is_alike and _beats(made, rival, new, guards):
-            return False
-        if is_alike and _beats(made, new, rival, guards):
-            made[rival, _BOUND] = FORBIDDEN
-        rival = made[rival, _SAME_HASH]
-    return True
-
-
-@inlined_helper
-def _beats(made: Ints, one: int, other: int, guards: int) -> bool:
-    is_no_dearer = made[one, _SPENT] <= made[other, _SPENT] and made[one, _TURN] <= made[other, _TURN]
-    return bool(is_no_dearer and fits(made[one, _ABOARD], made[other, _ABOARD], guards))
