@@ -26,7 +26,7 @@ _GRAMMAR = Grammar(
     column_first=rf"col[a-z]*\W*?{WHOLE}\W+row\W*?{WHOLE}(?=\D*$)",
     skip=f"{SIGNATURE}|{_LABEL}|{_FILLER}",
     cell=rf"""[(\[] *{WHOLE}[ ,;]+{WHOLE} *[)\]]|{WHOLE}["']? ?: ?{WHOLE}""",
-    number=WHOLE,
+    numbers=rf"{WHOLE}(?:[ ,]+{WHOLE})*+",
 )
 
 
@@ -52,7 +52,7 @@ def _from_lines(problem: ParkingProblem, lines: Sequence[Line], origin: int | No
         for row in rows
     ]
     numbers = [number for found in by_line for number in found]
-    are_marked = all(token.kind != "number" for row in rows for token in row)
+    are_marked = all(token.kind != "numbers" for row in rows for token in row)
     if (are_marked or all(len(found) == 2 for found in by_line)) and (len(numbers) > 2 or size == 1):
         return _from_cells(size, numbers, origin)
     if len(numbers) == 1 and re.fullmatch(rf"\d{{{size}}}", digits := rows[0][0].text):
