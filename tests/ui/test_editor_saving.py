@@ -226,7 +226,7 @@ def test_a_download_keeps_the_title_the_name_and_the_comments(name, text, downlo
 def test_an_image_is_refused(cli):
     Path("a.png").write_bytes(b"\x89PNG\r\n" + bytes(10))
     assert "UTF-8" in serve(None).post("/api/open?name=a.png", data=Path("a.png").read_bytes()).json["error"]
-    assert cli("edit", "a.png").code == cli("edit", "new.png").code == 2
+    assert cli("edit", "a.png").code == 2
 
 
 def warns(page):

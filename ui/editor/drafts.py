@@ -1,8 +1,7 @@
 """A draft is a scenario as the page holds it: the values of its YAML keys."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +17,6 @@ from ...experiments.generation.generating import writer_of
 from ..views.view import view_of
 
 Draft = dict[str, Any]
-
-WHAT_OPENS = "the editor opens a scenario in YAML, or a map or a board as plain text"
 
 
 def _rescue_keys(problem: Any) -> Draft:
@@ -74,17 +71,6 @@ def require_map_alone(scenario: Scenario) -> None:
     is_map = scenario.kind == "rescue" and set(declared_keys(scenario.problem)) == {"map"}
     if not is_map or scenario.horizon is not None:
         raise ScenarioError("a .txt file holds a rescue map alone, with no horizon or other rule; use YAML")
-
-
-@contextmanager
-def advising() -> Iterator[None]:
-    """Where a reader only says what a file is instead, add what the editor would open."""
-    try:
-        yield
-    except ScenarioError as error:
-        if str(error).startswith("this is ") and ";" not in str(error):
-            raise ScenarioError(f"{error}; {WHAT_OPENS}") from None
-        raise
 
 
 def _editable(document: Document, source: Source) -> Scenario:

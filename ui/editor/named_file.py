@@ -3,7 +3,6 @@
 import codecs
 import hashlib
 import json
-import mimetypes
 import os
 import threading
 from pathlib import Path
@@ -51,12 +50,8 @@ class NamedFile:
         self.identity = hashlib.sha256(os.fsencode(self._file)).hexdigest()  # the same after a restart
         self.is_savable = path != STDIN and (os.path.exists(path) or path not in examples())
         self._first = self._read()  # standard input can be read only once
-        if self._first.version != ABSENT:
-            return
-        if not self._file.parent.is_dir():
+        if self._first.version == ABSENT and not self._file.parent.is_dir():
             raise ScenarioError(f"{path}: there is no folder {Path(path).parent}")
-        if (mimetypes.guess_type(self.name)[0] or "").startswith("image/"):
-            raise ScenarioError(f"{path}: this is the name of an image; {drafts.WHAT_OPENS}")
 
     def contents(self) -> Contents:
         """As they are on the disk now."""
@@ -84,12 +79,11 @@ class NamedFile:
         if self.is_savable and not self._file.exists():
             return Contents(ABSENT)
         try:
-            with drafts.advising():
-                read = read_source(str(self._file) if self.is_savable else self._path)
-                source = Source(read.text, Path(self.name if self.is_savable else read.file.name))
-                if not source.text.strip():
-                    return Contents(read.sha256)
-                return Contents(read.sha256, source, drafts.from_source(source))
+            read = read_source(str(self._file) if self.is_savable else self._path)
+            source = Source(read.text, Path(self.name if self.is_savable else read.file.name))
+            if not source.text.strip():
+                return Contents(read.sha256)
+            return Contents(read.sha256, source, drafts.from_source(source))
         except ScenarioError as error:
             raise ScenarioError(f"{label_of(self._path)}: {error}") from None
 

@@ -1,6 +1,5 @@
 """The editor's routes. They are for its own page alone, and are no public interface."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -118,10 +117,7 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
     @app.post("/api/open")
     def open_upload() -> Reply:
         """The name gives only the format and the scenario's name. Nothing is read from the disk."""
-        request.max_content_length = sys.maxsize  # a large image is better refused as an image
-        data, name = request.stream.read(MAX_MEGABYTES * 2**20 + 1), request.args.get("name", "untitled")
-        with drafts.advising():
-            return draft_in(source_of(data, Path(Path(name).name)))
+        return draft_in(source_of(request.get_data(), Path(Path(request.args.get("name", "untitled")).name)))
 
     @app.post("/api/random")
     def random_scenario() -> Reply:
