@@ -1,7 +1,6 @@
 """Loading a scenario counts towards the time limit of what is then done with it."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 
 from ..adapters.reading_time import UnreadError, reading_within
@@ -16,8 +15,8 @@ from .loading import ScenarioLike, load
 from .methods import chain_to_solve
 from .settings import Settings
 
-_FREE_SECONDS = 1.0  # of the three by which a command may pass its limit
-_LEAST_SECONDS = 2.0  # for reading, however short the limit
+_FREE_SHARE, _FREE_SECONDS = 0.05, 0.5  # of the 10% and 3 s by which a command may pass its limit
+_LEAST_SECONDS = 2.0  # for reading and solving, however short the limit
 
 
 class LoadingTooLongError(ScenarioError):
@@ -47,21 +46,31 @@ class LoadingTooLongError(ScenarioError):
 
 
 def load_in_time(
-    given: ScenarioLike, settings: Settings, *, runs: int = 1, charge_pickup_turn: bool = False
+    given: ScenarioLike,
+    settings: Settings,
+    *,
+    runs: int = 1,
+    outputs: int = 0,
+    charge_pickup_turn: bool = False,
 ) -> tuple[Scenario, Settings]:
-    """With the settings for each of so many runs, in the time that is left. Raises LoadingTooLongError."""
-    if isinstance(given, Scenario):
-        return given, settings
-    limit = 0 if given == STDIN else settings.time_limit or 0  # to wait for standard input is no work
-    budget = Budget(limit and max(limit * runs, _LEAST_SECONDS))
+    """With the settings for each of so many runs. Raises LoadingTooLongError.
+
+    Their limit is what reading leaves, less the time for refereeing a large plan and for slow outputs.
+    """
+    limit = settings.time_limit or 0
+    is_timed = limit and given != STDIN  # to wait for standard input is no work
+    budget = Budget(max(limit * runs, _LEAST_SECONDS) if is_timed else None)
     try:
         with reading_within(budget):
-            scenario = load(given, charge_pickup_turn=charge_pickup_turn)
+            scenario = (
+                given if isinstance(given, Scenario) else load(given, charge_pickup_turn=charge_pickup_turn)
+            )
     except UnreadError as unread:
-        path = LABEL if isinstance(given, Mapping) else os.fspath(given)
+        path = os.fspath(given) if isinstance(given, str | os.PathLike) else LABEL
         raise LoadingTooLongError(path, unread, settings) from None
-    if not limit or budget.elapsed <= _FREE_SECONDS:
+    afterwards = (1 + outputs) * getattr(scenario.problem, "replay_seconds", 0) - _FREE_SHARE * limit
+    if not is_timed or (taken := (budget.elapsed - _FREE_SECONDS) / runs + max(afterwards, 0)) <= 0:
         return scenario, settings
-    left = TimeLeft(max(limit - (budget.elapsed - _FREE_SECONDS) / runs, 1e-3))
+    left = TimeLeft(max(limit - taken, min(limit, _LEAST_SECONDS - budget.elapsed), 1e-3))
     left.whole = limit
     return scenario, replace(settings, time_limit=left)

@@ -3,6 +3,7 @@
 import json
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -88,8 +89,8 @@ def laid_on(plane: Plane, shapes: Shapes, system: System) -> Shapes:
 
 def _from_json(file: Path) -> Features:
     """Not through GDAL, which would fetch a linked CRS, and retype a field that mixes numbers and text."""
-    try:
-        document = json.loads(file.read_bytes())
+    try:  # the hook lets other threads, and Ctrl-C, have their turn
+        document = json.loads(file.read_bytes(), object_hook=lambda mapping: mapping)
     except (ValueError, RecursionError) as error:
         raise ScenarioError(f"this is not JSON: {error}") from None
     try:
@@ -98,11 +99,12 @@ def _from_json(file: Path) -> Features:
         own = str(document["crs"]["properties"]["name"]) if document.get("crs") else None
     except (AttributeError, LookupError, TypeError, ValueError):
         raise ScenarioError("this is not a GeoJSON FeatureCollection, or its 'crs' has no name") from None
-    shapes = np.full(len(features), None)
-    for number, feature in enumerate(features):
+    geometries = [feature.get("geometry") for feature in features]
+    shapes = _plain_lines(geometries)
+    for number in np.flatnonzero(shapely.is_missing(shapes)).tolist():
         try:
             with np.errstate(invalid="ignore"):
-                shapes[number] = shape(feature["geometry"]) if feature.get("geometry") else None
+                shapes[number] = shape(geometries[number]) if geometries[number] else None
         except (
             AttributeError,
             LookupError,
@@ -114,6 +116,19 @@ def _from_json(file: Path) -> Features:
             raise ScenarioError(f"feature {number + 1}: its geometry is malformed") from None
     names = dict.fromkeys(name for own_properties in properties for name in own_properties)
     return Features(shapes, {name: [one.get(name) for one in properties] for name in names}, own)
+
+
+def _plain_lines(geometries: list[Any]) -> Shapes:
+    """A road layer's many lines are made at once. Other shapes are None, as all are if any line is odd."""
+    shapes = np.full(len(geometries), None)
+    with suppress(LookupError, OverflowError, TypeError, ValueError, shapely.errors.ShapelyError):
+        lines = {
+            at: one["coordinates"] for at, one in enumerate(geometries) if one and one["type"] == "LineString"
+        }
+        points = np.array([point for line in lines.values() for point in line], np.float64)
+        with np.errstate(invalid="ignore"):
+            shapely.linestrings(points, indices=np.repeat([*lines], [*map(len, lines.values())]), out=shapes)
+    return shapes
 
 
 def _offers(name: PurePosixPath, members: Members) -> Iterator[_Offer]:

@@ -12,7 +12,6 @@ from ...core.results import Result
 from ..ground.antimeridian import PLACES, cut_at_antimeridian
 from .driving import road_map_of
 from .geography import Geography, Position
-from .road_records import ways_of
 from .rules import EvacuationProblem
 from .sheet_cells import cells_of, road_cells
 from .time_words import time_of_day
@@ -57,7 +56,7 @@ def _write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> 
     axes = () if problem.geography is None else problem.geography.axes
     rows = []
     for truck, day in enumerate(timetable(problem, result.plan)):
-        ways = [[], *ways_of(road_map_of(problem), [entry.call for entry in day])]
+        ways: list[list[Row]] = [[], *(result.trucks or ())[truck]["ways"]]
         streets = [(), *(entry.streets for entry in day)]
         stops = _stops(problem, result, truck, day)
         for (row, position), way, names in zip(stops, ways, streets, strict=True):

@@ -151,8 +151,18 @@ class _Landmarks:
         self._along = (np.array(self._ends)[:, None] - np.outer(lengths, _THIRDS[::-1])).ravel().tolist()
         points = np.array([(one.x1, one.y1, one.x2, one.y2) for one in records]).reshape(-1, 2)
         self._points = _in_metres(geography, points)
+        # Where the roads are just as recorded, as they mostly are, none has to be measured again.
+        sides = [side for one in records if (side := _side_of(roads, one)) is not None]
+        names = [roads.problem.roads[side // 2].name or None for side in sides]
+        figures = np.column_stack([lengths, points.reshape(-1, 4)]).tolist()
+        is_same = names == self._names and _whereabouts(geography, sides) == figures
+        steps = zip(sides, [0.0, *self._ends], self._ends, strict=False) if is_same else ()
+        self._unchanged = {(side, before): after for side, before, after in steps}
 
     def after(self, progress: _Distance, side: int) -> Iterator[_Distance]:
+        if (known := self._unchanged.get((side, progress.metres))) is not None:
+            yield _Distance(round(known), known)
+            return
         line, before = _Line(self._geography, [side]), progress.metres
         after = before + line.metres
         if after > self._ends[-1] + _NEAR:

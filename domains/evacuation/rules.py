@@ -1,5 +1,6 @@
 """An evacuation in its plain form, and the form of its plans."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -117,6 +118,12 @@ class EvacuationProblem:
 
     def boarding_of(self, group: Group) -> int:
         return self.boarding if group.boarding is None else group.boarding
+
+    @property
+    def replay_seconds(self) -> float:
+        """Roughly what it takes to referee a plan, or to write one output, whose ways cross the town."""
+        groups, roads = len(self.groups) / MAX_GROUPS, len(self.roads) / MAX_ROADS
+        return groups * (0.5 + 2 * math.sqrt(roads)) + roads
 
     @cached_property
     def places(self) -> dict[str, int]:

@@ -1,9 +1,9 @@
 """Lists in the cells of the drivers' sheet, in a form that a spreadsheet keeps."""
 
 from collections.abc import Iterable, Mapping
-from itertools import count, takewhile
+from itertools import count, starmap, takewhile
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote_plus
 
 _MOST_LETTERS = 32_000  # Excel cuts a cell at 32,767, and guards and escapes add a few
 
@@ -26,7 +26,12 @@ def text_under(column: str, row: Mapping[str, str | None]) -> str:
 
 def road_cells(records: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """A query string is ASCII, holds no separator, and is taken for no number, date or formula."""
-    return cells_of("roads", map(urlencode, records))
+    return cells_of("roads", ("&".join(starmap(_query, record.items())) for record in records))
+
+
+def _query(key: str, value: object) -> str:
+    """Quoting is slow, and these numbers need none."""
+    return f"{key}={quote_plus(value) if isinstance(value, str) else value}"
 
 
 def roads_in(text: str) -> list[dict[str, str]]:

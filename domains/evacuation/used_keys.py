@@ -1,6 +1,7 @@
 """Which of the optional keys a scenario uses. Outputs say nothing of the others."""
 
-from typing import NamedTuple, Self
+from functools import lru_cache
+from typing import NamedTuple
 
 from .rules import EvacuationProblem
 
@@ -14,10 +15,11 @@ class UsedKeys(NamedTuple):
     clock: bool
     fires: bool  # several
 
-    @classmethod
-    def of(cls, problem: EvacuationProblem) -> Self:
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def of(problem: EvacuationProblem) -> "UsedKeys":
         groups, trucks = problem.groups, problem.trucks
-        return cls(
+        return UsedKeys(
             wheelchairs=any(one.wheelchairs for one in groups) or any(one.wheelchairs for one in trucks),
             boarding=any(group.boarding is not None for group in groups),
             parts=any(group.part for group in groups),

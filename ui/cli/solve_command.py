@@ -36,6 +36,8 @@ from .output import print_lines, print_message
 from .output_files import OutputFiles
 from .watching import watching
 
+_PICTURE_AS_OUTPUTS = 4  # it takes as long as so many exports
+
 
 @options.with_settings(*options.ALL_SETTINGS)
 def solve(
@@ -95,8 +97,11 @@ def solve(
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export drivers.csv
     """
+    outputs = bool(export) + _PICTURE_AS_OUTPUTS * bool(plot)
     try:
-        scenario, settings = load_in_time(file, settings, charge_pickup_turn=charge_pickup_turn)
+        scenario, settings = load_in_time(
+            file, settings, outputs=outputs, charge_pickup_turn=charge_pickup_turn
+        )
     except LoadingTooLongError as error:
         if not as_json:
             print_message(str(error))

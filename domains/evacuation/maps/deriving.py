@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 import shapely
@@ -13,7 +14,7 @@ from ..geography import Evidence, FireFronts, Geography, Position, Threats, from
 from ..rules import MAX_DEADLINE, MAX_SECONDS, MILLISECONDS, BindingFires, EvacuationProblem, Group
 from .binding import MISSES, binding_fires, binding_notes
 from .layout import Layout
-from .network import shapes_of
+from .network import Street, shapes_of
 from .spread import Together, spread_of
 
 _MOST_MILLISECONDS = MAX_SECONDS * MILLISECONDS
@@ -55,12 +56,14 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
         Position((east, north), one.moved_metres, None if minute == math.inf else minute)
         for one, (east, north), minute in zip(snapped, points, threats, strict=False)
     ]
-    ends = np.cumsum([len(street.line) for street in streets[:-1]], dtype=int)
+    drawn = plane.shown(np.concatenate([street.line for street in streets]))
+    bounds = accumulate((len(street.line) for street in streets), initial=0)
+    last_safe = _last_safe(threats, evidence)
     places = plane.shown(np.array(list(layout.places.values()))).tolist()
     geography = Geography(
         crs="EPSG:4326" if plane.is_on_the_globe else None,
         places=dict(zip(layout.places, map(tuple, places), strict=True)),
-        lines=np.split(plane.shown(np.concatenate([street.line for street in streets])), ends),
+        lines=[drawn[first:last] for first, last in pairwise(bounds)],
         groups=positions[:first_truck],
         trucks=positions[first_truck:first_shelter],
         shelters=positions[first_shelter:],
@@ -71,15 +74,10 @@ def on_the_map(problem: EvacuationProblem, layout: Layout, evidence: Evidence | 
     at = (one.at for one in snapped)
     return replace(
         problem,
-        roads=tuple(
-            street.road(_last_safe(minute, evidence))
-            for street, minute in zip(streets, threats[len(snapped) :], strict=True)
-        ),
+        roads=tuple(map(Street.road, streets, last_safe[len(snapped) :])),
         groups=tuple(
-            group._replace(
-                at=next(at), deadline=_deadline(group, _last_safe(minute, evidence), problem.turn_seconds)
-            )
-            for group, minute in zip(problem.groups, threats, strict=False)
+            group._replace(at=next(at), deadline=_deadline(group, last, problem.turn_seconds))
+            for group, last in zip(problem.groups, last_safe, strict=False)
         ),
         trucks=tuple(truck._replace(at=next(at)) for truck in problem.trucks),
         shelters=tuple(shelter._replace(at=next(at)) for shelter in shelters),
@@ -101,11 +99,17 @@ def _walks(layout: Layout, *, trucks: slice) -> Shapes:
     return np.asarray(np.where(stays, shapely.points(ends[:, 0]), shapely.linestrings(ends)))
 
 
-def _last_safe(threatened: float, evidence: Evidence | None) -> int | None:
-    """In milliseconds from turn 0, for a minute of the first listed fire."""
-    if evidence is None or threatened == math.inf:
-        return None
-    return in_milliseconds(threatened - evidence.margin - evidence.fires[0].start)
+def _last_safe(threatened: Sequence[float], evidence: Evidence | None) -> list[int | None]:
+    """In milliseconds from turn 0, for minutes of the first listed fire."""
+    minutes = (
+        np.array(threatened) - evidence.margin - evidence.fires[0].start if evidence else np.array(threatened)
+    )
+    times = (
+        np.clip(minutes * 60 * MILLISECONDS, -_MOST_MILLISECONDS, _MOST_MILLISECONDS).round().astype(np.int64)
+    )
+    return [
+        None if minute == math.inf else time for minute, time in zip(threatened, times.tolist(), strict=True)
+    ]
 
 
 def _deadline(group: Group, last_safe: int | None, turn_seconds: int) -> int | None:

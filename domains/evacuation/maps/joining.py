@@ -14,6 +14,7 @@ Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
 _GAP = 0.5  # metres
+_REACH = _GAP + 0.001
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,16 +122,19 @@ def _loose_ends(vertices: Vertices, is_off_ground: Mask, layers: Indices) -> tup
     layer_of, is_on_ground = layers[vertices.lines], ~is_off_ground[vertices.lines]
     ends = np.flatnonzero(vertices.is_end & is_on_ground)
     ends = ends[np.unique(nodes[ends] + 1j * layer_of[ends], return_index=True)[1]]
-    tips = shapely.points(vertices.points[ends])
-    near, tip = shapely.STRtree(tips).query(shapes, "dwithin", _GAP + 0.001)
+    tips = vertices.points[ends]
+    near, tip = shapely.STRtree(shapely.box(*(tips - _REACH).T, *(tips + _REACH).T)).query(shapes)
 
     # Lines shorter than the gap already join their ends, and a chain of them must not shrink to a point.
     is_short = along[lasts] - along[firsts] <= _GAP
     knots = leaders_of(len(nodes), nodes[firsts[is_short]], nodes[lasts[is_short]])[nodes]
-    is_loose = ~np.isin(knots[ends[tip]] * len(shapes) + near, knots * len(shapes) + shape_of)
+    on_lines, pairs = np.sort(knots * len(shapes) + shape_of), knots[ends[tip]] * len(shapes) + near
+    is_loose = on_lines.take(np.searchsorted(on_lines, pairs), mode="clip") != pairs
     is_loose &= is_on_ground[firsts[near]] & (layer_of[firsts[near]] == layer_of[ends[tip]])
-    near, tip = near[is_loose], tip[is_loose]
-    feet = along[firsts[near]] + shapely.line_locate_point(shapes[near], tips[tip])
+    near, tip, loose = near[is_loose], tip[is_loose], shapely.points(tips[tip[is_loose]])
+    is_near = shapely.dwithin(shapes[near], loose, _REACH)
+    near, tip = near[is_near], tip[is_near]
+    feet = along[firsts[near]] + shapely.line_locate_point(shapes[near], loose[is_near])
     afters = np.clip(np.searchsorted(along, feet), firsts[near] + 1, lasts[near])
 
     is_ring = np.hypot(*(vertices.points[firsts] - vertices.points[lasts]).T) <= _GAP

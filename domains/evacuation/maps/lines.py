@@ -45,15 +45,14 @@ def read_lines(file: Path, named: FileKeys, speeds: Mapping[str, float]) -> Netw
     if stated := layer.field("length"):
         drawn = np.bincount(owner_of, metres, len(ways)).astype(np.float64)
         metres *= _detours([stated_length(stated[feature]) for feature in ways], drawn, network)[owner_of]
-    names: dict[int, str] = {}
-    nodes = vertices.nodes.tolist()
+    nodes = vertices.nodes[np.column_stack([firsts, lasts]).ravel()].tolist()
+    names = {node: f"n{number}" for number, node in enumerate(dict.fromkeys(nodes))}
+    ends = map(names.__getitem__, nodes)
     for first, last, length, owner in zip(
         *(one.tolist() for one in (firsts, lasts, metres, owner_of)), strict=True
     ):
-        start, end = (names.setdefault(nodes[at], f"n{len(names)}") for at in (first, last))
-        network.streets += streets_along(
-            start, end, length, by_owner[owner], vertices.points[first : last + 1]
-        )
+        line = vertices.points[first : last + 1]
+        network.streets += streets_along(next(ends), next(ends), length, by_owner[owner], line)
     if not network.streets:
         raise ScenarioError("its lines have no length")
     return network

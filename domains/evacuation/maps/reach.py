@@ -1,6 +1,7 @@
 """Where trucks can drive from and to, while there is no fire."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,12 +41,13 @@ class Reach:
         import networkx
 
         self._lengths = lengths
-        numbers: dict[str, int] = {}
-        ends = np.array([numbers.setdefault(end, len(numbers)) for one in streets for end in one[:2]])
+        names = [end for one in streets for end in one[:2]]
+        numbers = dict(zip(dict.fromkeys(names), count()))
+        ends = np.array(list(map(numbers.__getitem__, names)))
         ends, is_one_way = ends.reshape(-1, 2), np.array([street.one_way for street in streets])
         # Two-way streets are merged first, which leaves the slower search for circuits little to do.
         ends = leaders_of(len(numbers), *ends[~is_one_way].T)[ends]
-        graph = networkx.DiGraph(np.unique(ends, axis=0).tolist())
+        graph = networkx.DiGraph(sorted(set(zip(*ends.T.tolist(), strict=True))))
         self._circuits = networkx.condensation(graph)
         circuit_of, mapping = np.zeros(len(numbers), dtype=int), self._circuits.graph["mapping"]
         circuit_of[list(mapping)] = list(mapping.values())

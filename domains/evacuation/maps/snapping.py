@@ -3,6 +3,7 @@
 import reprlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain, count, pairwise
 from typing import NamedTuple
 
@@ -41,13 +42,12 @@ class Snapper:
         self.places |= {one.end: one.line[-1] for one in self._streets}
         self._new_names = (name for number in count(1) if (name := f"p{number}") not in self.places)
         self._kerbs = Kerbs(self._shapes, np.array([street.may_stop for street in self._streets]))
-        self._nodes = {
-            one.end: Spot(number, float(length))
-            for number, (one, length) in enumerate(
-                zip(self._streets, shapely.length(self._shapes), strict=True)
-            )
-        }
-        self._nodes |= {one.start: Spot(number, 0.0) for number, one in enumerate(self._streets)}
+
+    @cached_property
+    def _nodes(self) -> dict[str, Spot]:
+        ends = enumerate(zip(self._streets, shapely.length(self._shapes).tolist(), strict=True))
+        nodes = {one.end: Spot(number, length) for number, (one, length) in ends}
+        return nodes | {one.start: Spot(number, 0.0) for number, one in enumerate(self._streets)}
 
     def snap(self, groups: Entries, trucks: Entries, shelters: Entries) -> list[Snapped]:
         kinds = [[self._place(entry) for entry in entries] for entries in (groups, trucks, shelters)]

@@ -90,7 +90,7 @@ def _earliest_within(
     while len(left):
         tried, left = left[rank[left] < depth], left[rank[left] >= depth]
         is_within[tried] = shapely.dwithin(pieces[near[tried]], targets[found[tried]], reach)
-        left, depth = left[~np.isin(found[left], found[is_within])], 3 * depth
+        left, depth = left[~np.isin(found[left], found[is_within], kind="table")], 3 * depth
     return near[is_within], found[is_within]
 
 

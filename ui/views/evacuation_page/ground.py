@@ -1,12 +1,14 @@
 """The page's map, in whole units from the top left of its frame. Lines are SVG path data."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ....adapters.kernel import Floats
+from ....adapters.kernel import Floats, Ints
+from ....domains.evacuation.referee import Call
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.timetable import Day, minutes_of
 from ..pace import current_pace
@@ -55,7 +57,7 @@ class _Sheet(TownFrame):
         """Those that close on one turn make one path."""
         lines, by_turn = self.geography.lines, defaultdict(list)
         starts = self.on_page(np.array([line[0] for line in lines]).reshape(-1, 2))
-        for number in np.argsort(np.abs(starts - self.centre).max(axis=1))[:_MOST_ROADS]:
+        for number in np.argsort(np.abs(starts - self.centre).max(axis=1))[:_MOST_ROADS].tolist():
             closes = self._problem.roads[number].closes
             turn = None if closes is None else closing_turn(self._problem, closes)
             by_turn[None if turn is None or turn > last_turn else turn].append(lines[number])
@@ -67,7 +69,7 @@ class _Sheet(TownFrame):
             for turn in sorted(set(np.linspace(0, last_turn, _MOST_FRONTS).round().astype(int).tolist())):
                 current_pace().stop_if_interrupted()
                 polygons = fire.burnt_by(self.geography.start + minutes_of(self._problem, turn))
-                fronts.append((turn, self._path(ring for polygon in polygons for ring in polygon)))
+                fronts.append((turn, self._path([ring for polygon in polygons for ring in polygon])))
         return fronts
 
     def track(self, truck: int, day: Day) -> list[list[float]]:
@@ -75,15 +77,22 @@ class _Sheet(TownFrame):
         start, ready = self.spot(self._problem.trucks[truck].at), self._problem.trucks[truck].ready
         rows = [np.array([[turn, *start] for turn in sorted({0, ready})])]
         for call in (entry.call for entry in day):
-            time = float(call.leaves)
-            for stretch in call.way:
-                points = self._units(self.geography.lines[stretch.road][:: -1 if stretch.is_reversed else 1])
-                along = np.hypot(*np.diff(points, axis=0).T).cumsum() + 1e-9
-                arrives = stretch.arrives / MILLISECONDS / self._problem.turn_seconds
-                rows.append(np.column_stack([time + (arrives - time) * along / along[-1], points[1:]]))
-                time = arrives
+            if call.way:
+                rows.append(self._drive(call))
             rows.append(np.array([[call.ends, *self.spot(call.place)]]))
-        return [[round(turn, 3), int(x), int(y)] for turn, x, y in np.vstack(rows).tolist()]
+        turns, x, y = np.vstack(rows).T
+        return [*map(list, zip(turns.round(3).tolist(), *np.array([x, y], int).tolist(), strict=True))]
+
+    def _drive(self, call: Call) -> Floats:
+        """A row for each point of each road, but its first."""
+        lines = [self.geography.lines[one.road][:: -1 if one.is_reversed else 1] for one in call.way]
+        points, firsts, roads = self._together(lines)
+        along = np.append(0, np.hypot(*np.diff(points, axis=0).T)).cumsum()
+        along = along - along[firsts][roads] + 1e-9
+        shares = along / np.maximum.reduceat(along, firsts)[roads]
+        arrivals = np.array([one.arrives for one in call.way]) / MILLISECONDS / self._problem.turn_seconds
+        turns = np.interp(roads + shares, np.arange(len(lines) + 1), np.append(call.leaves, arrivals))
+        return np.delete(np.column_stack([turns, points]), firsts, axis=0)
 
     def labels(self) -> list[list[Any]]:
         """Rows of x, y, text and kind. A one-way road's arrow has its heading for text."""
@@ -97,14 +106,27 @@ class _Sheet(TownFrame):
                 )
         return labels
 
-    def _path(self, lines: Iterable[Floats]) -> str:
+    def _path(self, lines: Sequence[Floats]) -> str:
         """Steps are shorter to write than points."""
-        parts = []
-        for points in map(self._units, lines):
-            steps = np.diff(points, axis=0)
-            if moves := steps[steps.any(axis=1)].ravel().tolist():
-                parts.append(f"M{points[0, 0]} {points[0, 1]}l{' '.join(map(str, moves))}")
+        if not lines:
+            return ""
+        points, firsts, owners = self._together(lines)
+        steps = np.diff(points, axis=0)
+        is_drawn = steps.any(axis=1) & (np.diff(owners) == 0)
+        moves = list(map(str, steps[is_drawn].ravel().tolist()))
+        ends = 2 * np.bincount(owners[1:][is_drawn], minlength=len(lines)).cumsum()
+        spans = zip(points[firsts].tolist(), pairwise([0, *ends.tolist()]), strict=True)
+        parts = (f"M{x} {y}l{' '.join(moves[begin:end])}" for (x, y), (begin, end) in spans if begin < end)
         return "".join(parts).replace(" -", "-")
+
+    def _together(self, lines: Sequence[Floats]) -> tuple[Ints, Ints, Ints]:
+        """All their points in units, where each line's begin, and the line of each."""
+        counts = np.array([len(line) for line in lines])
+        return (
+            self._units(np.concatenate(lines)),
+            counts.cumsum() - counts,
+            np.arange(len(lines)).repeat(counts),
+        )
 
     def _units(self, points: Any) -> Any:
         return self._in_units(self.on_page(points)).round().astype(int)

@@ -26,6 +26,7 @@ _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from th
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
 _PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
 _INSET_SHARES, _MARK_ROOM = (0.46, 0.4, 0.34), 0.015  # of the map's sides
+_MOST_LINES = 2_000
 
 
 class Corner(NamedTuple):
@@ -79,7 +80,7 @@ class Town(TownFrame):
             (True, _CLOSED, f"road closed by {self._time(last_minute)}"),
         ):
             lines = [
-                self.on_page(line)
+                line
                 for road, line in zip(roads, self.geography.lines, strict=True)
                 if (road.closes is not None and road.closes <= last) == is_closed
             ]
@@ -89,9 +90,17 @@ class Town(TownFrame):
                     "linewidth": width,
                     "rasterized": len(lines) > 20_000,
                 }
-                axes.add_collection(LineCollection(lines, zorder=2, **look), autolim=False)
+                axes.add_collection(LineCollection(self._in_bundles(lines), zorder=2, **look), autolim=False)
                 key.append(Line2D([], [], color=colour, linewidth=1, label=label))
         return key
+
+    def _in_bundles(self, lines: Sequence[Floats]) -> list[Floats]:
+        """Matplotlib pays for each line, so very many are drawn as few, with gaps."""
+        size, gap = 1 + len(lines) // _MOST_LINES, np.full((1, 2), np.nan)
+        bundles = (lines[first : first + size] for first in range(0, len(lines), size))
+        return [
+            self.on_page(np.concatenate([one for line in own for one in (gap, line)][1:])) for own in bundles
+        ]
 
     def draw_fire(self, axes: Axes, minutes: Sequence[float]) -> list[Artist]:
         key: list[Artist] = []
