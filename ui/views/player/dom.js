@@ -25,9 +25,9 @@ function pointIn(node, { clientX, clientY }) {
 }
 
 // Whether a key press is left for the page's shortcuts: nothing has taken it, and nobody is typing.
-function isShortcut(event) {
+function isShortcut(event, evenInField = false) {
   const fields = "textarea, select, [contenteditable], input:not([type=range], [type=radio], [type=checkbox])";
-  return !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.(fields));
+  return !(event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || (!evenInField && event.target.matches?.(fields)));
 }
 
 // Trucks count from 1. Colours and dashes repeat at different lengths, so 40 trucks' paths all differ.

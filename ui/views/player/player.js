@@ -26,8 +26,8 @@ class Player {
     this.toggle.title = PLAYER_KEYS;
     controls.classList.add("controls");
     controls.append(this.notice, this.row, this.caption);
-    addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button, select")), true);
-    this.speed.onchange = () => this.clicked === this.speed && this.speed.blur(); // a focused list would keep the keys
+    addEventListener("pointerdown", (event) => (this.clicked = event.target.closest("button, select, summary, input") ?? event.target.closest("label")?.control), true);
+    addEventListener("change", ({ target }) => target === this.clicked && target instanceof HTMLSelectElement && target.blur()); // a focused list would keep the keys
     addEventListener("keydown", (event) => this.onKey(event));
   }
 
@@ -50,9 +50,10 @@ class Player {
   onKey(event) {
     const { key, target } = event, { frame, last } = this;
     if (key === "Tab") this.clicked = null;
-    if (!this.film || !this.isOpen || !isOnShow(this.row) || !isShortcut(event) || event.shiftKey) return;
+    const leavesList = target.matches("select") && ["ArrowLeft", "ArrowRight"].includes(key); // up and down still choose
+    if (!this.film || !this.isOpen || !isOnShow(this.row) || !isShortcut(event, leavesList) || event.shiftKey) return;
     const wanted = { ArrowLeft: frame - 1, ArrowRight: frame + 1, PageUp: frame - 10, PageDown: frame + 10, Home: 0, End: last }[key];
-    // A control keeps its own keys. A button that the pointer left focused does not, or Space would press it again.
+    // A control keeps its own keys. One that the pointer left focused does not, or Space would press it again.
     const takesSpace = target.matches("button, summary, [type=checkbox]") && target !== this.clicked;
     const takesSteps = target.matches("[type=range], [type=radio]") && target !== this.scrubber;
     if (wanted !== undefined && !takesSteps) this.stepTo(clamped(wanted, 0, last));

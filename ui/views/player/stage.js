@@ -12,6 +12,7 @@ class Stage {
 
   draw(film) {
     this.film = film;
+    if (this.followed) this.view.follow(null);
     this.followed = null;
     this.cellHeight = 100 * (film.cell_aspect ?? 1);
     const width = 100 * film.columns, height = this.cellHeight * film.rows;
@@ -70,7 +71,7 @@ class Stage {
       if (actor.seats) this.actors[number].querySelector(".note").textContent = `${(actor.boardings ?? []).filter((on) => on <= frame).length}/${actor.seats}`;
       if (film.outlines_moves && steps && String(cells[steps]) !== String(cells[steps - 1])) moved.push(cells[steps]);
       if (shape === "crew") this.trail.setAttribute("points", cells.slice(0, steps + 1).map((cell) => this.centre(cell)).join(" "));
-      if (actor === this.followed) this.view.reveal(x, y);
+      if (actor === this.followed) this.view.follow([x, y]);
     });
     this.mark("moved", moved);
   }
@@ -78,6 +79,7 @@ class Stage {
   // Comes close to one of the film's actors, and keeps it in sight. Null lets go.
   follow(actor) {
     this.followed = actor;
+    this.view.follow(null);
     this.paths.single(actor?.shape === "truck" ? actor : null);
     if (actor) this.view.zoomBy(Math.max(1, 0.26 / this.view.scale));
     this.show(this.frame);

@@ -9,6 +9,7 @@ class Zoom {
   static latest = null; // of several on a page, the keys go to the one that was last pointed at
   whole = null;
   factor = 1;
+  followed = null;
   pointers = new Map();
   isGesturing = false;
 
@@ -66,8 +67,20 @@ class Zoom {
     this.apply();
   }
 
-  // What lies under `screenPoint` stays there.
+  // Reveals a point, which zooming then keeps in sight. Null lets go.
+  follow(point) {
+    this.followed = point;
+    if (point) this.reveal(...point);
+  }
+
+  // What lies under `screenPoint` stays there, unless that would lose the followed point. One that was panned away from may stay away.
   zoomBy(ratio, screenPoint) {
+    const { followed, visible } = this, isInSight = followed?.every((value, axis) => Math.abs(value - this.centre[axis]) <= visible[axis + 2] / 2);
+    this.scaleBy(ratio, screenPoint);
+    if (isInSight) this.reveal(...followed);
+  }
+
+  scaleBy(ratio, screenPoint) {
     const { left, top, width, height } = this.svg.getBoundingClientRect(), before = this.scale;
     const offset = screenPoint ? [screenPoint[0] - left - width / 2, screenPoint[1] - top - height / 2] : [0, 0];
     this.factor = clamped(this.factor * ratio, 1, this.mostFactor);
@@ -79,7 +92,7 @@ class Zoom {
   // Fills the view with a box of this size about this centre.
   closeIn(centre, size) {
     this.centre = centre;
-    this.zoomBy(Math.min(...this.visible.slice(2).map((side, axis) => side / size[axis])));
+    this.scaleBy(Math.min(...this.visible.slice(2).map((side, axis) => side / size[axis])));
   }
 
   panBy(...pixels) {
@@ -105,6 +118,7 @@ class Zoom {
       element("button", { type: "button", ariaLabel, title: `${ariaLabel} (${key})`, onclick: () => this.whole && this.command(key)() }, text);
     this.buttons = [button("+", "Zoom in", "+"), button("−", "Zoom out", "-"), button("Fit", "Fit", "0")];
     const bar = element("div", { className: "zoom-buttons", onpointerdown: (event) => event.stopPropagation() }, ...this.buttons);
+    bar.onclick = (event) => event.detail && event.target.blur(); // or Space would press what the pointer left focused
     bar.addEventListener("keydown", (event) => [" ", "Enter"].includes(event.key) && event.stopPropagation());
     this.svg.parentElement.classList.add("zoom-frame");
     this.svg.after(bar);

@@ -51,7 +51,7 @@ class TownStage {
   choose(...choice) {
     this.choice = String(choice) === String(this.choice) ? [] : choice;
     for (const part of [this.marks, this.timeline]) part?.highlight(...this.choice);
-    if (this.choice[0] === "group") this.zoom?.reveal(...this.film.ground.groups[choice[1]]);
+    this.zoom?.follow(this.choice[0] === "group" ? this.film.ground.groups[choice[1]] : null);
     this.tell();
   }
 
@@ -59,7 +59,7 @@ class TownStage {
     const { film, turn } = this, [noun, number] = this.choice;
     this.story.hidden = !noun;
     if (noun) this.story.textContent = noun === "group" ? groupStory(film, film.groups[number]) : truckStory(film, film.trucks[number], turn);
-    if (noun === "truck") this.zoom?.reveal(...spotOnTrack(film.ground.tracks[number], turn));
+    if (noun === "truck") this.zoom?.follow(spotOnTrack(film.ground.tracks[number], turn));
   }
 
   show(frame, glideSeconds = 0) {

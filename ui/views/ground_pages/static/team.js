@@ -75,6 +75,6 @@ class FireTeam {
     const { map, followed } = this;
     this.followedTrack.setAttribute("d", through(track ?? []));
     this.whereabouts.textContent = track ? `Agent ${followed.number}: ${roleOn(this.frame, followed)}, at ${map.named(track.at(-1))}` : "";
-    if (track) map.view.reveal(...map.centre(track.at(-1)));
+    map.view.follow(track ? map.centre(track.at(-1)) : null);
   }
 }
