@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from emberplan.domains.wildfire.record import AgentRecord, Record
+from emberplan.domains.wildfire.record import AgentRecord, Message, Record
 from emberplan.kinds import KINDS
 
 # Slopes of 0, +30%, +40%, 0 and -50%, which cost 10, 13.57, 15.08, 10 and 8.39.
@@ -128,7 +128,9 @@ def test_a_very_long_route_is_played_at_fewer_steps(opened, monkeypatch):
 
 def test_a_run_plays_its_front_line_agents_and_events(fire_page):
     page = fire_page(40)
-    assert page.inner_text(".caption").startswith("Minute 40: 3.00 ha burned, 2 cells of line. Contained")
+    assert page.inner_text(".caption").startswith(
+        "Minute 40: 3.00 ha burned, 2 cells of line, 1 agent dead. Con"
+    )
     assert page.inner_text(".places span") == HOSTILE
     page.locator(".events li", has_text="agent 0 dies").get_by_role("button").click()
     assert page.inner_text("output") == "Minute 12 of 40"
@@ -154,3 +156,19 @@ def test_a_long_run_on_wide_ground_fits_a_phone_and_loses_no_fire(fire_page, pag
     pixels = page.evaluate("[...stage.front.canvas.getContext('2d').getImageData(0, 0, 4, 3).data]")
     assert np.argwhere(np.reshape(pixels, (3, 4, 4))[..., 3]).tolist() == [[1, 1], [1, 2]]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_busy_minute_keeps_its_death_and_tells_messages_in_plain_words(opened, monkeypatch):
+    kinds = ("REPORT", "GOTO", "FORM", "PLACE", "UNREACHABLE", "WITHDRAW", "HANDOVER", "HELD")
+    messages = tuple(Message(minute=12, sender=0, receiver=1, kind=kind, cell=(4, 5)) for kind in kinds)
+    run = replace(scripted_run(40), messages=messages)
+    monkeypatch.setitem(KINDS, "wildfire", replace(KINDS["wildfire"], simulate=lambda *_: run))
+    page = opened("simulate", FIELD)
+    events = page.inner_text(".events")
+    assert "agent 0 sends agent 1 to (4, 5)" in events
+    assert [kind for kind in kinds if kind in events] == []
+    assert "1 agent dead" in page.inner_text(".caption")
+    page.evaluate("player.stepTo(12)")
+    assert "Agent 0 dies at (5, 5). Agent 1 takes over" in page.inner_text(".caption")
+    page.keyboard.press("ArrowLeft")
+    assert "dead" not in page.inner_text(".caption")

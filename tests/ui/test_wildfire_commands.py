@@ -100,7 +100,8 @@ def test_json_counts_cells_in_the_whole_raster(scripted):
 def test_text(scripted):
     text = " ".join(scripted().out.split())
     for words in (
-        "0.0 ignition at (14, 24) 1.0 first GOTO, from 0 to 1: (18, 30) 12.0 agent 0 dies at (20, 30)",
+        "0.0 ignition at (14, 24) 1.0 first order",
+        "agent 0 sends agent 1 to (18, 30) 12.0 agent 0 dies at (20, 30)",
         "1 greedy 2.0 50% leader from minute 12.0",
         "contained at minute 40",
         "3.00 ha, against 6.00 ha if left alone to minute 100 (50% saved)",

@@ -9,6 +9,7 @@ from ...adapters.outputs.result_files import write_text
 from ...domains.wildfire.outcome import AgentReport, SimulationResult
 from .plots.figures import check_plot_suffix
 from .text import counted, facts, printable, table
+from .wildfire_events import Event, events_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -96,8 +97,8 @@ def plotter(file: Path, problem: "WildfireProblem") -> Writer:
         from .ground_pages.wildfire import page
 
         about = [pair for pair in _summary(problem, result) if pair[0] != "Messages"]
-        events = sorted(_events(problem, result), key=lambda event: event[0])
-        events.append((record.minutes, _outcome(result)))
+        events = events_of(problem, result)
+        events.append(Event(record.minutes, _outcome(result)))
         write_text(file, page(problem, record, result, [*about, ("Caution", CAUTION)], events))
 
     return write_page if file.suffix.lower() == ".html" else plot
@@ -139,41 +140,12 @@ def _place_lines(result: SimulationResult) -> Iterator[str]:
 
 
 def _event_lines(problem: "WildfireProblem", result: SimulationResult) -> Iterator[str]:
-    events = sorted(_events(problem, result), key=lambda event: event[0])
-    rows = [[_minute(minute), text] for minute, text in events]
+    events = events_of(problem, result)
+    rows = [[_minute(minute), text] for minute, text, _ in events]
     if (hidden := len(rows) - _MOST_EVENTS) > 1:
         rows[_MOST_EVENTS // 2 : -_MOST_EVENTS // 2] = [["...", f"{hidden} more"]]
     yield from table([["minute", "event"], *rows], right={0})
     yield ""
-
-
-def _events(problem: "WildfireProblem", result: SimulationResult) -> Iterator[tuple[float, str]]:
-    """Ignitions, deaths, new leaders, the leader's notes, and the first message of each kind."""
-    for ignition in problem.ignitions:
-        if ignition.minute <= result.minutes:
-            more = f" and {count - 1:,} more cell(s)" if (count := len(ignition.cells)) > 1 else ""
-            yield ignition.minute, f"ignition at {problem.terrain.to_raster(ignition.cell)}{more}"
-    for weather in problem.weather.later:
-        if weather.since <= result.minutes:
-            yield weather.since, weather.wind_in_words
-    for agent in result.agents:
-        if agent["died"] is not None:
-            yield agent["died"], f"agent {agent['number']} dies at {_cell(agent['route'][-1])}"
-    for agent in result.agents[1:]:
-        if agent["led_from"] is not None:
-            yield agent["led_from"], f"agent {agent['number']} takes over as leader"
-    seen = {"POS"}  # sent all the time
-    for message in result.messages:
-        kind, sender, receiver = message["kind"], message["sender"], message["receiver"]
-        if kind in seen:
-            continue
-        if sender == receiver:
-            text = f"agent {sender} notes {kind}"
-        else:
-            text = f"first {kind}, from {sender} to {receiver}"
-            seen.add(kind)
-        details = " ".join(filter(None, (_cell(message["cell"]), message["note"])))
-        yield message["minute"], f"{text}: {details}" if details else text
 
 
 def _agent_row(agent: AgentReport) -> list[str]:

@@ -14,6 +14,7 @@ from ....domains.wildfire.rules import WildfireProblem
 from ..plots.figures import caption
 from ..plots.fire_scene import BARE, BURNED_OUT, BURNING, IGNITION, LINE, ROUTE, Scene
 from ..text import capitalised, counted
+from ..wildfire_events import Event
 from .fire_layers import fire_ground, fire_layers, unfought_outline
 from .ground import ground_page, in_view
 
@@ -35,7 +36,7 @@ def page(
     record: Record,
     result: SimulationResult,
     facts: Iterable[tuple[str, str]],
-    events: Sequence[tuple[float, str]],
+    events: Sequence[Event],
 ) -> str:
     scene = Scene(problem, record, result.unfought_minutes)
     pace = _minutes_a_frame(record.minutes)
@@ -49,7 +50,7 @@ def page(
     levels, tints = scene.bands()
     hectares = _counts(record.arrival, minutes) * problem.hectares_per_cell
     alone = _counts(record.unfought_arrival, minutes) * problem.hectares_per_cell
-    dated = [(frame_of(min(minute, record.minutes)), round(minute, 1), text) for minute, text in events]
+    dated = [(frame_of(min(event.minute, record.minutes)), event) for event in events]
     built = np.argwhere(record.line_built <= record.minutes)
     film = {
         "frame_name": "minute" if pace == 1 else "frame",
@@ -58,7 +59,7 @@ def page(
         "minutes": minutes.round(2).tolist(),
         "hectares": hectares.round(4).tolist(),
         "unfought_hectares": alone.round(4).tolist() if problem.team else None,
-        "events": dated,
+        "events": [(frame, round(event.minute, 1), event.text) for frame, event in dated],
         "colours": _COLOURS,
         "extent": _extent(scene),
         **fire_ground(scene),
@@ -113,14 +114,18 @@ def _captions(
     record: Record,
     minutes: NDArray[np.float64],
     hectares: NDArray[np.floating],
-    events: Sequence[tuple[int, float, str]],
+    events: Sequence[tuple[int, Event]],
 ) -> Iterator[str]:
     line = _counts(record.line_built, minutes)
+    dead = _counts([agent.died for agent in record.agents if agent.died is not None], minutes)
     for frame, minute in enumerate(minutes):
         state = f"Minute {round(minute, 2):g}: {hectares[frame]:,.2f} ha burned"
         state += f", {counted(int(line[frame]), 'cell')} of line" if record.agents else ""
-        news = [capitalised(text) for when, _, text in events if when == frame]
-        yield ". ".join([state, *news[-2:]]) + "."
+        state += f", {counted(int(dead[frame]), 'agent')} dead" if dead[frame] else ""
+        news = [event for when, event in events if when == frame]
+        told = [event for event in news if event.is_grave]
+        told += [event for event in news if not event.is_grave][-1 if told else -2 :]
+        yield ". ".join([state, *(capitalised(event.text) for event in told)]) + "."
 
 
 def _agent(scene: Scene, agent: AgentRecord, minutes: NDArray[np.float64]) -> dict[str, Any]:
