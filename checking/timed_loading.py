@@ -3,9 +3,9 @@
 import os
 from dataclasses import replace
 
-from ..adapters.reading_time import UnreadError, reading_within
 from ..adapters.scenarios.mappings import LABEL
 from ..adapters.scenarios.sources import STDIN, label_of, name_of
+from ..adapters.stoppable import UnreadError, reading_within
 from ..core.budget import Budget, TimeLeft
 from ..core.errors import ScenarioError
 from ..core.results import CheckResult, Result, Status, Verdict
@@ -17,6 +17,7 @@ from .settings import Settings
 
 _FREE_SHARE, _FREE_SECONDS = 0.05, 0.5  # of the 10% and 3 s by which a command may pass its limit
 _LEAST_SECONDS = 2.0  # for reading and solving, however short the limit
+_SECONDS_OF_A_LARGE_REPLAY = 0.15
 
 
 class LoadingTooLongError(ScenarioError):
@@ -68,9 +69,18 @@ def load_in_time(
     except UnreadError as unread:
         path = os.fspath(given) if isinstance(given, str | os.PathLike) else LABEL
         raise LoadingTooLongError(path, unread, settings) from None
-    afterwards = (1 + outputs) * getattr(scenario.problem, "replay_seconds", 0) - _FREE_SHARE * limit
+    afterwards = (1 + outputs) * _replay_seconds(scenario) - _FREE_SHARE * limit
     if not is_timed or (taken := (budget.elapsed - _FREE_SECONDS) / runs + max(afterwards, 0)) <= 0:
         return scenario, settings
     left = TimeLeft(max(limit - taken, min(limit, _LEAST_SECONDS - budget.elapsed), 1e-3))
     left.whole = limit
     return scenario, replace(settings, time_limit=left)
+
+
+def is_large(scenario: Scenario) -> bool:
+    """Whether its picture, or the check of its task, may take seconds."""
+    return _replay_seconds(scenario) > _SECONDS_OF_A_LARGE_REPLAY
+
+
+def _replay_seconds(scenario: Scenario) -> float:
+    return getattr(scenario.problem, "replay_seconds", 0.0)

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field, SkipValidation
 
 from ...adapters.maps.files import require, with_parts
-from ...adapters.reading_time import in_time
+from ...adapters.stoppable import in_time
 from ...adapters.terrain.files import blaming
 from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON

@@ -13,11 +13,13 @@ from typer import Exit, Option
 from ...adapters.outputs.output_kinds import CERTIFICATE, RESULT
 from ...adapters.outputs.result_files import write_text
 from ...adapters.outputs.result_json import result_as_json
+from ...adapters.stoppable import within
 from ...checking.certifying import certify_scenario, write_certificate
 from ...checking.constraints import constrained
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
-from ...checking.timed_loading import LoadingTooLongError, load_in_time
+from ...checking.timed_loading import LoadingTooLongError, is_large, load_in_time
+from ...core.budget import Budget, OutOfBudgetError
 from ...core.certificates import Certificate
 from ...core.errors import ScenarioError
 from ...core.results import Result
@@ -26,7 +28,7 @@ from ...core.searches import SearchRecord
 from ...experiments.search_recording import record_scenario
 from ..views.certificates import certificate_facts
 from ..views.kinds import VIEWS
-from ..views.pace import SkippedError
+from ..views.pace import SkippedError, current_pace
 from ..views.pictures import check_picture, needs_trace, write_picture
 from ..views.search.files import kind_of_search_file, write_search
 from ..views.search.table import search_facts
@@ -142,7 +144,7 @@ def solve(
         (out, lambda path: write_text(path, result_json() + "\n")),
         (certificate, lambda path: write_certificate(path, made) if made else None),
         (export, lambda path: write_export(result)),
-        (plot, lambda path: write_picture(path, scenario, result)),
+        (plot, lambda path: _draw(path, scenario, result)),
         (search, lambda path: write_search(path, record) if record else None),
         interrupted=watcher.interrupt.is_set(),
     )
@@ -151,6 +153,16 @@ def solve(
     more = search_facts(record) if record else certificate_facts(made) if made else ()
     print_lines([result_json()] if as_json else solution_lines(scenario, result, more))
     raise Exit(files.exit_code(exit_codes.of_result(result)))
+
+
+def _draw(file: Path, scenario: Scenario, result: Result) -> None:
+    """Ctrl-C does not wait for a large town's picture."""
+    if not is_large(scenario):
+        return write_picture(file, scenario, result)
+    try:
+        within(Budget(interrupt=current_pace().interrupt), lambda: write_picture(file, scenario, result))
+    except OutOfBudgetError:
+        raise SkippedError("the command was interrupted") from None
 
 
 def _json_of(result: Result, record: SearchRecord | None, made: Certificate | None) -> str:

@@ -1,4 +1,4 @@
-"""Holds the reading of large files to a time limit. It is ambient, so only slow readers have to know."""
+"""Holds libraries that cannot be asked to stop to a budget. That of reading is ambient, for slow readers."""
 
 import gc
 import math
@@ -10,7 +10,7 @@ from typing import TypeVar
 from ..core.budget import Budget, OutOfBudgetError
 from .background import Background
 
-Read = TypeVar("Read")
+Returned = TypeVar("Returned")
 
 _BUDGET: ContextVar[Budget] = ContextVar("reading")
 
@@ -31,22 +31,25 @@ def reading_within(budget: Budget) -> Iterator[None]:
         _BUDGET.reset(token)
 
 
-def in_time(read: Callable[[], Read], kind: str, name: str | None) -> Read:
-    """Map libraries cannot be asked to stop, so under a limit they get a thread that can be left behind."""
+def in_time(read: Callable[[], Returned], kind: str, name: str | None) -> Returned:
     budget, was_collecting = _BUDGET.get(Budget()), gc.isenabled()
     gc.disable()  # it would go through the roads again and again as they are made
     try:
-        if budget.remaining == math.inf:
-            return read()
-        reading = Background(read)
-        reading.start()
-        try:
-            while not reading.ends_within(0.05):
-                if budget.stop_reason:
-                    raise UnreadError(kind, name)
-        finally:
-            reading.abandon()
-        return reading.outcome.result()
+        return read() if budget.remaining == math.inf else within(budget, read)
+    except OutOfBudgetError:
+        raise UnreadError(kind, name) from None
     finally:
         if was_collecting:
             gc.enable()
+
+
+def within(budget: Budget, work: Callable[[], Returned]) -> Returned:
+    """On a thread that is left behind with an OutOfBudgetError."""
+    working = Background(work)
+    working.start()
+    try:
+        while not working.ends_within(0.05):
+            budget.check()
+    finally:
+        working.abandon()
+    return working.outcome.result()
