@@ -70,7 +70,8 @@ def load_in_time(
         path = os.fspath(given) if isinstance(given, str | os.PathLike) else LABEL
         raise LoadingTooLongError(path, unread, settings) from None
     afterwards = (1 + outputs) * _replay_seconds(scenario) - _FREE_SHARE * limit
-    if not is_timed or (taken := (budget.elapsed - _FREE_SECONDS) / runs + max(afterwards, 0)) <= 0:
+    afterwards = max(0, min(afterwards, (limit - budget.elapsed / runs) / 2))  # the plan comes first
+    if not is_timed or (taken := (budget.elapsed - _FREE_SECONDS) / runs + afterwards) <= 0:
         return scenario, settings
     left = TimeLeft(max(limit - taken, min(limit, _LEAST_SECONDS - budget.elapsed), 1e-3))
     left.whole = limit

@@ -123,7 +123,7 @@ class EvacuationProblem:
     def replay_seconds(self) -> float:
         """Roughly what it takes to referee a plan, or to write one output, whose ways cross the town."""
         groups, roads = len(self.groups) / MAX_GROUPS, len(self.roads) / MAX_ROADS
-        return groups * (0.5 + 2 * math.sqrt(roads)) + roads
+        return groups * (0.5 + math.sqrt(roads)) + roads / 2
 
     @cached_property
     def places(self) -> dict[str, int]:

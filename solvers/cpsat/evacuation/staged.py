@@ -40,8 +40,12 @@ class _Evacuation(Stages[Tours]):
         people = [person._replace(demand=demand, heads=heads) for person, demand, heads in needs]
         rooms = rooms_for(people, [NO_LIMIT if room is None else room for room in task.rooms])
         fleet = [Trucks(one.start, len(alike), one.capacity, one.ready) for one, alike in task.fleet.items()]
-        begins = [[0, *reach.legs.changes(stop)] for stop in range(reach.legs.origins)]
-        require_room("its table of drives", sum(map(len, begins)) * reach.legs.goals, "entries", _MAX_DRIVES)
+        begins, entries = [], 0
+        for stop in range(reach.legs.origins):
+            self._budget.check()
+            begins.append([0, *reach.legs.changes(stop)])
+            entries += len(begins[-1]) * reach.legs.goals
+            require_room("its table of drives", entries, "entries", _MAX_DRIVES)
         legs = []
         for stop, turns in enumerate(begins):
             self._budget.check()

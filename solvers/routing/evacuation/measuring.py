@@ -12,7 +12,7 @@ from .hurried import hurried_claim
 Solve = Callable[[EvacuationTask, Options, Budget], Claim[Tours]]
 
 _LAST_MOMENT = 0.75  # seconds past the time limit, of the three that a command may take
-_SHARE_FOR_GREED = 0.5  # of the time left, as the referee will drive the same roads
+_SHARE_FOR_GREED = 0.8  # of the time left, as the referee will drive the same roads
 
 
 def once_measured(solve: Solve) -> Solve:
