@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -25,7 +26,7 @@ from .prices import PriceBound, rising_bounds
 
 SolutionT = TypeVar("SolutionT")
 
-_SEARCHES_WITHOUT_A_PROOF = 2
+_SEARCHES_WITHOUT_A_TIME_LIMIT = 2
 
 
 class Stages(ABC, Generic[PlanT]):
@@ -67,9 +68,8 @@ class Stages(ABC, Generic[PlanT]):
             self._prove()
         except OutOfBudgetError as stop:
             with suppress(OutOfBudgetError):
-                for _ in range(_SEARCHES_WITHOUT_A_PROOF * bool(self._suggested)):
-                    self._budget.check()
-                    self._find_a_good_plan()
+                if self._suggested:
+                    self._improve_for(self._budget.remaining)
             if not self._bounds.is_proved:
                 return self._bounds.unproved_claim(str(stop), self._engine.largest_model)
         return self._proved_claim()
@@ -82,6 +82,14 @@ class Stages(ABC, Generic[PlanT]):
         self._bounds.enter("looking for a good plan")
         self._suggested = self._suggestions.good_routes(hints)
         self._drive(self._suggested)
+
+    def _improve_for(self, seconds: float) -> None:
+        """Where there is no time limit, it makes only a few searches."""
+        until = self._budget.elapsed + seconds
+        for _ in count() if seconds < math.inf else range(_SEARCHES_WITHOUT_A_TIME_LIMIT):
+            if self._budget.stop_reason or self._budget.elapsed >= until or self._bounds.is_proved:
+                return
+            self._find_a_good_plan()
 
     def _bound_lost(self) -> None:
         """Where many routes tie on the weight lost their list is too long, and this proves only so much."""
