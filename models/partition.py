@@ -17,10 +17,9 @@ class Route(NamedTuple):
     turns: tuple[int, ...]  # of their pickups
     cost: int
     length: int
-    ways: tuple[
-        int, ...
-    ] = ()  # by pickup, where shelters can fill: 1 + the room that it then unloads in, or 0
+    ways: tuple[int, ...] = ()  # by pickup, where shelters can fill: 1 + the room that it unloads in, or 0
     unloaded: tuple[int, ...] = ()  # heads, by room
+    cuts: tuple[int, ...] = ()  # any two routes of a cut have a person or a lone truck in common
 
 
 class Partition:
@@ -47,6 +46,7 @@ class Partition:
         length = model.new_int_var(0, max((route.length for route in routes), default=0), "length")
         self._each_truck_drives_one_route(fleet)
         self._each_person_is_on_one_route_or_left_behind({*prices, *spared}, left_behind)
+        self._at_most_one_route_of_a_cut_is_driven()
         self._the_plan_lasts_until_every_route_ends(fleet, length)
         waste = [(price, self._room_left(number, room)) for number, (room, price) in enumerate(rooms)]
 
@@ -82,6 +82,15 @@ class Partition:
                 fates[person].append(drives)
         for own in fates.values():
             self.model.add_exactly_one(own)
+
+    def _at_most_one_route_of_a_cut_is_driven(self) -> None:
+        """Implied, but not in the linear relaxation."""
+        cuts = defaultdict(list)
+        for route, drives in self._drives:
+            for cut in route.cuts:
+                cuts[cut].append(drives)
+        for rivals in cuts.values():
+            self.model.add_at_most_one(rivals)
 
     def _room_left(self, number: int, room: int) -> IntVar:
         left = self.model.new_int_var(0, room, f"room_left{number}")

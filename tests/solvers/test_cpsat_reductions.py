@@ -152,7 +152,19 @@ def test_sifting_drops_routes_but_none_of_a_cheap_schedule(seed, monkeypatch):
         monkeypatch.setattr(sifting, "_FEW_ROUTES", few)
         lists.append(bound.routes_within(limit)[0])
     used = {route for choice in partitions(lists[0], 3, set(table.people), limit) for route in choice}
-    assert set() < used <= set(lists[1]) < set(lists[0])
+    assert set() < used <= {route._replace(cuts=()) for route in lists[1]} < set(lists[0])
+
+
+def test_the_routes_of_a_cut_exclude_one_another(monkeypatch):
+    monkeypatch.setattr(sifting, "_FEW_ROUTES", 0)
+    pairs = []
+    for seed in range(12):
+        table = table_of(generate("open", seed=seed, height=9, width=9, trucks=4, people=12))
+        bound = price_bounds(table, 0, 200 * table.scale)[0]
+        routes = [route for route in bound.routes_within(bound.value + 3 * table.scale)[0] if route.cuts]
+        pairs += [(one, other) for one, other in combinations(routes, 2) if {*one.cuts} & {*other.cuts}]
+    assert all(one.truck == other.truck or {*one.people} & {*other.people} for one, other in pairs)
+    assert pairs
 
 
 @pytest.mark.parametrize("problem", MAPS)

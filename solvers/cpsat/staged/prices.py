@@ -113,15 +113,16 @@ class PriceBound:
         leaving = {person: over for person, over in self._leaving.items() if over <= slack}
         # Room that the routes leave is wasted at its price, unless those who wait may take it.
         waste = [0 if goal.waiting else price for price in self._per_head[: len(goal.rooms)]]
-        kept = listed.only(sifted(goal, listed, excess, leaving, waste, slack, self._budget))
+        numbers, cuts = sifted(goal, listed, excess, leaving, waste, slack, self._budget)
+        kept = listed.only(numbers)
         require_room("its choice of routes", len(kept.trucks), limit=_MAX_ROUTES)
         routes = []
-        for truck, turns, ways, unloaded, cost, _, length, *_ in zip(*kept, strict=True):
+        for is_in, truck, turns, ways, unloaded, cost, _, length, *_ in zip(cuts, *kept, strict=True):
             people = tuple(sorted(turns.nonzero()[0].tolist(), key=turns.item))
             route = Route(int(truck), people, tuple(map(turns.item, people)), int(cost), int(length))
             if goal.rooms:
                 route = route._replace(ways=tuple(map(ways.item, people)), unloaded=tuple(unloaded.tolist()))
-            routes.append(route)
+            routes.append(route._replace(cuts=tuple(np.flatnonzero(is_in).tolist())))
         for person, pool in product(goal.waiting, pools := range(len(goal.rooms))):
             unloaded = tuple(network.people[person].heads * (one == pool) for one in pools)
             routes.append(Route(NO_TRUCK, (person,), (), 0, 0, unloaded=unloaded))

@@ -1,6 +1,6 @@
 """Drops from a list of routes those that no good plan uses, by reduced costs under subset-row cuts.
 
-Of any three people, at most one route of a plan fetches two or more. Give each person and class of trucks any
+Of any three people or lone trucks, at most one route of a plan has two or more. Give each person and class of trucks any
 price, and each such cut a toll. A plan then costs at least the prices, less the tolls, plus its routes'
 reduced costs. A shelter's room is a row like a cut's, but what is left of it has a cost already. The linear
 program only suggests prices and cuts: the sums that decide are of whole numbers.
@@ -8,7 +8,7 @@ program only suggests prices and cuts: the sums that decide are of whole numbers
 
 import numpy as np
 
-from ....adapters.kernel import Ints
+from ....adapters.kernel import Flags, Ints
 from ....core.budget import Budget
 from ...routing.columns import TOLERANCE, Column, MasterSolution
 from ...routing.simplex import LinearProgram
@@ -30,18 +30,19 @@ def sifted(
     waste: list[int],
     slack: int,
     budget: Budget,
-) -> Ints:
-    """The numbers of those that a plan might use, if the excess of its routes is within the slack.
+) -> tuple[Ints, Flags]:
+    """Those that a plan might use, if its routes' excess is within the slack, and the cuts that each is in.
 
     `leaving` has the excess of leaving a person behind, for those who may be, and `waste` that of each place
     that stays empty in a pool of shelters.
     """
     if len(excess) <= _FEW_ROUTES:
-        return np.arange(len(excess))
+        return np.arange(len(excess)), np.zeros((len(excess), 0), np.bool_)
     pool = _Pool(goal, routes, excess, leaving, waste, slack, budget)
     while len(pool.kept) > _FEW_ROUTES and pool.program.solve() and (pool.reprice() or pool.add_cuts()):
         pass
-    return pool.kept[pool.kept < len(excess)]
+    is_listed = pool.kept < len(excess)
+    return pool.kept[is_listed], pool.cuts.T[is_listed] > 0
 
 
 class _Pool:
@@ -66,8 +67,8 @@ class _Pool:
         self._classes = np.append(routes.trucks, np.full(len(leaving), len(fleet)))
         self._most_used = np.array([*fleet, len(leaving)])
         self._sides = np.array([1] * len(people) + fleet + goal.rooms)
-        self._people, self._first_cut = len(people), len(self._sides)
-        self._rooms = slice(len(people) + len(fleet), self._first_cut)
+        self._members, self._first_cut = len(people) + len(fleet), len(self._sides)
+        self._rooms = slice(self._members, self._first_cut)
         self._waste = np.array([min(one, _DEAREST * slack) for one in waste], np.int64)
         self._dearest_room = (1 << 60) // (sum(goal.rooms) + 1)  # so that no sum overflows
         self.kept = np.arange(len(self._excess))
@@ -78,6 +79,10 @@ class _Pool:
         self._uses = np.concatenate(rows, dtype=np.min_scalar_type(max([1, *goal.rooms])), casting="unsafe")
         self._uses = np.ascontiguousarray(self._uses)
         self._restart([])
+
+    @property
+    def cuts(self) -> Ints:
+        return self._uses[self._first_cut :]
 
     def _restart(self, columns: list[int]) -> None:
         self.program, self._columns = LinearProgram(self._sides.astype(np.float64), self._budget), list[int]()
@@ -90,7 +95,8 @@ class _Pool:
     def _add(self, places: Ints) -> None:
         self._columns += self.kept[places].tolist()
         uses, costs = self._uses[:, places], self._excess[self.kept[places]] / (self._slack + 1)
-        for truck, fetches in zip(self._classes[self.kept[places]], uses[: self._people].T, strict=True):
+        once = uses[: self._members] * (self._sides[: self._members, None] == 1)  # people and lone trucks
+        for truck, fetches in zip(self._classes[self.kept[places]], once.T, strict=True):
             self._as_columns.append(Column(truck, tuple((row, 1) for row in fetches.nonzero()[0].tolist())))
         columns, rows = np.nonzero(uses.T)
         sizes = np.count_nonzero(uses, axis=0).tolist()
@@ -123,7 +129,7 @@ class _Pool:
         columns = {
             self._as_columns[place]: shares.item(place) for place in np.flatnonzero(shares > TOLERANCE)
         }
-        cuts = violated_subset_rows(MasterSolution(self._people, columns))[: self._cuts_left]
+        cuts = violated_subset_rows(MasterSolution(self._members, columns))[: self._cuts_left]
         if cuts:
             self._cuts_left -= len(cuts)
             binds = (np.arange(len(self._sides)) < self._first_cut) | (self.program.duals < -TOLERANCE)
