@@ -39,6 +39,12 @@ class SearchLog:
     expansions: list[Choice] = field(default_factory=list)
     goal: Choice | None = None
     is_truncated: bool = False
+    estimates_turns: bool = False  # a rescue's heuristic gave three numbers
+
+    @property
+    def is_by_truck(self) -> bool:
+        """Whether a step is less than a whole turn."""
+        return self.estimates_turns and bool(self.nodes) and len(self.nodes[0].state.to_move) > 1
 
     def path_to(self, node: int | None) -> list[int]:
         """From this node back to the start."""

@@ -15,6 +15,7 @@ class SearchRun:
     heuristic: str
     result: Result
     log: SearchLog = field(repr=False)
+    is_own: bool = False  # a user's heuristic, which may bear any name
 
     @property
     def note(self) -> str | None:

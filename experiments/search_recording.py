@@ -111,4 +111,5 @@ def _run(
     built_in = next(name for name in (settings.heuristic, *method.heuristics) if name not in (None, "auto"))
     label = settings.user_heuristic.label if settings.user_heuristic else str(built_in)
     # A search that was left behind in a user's function may wake, and write on.
-    return SearchRun(label, run.result, replace(log, expansions=log.expansions[:], nodes=log.nodes[:]))
+    kept = replace(log, expansions=log.expansions[:], nodes=log.nodes[:])
+    return SearchRun(label, run.result, kept, is_own=settings.user_heuristic is not None)

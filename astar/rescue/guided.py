@@ -37,6 +37,8 @@ class GuidedMoves:
     def search(self, most_states: int = MAX_STATES, log: SearchLog | None = None) -> AStar[State]:
         room = _MEMORY // (_BYTES_PER_STATE + _BYTES_PER_TRUCK * len(self.start.to_move))
         parts = len(self.start.to_move) + len(self._moves.task.people)
+        if log:
+            log.estimates_turns = self.is_by_truck
         recorder = Recorder(log, self._worth, parts) if log else None
         return AStar(
             self, self._moves.budget, min(most_states, room), lambda g, f: f >= self._no_plan, recorder

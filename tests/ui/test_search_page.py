@@ -1,8 +1,16 @@
 """The page of a recorded search, in a browser."""
 
 from browser import browser, page  # noqa: F401
+from playwright.sync_api import expect
 
 import emberplan
+
+DEAR = """kind: rescue
+map: |
+  T..P
+  T.P.
+people: [{row: 0, col: 3, priority: 12345}]
+"""
 
 
 def opened(tab, folder, name, heuristics):
@@ -37,3 +45,24 @@ def test_two_searches_shade_their_own_cells_and_names_stay_text(page, tmp_path):
     shaded = [shade.get_attribute("d").count("M") for shade in page.locator(".stage .expanded").all()]
     assert shaded == [result.expanded + 1 for result in record.results]
     assert page.locator(".title h2").all_inner_texts() == ["terrain", "</script><b>"]
+    assert page.locator(".lesson thead code").all_inner_texts() == ["terrain", "</script><b>"]
+
+
+def test_it_teaches_on_the_page_and_a_phone_has_room_for_every_figure(page, tmp_path):  # noqa: F811
+    page.set_viewport_size({"width": 320, "height": 700})
+    (tmp_path / "a.yaml").write_text(DEAR)
+    record = opened(page, tmp_path, tmp_path / "a.yaml", ["nearest", "tours"])
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate(
+        """[...document.querySelectorAll(".rows td")].every((cell) => cell.scrollWidth <= cell.clientWidth)"""
+    )
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert "g is the distress so far" in page.inner_text(".lead")
+    nearest, tours = page.locator(".about").all_inner_texts()
+    assert "a whole turn of every truck" in nearest
+    assert "one truck's move" in tours
+    page.get_by_role("button", name="Why?").click()
+    expect(page.get_by_text("The optimum is")).to_be_in_viewport()
+    counts = page.locator(".lesson tr", has_text="Nodes expanded").locator("td").all_inner_texts()
+    assert counts == [f"{result.expanded:,}" for result in record.results]

@@ -13,12 +13,14 @@ from .. import player
 from ..kinds import scenes_of
 from ..solution import headline
 from ..text import counted, printable
+from .glossary import about
+from .lesson import Lesson
 
 FOLDER = Path(__file__).parent / "static"
 STYLES = (*player.STYLES, FOLDER / "search.css")
 SCRIPTS = (
     *player.SCRIPTS,
-    *(FOLDER / name for name in ("run.js", "tree.js", "scene.js", "panel.js", "viewer.js")),
+    *(FOLDER / name for name in ("run.js", "tree.js", "scene.js", "panel.js", "lesson.js", "viewer.js")),
 )
 
 
@@ -41,7 +43,11 @@ def search_data(record: SearchRecord) -> dict[str, Any]:
     """What SearchViewer (static/viewer.js) loads. Runs share the states, and hold only those shown."""
     scenes = scenes_of(record.scenario)
     states: dict[Any, int] = {}
-    runs = [_run_data(run, states, scenes.is_a_map) for run in record.runs]
+    runs = [
+        _run_data(run, states, scenes.is_a_map) | {"about": about(record.scenario, run)}
+        for run in record.runs
+    ]
+    lesson = Lesson(record)
     film, poses = scenes.film(list(states))
     return {
         "film": asdict(film),
@@ -50,6 +56,8 @@ def search_data(record: SearchRecord) -> dict[str, Any]:
         "words": list(map(scenes.words, states)),
         "note": record.note,
         "runs": runs,
+        "has_losses": lesson.has_losses,
+        "lesson": lesson.to_dict(),
     }
 
 

@@ -17,14 +17,15 @@ class SearchPanel {
     this.treeTitle = element("b");
     const key = Object.entries({ expanded: "expanded", open: "open", ...(run.nodes.some((node) => node.replaces !== null) && { replaced: "bettered" }), current: "path" }).map(([className, text]) => element("span", { className }, text));
     this.root = part("panel card",
-      part("title", element("h2", {}, run.heuristic), run.outcome, ...(run.note ? [line("warning", sentence(run.note))] : [])),
+      part("title", element("h2", {}, run.heuristic), run.outcome, line("about", run.about), ...(run.note ? [line("warning", sentence(run.note))] : [])),
       part("scene", stage, (isConstrained && filmLegend(film)) || ""),
       part("list", this.sum, this.event, part("rows", this.table)),
       part("growth", line("", this.treeTitle, " ", element("small", { className: "key" }, ...key)), tree));
     this.scene = new SearchScene(stage, search);
     this.tree = new SearchTree(tree, goTo);
-    const hasLosses = run.nodes.some((node) => node.lost), hasTurns = run.nodes[0]?.turns !== undefined;
-    this.columns = [hasLosses && "lost", "g", "h", "f", hasTurns && "turns"].filter(Boolean);
+    const hasTurns = run.nodes[0]?.turns !== undefined;
+    this.columns = [search.has_losses && "lost", "g", "h", "f", hasTurns && "turns"].filter(Boolean);
+    this.table.style.setProperty("--figures", String(2 + this.columns.length));
   }
 
   show(step) {

@@ -6,7 +6,8 @@ class SearchViewer {
     const controls = element("div", { className: "card" });
     this.area = element("div", { className: "panels" });
     container.classList.add("search");
-    container.append(controls, this.area);
+    this.lesson = new SearchLesson();
+    container.append(element("div", { className: "screenful" }, controls, this.lesson.lead, this.area), this.lesson.root);
     this.player = new Player(this, controls, element("div"));
     controls.append(element("p", { className: "keys-hint" }, PLAYER_KEYS));
     this.player.scrubber.ariaLabel = "Step of the search";
@@ -15,6 +16,7 @@ class SearchViewer {
   load(search) {
     const runs = search.runs.map((run) => new SearchRun(run));
     this.panels = runs.map((run) => new SearchPanel(search, run, (step) => this.player.stepTo(step)));
+    this.lesson.show(search.lesson);
     const caption = search.note ? sentence(search.note) : "";
     this.player.load({ frame_name: "step", captions: Array(1 + Math.max(...runs.map((run) => run.last))).fill(caption) });
   }
