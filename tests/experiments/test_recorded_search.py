@@ -100,7 +100,7 @@ def test_the_compiled_search_finishes_a_large_route(monkeypatch):
 
 
 def test_a_map_too_large_for_tours_is_recorded_with_nearest(monkeypatch):
-    monkeypatch.setattr("emberplan.astar.rescue.tours._MOST_PEOPLE_SHARED", 0)
+    monkeypatch.setattr("emberplan.astar.rescue.tours.most_people", lambda trucks: 0)
     record = emberplan.record_search({"kind": "rescue", "map": ["T.", "TP", "T."]})
     assert {row["heuristic"] for row in record.rows()} == {"nearest"}
     assert "nearest stands in" in record.note
