@@ -168,6 +168,7 @@ def _instance_of(model: RoutingModel, classes: list[int], horizon: int | None) -
         least_rates=np.array([min(curve.slopes) / unit for curve in curves]),
         is_plain=last_bend == 1 and len(legs.pieces) == legs.origins * legs.goals,
         reachable=np.flatnonzero(model.earliest <= latest),
+        between=between + FAR * np.eye(people, dtype=np.int64),
         nearest_first=np.argsort(
             np.minimum(between, between.T) - FAR * np.eye(people), axis=1, kind="stable"
         ),

@@ -35,6 +35,7 @@ class Instance(NamedTuple):
     least_rates: Floats
     is_plain: bool  # whether a detour delays everybody behind it alike, at a constant rate
     reachable: Ints
+    between: Ints  # by two people: the shortest leg
     nearest_first: Ints
 
 
