@@ -15,9 +15,6 @@ from .proof import without_steps
 from .search import BranchAndPrice
 from .sharing import shortest_routes
 
-_WORTH_DIVING = 200  # trucks x groups; below it the tree is small enough to find its own plans
-_FEWEST_TO_DIVE = 6  # trucks; with fewer, a dive has too few steps to mend a bad one
-
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
     try:
@@ -29,8 +26,7 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
             )
     except OutOfBudgetError as stop:
         return Claim(Outcome.UNKNOWN, nodes=0, columns=0, reason=str(stop))
-    dives = len(task.trucks) >= _FEWEST_TO_DIVE and len(task.trucks) * len(task.people) >= _WORTH_DIVING
-    return BranchAndPrice[Tours](problem, options, budget).run(dives=dives)
+    return BranchAndPrice[Tours](problem, options, budget).run()
 
 
 class Evacuation(EvacuationModel, Problem[Tours]):

@@ -1,23 +1,21 @@
 """The best plan so far, and the ways in which the search comes by better ones."""
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
 
-from ...core.budget import TooLargeError
+from ...core.budget import OutOfBudgetError, TooLargeError
 from ...core.claims import Score
 from ...domains.pickups import NEVER, score_of
 from ..routing.columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
 from ..routing.cuts import Counted, Cut
 from ..routing.diving import Diver
+from ..routing.improving import Improver
 from .problem import Plan, Problem
 
 _RETRIES = {6 * 2**power for power in range(24)}  # after so many hints the heuristic runs at length again
-_LONG_PRICING = 10_000_000  # labels, after which the annealing catches up
-_LABELS_PER_ROUND = 240  # which gives it about a fifth of the time
-_DIVING_SHARE = 0.75  # of all labels
+_SECONDS_PER_LABEL, _SECONDS_PER_HINT = 3e-7, 0.01  # judge a proof's effort alike in every run
 
 
 class TablesTooShortError(Exception):
@@ -42,61 +40,63 @@ class Incumbent(Generic[Plan]):
         self.lost_bound = problem.surely_lost(horizon)  # no plan loses less
         self.routes: Sequence[Column] = ()  # the heuristic's latest
         self.needs_cuts = False  # whether routes have promised more than their plan kept
-        self.diver: Diver | None = None
+        self.diver: Diver | None = None  # if it has solved the whole master problem
+        self._improver: Improver | None = None
+        self._collected: Sequence[Column] = ()
         self.is_pressed: Callable[[], bool] = lambda: False  # whether a bound is due, so that plans can wait
-        self._hints = self._labels_matched = self._labels_dived = self._failed_dives = 0
+        self._hints = 0
 
     def take_hint(self, solution: MasterSolution) -> None:
         self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
         self._hints += 1
-        if self._hints in _RETRIES:
+        if self._hints in _RETRIES and not (self._improver and self._improver.has_begun):
             self.run_heuristic()
-        self._polish()
-        # Ever more patience, but the tree keeps a share of the pricing.
-        while self.diver and self._failed_dives < self._patience() and self._has_labels_for_diving():
-            before = self.score
+        if self._improver and not self.is_pressed():
+            labels = self._problem.pricing.labels_made
+            self._improver.keep_pace(labels * _SECONDS_PER_LABEL + self._hints * _SECONDS_PER_HINT)
+        self.collect()
+
+    def improve_with(self, improver: Improver, *, dives: bool) -> None:
+        """From now on it searches beside the proof."""
+        self._improver = improver
+        improver.hear(self.routes)
+        if dives:
             self.dive()
-            self._polish()
-            if before and self.score and self.score.lost < before.lost:  # the tree has a new question
-                break
-
-    def _polish(self) -> None:
-        """Where pricing is slow the hints are few, so the annealing keeps pace with it instead."""
-        labels = self._problem.pricing.labels_made - self._labels_matched
-        if labels > _LONG_PRICING and not (self._problem.trucks_meet or self.is_pressed()):
-            self._labels_matched += labels
-            rounds = labels // _LABELS_PER_ROUND * (2 if self._is_losing() else 1)
-            self.routes = self._problem.annealer.polished_routes(rounds)
-            self._try_routes(self.routes)
-
-    def _is_losing(self) -> bool:
-        return self.score is None or self.score.lost > self.lost_bound
-
-    def _patience(self) -> float:
-        return sum(self._problem.fleet) * (3 if self._is_losing() else 1) * math.log2(1 + self._hints)
-
-    def _has_labels_for_diving(self) -> bool:
-        return (
-            not self.is_pressed() and self._labels_dived < _DIVING_SHARE * self._problem.pricing.labels_made
-        )
+        improver.start()
 
     def dive(self) -> None:
-        assert self.diver
-        before, labels = self.score, self._problem.pricing.labels_made
-        self.diver.consider(self.routes)
-        if routes := self.diver.dive():
-            self._try_routes(routes)
-            self.run_heuristic(routes)
-        self._labels_dived += self._problem.pricing.labels_made - labels
-        self._failed_dives = self._failed_dives + 1 if self.score == before else 0
+        assert self._improver
+        self.diver = self._improver.begin_diving()
+        self.collect()
+
+    def collect(self) -> None:
+        """What the improver has found. The best plan changes only on the proof's own thread."""
+        if self._improver and (found := self._improver.routes) is not self._collected:
+            self._collected = found
+            self._problem.annealer.adopt(found)
+            self._use(found)
+
+    def finish(self, *, has_time: bool, report: Callable[[], None]) -> None:
+        """The proof has stopped short."""
+        with suppress(OutOfBudgetError):
+            for _ in self._improver.use_the_time_left() if self._improver and has_time else ():
+                with suppress(TooLargeError):
+                    self.collect()
+                report()
+        with suppress(OutOfBudgetError):
+            self.collect()
 
     def run_heuristic(self, hints: Sequence[Column] = ()) -> None:
         if self.score is None and self._problem.may_leave_behind:
             self._try_routes([])
-        known, self.routes = self.routes, self._problem.annealer.good_routes(hints)
-        if hints and self.routes == known:
-            return
-        timetable = self._try_routes(self.routes)
+        routes = self._problem.annealer.good_routes(hints)
+        if not hints or routes != self.routes:
+            self._use(routes)
+            if self._improver:
+                self._improver.hear(routes)
+
+    def _use(self, routes: Sequence[Column]) -> None:
+        self.routes, timetable = routes, self._try_routes(routes)
         lost = self._hope(timetable).lost
         if lost < self.score.lost if self.score else self._problem.may_leave_behind or not lost:
             with suppress(TooLargeError):

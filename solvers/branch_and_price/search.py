@@ -1,16 +1,17 @@
 """The whole method: a first plan, then the least lost, the least cost at that, and the least length."""
 
 import math
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Generic
 
-from ...core.budget import Budget, OutOfBudgetError, Progress
+from ...core.budget import Budget, OutOfBudgetError, Progress, TooLargeError
 from ...core.claims import Claim, Options, Outcome, Score
 from ..routing.column_generation import Effort
 from ..routing.cuts import Cut
-from ..routing.diving import Diver
+from ..routing.diving import is_worth_diving
+from ..routing.improving import Improver
 from .incumbent import Incumbent, TablesTooShortError
 from .problem import Plan, Problem
 from .proof import Branch, ProofWriter
@@ -28,7 +29,7 @@ _LARGE_TABLES = 40_000  # people x turns, from which a tree is slow to prove a s
 class BranchAndPrice(Generic[Plan]):
     def __init__(self, problem: Problem[Plan], options: Options, budget: Budget) -> None:
         self._problem, self._horizon, self._budget = problem, options.horizon, budget
-        self._certifies = options.certify
+        self._options, self._certifies = options, options.certify
         self._best = Incumbent(problem, options.horizon)
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
@@ -39,13 +40,16 @@ class BranchAndPrice(Generic[Plan]):
         self._bound_cost_by = 0.0  # the second at which the first tree makes way for that
         self._begun: tuple[LeastCost[Plan], Tree[Plan]] | None = None
 
-    def run(self, *, dives: bool = False) -> Claim[Plan]:
-        """`dives` only where any routes can be driven together."""
+    def run(self) -> Claim[Plan]:
+        problem = self._problem
         try:
-            if self._problem.may_leave_behind or not self._best.lost_bound:
-                self._search(dives)
+            with closing(Improver(problem, problem.annealer, self._options, self._budget)) as improver:
+                if problem.may_leave_behind or not self._best.lost_bound:
+                    self._search(improver)
             claim = self._proved()
         except OutOfBudgetError as stop:
+            has_time = isinstance(stop, TooLargeError) and not self._options.has_successor
+            self._best.finish(has_time=has_time, report=lambda: self._report("improving a plan"))
             claim = self._stopped(str(stop))
         if not self._certifies:
             return claim
@@ -54,8 +58,9 @@ class BranchAndPrice(Generic[Plan]):
         enough = int(optimum.cost * self._problem.scale) + 1 if optimum else self._cost_bound
         return replace(claim, certificate=writer.proof(self._lost_proof, self._cost_proof, enough))
 
-    def _search(self, dives: bool) -> None:
+    def _search(self, improver: Improver) -> None:
         self._best.run_heuristic()
+        self._best.improve_with(improver, dives=(dives := is_worth_diving(self._problem)))
         if not self._proves_tour():
             self._grow_trees(dives)
         elif self._certifies:  # only the trees can be written down
@@ -76,14 +81,6 @@ class BranchAndPrice(Generic[Plan]):
 
     def _grow_trees(self, dives: bool) -> None:
         problem, best = self._problem, self._best
-        if dives:
-            self._report("improving a plan")
-            latest = problem.latest(self._horizon).clip(max=first_put_off(problem, best) - 1)
-            rooms = problem.rooms.within(self._horizon)
-            best.diver = Diver(
-                problem, problem.pricing, rooms, latest, best.routes, self._effort, self._budget
-            )
-            best.dive()
         self._bound_cost_by = (
             dives * _SHARE_FOR_LOST * min(self._budget.elapsed + self._budget.remaining, _AN_HOUR)
         )

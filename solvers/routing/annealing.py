@@ -3,7 +3,9 @@
 Nothing here is a proof. A good plan only lets the search discard more, and is the answer if time runs out.
 """
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -16,16 +18,20 @@ from .columns import STRAIGHT, Column
 from .model import RoutingModel
 from .recreating import MODULUS, Aim, ruin_and_recreate
 from .tours import FIELDS, LEFT, SHELTER, STOP, TURN, Instance, Tours
+from .trading import Orders, trade_and_kick
 
 _HOT, _WARM, _COLD = 1.0, 0.03, 0.008  # temperatures, in the cost of delaying a whole tour by a typical drive
 _REHEATED = 0.2
 _ROUNDS_PER_PERSON, _HINTED_ROUNDS_PER_PERSON, _MOST_ROUNDS = 60, 10, 100_000
 _LONG_TOUR = 8  # pickups; longer ones need more rounds
 _FOR_LOADS = 3  # and so do loads, by this factor
+_KICKS_PER_SLICE, _STEPS_PER_KICK = 500, 20_000
+_KICKED = 0.3  # the temperature of the iterated local search, at first
+_FEWEST_TO_TRADE = 20  # people
 _RUGGED = 30  # long tours among many people do better with several short runs
 _CHARGE, _SAVING_CHARGE = 4.0, 0.3  # for leaving somebody behind, as so many waits until the last pickup
 _ROUNDS_TO_DOUBLE = 2000  # the charge of somebody who stays behind
-_STEPS_PER_SLICE = 20_000_000
+_STEPS_PER_SLICE, _SECONDS_PER_STEP = 10_000_000, 4e-9
 _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
 _MOST_TABLED_TURNS = 4096
 
@@ -34,55 +40,104 @@ class Annealer:
     def __init__(self, model: RoutingModel, options: Options, budget: Budget) -> None:
         self._model, self._budget, people = model, budget, len(model.people)
         self._classes = [number for number, trucks in enumerate(model.fleet) for _ in range(trucks)]
-        self._instance = instance = _instance_of(model, self._classes, options.horizon)
+        self.instance = instance = _instance_of(model, self._classes, options.horizon)
         self._random = np.array([options.seed % (MODULUS - 1) + 1], np.int64)
         self._best, self._record = self._tours_from([]), np.full(2, np.inf)
         self._tour_size = people / max(len(self._classes), 1)
         self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
-        effort = max(self._hardship, _FOR_LOADS * bool(instance.scarce.any() or model.rooms.rows))
+        has_loads = bool(instance.scarce.any() or model.rooms.rows)
+        self._trades = self._hardship > 1 and people >= _FEWEST_TO_TRADE and not has_loads
+        if self._trades:
+            self._hardship = 1
+        effort = max(self._hardship, _FOR_LOADS * has_loads)
         self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
         self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
+
+    def twin(self) -> "Annealer":
+        """One for another thread, with dice of its own."""
+        twin = copy(self)
+        twin._random, twin._record = self._random * 2 % MODULUS, self._record.copy()
+        twin._best = Tours(*map(np.copy, self._best))
+        return twin
+
+    @property
+    def record(self) -> tuple[float, float]:
+        """The best routes' weight lost and cost."""
+        return self._record.item(0), self._record.item(1)
 
     def good_routes(self, hints: Sequence[Column] = ()) -> list[Column]:
         """The best so far, after a search that is longer each time, or a brief one from the hints.
 
         Hints come likeliest first, and may repeat people and trucks. Some routes are built come what may.
         """
-        if hints:
-            rounds = int(_HINTED_ROUNDS_PER_PERSON * len(self._model.people) * self._hardship)
-            self._cool(hints, min(rounds, self._rounds), _WARM)
-            return self._routes()
+        for _ in self.search_from(hints) if hints else self._search_afresh():
+            self._budget.report(Progress("improving a plan"))
+        return self.routes()
+
+    def adopt(self, routes: Sequence[Column]) -> None:
+        """They become the best if they are better."""
+        deque(self._cool(self._tours_from(routes), 1, _COLD), maxlen=0)
+
+    def search_from(self, hints: Sequence[Column]) -> Iterator[float]:
+        """A brief search. Like the others it yields its effort: seconds, as judged by the work done."""
+        rounds = int(_HINTED_ROUNDS_PER_PERSON * len(self._model.people) * self._hardship)
+        yield from self._run(hints, min(rounds, self._rounds), _WARM)
+
+    def search_on(self) -> Iterator[float]:
+        """A fresh start, and the best warmed up again."""
+        rounds = min(self._rounds, _ROUNDS_PER_PERSON * len(self._model.people))
+        self._rounds = min(self._rounds * 5 // 4 + 1, self._most_rounds)
+        yield from self._run([], rounds, _HOT)
+        if self._record[0]:
+            yield from self._cool(self._tours_from(self.routes()), rounds, _WARM, is_saving=True)
+        yield from self._run(self.routes(), self._rounds, _REHEATED)
+
+    def _search_afresh(self) -> Iterator[float]:
         runs = 1 + int(self._tour_size * len(self._model.people) ** 0.5 // _RUGGED)
         for _ in range(runs):
-            self._cool([], self._rounds // runs + 1, _HOT)
+            yield from self._run([], self._rounds // runs + 1, _HOT)
         if lost := self._record[0]:
-            self._cool(self._routes(), 2 * self._rounds, _WARM, is_saving=True)
+            yield from self._cool(self._tours_from(self.routes()), 2 * self._rounds, _WARM, is_saving=True)
         if self._record[0] < lost:
-            self._cool(self._routes(), self._rounds // 2, _WARM)
+            yield from self._cool(self._tours_from(self.routes()), self._rounds // 2, _WARM)
         self._rounds = min(3 * self._rounds, self._most_rounds)
-        return self._routes()
 
-    def polished_routes(self, rounds: int) -> list[Column]:
-        """The best so far, after so many more rounds: a fresh start, and the best warmed up again."""
-        self._cool([], rounds // 3, _HOT)
-        if self._record[0]:
-            self._cool(self._routes(), rounds // 3, _WARM, is_saving=True)
-        self._cool(self._routes(), 2 * rounds // 3, _REHEATED)
-        return self._routes()
+    def _run(self, routes: Sequence[Column], rounds: int, heat: float) -> Iterator[float]:
+        tours = self._tours_from(routes)
+        if not self._trades:
+            yield from self._cool(tours, rounds, heat)
+            return
+        yield from self._cool(tours, rounds // 4 + 1, heat)
+        if tours.counts.any():
+            yield from self._trade(tours, rounds // 8 + 1, min(heat, _KICKED))
+            yield from self._cool(tours, rounds // 16 + 1, _COLD)
 
-    def _cool(self, routes: Sequence[Column], rounds: int, heat: float, *, is_saving: bool = False) -> None:
+    def _trade(self, tours: Tours, kicks: int, heat: float) -> Iterator[float]:
+        """It leaves the tours in their best order, still to be mended."""
+        first = Orders(tours.visits[:, :, STOP], tours.counts, tours.visits[:, 0, TURN])
+        orders, spare, best = (Orders(*map(np.copy, first)) for _ in range(3))
+        search = trade_and_kick.sized(kicks * _STEPS_PER_KICK, self._budget)
+        slices, delay = max(4, kicks // _KICKS_PER_SLICE), self._typical_delay()
+        for done in range(slices):
+            if not self._budget.stop_reason:
+                temperature = delay * heat * (1 - done / slices)
+                search(self.instance, (orders, spare, best), kicks // slices + 1, temperature, self._random)
+                yield kicks / slices * _STEPS_PER_KICK * _SECONDS_PER_STEP
+        tours.visits[:, :, STOP], tours.counts[:] = best.stops, best.counts
+
+    def _cool(self, current: Tours, rounds: int, heat: float, *, is_saving: bool = False) -> Iterator[float]:
         """`is_saving` minimises the time that trucks are busy, which makes room for those left behind."""
-        instance, budget = self._instance, self._budget
+        instance, budget = self.instance, self._budget
         if not len(instance.reachable) or (budget.stop_reason and self._record[0] < np.inf):
             return
-        tours = self._tours_from(routes), self._tours_from([]), self._best
+        tours = current, self._tours_from([]), self._best
         charge, rate = (
             self._wait_cost() * (_SAVING_CHARGE if is_saving else _CHARGE),
             instance.least_rates.mean(),
         )
         aim = Aim(charge * instance.weights, charge / _ROUNDS_TO_DOUBLE, float(rate) * is_saving, 0.0)
         steps_per_round = 40 * (len(instance.weights) + len(self._classes))
-        slice_rounds = max(2, min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
+        slice_rounds = max(min(rounds, 2), min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
         anneal = ruin_and_recreate.sized(rounds * steps_per_round, budget)
         started, seconds = budget.elapsed, _SHARE_OF_TIME * budget.remaining + 1e-9
         done, cooled = 0, 0.0
@@ -90,14 +145,14 @@ class Annealer:
             aim = aim._replace(temperature=self._typical_delay() * heat * (_COLD / heat) ** cooled)
             count = slice_rounds if self._record[0] < np.inf else 1  # a greedy plan comes first
             anneal(instance, aim, count, self._random, tours, self._record)
-            budget.report(Progress("improving a plan"))
+            yield count * steps_per_round * _SECONDS_PER_STEP
             # The clock only hurries a run that is short of time, so that others are repeatable.
             done, hurry = done + count, (budget.elapsed - started) / seconds
             cooled = 1 if budget.stop_reason else max(done / rounds, hurry * (hurry > 0.5))
 
     def _wait_cost(self) -> float:
         """For a unit of weight, until the busiest truck is done."""
-        instance, firsts = self._instance, self._model.earliest[self._instance.reachable]
+        instance, firsts = self.instance, self._model.earliest[self.instance.reachable]
         turn = max(int(self._best.visits[:, :, TURN].max()), 4 * int(firsts.max()))
         costs = instance.costs[:, -1] + np.diff(instance.costs[:, -2:])[:, 0] * max(
             0, turn - instance.costs.shape[1]
@@ -107,7 +162,7 @@ class Annealer:
     def _typical_delay(self) -> float:
         counts, turns = self._best.counts, self._best.visits[:, :, TURN]
         driven = (turns[np.arange(len(counts)), counts] - turns[:, 0]).sum()
-        return float(driven / max(counts.sum(), 1) * self._tour_size * self._instance.least_rates.mean())
+        return float(driven / max(counts.sum(), 1) * self._tour_size * self.instance.least_rates.mean())
 
     def _tours_from(self, routes: Sequence[Column]) -> Tours:
         """Of each route that has a truck and is mostly new, the part that is new."""
@@ -135,7 +190,7 @@ class Annealer:
         )
         return Tours(visits, np.zeros((*shape, 2)), counts, np.full(len(model.people), LEFT), taken, free)
 
-    def _routes(self) -> list[Column]:
+    def routes(self) -> list[Column]:
         routes = []
         for number, visits, count in zip(self._classes, self._best.visits, self._best.counts, strict=True):
             people, shelters, turns = visits[1 : count + 1, [STOP, SHELTER, TURN]].T.tolist()
@@ -164,6 +219,7 @@ def _instance_of(model: RoutingModel, classes: list[int], horizon: int | None) -
         last_turns=model.rooms.within(horizon).last_turns if model.rooms.rows else np.empty((0, 0), np.int64),
         weights=np.array([person.weight for person in model.people], np.float64),
         latest=latest,
+        unit=float(unit),
         costs=np.array([_tabled(curve, turns, unit) for curve in curves]),
         least_rates=np.array([min(curve.slopes) / unit for curve in curves]),
         is_plain=last_bend == 1 and len(legs.pieces) == legs.origins * legs.goals,

@@ -1,157 +1,205 @@
-"""Diving: give one truck the route that the master problem likes best, solve again for the rest, and repeat.
+"""Diving: give one truck a route that the master problem likes, solve again for the rest, and repeat.
 
-Later dives free a few trucks of the last answer, and keep the others' routes. Nothing here is a proof.
+Each dive frees a few trucks of the current plan, and keeps the others' routes. Nothing here is a proof.
 """
 
-import random
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Generator, Iterator, Sequence
+from itertools import compress, repeat
 
 import numpy as np
 
-from ...adapters.kernel import Ints
+from ...adapters.kernel import Flags, Ints
 from ...core.budget import Budget
+from ...core.claims import Options
 from .bounds import DualPrices
-from .column_generation import ColumnGeneration, Effort, Relaxation, first_penalties
-from .columns import LEFT_BEHIND, NO_TRUCK, Column
+from .column_generation import Relaxation, first_penalties
+from .columns import STRAIGHT, Column
 from .cuts import Cut
-from .ends import with_ends
 from .model import RoutingModel
-from .objective import UNITS, Objective
-from .pricing import NgRoutePricing
-from .rooms import Rooms
-from .windows import Windows
+from .objective import Objective
+from .remainder import Remainder, RemainderSolver
+from .route_graph import MOST_STOPS, Routes
+from .tours import Instance, cost_at
 
+_FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 4, 36, 16  # where dives beat annealing
+_MOST_PEOPLE_AT_ONCE = 300
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
-_FEWEST_FREED, _MOST_FREED = 3, 9
-_CANDIDATES = 4
-_SMALL_RISE = 0.03  # of a route's mean cost
-_NOISE = 0.012  # of the value of many trucks, which rough pricing knows no better
+_FEWEST_FREED, _MOST_FREED = 35, 70  # people
+_MOST_RETRIED = 12  # of those who are left behind, in one dive
+_WIDTH, _CANDIDATES = 2, 3  # the remainders kept at each depth, and the routes tried in each
+_NOISE = 0.3
+_WORSE = 0.1  # of a route's mean cost: by how much a dive's plan may be worse than the last
+_SURCHARGE = 0.25
 
 
-class _Step(NamedTuple):
-    value: float
-    routes: list[Column]  # that are given
-    rest: Relaxation
+def is_worth_diving(model: RoutingModel) -> bool:
+    people, trucks = len(model.people), sum(model.fleet)
+    return (
+        not model.trucks_meet and trucks >= _FEWEST_TRUCKS and _FEWEST_PEOPLE <= people <= _LONGEST_TOUR * trucks
+    )
 
 
 class Diver:
-    """It takes no notice of trucks that meet, so in a crowded rescue its routes promise too much."""
-
-    def __init__(
-        self,
-        model: RoutingModel,
-        pricing: NgRoutePricing,
-        rooms: Rooms,
-        latest: Ints,
-        known: Sequence[Column],
-        effort: Effort,
-        budget: Budget,
-    ) -> None:
-        self._model, self._pricing, self._effort, self._budget = model, pricing, effort, budget
-        self._rooms = rooms
-        curves = [one.cost for one in model.people]
-        self._windows = windows = Windows.between(model.earliest, latest, np.ones(len(curves), np.bool_))
-        self._objective = Objective(curves, [_CHARGE * curve(windows.turns) for curve in curves], windows)
-        self._charges = self._plain_charges = self._objective.table[:, LEFT_BEHIND] * (windows.sizes > 1)
-        self._ceiling = 2 * sum(self._charges.tolist())
-        self._random = random.Random(0)
-        self._tried: set[frozenset[Column]] = set()
+    def __init__(self, model: RoutingModel, instance: Instance, options: Options, budget: Budget) -> None:
+        self._model, self._instance, self._people = model, instance, len(model.people)
+        self._solver = RemainderSolver(model, instance, options.horizon, budget)
+        self._random = np.random.default_rng(abs(options.seed))
+        self._sides = np.array([0] * self._people + [*model.rooms.free, *model.fleet], np.int64)
+        self._sides[instance.reachable] = 1
+        self._prices = np.zeros(len(self._sides))  # the root's, or else each person's latest
+        self._charges = np.zeros(self._people)
         self._routes: list[Column] = []
-        self._considered: Sequence[Column] = ()
-        generation = self._generation(model.fleet, rooms, [])
-        start = generation.ascend(windows, (), known, self._ceiling)
-        self._root = generation.estimate(windows, (), start, self._ceiling)
+        self._last_turn = 0
+        self.root: Remainder | None = None
+
+    def begin(self, routes: Sequence[Column]) -> Iterator[float]:
+        """Solves the whole master problem unless it is too large, and dives from there. Yields its effort."""
+        instance, stops = self._instance, [stop for route in routes for stop in route.stops]
+        last = max([*self._model.earliest[instance.reachable].tolist(), *dict(stops).values()], default=1)
+        self._last_turn = min(3 * last // 2, int(instance.latest.max()))
+        dearest = max(cost_at(instance.costs, p, last) / instance.weights[p] for p in range(self._people))
+        self._routes, self._charges = list(routes), _CHARGE * dearest * instance.weights
+        known = self._tabled(routes)
+        self._prices[: self._people] = 2 * known.costs.sum() / max(len(stops), 1)
+        for person, turn in stops:
+            self._prices[person] += cost_at(instance.costs, person, turn)
+        if self._people <= _MOST_PEOPLE_AT_ONCE:
+            whole = Remainder(Routes.blank(), self._sides, self._charges, self._prices, known)
+            self.root = yield from self._solver.from_afar(whole, self._last_turn)
+            self._prices = self.root.prices
+            yield from self.start_afresh(1)
+
+    def start_afresh(self, width: int) -> Iterator[float]:
+        """With a dive for the whole fleet."""
+        if self.root and (found := (yield from self._search(self.root, np.inf, np.nan, width))):
+            self._routes = self._columns(found.given)
+
+    @property
+    def value(self) -> float:
+        """Of the current plan."""
+        stops = dict(stop for route in self._routes for stop in route.stops)
+        cost = sum(cost_at(self._instance.costs, *stop) for stop in stops.items())
+        return cost + float(self._charges.sum() - self._charges[list(stops)].sum())
+
+    @property
+    def routes(self) -> list[Column]:
+        """The current plan, which need not be the best so far."""
+        return self._routes
+
+    def go_on_from(self, routes: Sequence[Column]) -> None:
+        self._routes = list(routes)
+
+    def dive(self) -> Iterator[float]:
+        """Yields its effort."""
+        random, people, ended = self._random, self._people, list(self._routes)
+        is_left = self._sides[:people] > 0
+        is_left[[person for route in ended for person, _ in route.stops]] = False
+        is_freed, retried = self._neighbourhood(is_left)
+        freed, kept = self._tabled(list(compress(ended, is_freed))), list(compress(ended, ~is_freed))
+        sides = self._sides.copy()
+        sides[:people] = 0
+        sides[retried] = sides[[p for route in compress(ended, is_freed) for p, _ in route.stops]] = 1
+        sides[people:] = [*self._model.rooms.after(kept).free, *self._model.fleet]
+        np.subtract.at(sides, [self._model.legs.goals + route.truck for route in kept], 1)
+        charges = self._charges * (1 + _SURCHARGE * is_left * random.random())  # to leave another is a way on
+        value = freed.costs.sum() + charges[retried].sum()
+        to_beat = value + _WORSE * random.random() * freed.costs.sum() / max(len(freed.costs), 1)
+        if self.root:
+            part = Remainder(Routes.blank(), sides, charges, self._prices, self.root.columns.joined(freed))
+            part = self._solver.solved(part._replace(graph=self.root.graph), np.inf)
+            part = self._solver.solved(self._solver.with_new_graph(part, self._last_turn), to_beat)
+        else:
+            part = Remainder(Routes.blank(), sides, charges, self._prices, freed)
+            part = yield from self._solver.from_afar(part, self._last_turn)
+            self._prices = np.where(sides > 0, part.prices, self._prices)
+        yield self._solver.effort_since()
+        if found := (yield from self._search(part, to_beat, value, _WIDTH)):
+            self._routes = kept + self._columns(found.given)
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
-        """The first dive's prices and columns, from which a tree's root has little left to do."""
-        duals, scale = self._root.duals, self._objective.grains / objective.grains
-        prices, penalties = duals.people * scale, {row: amount * scale for row, amount in duals.cuts.items()}
-        return Relaxation(DualPrices(prices, penalties | first_penalties(prices, cuts)), self._root.columns)
+        """The root's prices and columns, from which a tree's root has little left to do."""
+        assert self.root
+        rooms, prices = self._model.rooms, self.root.prices * (self._instance.unit / objective.grains)
+        tolls = {row: -prices.item(row.shelter) for row in rooms.rows if row.shelter is not None}
+        people, penalties = prices[: self._people], {row: toll for row, toll in tolls.items() if toll > 0}
+        duals = DualPrices(people, first_penalties(people, cuts) | penalties)
+        return Relaxation(duals, self._columns(self.root.columns))
 
-    def consider(self, routes: Sequence[Column]) -> None:
-        """Go on from these routes, if they are new and better."""
-        if self._routes and routes != self._considered and self._value(routes) < self._value(self._routes):
-            self._routes = list(self._rooms.ended(routes))
-        self._considered = routes
+    def _neighbourhood(self, is_left: Flags) -> tuple[Flags, Ints]:
+        """The routes that come near one person at about their turn, and some who are left behind nearby."""
+        random, instance, left = self._random, self._instance, np.flatnonzero(is_left)
+        centre = random.choice(left if len(left) and random.random() < 0.5 else instance.reachable)
+        turns = np.minimum(instance.latest, self._last_turn)
+        for person, turn in (stop for route in self._routes for stop in route.stops):
+            turns[person] = turn
+        apart = np.minimum(instance.between[centre], instance.between[:, centre]) + abs(turns - turns[centre]) / 4
+        apart[centre] = 0
+        apart *= random.uniform(1, 2, len(apart))
+        order = np.argsort([min(apart[person] for person, _ in route.stops) for route in self._routes])
+        sizes = np.array([len(route.stops) for route in self._routes], np.int64)[order]
+        is_freed = np.zeros(len(order), np.bool_)
+        is_freed[order] = np.cumsum(sizes) - sizes / 2 < random.uniform(_FEWEST_FREED, _MOST_FREED)
+        is_freed &= np.array(list(map(_is_short, self._routes)), np.bool_)
+        return is_freed, left[np.argsort(apart[left])[:_MOST_RETRIED]]
 
-    def dive(self) -> list[Column]:
-        """New routes for the whole fleet, or none if this dive failed."""
-        freed = self._random.randint(_FEWEST_FREED, _MOST_FREED)
-        kept = self._random.sample(self._routes, max(len(self._routes) - freed, 0))
-        if frozenset(kept) in self._tried:
-            return []
-        self._tried.add(frozenset(kept))
-        surcharges = self._plain_charges // 4 * bool(self._routes)  # to leave another behind is a way forward
-        surcharges[_people_of(self._routes)] = 0
-        self._charges = self._plain_charges + surcharges
-        routes = self._completed(kept, self._value(self._routes) - 1e-3)
-        self._routes = routes or self._routes
+    def _search(
+        self, top: Remainder, to_beat: float, known: float, width: int
+    ) -> Generator[float, None, Remainder | None]:
+        """A beam search for a plan that is worth less than `to_beat`, and other than `known`."""
+        level, best, seen = [top], None, set[frozenset[bytes]]()
+        while level:
+            following: list[Remainder] = []
+            for parent in level:
+                for routes in self._choices(parent) if parent.value < to_beat else ():
+                    child = parent.after(routes)
+                    key = frozenset(map(bytes, np.sort(child.given.rows)))
+                    if key in seen or child.sides.min() < 0:
+                        continue
+                    seen.add(key)
+                    enough = following[-1].value if len(following) == width else to_beat
+                    child = self._solver.solved(child, min(enough, to_beat))
+                    yield self._solver.effort_since()
+                    if child.value < to_beat and len(child.shares):
+                        following = sorted([*following, child], key=lambda one: one.value)[:width]
+                    elif child.value < to_beat and not abs(child.value - known) < 1e-6:
+                        best, to_beat = child, child.value - 1e-3
+            level = following
+        return best
+
+    def _choices(self, parent: Remainder) -> list[Routes]:
+        """All routes at once if they are whole, or else each of the likeliest that is not."""
+        shares = parent.shares
+        if not len(split := np.flatnonzero(shares < 0.999)):
+            return [parent.columns.only(np.arange(len(shares)))]
+        order = np.argsort(-shares[split] * self._random.uniform(1, 1 + _NOISE, len(split)))
+        return [parent.columns.only(split[[one]]) for one in order[:_CANDIDATES]]
+
+    def _tabled(self, columns: Sequence[Column]) -> Routes:
+        """Those that are short enough."""
+        columns = list(filter(_is_short, columns))
+        routes, instance, goals = Routes.blank(len(columns)), self._instance, self._model.legs.goals
+        for number, column in enumerate(columns):
+            visits, heads = [(goals + column.truck, 1, 0)], 0
+            for (person, turn), shelter in zip(column.stops, column.unloads or repeat(STRAIGHT), strict=False):
+                if shelter != STRAIGHT:
+                    visits, heads = [*visits, (shelter, heads, 0)], 0
+                visits, heads = [*visits, (person, 1, turn)], heads + instance.heads[person]
+                routes.costs[number] += cost_at(instance.costs, person, turn)
+            visits = [*visits, (max(column.end, self._people), heads, 0)][::-1]
+            for table, values in zip(routes[1:], zip(*visits, strict=True), strict=True):
+                table[number, : len(visits)] = values
         return routes
 
-    def _completed(self, routes: list[Column], to_beat: float) -> list[Column]:
-        """Where the likeliest route raises the value much, the next ones are tried too."""
-        step = self._after(routes, self._root)
-        small_rise = _SMALL_RISE * self._root.bound / UNITS / max(sum(self._model.fleet), 1)
-        while step.value < to_beat and (candidates := self._candidates(step)):
-            is_early, tries = sum(self._idle(step.routes)) > _MOST_FREED, []
-            enough = max(small_rise, is_early * _NOISE * step.rest.bound / UNITS)
-            for route in candidates:
-                tries.append(self._after([*step.routes, route], step.rest))
-                if tries[-1].value - step.value < enough:
-                    break
-            step = min(tries, key=lambda one: one.value)
-        return step.routes if self._value(step.routes) < to_beat else []
-
-    def _candidates(self, step: _Step) -> list[Column]:
-        """The likeliest routes that the shelters still have room for."""
-        routes: Iterable[Column] = _likeliest_routes(step.rest)
-        if self._rooms.rows:
-            routes = (one for one in routes if with_ends(self._rooms, [*step.routes, one]) is not None)
-        return list(islice(routes, _CANDIDATES))
-
-    def _after(self, routes: list[Column], start: Relaxation) -> _Step:
-        if not any(fleet := self._idle(routes)):
-            return _Step(self._value(routes), routes, Relaxation(start.duals, []))
-        rest = self._for_the_rest(fleet, routes, start)
-        return _Step(rest.bound / UNITS + sum(map(self._objective.of_column, routes)), routes, rest)
-
-    def _for_the_rest(self, fleet: Sequence[int], routes: list[Column], start: Relaxation) -> Relaxation:
-        """Those who are served count as left behind, free of charge."""
-        served = _people_of(routes)
-        allowed, prices, gone = self._windows.allowed.copy(), start.duals.people.copy(), set(served)
-        allowed[served, LEFT_BEHIND + 1 :], prices[served] = False, 0
-        columns = [
-            column.without(gone)
-            for column in start.columns
-            if column.truck != NO_TRUCK and fleet[column.truck]
-        ]
-        start = Relaxation(DualPrices(prices, {}), columns)
-        generation = self._generation(fleet, self._rooms.after(routes), served)
-        return generation.estimate(Windows(allowed), (), start, self._ceiling)
-
-    def _generation(self, fleet: Sequence[int], rooms: Rooms, served: list[int]) -> ColumnGeneration:
-        self._objective.table[:, LEFT_BEHIND] = self._charges
-        self._objective.table[served, LEFT_BEHIND] = 0
-        return ColumnGeneration(self._pricing, fleet, rooms, self._objective, self._effort, self._budget)
-
-    def _idle(self, routes: Sequence[Column]) -> list[int]:
-        busy = Counter(route.truck for route in routes)
-        return [count - busy[truck] for truck, count in enumerate(self._model.fleet)]
-
-    def _value(self, routes: Sequence[Column]) -> float:
-        people = self._model.people
-        cost = self._objective.in_units(sum(people[p].cost(turn) for one in routes for p, turn in one.stops))
-        return (cost + sum(self._charges.tolist()) - sum(self._charges[_people_of(routes)].tolist())) / UNITS
+    def _columns(self, routes: Routes) -> list[Column]:
+        columns, goals = [], self._model.legs.goals
+        for rows, turns in zip(routes.rows.tolist(), routes.turns.tolist(), strict=True):
+            start = rows.index(max(rows))
+            places = [place for place in range(start - 1, 0, -1) if rows[place] < self._people]
+            unloads = [rows[at + 1] if self._people <= rows[at + 1] < goals else STRAIGHT for at in places]
+            stops, end = [(rows[at], turns[at]) for at in places], rows[0] if self._model.rooms.rows else STRAIGHT
+            columns.append(Column.of(rows[start] - goals, stops, unloads, end))
+        return columns
 
 
-def _people_of(routes: Sequence[Column]) -> list[int]:
-    return [person for route in routes for person, _ in route.stops]
-
-
-def _likeliest_routes(relaxation: Relaxation) -> list[Column]:
-    shares = relaxation.solution.shares if relaxation.solution else {}
-    real = (one for one in shares if one.truck != NO_TRUCK and 0 < len(dict(one.stops)) == len(one.stops))
-    return sorted(real, key=lambda route: -shares[route])
+def _is_short(route: Column) -> bool:
+    return len(route.stops) + len(route.unloads) - route.unloads.count(STRAIGHT) + 2 <= MOST_STOPS

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...adapters.kernel import Flags, Floats, Ints, Kernel, inlined_helper
+from ...domains.legs import arrival
 from ...domains.loads import fits
 from .columns import STRAIGHT, Stop
-from .legs import arrival
 from .tours import (
     ABOARD,
     AHEAD,
@@ -73,7 +73,7 @@ def ruin_and_recreate(
         if done:
             _ruin(instance, tours, accepted, changed, random)
         if done and can_fill:
-            keeps, first = _below(random, 2 * KEEPS_CALLS + 1) // 2, _below(random, len(changed))
+            keeps, first = below(random, 2 * KEEPS_CALLS + 1) // 2, below(random, len(changed))
             _reopen_shelters(tours, changed, random)
         for truck in range(-first, len(changed) - first):
             if changed[truck]:
@@ -88,7 +88,7 @@ def ruin_and_recreate(
         if (lost, cost) < (record[0], record[1]):
             record[0], record[1] = lost, cost
             copy_tours(tours, best, every_truck)
-        if trial < value - aim.temperature * math.log((1 + _below(random, MODULUS)) / MODULUS):
+        if trial < value - aim.temperature * math.log((1 + below(random, MODULUS)) / MODULUS):
             value = trial
             copy_tours(tours, accepted, changed)
         else:
@@ -101,7 +101,7 @@ def ruin_and_recreate(
 
 
 @inlined_helper
-def _below(random: Ints, count: int) -> int:
+def below(random: Ints, count: int) -> int:
     random[0] = random[0] * _MULTIPLIER % MODULUS
     return int(random[0] * count >> 31)
 
@@ -109,10 +109,10 @@ def _below(random: Ints, count: int) -> int:
 @inlined_helper
 def _ruin(instance: Instance, tours: Tours, accepted: Tours, changed: Flags, random: Ints) -> None:
     """Mark a person's nearest, or a string of pickups around the nearest in each of a few tours."""
-    centre, has_trips = instance.reachable[_below(random, len(instance.reachable))], instance.scarce.any()
-    neighbours, takes_strings = instance.nearest_first[centre], _below(random, 4) < (3 if has_trips else 1)
-    count = 1 + _below(random, _MOST_STRINGS if takes_strings else _MOST_REMOVED)
-    is_rewired = not _below(random, 4 if has_trips else 2)
+    centre, has_trips = instance.reachable[below(random, len(instance.reachable))], instance.scarce.any()
+    neighbours, takes_strings = instance.nearest_first[centre], below(random, 4) < (3 if has_trips else 1)
+    count = 1 + below(random, _MOST_STRINGS if takes_strings else _MOST_REMOVED)
+    is_rewired = not below(random, 4 if has_trips else 2)
     count = count // 2 if is_rewired else count
     for person in neighbours:
         truck = tours.truck_of[person]
@@ -121,13 +121,13 @@ def _ruin(instance: Instance, tours: Tours, accepted: Tours, changed: Flags, ran
         if truck < 0 or (takes_strings and changed[truck]):
             continue
         stops = tours.counts[truck]
-        longest = min(stops, _LONGEST_STRING if _below(random, 8) else _MOST_REMOVED) if takes_strings else 1
-        length = 1 + _below(random, longest)
-        begin = min(max(_place_of(tours, person) - _below(random, length), 1), stops - length + 1)
+        longest = min(stops, _LONGEST_STRING if below(random, 8) else _MOST_REMOVED) if takes_strings else 1
+        length = 1 + below(random, longest)
+        begin = min(max(_place_of(tours, person) - below(random, length), 1), stops - length + 1)
         for place in range(begin, begin + length):
             tours.truck_of[tours.visits[truck, place, STOP]] = REMOVED
         changed[truck], count = True, count - 1
-    near = neighbours[_below(random, min(len(neighbours), _MOST_REMOVED))]
+    near = neighbours[below(random, min(len(neighbours), _MOST_REMOVED))]
     if is_rewired and near != centre and min(accepted.truck_of[centre], accepted.truck_of[near]) >= 0:
         _rewire(tours, accepted, centre, near, changed, random)
 
@@ -138,9 +138,9 @@ def _reopen_shelters(tours: Tours, changed: Flags, random: Ints) -> None:
     for truck in range(len(changed)):
         if changed[truck]:
             give_up_room(tours, truck)
-            place = _below(random, tours.counts[truck] + 1)
+            place = below(random, tours.counts[truck] + 1)
             if tours.visits[truck, place, SHELTER] != STRAIGHT:
-                tours.visits[truck, place, SHELTER] = len(tours.truck_of) + _below(random, len(tours.free))
+                tours.visits[truck, place, SHELTER] = len(tours.truck_of) + below(random, len(tours.free))
 
 
 @inlined_helper
@@ -155,17 +155,17 @@ def _place_of(tours: Tours, person: int) -> int:
 def _rewire(tours: Tours, old: Tours, centre: int, near: int, changed: Flags, random: Ints) -> None:
     """Go on to `near` from the centre, or from another truck. Putting people back one by one never would."""
     one, cut = old.truck_of[centre], _place_of(old, centre) + 1
-    other, begin, way = old.truck_of[near], _place_of(old, near), _below(random, 3)
-    if not _below(random, 3):  # from a start, or from wherever some truck is at about that time
-        one, cut = _below(random, len(changed)), 1
-        turn = old.visits[other, begin, TURN] if _below(random, 4) else 0
+    other, begin, way = old.truck_of[near], _place_of(old, near), below(random, 3)
+    if not below(random, 3):  # from a start, or from wherever some truck is at about that time
+        one, cut = below(random, len(changed)), 1
+        turn = old.visits[other, begin, TURN] if below(random, 4) else 0
         while cut <= old.counts[one] and old.visits[one, cut, TURN] < turn:
             cut += 1
-        cut = max(1, cut - _below(random, 2))
+        cut = max(1, cut - below(random, 2))
     if one == other and begin < cut:
         cut, begin = begin + 1, cut - 1
     end, other_end = old.counts[one] + 1, old.counts[other] + 1
-    stretch_end = other_end if way == 1 else min(begin + 1 + _below(random, _MOST_REMOVED), other_end)
+    stretch_end = other_end if way == 1 else min(begin + 1 + below(random, _MOST_REMOVED), other_end)
     if one == other and begin <= cut:
         return
     changed[one] = changed[other] = True
@@ -198,14 +198,14 @@ def _fill_pool(
     instance: Instance, aim: Aim, tours: Tours, most_retried: int, pool: Ints, keys: Floats, random: Ints
 ) -> int:
     """Those to put back: the heaviest first, the most urgent, the longest left behind, or in any order."""
-    reachable, count, order = instance.reachable, 0, _below(random, 5)
-    offset = _below(random, len(reachable))
+    reachable, count, order = instance.reachable, 0, below(random, 5)
+    offset = below(random, len(reachable))
     for index in range(-offset, len(reachable) - offset):
         person = reachable[index]
         most_retried -= int(tours.truck_of[person] == LEFT)
         if tours.truck_of[person] == REMOVED or (tours.truck_of[person] == LEFT and most_retried >= 0):
             orders = -instance.weights[person], float(instance.latest[person]), -aim.charges[person], 0.0
-            key, slot = orders[min(order, 3)] + _below(random, 1024) / 1024, count
+            key, slot = orders[min(order, 3)] + below(random, 1024) / 1024, count
             while slot and keys[slot - 1] > key:
                 pool[slot], keys[slot], slot = pool[slot - 1], keys[slot - 1], slot - 1
             pool[slot], keys[slot], tours.truck_of[person], count = person, key, LEFT, count + 1
@@ -259,7 +259,7 @@ def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random
                 option, added = (truck, place, shelter, onward), added + own
                 if added < least:
                     added += _delay_cost(instance, thrift, tours, option, (person, turn), least - added)
-                if added < least and (least == np.inf or _below(random, _BLINK)):
+                if added < least and (least == np.inf or below(random, _BLINK)):
                     least, chosen = added, option
         take_room(tours, truck, visits[0, SHELTER], visits[count, HEADS])
     truck, place, shelter, onward = chosen

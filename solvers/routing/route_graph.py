@@ -4,15 +4,15 @@ It is built once and priced thousands of times. A node keeps one label, so route
 Prices are by *row*: the people, then the shelters, for a head, and then the classes of trucks.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ...adapters.kernel import Floats, Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget
-from ...domains.evacuation.task import FAR
+from ...domains.legs import arrival
 from ...domains.loads import first_count, fits
-from .legs import arrival
 from .tours import Instance, cost_at
 
 NO_ROW, MOST_STOPS = -1, 32
@@ -68,53 +68,57 @@ class _Labels(NamedTuple):
     values: Floats
     fields: Ints
     to_come: Floats
+    costs: Floats  # of the stop itself
 
 
 def promising_graph(
-    instance: Instance, starts: Ints, people: Ints, turns: range, prices: Floats, arcs: int, budget: Budget
+    instance: Instance, starts: Ints, people: Ints, turns: tuple[int, int], prices: Floats, arcs: int, budget: Budget
 ) -> Graph:
     """With about so many arcs. A start is a row, an origin, a turn and a capacity.
 
-    Pickups are before the start of `turns`, and unloadings before their stop.
+    The `turns` are the last for a pickup, and the last for an unloading.
     """
     legs, count = instance.legs, len(people)
     stops = np.append(people, np.arange(legs.goals - legs.shelters, legs.goals))
     nearest = np.argsort(instance.between[np.ix_(people, people)], axis=1, kind="stable")[:, :_NEIGHBOURS]
     onward = np.hstack((nearest, np.tile(np.arange(count, len(stops)), (count, 1))))
-    span = turns.start // _SPANS + 1
-    size = len(starts) + (turns.start // span + 2) * len(stops) * _SLOTS
-    labels = _Labels(np.empty(size), np.empty((size, _FIELDS), np.int64), np.empty(size))
+    span = turns[0] // _SPANS + 1
+    size = len(starts) + (turns[0] // span + 2) * len(stops) * _SLOTS
+    labels = _Labels(np.empty(size), np.empty((size, _FIELDS), np.int64), np.empty(size), np.empty(size))
     capacities, parts = np.unique(starts[:, 3]).tolist(), []
+    own = arcs // len(capacities)
     for capacity in capacities:
         budget.check()
         part = _Part(
-            capacity, starts[starts[:, 3] == capacity], stops, onward, np.arange(count), span, turns.stop - 1
+            capacity, starts[starts[:, 3] == capacity], stops, onward, np.arange(count), span, turns[1]
         )
-        pairs, excess = np.empty((4 * arcs, 2), np.int64), np.empty(4 * arcs)
+        pairs, excess = np.empty((8 * own + 2, 2), np.int64), np.empty(8 * own + 2)
         found = _label.sized(size * _NEIGHBOURS, budget)(instance, part, prices, labels, pairs, excess)
-        kept = np.sort(np.argsort(excess[:found], kind="stable")[: arcs // len(capacities)])[::-1]
-        nodes, pairs = np.unique(pairs[kept], return_inverse=True)
-        rows, at = labels.fields[nodes][:, [_ROW, _TURN]].T
-        parts.append((rows, at, pairs.reshape(-1, 2) + sum(len(one[0]) for one in parts)))
-    rows, at, pairs = map(np.concatenate, zip(*parts, strict=True))
-    costs, is_pickup = np.zeros(len(rows)), rows < len(instance.weights)
-    last, table = np.minimum(at[is_pickup], instance.costs.shape[1] - 1), instance.costs
-    before, own = table[rows[is_pickup], last - 1], table[rows[is_pickup], last]
-    costs[is_pickup] = own + (own - before) * (at[is_pickup] - last)
-    return Graph(rows, at, costs, np.searchsorted(pairs[:, 0], np.arange(len(rows) + 1)), pairs[:, 1].astype(np.int32))
+        most = np.partition(excess[:found], own)[own] if found > own else np.inf
+        pairs, is_node = pairs[:found][excess[:found] <= most][::-1], np.zeros(size, np.bool_)
+        is_node[pairs] = True
+        numbers = np.cumsum(is_node) - 1 + sum(len(one[0]) for one in parts)
+        fields = labels.fields[is_node]
+        parts.append((fields[:, _ROW], fields[:, _TURN], labels.costs[is_node], numbers[pairs]))
+    rows, at, costs, pairs = map(np.concatenate, zip(*parts, strict=True))
+    first_arcs = np.searchsorted(pairs[:, 0], np.arange(len(rows) + 1))
+    return Graph(rows, at, costs, first_arcs, pairs[:, 1].astype(np.int32))
 
 
 @Kernel
-def _label(instance: Instance, part: _Part, prices: Floats, labels: _Labels, arcs: Ints, excess: Floats) -> int:
+def _label(
+    instance: Instance, part: _Part, prices: Floats, labels: _Labels, arcs: Ints, excess: Floats
+) -> int:
     """Labels forward, and then lists the best arcs backward, each with the cheapest route through it."""
-    values, fields, to_come = labels
+    values, fields, to_come, costs = labels
     people, first, width = len(part.everybody), len(part.starts), len(part.stops) * _SLOTS
     last_span = (len(values) - first) // width - 1
     seen, floors = np.full(len(prices), -1), np.full((len(part.stops), _SLOTS), np.inf)
-    values[:], to_come[:], found, most = np.inf, np.inf, 0, np.inf
+    values[:] = to_come[:] = np.inf
+    found, most = 0, math.inf
     for label in range(first):
         row, origin, turn = part.starts[label, 0], part.starts[label, 1], part.starts[label, 2]
-        values[label] = -prices[row]
+        values[label], costs[label] = -prices[row], 0.0
         _write(fields, label, (row, origin, turn, 0, 0, -1))
     seats = max(first_count(part.capacity, instance.guards), 1)
     counts_seats = seats < first_count(instance.demands.sum(), instance.guards)
@@ -131,16 +135,16 @@ def _label(instance: Instance, part: _Part, prices: Floats, labels: _Labels, arc
         if span >= last_span:
             continue
         if is_person and not is_back:  # a sooner label with no more aboard is better
-            if value >= floors[place, : slot + 1].min():
+            if value >= floors[place, slot]:
                 values[label] = np.inf
                 continue
-            floors[place, slot] = value
+            for fuller in range(slot, _SLOTS):
+                floors[place, fuller] = min(floors[place, fuller], value)
         earlier = label
         while earlier >= 0:
             seen[fields[earlier, _ROW]], earlier = step, fields[earlier, _PARENT]
-        origin, leaves, aboard, seated = (
-            fields[label, _ORIGIN], fields[label, _TURN], fields[label, _LOAD], fields[label, _HEADS]
-        )
+        origin, leaves = fields[label, _ORIGIN], fields[label, _TURN]
+        aboard, seated = fields[label, _LOAD], fields[label, _HEADS]
         for goal in part.onward[place] if is_person else part.everybody:
             stop, load, heads, share = part.stops[goal], 0, 0, place % _SLOTS
             if goal < people:
@@ -154,10 +158,11 @@ def _label(instance: Instance, part: _Part, prices: Floats, labels: _Labels, arc
             if turn > part.end or (goal < people and (turn > instance.latest[stop] or later == last_span)):
                 continue
             target = first + later * width + goal * _SLOTS + share
-            added = cost_at(instance.costs, stop, turn) - prices[stop] if goal < people else -prices[stop] * seated
+            cost = cost_at(instance.costs, stop, turn) if goal < people else 0.0
+            added = cost - prices[stop] * (1 if goal < people else seated)
             if not is_back:
                 if value + added < values[target]:
-                    values[target] = value + added
+                    values[target], costs[target] = value + added, cost
                     _write(fields, target, (stop, stop, turn, load, heads, label))
             elif (
                 values[target] < np.inf
@@ -166,10 +171,10 @@ def _label(instance: Instance, part: _Part, prices: Floats, labels: _Labels, arc
             ):
                 to_come[label] = min(to_come[label], added + to_come[target])
                 if found == len(excess):
-                    most = np.median(excess)
-                    found = _keep_below(arcs, excess, most)
-                if value + added + to_come[target] < most:
-                    arcs[found, 0], arcs[found, 1], excess[found] = label, target, value + added + to_come[target]
+                    found, most = _keep_better_half(arcs, excess)
+                through = value + added + to_come[target]
+                if through < most:
+                    arcs[found, 0], arcs[found, 1], excess[found] = label, target, through
                     found += 1
     return found
 
@@ -181,13 +186,14 @@ def _write(fields: Ints, label: int, values: tuple[int, int, int, int, int, int]
 
 
 @inlined_helper
-def _keep_below(arcs: Ints, excess: Floats, most: float) -> int:
-    kept = 0
+def _keep_better_half(arcs: Ints, excess: Floats) -> tuple[int, float]:
+    """Returns how many are below the mean, and that."""
+    kept, most = 0, excess.mean() - 1e-6
     for arc in range(len(excess)):
         if excess[arc] < most:
             arcs[kept, 0], arcs[kept, 1], excess[kept] = arcs[arc, 0], arcs[arc, 1], excess[arc]
             kept += 1
-    return kept
+    return kept, most
 
 
 @Kernel

@@ -12,6 +12,7 @@ from .annealing import Annealer
 from .column_generation import ColumnGeneration, Effort
 from .columns import NO_TRUCK, Column
 from .cuts import Cut
+from .improving import Improver
 from .model import RoutingModel
 from .objective import UNITS, Objective
 from .pricing import NgRoutePricing
@@ -32,7 +33,7 @@ class Prices(NamedTuple):
 
 class Suggestions:
     def __init__(self, model: RoutingModel, options: Options, budget: Budget) -> None:
-        self._model, self._horizon, self._budget = model, options.horizon, budget
+        self._model, self._options, self._horizon, self._budget = model, options, options.horizon, budget
         self._annealer = Annealer(model, options, budget)
         self._pricing = NgRoutePricing(model, options.cores, budget)
         self._latest = np.minimum(model.latest(options.horizon), model.last_useful_turn)
@@ -43,6 +44,13 @@ class Suggestions:
         """The best so far, after a search that is longer each time, or a brief one from the hints."""
         self._routes = self._annealer.good_routes(hints)
         return self._routes
+
+    def ever_better_routes(self) -> Iterator[Sequence[Column]]:
+        """For a method that cannot prove. It ends as `Improver.use_the_time_left` does."""
+        improver, known = Improver(self._model, self._annealer, self._options, self._budget), None
+        for _ in improver.use_the_time_left():
+            if improver.routes is not known:
+                yield (known := improver.routes)
 
     def prices_for_lost(self, until: int) -> Iterator[Prices]:
         """A unit of weight costs far more than all distress. Who can be fetched later needs no truck."""

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 from ...adapters.kernel import Flags, Floats, Ints, inlined_helper
-from ...domains.evacuation.task import FAR
+from ...domains.legs import FAR, Legs, arrival
 from ...domains.loads import fits
 from .columns import STRAIGHT, Stop
-from .legs import Legs, arrival
 
 LEFT, REMOVED = -1, -2  # in place of a person's truck
 
@@ -31,6 +30,7 @@ class Instance(NamedTuple):
     last_turns: Ints  # as `Rooms` has them
     weights: Floats
     latest: Ints
+    unit: float  # of cost, in grains
     costs: Floats  # by person and turn; each later turn adds as much as the last one did
     least_rates: Floats
     is_plain: bool  # whether a detour delays everybody behind it alike, at a constant rate

@@ -14,7 +14,7 @@ from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.evacuation.referee import score
 from emberplan.solvers.branch_and_price import evacuation as branch_and_price
-from emberplan.solvers.routing import pricing
+from emberplan.solvers.routing import diving, pricing
 from emberplan.solvers.routing.annealing import Annealer
 
 CASES = load_cases()
@@ -78,8 +78,8 @@ def test_pricing_is_exact_enough_with_and_without_waiting(monkeypatch, waits):
 def test_real_fleets_match_the_brute_force(request, monkeypatch, anneals):
     if not anneals:
         request.getfixturevalue("no_annealing")
-    monkeypatch.setattr(branch_and_price, "_WORTH_DIVING", 1 if anneals else 1000)
-    monkeypatch.setattr(branch_and_price, "_FEWEST_TO_DIVE", 1)
+    monkeypatch.setattr(diving, "_FEWEST_PEOPLE", 1 if anneals else 1000)
+    monkeypatch.setattr(diving, "_FEWEST_TRUCKS", 1)
     for seed in range(20):
         town = random_fleet_town(seed, most_groups=4)
         assert proved(town, "branch-and-price") == best_score(town), seed
@@ -99,8 +99,8 @@ def test_a_group_that_fits_only_the_shelters_together_is_soon_given_up():
 
 
 def test_diving_and_threads_change_no_answer(monkeypatch):
-    monkeypatch.setattr(branch_and_price, "_WORTH_DIVING", 1)
-    monkeypatch.setattr(branch_and_price, "_FEWEST_TO_DIVE", 1)
+    monkeypatch.setattr(diving, "_FEWEST_PEOPLE", 1)
+    monkeypatch.setattr(diving, "_FEWEST_TRUCKS", 1)
     monkeypatch.setattr(pricing, "_WORTH_THREADS", 1)
     for seed in range(40):
         town, best = seeded(seed)

@@ -185,14 +185,6 @@ def test_suggested_prices_come_near_the_least_distress_from_below():
     assert estimates > 0.9 * optima
 
 
-def test_diving_changes_no_answer_in_a_rescue():
-    rows = generate("open", seed=1, height=8, width=8, trucks=3, people=7).rows
-    distances = DistanceTable(compile_rescue(problem_of({"map": rows})).task, Budget())
-    searches = (BranchAndPrice(Rescue(distances, Options(), Budget()), Options(), Budget()) for _ in "ab")
-    plain, dived = (search.run(dives=dives) for search, dives in zip(searches, (False, True), strict=True))
-    assert (plain.outcome, plain.score) == (dived.outcome, dived.score)
-
-
 @pytest.mark.parametrize("row", ["...", ".P.", ".T."])
 def test_a_rescue_without_trucks_or_people_is_solved(row):
     task = compile_rescue(problem_of({"map": [row], "leave_behind": True})).task
