@@ -18,7 +18,9 @@ def warm_up() -> None:
     gate = {"closed": [[0, 1]], "from": 1, "to": 2}
     solve({"kind": "rescue", "map": ["T.P"], "constraints": [gate]}, method="branch-and-price")
     tour = {"roads": [{"from": "a", "to": "b", "seconds": 60}], "trucks": [{"at": "a"}], "shelters": ["a"]}
-    solve({"kind": "evacuation", "people": [{"at": "b"}] * 10, **tour}, method="branch-and-price")
+    solve({"kind": "evacuation", "people": [{"at": "b"}] * 20, **tour}, method="branch-and-price")
+    fleet = {"people": [{"at": "b"}] * 36, "trucks": [{"at": "a", "seats": 1}] * 36}  # enough for dives
+    solve({"kind": "evacuation", **tour, **fleet}, method="branch-and-price", time_limit=2)
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 

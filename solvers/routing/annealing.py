@@ -5,7 +5,7 @@ Nothing here is a proof. A good plan only lets the search discard more, and is t
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from copy import copy
+from copy import copy, deepcopy
 
 import numpy as np
 
@@ -57,7 +57,7 @@ class Annealer:
         """One for another thread, with dice of its own."""
         twin = copy(self)
         twin._random, twin._record = self._random * 2 % MODULUS, self._record.copy()
-        twin._best = Tours(*map(np.copy, self._best))
+        twin._best = deepcopy(self._best)
         return twin
 
     @property

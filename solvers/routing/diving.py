@@ -35,7 +35,9 @@ _SURCHARGE = 0.25
 def is_worth_diving(model: RoutingModel) -> bool:
     people, trucks = len(model.people), sum(model.fleet)
     return (
-        not model.trucks_meet and trucks >= _FEWEST_TRUCKS and _FEWEST_PEOPLE <= people <= _LONGEST_TOUR * trucks
+        not model.trucks_meet
+        and trucks >= _FEWEST_TRUCKS
+        and _FEWEST_PEOPLE <= people <= _LONGEST_TOUR * trucks
     )
 
 
@@ -132,7 +134,9 @@ class Diver:
         turns = np.minimum(instance.latest, self._last_turn)
         for person, turn in (stop for route in self._routes for stop in route.stops):
             turns[person] = turn
-        apart = np.minimum(instance.between[centre], instance.between[:, centre]) + abs(turns - turns[centre]) / 4
+        apart = (
+            np.minimum(instance.between[centre], instance.between[:, centre]) + abs(turns - turns[centre]) / 4
+        )
         apart[centre] = 0
         apart *= random.uniform(1, 2, len(apart))
         order = np.argsort([min(apart[person] for person, _ in route.stops) for route in self._routes])
@@ -180,7 +184,9 @@ class Diver:
         routes, instance, goals = Routes.blank(len(columns)), self._instance, self._model.legs.goals
         for number, column in enumerate(columns):
             visits, heads = [(goals + column.truck, 1, 0)], 0
-            for (person, turn), shelter in zip(column.stops, column.unloads or repeat(STRAIGHT), strict=False):
+            for (person, turn), shelter in zip(
+                column.stops, column.unloads or repeat(STRAIGHT), strict=False
+            ):
                 if shelter != STRAIGHT:
                     visits, heads = [*visits, (shelter, heads, 0)], 0
                 visits, heads = [*visits, (person, 1, turn)], heads + instance.heads[person]
@@ -196,7 +202,10 @@ class Diver:
             start = rows.index(max(rows))
             places = [place for place in range(start - 1, 0, -1) if rows[place] < self._people]
             unloads = [rows[at + 1] if self._people <= rows[at + 1] < goals else STRAIGHT for at in places]
-            stops, end = [(rows[at], turns[at]) for at in places], rows[0] if self._model.rooms.rows else STRAIGHT
+            stops, end = (
+                [(rows[at], turns[at]) for at in places],
+                rows[0] if self._model.rooms.rows else STRAIGHT,
+            )
             columns.append(Column.of(rows[start] - goals, stops, unloads, end))
         return columns
 

@@ -76,7 +76,10 @@ class Improver:
         """Takes its turn, if it has no thread."""
         if not (self._thread or self._is_small) and proof_effort > _HEAD_START:
             share = (_DIVING_SHARE if self._diver else _SHARE) * self._keenness
-            self._allowance, self._paced = self._allowance + share * (proof_effort - self._paced), proof_effort
+            self._allowance, self._paced = (
+                self._allowance + share * (proof_effort - self._paced),
+                proof_effort,
+            )
             while self._allowance > 0:
                 self._allowance -= self._step()
 
@@ -129,7 +132,10 @@ class Improver:
             started, before = self._effort, self._record
             yield from self._annealer.search_on()
             yield _LEAST_EFFORT
-            spent, share = self._effort - started, 1.0 if self._record < before else max(share / 4, _LEAST_ANNEALING)
+            spent, share = (
+                self._effort - started,
+                1.0 if self._record < before else max(share / 4, _LEAST_ANNEALING),
+            )
 
     def _dives(self, diver: Diver, until: float) -> Iterator[float]:
         """Dives go on from one another while that pays, and then afresh or from the best, in turn."""

@@ -1,4 +1,4 @@
-"""The master problem for the trucks and people that a dive has left, by column generation on a route graph."""
+"""The master problem for what a dive has left, by column generation on a route graph."""
 
 from collections.abc import Generator
 from typing import NamedTuple
@@ -46,7 +46,10 @@ class RemainderSolver:
         self._end, goals = min(FAR if horizon is None else horizon, FAR - 1), model.legs.goals
         classes = enumerate(zip(model.classes, model.capacities, strict=True))
         self._starts = np.array([(goals + row, one.start, one.ready, load) for row, (one, load) in classes])
-        self._found, self._gains = Routes.blank(goals + len(model.classes)), np.empty(goals + len(model.classes))
+        self._found, self._gains = (
+            Routes.blank(goals + len(model.classes)),
+            np.empty(goals + len(model.classes)),
+        )
         self._effort = 0.0
 
     def effort_since(self) -> float:
@@ -114,7 +117,9 @@ class RemainderSolver:
                     break
                 reach *= 2
         shares = program.solution()[slacks:]
-        order = np.argsort(program.reduced_costs[slacks:] - shares, kind="stable")[: _COLUMNS_PER_ROW * len(rows)]
+        order = np.argsort(program.reduced_costs[slacks:] - shares, kind="stable")[
+            : _COLUMNS_PER_ROW * len(rows)
+        ]
         shares = shares[order][shares[order] > 1e-4]
         return part._replace(
             prices=prices,

@@ -1,6 +1,6 @@
 """Pricing for dives: a small acyclic graph of the legs that look best at some prices, and its cheapest paths.
 
-It is built once and priced thousands of times. A node keeps one label, so routes are missed: it gives no bound.
+It is built once and priced thousands of times. A node keeps one label, so it misses routes and is no bound.
 Prices are by *row*: the people, then the shelters, for a head, and then the classes of trucks.
 """
 
@@ -72,7 +72,13 @@ class _Labels(NamedTuple):
 
 
 def promising_graph(
-    instance: Instance, starts: Ints, people: Ints, turns: tuple[int, int], prices: Floats, arcs: int, budget: Budget
+    instance: Instance,
+    starts: Ints,
+    people: Ints,
+    turns: tuple[int, int],
+    prices: Floats,
+    arcs: int,
+    budget: Budget,
 ) -> Graph:
     """With about so many arcs. A start is a row, an origin, a turn and a capacity.
 
@@ -85,7 +91,8 @@ def promising_graph(
     span = turns[0] // _SPANS + 1
     size = len(starts) + (turns[0] // span + 2) * len(stops) * _SLOTS
     labels = _Labels(np.empty(size), np.empty((size, _FIELDS), np.int64), np.empty(size), np.empty(size))
-    capacities, parts = np.unique(starts[:, 3]).tolist(), []
+    capacities = np.unique(starts[:, 3]).tolist()
+    parts: list[tuple[Ints, Ints, Floats, Ints]] = []
     own = arcs // len(capacities)
     for capacity in capacities:
         budget.check()

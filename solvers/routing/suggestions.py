@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -45,12 +46,23 @@ class Suggestions:
         self._routes = self._annealer.good_routes(hints)
         return self._routes
 
-    def ever_better_routes(self) -> Iterator[Sequence[Column]]:
-        """For a method that cannot prove. It ends as `Improver.use_the_time_left` does."""
-        improver, known = Improver(self._model, self._annealer, self._options, self._budget), None
-        for _ in improver.use_the_time_left():
-            if improver.routes is not known:
-                yield (known := improver.routes)
+    def ever_better_routes(self) -> Iterator[list[Column] | None]:
+        """Yields many times a second: routes if they are better than before. Another call goes on from there.
+
+        It ends as `Improver.use_the_time_left` does.
+        """
+        known = self._improver.routes
+        self._improver.hear(self._routes)
+        for _ in self._improver.use_the_time_left():
+            is_new, known = self._improver.routes is not known, self._improver.routes
+            if is_new:
+                self._annealer.adopt(known)
+                self._routes = self._annealer.routes()
+            yield self._routes if is_new else None
+
+    @cached_property
+    def _improver(self) -> Improver:
+        return Improver(self._model, self._annealer, self._options, self._budget)
 
     def prices_for_lost(self, until: int) -> Iterator[Prices]:
         """A unit of weight costs far more than all distress. Who can be fetched later needs no truck."""

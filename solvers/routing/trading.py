@@ -18,12 +18,22 @@ from .tours import Instance, cost_at
 _NEIGHBOURS = 10
 _SHORT, _LONG = 10, 2  # a kick trades stretches of up to a tour's length over one of these
 _LEAST_GAIN = 1e-12  # of the cost
-# Sums up to a place: of the legs, the legs driven backwards, the rates, and the rate times each of the first two.
+# Sums up to a place: of the legs, the legs driven backwards, the rates, and rate times each of the first two.
 _TURN, _BACK, _RATE, _COST, _BACK_COST, _SUMS = range(6)
 # Moves by the lengths of the stretch that goes beside a neighbour and of the one that it ousts, and reversal.
 _ANY, _REST = -1, -2
 _MOVES = np.array(
-    [(1, 0, 0), (1, 1, 0), (2, 0, 0), (2, 0, 1), (3, 0, 0), (3, 0, 1), (_ANY, 0, 0), (_ANY, 0, 1), (_REST, 0, 1)]
+    [
+        (1, 0, 0),
+        (1, 1, 0),
+        (2, 0, 0),
+        (2, 0, 1),
+        (3, 0, 0),
+        (3, 0, 1),
+        (_ANY, 0, 0),
+        (_ANY, 0, 1),
+        (_REST, 0, 1),
+    ]
 )
 
 Stretch = tuple[int, int, int, int]  # a truck, its first place, the place after its last, and 1 if reversed
@@ -63,7 +73,11 @@ def summed(instance: Instance, orders: Orders) -> _Sums:
 
 @Kernel
 def trade_and_kick(
-    instance: Instance, all_orders: tuple[Orders, Orders, Orders], kicks: int, temperature: float, random: Ints
+    instance: Instance,
+    all_orders: tuple[Orders, Orders, Orders],
+    kicks: int,
+    temperature: float,
+    random: Ints,
 ) -> None:
     """The orders are the current ones, which must be on time, a spare copy, and the best."""
     orders, accepted, best = all_orders
@@ -131,7 +145,7 @@ def _descend(instance: Instance, orders: Orders, known: _Sums, random: Ints) -> 
 def _move(
     orders: Orders, known: _Sums, person: int, beside: tuple[int, int, int], move: int, any_length: int
 ) -> tuple[Stretch, Stretch]:
-    """The trade that brings the person to a cut in a tour: right after what comes before it, or else the other side."""
+    """The trade that brings the person to a cut in a tour, as the first after it or the last before it."""
     (truck, cut, is_after), own, place = beside, known.truck_of[person], known.place_of[person]
     length, ousted, is_reversed = _MOVES[move, 0], _MOVES[move, 1], _MOVES[move, 2]
     if length == _REST and own != truck:
@@ -139,7 +153,12 @@ def _move(
         return (truck, cut, orders.counts[truck] + 1, 0), (own, tail, orders.counts[own] + 1, 0)
     if length == _REST:  # 2-opt
         other_cut = place + is_after
-        return (own, min(cut, other_cut), min(cut, other_cut), 0), (own, min(cut, other_cut), max(cut, other_cut), 1)
+        return (own, min(cut, other_cut), min(cut, other_cut), 0), (
+            own,
+            min(cut, other_cut),
+            max(cut, other_cut),
+            1,
+        )
     length = any_length if length == _ANY else length
     begin, first = place if is_after != is_reversed else place + 1 - length, cut if is_after else cut - ousted
     return (truck, first, first + ousted, 0), (own, begin, begin + length, is_reversed)
@@ -168,7 +187,11 @@ def change_by(instance: Instance, orders: Orders, known: _Sums, one: Stretch, ot
     change = 0.0
     for _ in range(1 if one[0] == other[0] else 2):
         truck, (cut, first, second, third, fourth) = one[0], _pieces(orders, one, other)
-        tour = orders.stops[truck, cut - 1], known.sums[truck, cut - 1, _TURN], known.sums[truck, cut - 1, _COST]
+        tour = (
+            orders.stops[truck, cut - 1],
+            known.sums[truck, cut - 1, _TURN],
+            known.sums[truck, cut - 1, _COST],
+        )
         tour = _joined(instance, orders, known, _joined(instance, orders, known, tour, first), second)
         tour = _joined(instance, orders, known, _joined(instance, orders, known, tour, third), fourth)
         change, one, other = change + tour[2] - known.sums[truck, orders.counts[truck], _COST], other, one
@@ -176,7 +199,9 @@ def change_by(instance: Instance, orders: Orders, known: _Sums, one: Stretch, ot
 
 
 @inlined_helper
-def _joined(instance: Instance, orders: Orders, known: _Sums, tour: _Beginning, stretch: Stretch) -> _Beginning:
+def _joined(
+    instance: Instance, orders: Orders, known: _Sums, tour: _Beginning, stretch: Stretch
+) -> _Beginning:
     (stop, turn, cost), (truck, begin, end, is_reversed), sums = tour, stretch, known.sums
     if begin == end:
         return tour
@@ -196,7 +221,9 @@ def _shortest(instance: Instance, origin: int, goal: int) -> float:
 
 
 @helper
-def _trade(instance: Instance, orders: Orders, known: _Sums, one: Stretch, other: Stretch, most: float) -> bool:
+def _trade(
+    instance: Instance, orders: Orders, known: _Sums, one: Stretch, other: Stretch, most: float
+) -> bool:
     """Makes it, if a replay is on time and costs less than this share of what the tours did."""
     sides, before, after, counts = 1 if one[0] == other[0] else 2, 0.0, 0.0, (0, 0)
     for side in range(sides):
@@ -204,7 +231,9 @@ def _trade(instance: Instance, orders: Orders, known: _Sums, one: Stretch, other
         count = 0
         for giver, begin, end, is_reversed in ((truck, 0, cut, 0), first, second, third, fourth):
             for place in range(begin, end):
-                known.spare[side, count] = orders.stops[giver, begin + end - 1 - place if is_reversed else place]
+                known.spare[side, count] = orders.stops[
+                    giver, begin + end - 1 - place if is_reversed else place
+                ]
                 count += 1
         before += known.costs[truck]
         after += _replayed(instance, known.spare[side], count - 1, orders.ready[truck])
@@ -243,7 +272,9 @@ def _sum_up(instance: Instance, orders: Orders, known: _Sums, truck: int) -> Non
         before, person, rate = stops[place - 1], stops[place], instance.least_rates[stops[place]]
         known.truck_of[person], known.place_of[person] = truck, place
         sums[place, _TURN] = sums[place - 1, _TURN] + _shortest(instance, before, person)
-        sums[place, _BACK] = sums[place - 1, _BACK] + (_shortest(instance, person, before) if place > 1 else 0)
+        sums[place, _BACK] = sums[place - 1, _BACK] + (
+            _shortest(instance, person, before) if place > 1 else 0
+        )
         sums[place, _RATE] = sums[place - 1, _RATE] + rate
         sums[place, _COST] = sums[place - 1, _COST] + rate * sums[place, _TURN]
         sums[place, _BACK_COST] = sums[place - 1, _BACK_COST] + rate * sums[place, _BACK]

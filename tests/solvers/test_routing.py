@@ -15,11 +15,7 @@ from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.domains.loads import Packing
 from emberplan.domains.pickups import NEVER, CostCurve, Person
 from emberplan.domains.rescue.compiler import compile_rescue
-from emberplan.domains.rescue.distance_table import DistanceTable
-from emberplan.domains.rescue.generator import generate
 from emberplan.solvers.branch_and_price.rescue import solve
-from emberplan.solvers.branch_and_price.rescue.problem import Rescue
-from emberplan.solvers.branch_and_price.search import BranchAndPrice
 from emberplan.solvers.cpsat.evacuation import staged
 from emberplan.solvers.cpsat.evacuation.reach import Reach
 from emberplan.solvers.cpsat.staged.goal import Goal
