@@ -23,6 +23,7 @@ export class Board {
     this.preview = new Preview(() => player.isOpen || this.redraw(), () => stage.show(this.preview.turn));
     this.strokes = new Strokes(stage, { begin: (point) => this.strokeFrom(point), hover: (point) => this.describe(this.cellAt(point)) });
     byId("stage").onkeydown = (event) => this.press(event);
+    byId("stage").onkeyup = ({ key, target }) => key === "Tab" && target === byId("stage") && !player.isOpen && this.revealCursor();
   }
 
   get kind() {
@@ -127,15 +128,21 @@ export class Board {
 
   press(event) {
     if (this.player.isOpen || !isShortcut(event) || event.target !== event.currentTarget) return;
-    const brush = this.kind.painted && BRUSH_KEYS[event.key.toLowerCase()];
-    if (event.key in ARROWS && !event.shiftKey) {
-      this.moveTo(this.cursor.map((value, axis) => value + ARROWS[event.key][axis]));
-      this.stage.view.reveal(...this.stage.centre(this.cursor));
+    const brush = this.kind.painted && BRUSH_KEYS[event.key.toLowerCase()], zoom = this.stage.view.command(event.key);
+    if (event.key in ARROWS && !event.shiftKey) this.moveTo(this.cursor.map((value, axis) => value + ARROWS[event.key][axis]));
+    else if (zoom) {
+      this.stage.view.centre = this.stage.centre(this.cursor);
+      zoom();
     } else if (event.key === "Escape" && this.strokes.current) this.strokes.cancel();
     else if (event.key === "Enter" || event.key === " ") this.use(chosen("brush"));
     else if (brush) this.use(brush);
     else return;
     event.preventDefault();
+    if (event.key !== "Escape") this.revealCursor();
+  }
+
+  revealCursor() {
+    this.stage.view.reveal(...this.stage.centre(this.cursor));
   }
 
   use(brush, cells = [this.cursor]) {

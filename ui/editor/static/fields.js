@@ -14,6 +14,8 @@ export class Field {
     if (this.input.type !== "number") return;
     this.input.addEventListener("blur", () => this.input.validity.badInput && this.commit()); // which fires no change in an empty field
     this.input.addEventListener("keydown", ({ key }) => key === "Escape" && this.reset());
+    // The browser's own undo, from a menu or another field, would bring back a text that the draft does not hold.
+    this.input.addEventListener("input", ({ inputType }) => inputType?.startsWith("history") && this.reset());
   }
 
   commit() {
@@ -43,10 +45,15 @@ export class Field {
     return JSON.stringify([this.subject(), this.read()]);
   }
 
+  // Whether it holds something that the draft has not taken.
+  get isAhead() {
+    return this.input.validity.badInput || this.input.value !== String(this.read() ?? "");
+  }
+
   reset() {
-    const { input } = this, value = this.read(), text = String(value ?? "");
+    const { input } = this, value = this.read();
     if (input.type === "checkbox") Object.assign(input, { checked: value === true, indeterminate: value === null });
-    else if (input.value !== text || input.validity.badInput) input.value = text; // setting it would end the field's own undo
+    else if (this.isAhead) input.value = String(value ?? ""); // setting it would move the caret
     this.shown = this.state;
     hold(input, null);
   }

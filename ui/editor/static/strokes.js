@@ -8,7 +8,7 @@ export const cellUnder = (point) => point.map(Math.floor);
 export class Strokes {
   current = null;
 
-  // `begin(point)` gives `{ colour, cellAt(point), finish(cells, hasDragged) }`. With no colour, a drag is left to pan the map.
+  // `begin(point)` gives `{ colour, cellAt(point), finish(cells, hasDragged) }`. With no colour, a drag is left to pan or scroll.
   constructor(stage, { begin, hover }) {
     this.stage = stage;
     this.begin = begin;
@@ -19,6 +19,12 @@ export class Strokes {
     stage.svg.addEventListener("pointermove", (event) => this.onMove(event));
     stage.svg.addEventListener("pointerup", (event) => this.onUp(event));
     stage.svg.addEventListener("pointercancel", () => this.cancel());
+    stage.svg.addEventListener("touchstart", (event) => this.keepsTouch(event) && event.preventDefault(), { passive: false });
+  }
+
+  // A touch that neither paints, pans nor pinches scrolls the page.
+  keepsTouch({ touches }) {
+    return touches.length > 1 || (this.current?.cells.size > 0 && (this.current.colour || this.stage.view.factor > 1));
   }
 
   pointOf(event) {
@@ -34,6 +40,7 @@ export class Strokes {
     const hasMapMoved = view !== String(this.stage.view.whole);
     this.stage.svg.setPointerCapture(event.pointerId);
     this.current = { ...this.begin(point), press: event, point, cells: new Map(), hasDragged: false, hasMapMoved };
+    if (event.pointerType !== "mouse" && !this.current.cellAt(point)) this.current.colour = null; // only a mouse paints from beside the map
     const { width, height } = this.stage.svg.getBoundingClientRect();
     Object.assign(this.ink, { width, height, hidden: false });
     this.ink.getContext("2d").fillStyle = getComputedStyle(this.ink).getPropertyValue(this.current.colour ?? "--ink");

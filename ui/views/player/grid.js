@@ -70,11 +70,11 @@ class FilmGrid {
     this.burnTurns.replaceChildren(...(has("burnTurns") ? (this.film.later_fires ?? []).filter(isInSight).map(burnTurn) : []));
     // The numbers stay at the edge of the view once the map's own edge has left it.
     const every = [1, 2, 5, 10, 20, 50, 100, 200].find((step) => 100 * step * scale >= 26) ?? 500;
-    const gap = clamped(this.margin / 2, 11 / scale, 16 / scale);
+    const gap = clamped(this.margin / 2, 11 / scale, 16 / scale), widest = (4 + 11 * String(rows[1] - 1).length) / scale;
     const numbers = (range, place) => Array.from({ length: range[1] - range[0] }, (_, at) => range[0] + at)
       .filter((index) => index % every === 0).map((index) => svgElement("text", place(100 * index + 50), String(index)));
     this.indices.replaceChildren(
       ...numbers(columns, (x) => ({ x, y: Math.max(-gap, top + 8 / scale) })),
-      ...numbers(rows, (y) => ({ x: Math.max(4 / scale - gap, left + 22 / scale), y, class: "of-row" })));
+      ...numbers(rows, (y) => ({ x: Math.max(4 / scale - gap, left + widest), y, class: "of-row" })));
   }
 }

@@ -33,11 +33,16 @@ class Stage {
   }
 
   boxAround(width, height, margin) {
-    const room = (side, usual) => margin * (usual + (this.film.exits?.some(([its]) => its === side) ? 1 : 0));
+    const room = (side, usual) => margin * (usual + (this.needsRoomOn(side) ? 1 : 0));
     const left = room("left", this.film.rows > 100 ? 1.8 : 1), top = room("top", 1);
     // A small map is not blown up past the size of a map of five cells a side.
     const spareX = Math.max(0, 500 - width) / 2, spareY = Math.max(0, 300 - height) / 2;
     return [-left - spareX, -top - spareY, width + left + room("right", 0.25) + 2 * spareX, height + top + room("bottom", 0.25) + 2 * spareY];
+  }
+
+  // For the label of an exit.
+  needsRoomOn(side) {
+    return this.film.exits?.some(([its]) => its === side);
   }
 
   // Where cells are small, things are drawn larger than their cells, so that their shapes still show.
