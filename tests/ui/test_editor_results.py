@@ -1,11 +1,14 @@
 """Solving in the editor: what its results say, and that they outlast edits and failed requests."""
 
+import re
+import time
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import emberplan
+from emberplan.core.budget import Progress
 from emberplan.core.claims import Claim, Outcome
 from emberplan.kinds import KINDS
 from emberplan.ui.editor.server import create_app
@@ -102,6 +105,77 @@ def test_a_horizon_without_a_proof_is_not_called_impossible(editor, stand_in):
     page.get_by_role("slider", name="Horizon").fill("16")
     expect(page.locator("#trade-off-text")).to_contain_text("Within 16 turns: not known")
     expect(page.locator("#reason")).to_have_text("Stopped with no plan: it tired.")
+
+
+def test_each_horizon_has_reasons_of_its_own(editor):
+    page = editor("leave-behind")
+    press(page, "Horizons")
+    slider = page.get_by_role("slider", name="Horizon")
+    expect(page.locator("#trade-off")).to_be_visible()
+    for horizon in range(1, int(slider.get_attribute("max")) + 1):
+        slider.fill(str(horizon))
+        named = re.findall(r"horizon of (\d+)", page.locator("main").inner_text())
+        assert set(map(int, named)) <= {horizon}
+        if horizon == 2:
+            for person in emberplan.solve("leave-behind", horizon=2).people:
+                expect(page.locator("#meters")).to_contain_text(person["reason"])
+
+
+def test_no_run_that_is_cut_short_loses_the_best_plan(editor, stand_in):
+    original = KINDS["rescue"]
+    stand_in()
+    real = KINDS["rescue"].planning.methods[0].solve
+
+    def until_cancelled(finds_plan):
+        def solve(problem, options, budget):
+            claim = real(problem, options, budget)
+            while not budget.stop_reason:
+                budget.report(Progress("pondering"))
+                time.sleep(0.01)
+            return Claim(Outcome.FEASIBLE, plan=claim.plan) if finds_plan else Claim(Outcome.UNKNOWN)
+
+        return solve
+
+    def begin(name):
+        press(page, name)
+        expect(page.locator("#progress")).to_contain_text("pondering")
+
+    stand_in(native=until_cancelled(True), cpsat=until_cancelled(False))
+    page = editor("assignment")
+    outcome, notice = page.locator("#outcome"), page.locator("#solve-notice")
+    begin("A*")
+    stood_in, KINDS["rescue"] = KINDS["rescue"], original  # a stand-in keeps no record
+    press(page, "Watch A*")
+    expect(page.locator("#search-viewer")).to_be_visible()
+    KINDS["rescue"] = stood_in
+    press(page, "Close")
+    expect(outcome).to_have_text("A*: distress 11.0667 in 17 turns.")
+    expect(notice).to_be_empty()
+
+    page.check("#exit-top")  # another draft, with no result yet
+    begin("A*")
+    begin("CP-SAT")
+    press(page, "Cancel")
+    expect(notice).to_contain_text("earlier result stays")
+    expect(outcome).to_contain_text("A*: distress")
+
+    stand_in(native=real)
+    press(page, "A*")
+    expect(outcome).to_contain_text("proved best")
+    stand_in(native=until_cancelled(True))
+    for name in ("A*", "CP-SAT", "Horizons"):
+        begin(name)
+        press(page, "Cancel")
+        expect(notice).to_contain_text("earlier result stays")
+        expect(outcome).to_contain_text("proved best")
+
+
+def test_a_simpler_heuristic_stands_in_for_a_crowd(editor):
+    page = editor()
+    open_map(page, "T" + "P" * 70)
+    page.fill("#time-limit", "2")
+    press(page, "Watch A*")
+    expect(page.locator("#search-viewer")).to_contain_text(re.compile("nearest stands in", re.I))
 
 
 def test_a_cross_check_of_three_ccvs_leads_with_the_proof(editor):

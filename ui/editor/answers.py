@@ -1,11 +1,12 @@
 """Results as the page shows them."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from ...core.errors import ScenarioError
 from ...core.results import PROVED_IMPOSSIBLE, CheckResult, Result, Status, Verdict, best_of
 from ...core.scenario import Scenario
+from ...kinds import KINDS
 from ..views.kinds import film_of
 from ..views.solution import lost_prefix, summary
 from ..views.text import counted, decimal, method_title
@@ -16,22 +17,15 @@ Answer = dict[str, Any]
 
 
 def answer_of(scenario: Scenario, result: Result, *, is_disputed: bool = False) -> Answer:
-    view = view_of(scenario.kind)
-    facts = dict(summary(result))
-    if is_disputed:
-        facts["Status"] = f"{result.status}, by its own claim"
     answer = {
         "status": result.status,
-        "reason": result.reason,
         "lost": result.lost,
         "cost": None if result.cost is None else float(result.cost),
-        "cost_text": None if result.cost is None else view.cost_text(result, result.cost),
         "length": result.length,
-        "horizon": result.horizon,
         "method": method_title(result.method),
         "outcome": _outcome(result),
         "explanation": _explanation(result, is_disputed),
-        "facts": [fact for fact in facts.items() if fact[0] not in ("Scenario", "Reason")],
+        "facts": _facts(result, is_disputed),
         "film": None,
         "cut_off": [],
     }
@@ -55,6 +49,21 @@ def checked_answer(scenario: Scenario, checked: CheckResult) -> Answer:
         again = answer_of(scenario, checked.without_presolve, is_disputed=True)
         others.append(again | {"method": f"{again['method']} without presolve"})
     return first | {"verdict": checked.verdict, "finding": finding(checked, on_page=True), "others": others}
+
+
+def words_within(scenario: Scenario, result: Result, horizon: int) -> Answer:
+    """What changes in an answer under a shorter horizon that its plan still fits."""
+    planning = KINDS[scenario.kind].planning
+    assert planning is not None
+    result = planning.add_figures(scenario.problem, replace(result, horizon=horizon))
+    return {"facts": _facts(result), "why_left": [person.get("reason") for person in result.people or ()]}
+
+
+def _facts(result: Result, is_disputed: bool = False) -> list[tuple[str, str]]:
+    facts = dict(summary(result))
+    if is_disputed:
+        facts["Status"] = f"{result.status}, by its own claim"
+    return [fact for fact in facts.items() if fact[0] not in ("Scenario", "Reason")]
 
 
 def _outcome(result: Result) -> str:

@@ -12,7 +12,7 @@ from ...core.scenario import Scenario
 from ...experiments.search_recording import record_scenario
 from ...kinds import KINDS
 from ..views.search.page import search_data
-from .answers import Answer, answer_of, checked_answer
+from .answers import Answer, answer_of, checked_answer, words_within
 
 Task = Callable[[Scenario, Settings, Watcher], Iterator[Answer]]
 
@@ -30,12 +30,17 @@ def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher) -> It
 
 def _trade_off(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
     """The best plan, then the best that is shorter, and so on, until there is none or no proof."""
+    longest = None
     while True:
         result = solve_scenario(scenario, None, settings, watcher)
-        yield answer_of(scenario, result)
+        answer = answer_of(scenario, result)
         if result.status not in PROVED_BEST or not result.length:
+            yield answer
             return
-        scenario = replace(scenario, horizon=result.length - 1)
+        horizons = range(result.length, (longest or result.length) + 1)  # the plan is the best at each
+        yield answer | {"within": {at: words_within(scenario, result, at) for at in horizons}}
+        longest = result.length - 1
+        scenario = replace(scenario, horizon=longest)
 
 
 TASKS: dict[str, Task] = {
@@ -64,6 +69,8 @@ def searching_with(heuristics: Sequence[object], kind: str) -> Task:
 
     def search(scenario: Scenario, settings: Settings, watcher: Watcher) -> Iterator[Answer]:
         chosen = [replace(settings, heuristic=str(name)) for name in heuristics]
+        if heuristics[0] == built_in[0]:  # left unnamed, so that a simpler one may stand in
+            chosen[0] = settings
         yield {"search": search_data(record_scenario(scenario, None, chosen, watcher))}
 
     return search

@@ -1,11 +1,19 @@
 // Solves the draft, keeps each draft's outcome, and puts the chosen answer on the stage.
 
-import { byId, numberIn } from "./page.js";
+import { byId, notify, numberIn } from "./page.js";
 import { Results } from "./results.js";
 import { SearchDialog } from "./search.js";
 import { WorkStatus } from "./work_status.js";
 
 const MOST_OUTCOMES_KEPT = 12;
+
+const isSettled = ({ status }) => status !== "feasible" && status !== "unknown";
+
+// A proof beats a plan, and a plan beats a worse one or none. A cross-check that finds a fault is always shown.
+function isWorse(answer, earlier) {
+  if (isSettled(answer) || earlier.status === "unknown" || ["disagree", "error"].includes(answer.verdict)) return false;
+  return isSettled(earlier) || answer.status === "unknown" || (answer.lost - earlier.lost || answer.cost - earlier.cost) > 0;
+}
 
 export class Solving {
   #outcomes = new Map(); // by key, the oldest first
@@ -39,20 +47,23 @@ export class Solving {
   async start(task, draft) {
     const request = { task, draft, time_limit: numberIn("time-limit"), seed: draft.kind === "parking" ? numberIn("seed") : 0 };
     if (task === "search") {
-      this.status.cancel(); // the server does one thing at a time
+      this.status.cancel();
       this.player.pause();
       return this.search.open(request);
     }
     this.edit(draft);
     this.results.show(null);
     this.#showDraft();
-    const { answers, error, isDropped } = await this.status.follow(request);
+    const key = this.#key, { answers, error, isDropped } = await this.status.follow(request);
+    const [answer] = answers, earlier = this.#outcomes.get(key)?.answers[0], isBeaten = answer && earlier && isWorse(answer, earlier);
+    if (answer && !isBeaten && !(isDropped && answer.status === "unknown")) this.#keep(key, { task, answers });
+    if (key !== this.#key || this.status.isBusy) return;
+    this.results.show(this.#outcomes.get(key));
     if (isDropped) return;
-    if (answers.length) this.#keep({ task, answers });
-    this.results.show(this.#outcomes.get(this.#key));
-    if (answers.length) this.showAnswer();
+    if (answer) this.showAnswer();
     else this.#showDraft();
     if (error) throw error;
+    if (isBeaten) notify("solve-notice", `The earlier result stays, as it is better than this run's. ${answer.explanation}`, false);
   }
 
   // With no plan to play, the map stays open to the edit that would make one possible.
@@ -69,9 +80,9 @@ export class Solving {
     this.stage.mark("fault", this.results.answer?.cut_off ?? []);
   }
 
-  #keep(outcome) {
-    this.#outcomes.delete(this.#key);
-    this.#outcomes.set(this.#key, outcome);
+  #keep(key, outcome) {
+    this.#outcomes.delete(key);
+    this.#outcomes.set(key, outcome);
     if (this.#outcomes.size > MOST_OUTCOMES_KEPT) this.#outcomes.delete(this.#outcomes.keys().next().value);
   }
 }

@@ -17,7 +17,9 @@ export function showTradeOff(answers, chosen, onChoice) {
     const answer = proved.find(({ length }) => length <= horizon) ?? shortest;
     byId("trade-off-text").textContent = `Within ${horizon} turn${horizon === 1 ? "" : "s"}: ${wordsFor(answer)}.`;
     drawChart(proved, first, last, horizon, answer);
-    return { ...answer, facts: answer.facts.map(([label, value]) => [label, label === "Horizon" ? `${horizon} turns` : value]) };
+    if (!answer.within) return answer;
+    const { facts, why_left } = answer.within[horizon], { film } = answer;
+    return { ...answer, facts, film: film && { ...film, actors: film.actors.map((actor, at) => ({ ...actor, why_left: why_left[at] })) } };
   };
   Object.assign(slider, { min: first, max: last });
   slider.value = chosen ?? last; // after the range, to which a value is clamped

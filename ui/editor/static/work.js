@@ -6,20 +6,30 @@ const MILLISECONDS = { betweenLooks: 120, afterMisses: 1000, forAReply: 30_000 }
 const MISSES_UNSAID = 2;
 
 export class Work {
+  static #latest = null;
   answers = [];
-  #number = null;
+  error = null; // the answers that came before it still stand
   isCancelled = false;
-  #isDropped = false;
+  #number = null;
 
-  // Resolves once the work has ended or is dropped. If it throws, the answers so far still stand.
-  async follow(request, onProgress) {
+  // The server holds one piece of work. So the one before is cancelled, and has given its answers, before this one begins.
+  constructor(request, onProgress) {
+    const earlier = Work.#latest;
+    Work.#latest = this;
+    earlier?.cancel();
+    this.ended = Promise.resolve(earlier?.ended)
+      .then(() => this.#follow(request, onProgress))
+      .catch((error) => (this.error = error))
+      .finally(() => (this.#number = null));
+  }
+
+  async #follow(request, onProgress) {
     this.#number = (await ask("work", request)).number;
     let misses = 0;
     while (true) {
       if (this.isCancelled) this.cancel(); // again, as that request may be lost too
       await new Promise((wake) => setTimeout(wake, misses > MISSES_UNSAID ? MILLISECONDS.afterMisses : MILLISECONDS.betweenLooks));
-      const state = this.#isDropped ? null : await this.#look();
-      if (this.#isDropped) return;
+      const state = await this.#look();
       if (state) {
         misses = 0;
         this.answers.push(...(state.answers ?? []));
@@ -37,11 +47,6 @@ export class Work {
   cancel() {
     this.isCancelled = true;
     if (this.#number) navigator.sendBeacon(`/api/work/${this.#number}/cancel`);
-  }
-
-  drop() {
-    this.#isDropped = true;
-    this.cancel();
   }
 
   // The state or the server's refusal; null if it is worth asking again.

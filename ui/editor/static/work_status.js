@@ -12,17 +12,20 @@ export class WorkStatus {
     addEventListener("pagehide", () => this.cancel());
   }
 
-  // Gives the answers, and the error if one cut them short. Work that was dropped is of no interest.
+  get isBusy() {
+    return this.#work !== null;
+  }
+
+  // Gives the answers, and the error if one cut them short. Work `isDropped` if the page has moved on from it.
   async follow(request) {
-    this.drop();
-    const work = (this.#work = new Work());
+    const work = new Work(request, (words) => work === this.#work && (this.progress.textContent = words));
+    this.#work = work;
     this.progress.textContent = "";
     this.area.hidden = false;
-    const error = await work.follow(request, (words) => (this.progress.textContent = words)).catch((caught) => caught);
-    if (work !== this.#work) return { isDropped: true };
-    this.#work = null;
-    this.area.hidden = true;
-    return { answers: work.answers, error, isCancelled: work.isCancelled };
+    await work.ended;
+    const { answers, error, isCancelled } = work, isDropped = work !== this.#work;
+    if (!isDropped) this.drop();
+    return { answers, error, isCancelled, isDropped };
   }
 
   cancel() {
@@ -30,7 +33,7 @@ export class WorkStatus {
   }
 
   drop() {
-    this.#work?.drop();
+    this.cancel();
     this.#work = null;
     this.area.hidden = true;
   }
