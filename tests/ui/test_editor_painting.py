@@ -196,6 +196,59 @@ def test_on_a_phone_a_pinch_zooms_and_a_tap_paints(editor, page):
     assert scenario(page).problem.trucks == ((101, 99),)
 
 
+def test_on_a_tablet_a_swipe_scrolls_from_beside_the_map_and_paints_on_it(editor, page):
+    page.set_viewport_size({"width": 820, "height": 1180})
+    device = page.context.new_cdp_session(page)
+    device.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    opened(editor, ["." * 12] * 3)
+
+    def swipe(first, last):
+        (x, top), (_, bottom) = point(page, *last), point(page, *first)
+        for phase, share in (("touchStart", 0), *(("touchMove", step / 4) for step in (1, 2, 3, 4))):
+            finger = {"x": x, "y": bottom + share * (top - bottom)}
+            device.send("Input.dispatchTouchEvent", {"type": phase, "touchPoints": [finger]})
+        device.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe((2, 1), (0, 1))
+    assert page.evaluate("scrollY") == 0
+    swipe((5, 4), (0, 4))
+    expect(page.locator("h1")).not_to_be_in_viewport()
+    assert scenario(page).problem.trucks == ((0, 1), (1, 1), (2, 1))
+
+
+def test_far_into_a_large_map_the_cursor_and_whole_row_numbers_stay_in_sight(editor):
+    page = opened(editor, ["." * 200] * 200)
+    frame = page.locator("#stage > svg").bounding_box()
+
+    def is_in_sight(selector):
+        box = page.locator(selector).last.bounding_box()
+        ends = (("x", "width"), ("y", "height"))
+        return all(0 <= box[at] - frame[at] <= frame[size] - box[size] for at, size in ends)
+
+    brush(page, "Select")
+    drag(page, (180, 20))
+    page.keyboard.press("Shift+Tab")
+    page.focus("#stage")  # as by the keyboard, which shows the cursor
+    for _ in range(10):
+        page.keyboard.press("+")
+        assert is_in_sight(".cursor")
+    assert is_in_sight(".of-row >> text=180")
+
+
+def test_undo_in_a_field_keeps_it_in_step_with_the_map(editor):
+    page = opened(editor, ["T..", "..P"])
+    page.locator("#rows").select_text()
+    page.keyboard.type("4\n")
+    page.keyboard.press("Control+z")
+    assert (page.input_value("#rows"), len(scenario(page).problem.rows)) == ("2", 2)
+    page.keyboard.press("Control+y")
+    assert (page.input_value("#rows"), len(scenario(page).problem.rows)) == ("4", 4)
+    page.locator("#columns").select_text()
+    page.keyboard.type("5\n")
+    page.press("#time-limit", "Control+z")  # the browser's own undo reaches back to the last field typed in
+    assert (page.input_value("#columns"), scenario(page).problem.width) == ("5", 5)
+
+
 def test_a_parking_start_is_set_shown_and_never_stale(editor):
     page = editor("parking-4")
     for cell in ((0, 1), (1, 3), (2, 0)):

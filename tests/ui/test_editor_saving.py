@@ -196,7 +196,7 @@ def test_a_save_must_start_from_this_file_as_it_is(opened):
     second = Tab(tab.client)
     assert tab.save(map=["TP"]).status_code == 200
     assert second.save(map=["PT"]).json["conflict"] == "changed"
-    assert "download" in tab.client.post("/api/save", json={"draft": tab.draft}).json["error"]
+    assert tab.client.post("/api/save", json={"draft": tab.draft}).status_code == 422
     assert (Path("a.txt").read_text(), Path("other/a.txt").read_text()) == ("TP", "T.P")
 
     Path("a.txt").write_text("T?P")
@@ -219,7 +219,7 @@ def test_a_save_must_start_from_this_file_as_it_is(opened):
 )
 def test_a_download_keeps_the_title_the_name_and_the_comments(name, text, download, wanted):
     client = serve(None)
-    upload = client.post(f"/api/open?with_origin&name={name}", data=text.encode()).json
+    upload = client.post(f"/api/open?name={name}", data=text.encode()).json
     assert client.post("/api/text", json=upload | {"name": download}).json["text"] == wanted
 
 
@@ -281,6 +281,27 @@ def test_an_exit_that_stays_keeps_its_line(opened, count, added):
         assert lines == [EXITS[at] for at in sorted(kept)] + [f"  - {way}\n" for way in added]
 
 
+@pytest.mark.parametrize(
+    ("key", "items"),
+    [
+        ("people", [{"row": 0, "col": col, "priority": 2} for col in (1, 2, 3)]),
+        ("constraints", [{"closed": [1, col], "from": 2, "to": 3} for col in (1, 2, 3)]),
+        ("exits", [{"side": "top", "col": col} for col in (1, 2, 3)]),
+    ],
+)
+@pytest.mark.parametrize("gone", range(3))
+def test_any_item_that_stays_keeps_its_comment(opened, key, items, gone):
+    lines = [f"  - {json.dumps(item)}  # number {at}\n" for at, item in enumerate(items)]
+    head = f"kind: rescue\nmap: [TPPP, ....]\n{key}:\n"
+    tab = opened("a.yaml", head + "".join(lines))
+    changes = {key: tab.draft[key][:gone] + tab.draft[key][gone + 1 :]}
+    if key == "people":
+        changes["map"] = [row := "TPPP"[: gone + 1] + "." + "PP"[gone:], "...."]
+        head = head.replace("TPPP", row)
+    assert "error" not in tab.save(**changes).json
+    assert Path("a.yaml").read_text() == head + "".join(lines[:gone] + lines[gone + 1 :])
+
+
 def test_an_exit_in_brackets_keeps_its_comment(opened):
     text = "kind: rescue\nmap: T.P\nexits: [\n  left,  # gate\n  right,  # ford\n  top  # track\n]\n"
     opened("a.yaml", text).save(exits=["top", "right"])
@@ -327,7 +348,40 @@ def test_with_no_server_download_works_and_save_names_the_port(editor):
             page.click(button)
         download.value.save_as(file := Path("downloads", download.value.suggested_filename))
         assert drafts.draft_of(emberplan.load(file)) == wanted
+        assert re.findall("note: .*", file.read_text("utf-8")) == re.findall("note: .*", RULED)
     assert not warns(page)
+
+
+@pytest.mark.parametrize(("name", "text", "old"), [("a.yaml", RULED, "T..p"), ("a.txt", FRAMED, "T  P")])
+def test_what_was_painted_before_the_server_stopped_downloads_in_its_own_layout(editor, name, text, old):
+    def downloaded():
+        with page.expect_download() as download:
+            page.click(f"#download-{name[2:]}")
+        download.value.save_as(file := Path("downloads", name))
+        return file
+
+    Path(name).write_text(text, "utf-8")
+    page = editor(name)
+    with page.expect_request_finished(
+        lambda request: '"FF' in (request.post_data or "") and "text" in request.url
+    ):
+        page.press("#stage", "f")
+        page.press("#stage", "ArrowRight")
+        page.press("#stage", "f")
+    page.route("**/api/**", lambda route: route.abort())
+    assert downloaded().read_text("utf-8") == text.replace(old, "FF" + old[2:])
+    page.press("#stage", "t")
+    assert emberplan.load(file := downloaded()).problem.rows[0] == "FT.P"
+    assert "Week 3" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize("how", ["#random-start", "#clear-start", "#size"])
+def test_saving_over_a_parking_start_that_is_gone_is_asked_first(editor, how):
+    Path("a.yaml").write_text("kind: parking\nstart: 0 2 2 1\n")
+    page = editor("a.yaml")
+    page.press(how, "ArrowUp" if how == "#size" else "Enter")
+    page.click("#save")
+    expect(page.locator("#replace")).to_be_visible()
 
 
 def test_growing_brings_back_the_exits_that_met_a_wall(editor):

@@ -65,23 +65,23 @@ def test_no_request_reaches_a_file_that_was_not_named(client_for):
     assert "cannot show a route" in client.post("/api/text", json={"draft": route, "name": "a"}).json["error"]
     assert "the map is empty" in client.post("/api/open?name=private.txt").json["error"]
     assert client.get("/api/examples/private.txt").status_code == 404
-    assert client.get("/api/examples/assignment").json["map"] != ["T.P"]
+    assert client.get("/api/examples/assignment").json["draft"]["map"] != ["T.P"]
     assert (
         client.get("/static/../server.py").status_code == client.get("/player/__init__.py").status_code == 404
     )
-    assert client.post("/api/save", json={"draft": DRAFT}).status_code == 403
+    assert client.post("/api/save", json={"draft": DRAFT}).status_code == 409
     assert (
         client.post("/api/random", json={"kind": "rescue", "seed": 1, "sizes": {"out": "x"}}).status_code
         == 200
     )
-    assert client_for("tie").post("/api/save", json={"draft": DRAFT}).status_code == 403
+    assert client_for("tie").post("/api/save", json={"draft": DRAFT}).status_code == 409
     assert sorted(file.name for file in Path().iterdir()) == ["assignment", "private.txt"]
 
 
 def test_every_example_survives_a_save(client_for):
     for number, example in enumerate(client_for().get("/api/start").json["examples"]):
         client = client_for(f"{number}.yaml")
-        draft = client.get(f"/api/examples/{example['name']}").json
+        draft = client.get(f"/api/examples/{example['name']}").json["draft"]
         assert save(client, draft).status_code == 200
         saved, original = emberplan.load(f"{number}.yaml"), emberplan.load(example["name"])
         assert (saved.name, saved.horizon, saved.problem) == (

@@ -105,8 +105,7 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
         return reply | {"version": version} | (_opened(source, scenario) if source and scenario else {})
 
     def draft_in(source: Source) -> Reply:
-        opened = _opened(source, drafts.from_source(source))
-        return opened if "with_origin" in request.args else dict(opened["draft"])
+        return _opened(source, drafts.from_source(source))
 
     @app.get("/api/examples/<name>")
     def example(name: str) -> Reply:
@@ -137,21 +136,16 @@ def _serve_scenarios(app: Flask, file: NamedFile | None) -> None:
 
     @app.post("/api/save")
     def save() -> Reply:
-        draft = _given("draft", dict)
-        identity, version = request.get_json().get("file"), request.get_json().get("version")
         if file is None or not file.is_savable:
-            if identity:
-                raise ConflictError("other-file", "the editor was restarted with no file to save to")
-            abort(403, "no file was named when the editor was started")
-        if not (isinstance(identity, str) and isinstance(version, str)):
-            why = "this page does not say which file and version it started from"
-            raise ConflictError("unnamed", f"{why}; download your version, or reload the page")
-        return {"version": file.save(drafts.from_draft(draft), identity, version, _origin())}
+            raise ConflictError("other-file", "the editor was restarted with no file to save to")
+        scenario = drafts.from_draft(_given("draft", dict))
+        return {"version": file.save(scenario, _given("file", str), _given("version", str), _origin())}
 
 
 def _opened(source: Source, scenario: Scenario) -> Reply:
     """The page hands the origin back with a download, which then keeps its comments."""
-    return {"draft": drafts.draft_of(scenario), "origin": {"name": source.file.name, "text": source.text}}
+    origin = {"name": source.file.name, "text": source.text, "notes": rewriting.notes_of(source, scenario)}
+    return {"draft": drafts.draft_of(scenario), "origin": origin}
 
 
 def _origin() -> Source | None:

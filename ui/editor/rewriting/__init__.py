@@ -95,7 +95,7 @@ def _exports(scenario: Scenario, file: Path, origin: Source | None) -> Iterator[
         return
     if is_yaml(origin) != is_drawing:
         yield from _edits(Source(origin.text, file), scenario)
-    text, notes = drafts.text_of(scenario, file.name), _notes(origin, before)
+    text, notes = drafts.text_of(scenario, file.name), notes_of(origin, before)
     if is_drawing:
         notes = [scenario.name, *notes] if before.written.get("name") else notes
         yield "".join(f"{note}\n" for note in notes) + text
@@ -103,7 +103,7 @@ def _exports(scenario: Scenario, file: Path, origin: Source | None) -> Iterator[
     yield text
 
 
-def _notes(source: Source, scenario: Scenario) -> list[str]:
+def notes_of(source: Source, scenario: Scenario) -> list[str]:
     """What a file says beside its scenario."""
     if is_yaml(source):
         return [comment.lstrip("# ") for comment in yaml_edits.comments(source.text)]

@@ -1,18 +1,17 @@
 // Examples, opening, saving and downloading.
 
 import { LINEAGE, begunAnew } from "./cells.js";
+import { Downloads, isText } from "./downloads.js";
 import { ask, byId, notify, reportingTo, requireNoneHeld } from "./page.js";
-import { plainFile } from "./plain_file.js";
 import { Unsaved } from "./unsaved.js";
 
-const isText = (name) => /\.txt$/i.test(name);
 const stemOf = (name) => name.replace(/\.\w+$/, "");
 const fileOf = ({ file, identity, version, draft }) => file && { name: file, identity, version, draft };
 const wouldReplace = (held, draft) => held?.kind === draft.kind && held[LINEAGE] !== draft[LINEAGE];
 
 export function connectFiles(history, start) {
   history.beginWith(start.origin, fileOf(start));
-  const unsaved = new Unsaved(history);
+  const unsaved = new Unsaved(history), downloads = new Downloads(history);
   const on = (id, eventName, action) => byId(id).addEventListener(eventName, reportingTo("file-notice", action));
   const tell = (text) => notify("file-notice", text, false);
   const textName = () => (isText(history.origin?.name ?? "") ? history.origin.name : "start.txt");
@@ -43,14 +42,14 @@ export function connectFiles(history, start) {
   byId("examples").value = "assignment";
   on("load-example", "click", async () => {
     const example = start.examples.find(({ name }) => name === byId("examples").value);
-    adoptCopy(await ask(`examples/${example.name}?with_origin`), example.summary);
+    adoptCopy(await ask(`examples/${example.name}`), example.summary);
   });
 
   byId("open").onclick = () => byId("upload").click();
   on("upload", "change", async ({ target }) => {
     const [file] = target.files;
     try {
-      adoptCopy(await ask(`open?with_origin&name=${encodeURIComponent(file.name)}`, file), `Opened ${file.name}.`);
+      adoptCopy(await ask(`open?name=${encodeURIComponent(file.name)}`, file), `Opened ${file.name}.`);
     } catch (error) {
       throw new Error(`Cannot open ${file.name}: ${error.message}`);
     } finally {
@@ -60,12 +59,8 @@ export function connectFiles(history, start) {
 
   async function download(name) {
     requireNoneHeld();
-    const { draft, origin } = history;
-    const file = await ask("text", { draft, name, origin }).then(({ text }) => ({ name, text }), (error) => {
-      if (!error.isUnanswered) throw error;
-      tell("Downloaded without comments, as the editor's server does not answer.");
-      return plainFile(draft, name);
-    });
+    const { draft } = history, file = await downloads.fileNamed(name);
+    if (file.isPlain) tell(`Downloaded ${file.name} in a plain layout, as the editor's server does not answer.`);
     element("a", { href: URL.createObjectURL(new Blob([file.text])), download: file.name }).click();
     unsaved.existsElsewhere(draft);
     return file.name;

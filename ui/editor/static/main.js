@@ -10,7 +10,7 @@ import { Solving } from "./solving.js";
 import { SteadyStage } from "./steady_stage.js";
 
 const start = await ask("start");
-const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)), name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
+const firstDraft = start.draft ?? { ...(await ask(`examples/${KINDS.rescue.example}`)).draft, name: start.file?.replace(/\.\w+$/, "") ?? "untitled" };
 
 const stage = new SteadyStage(byId("stage"), { canDrag: () => !board.dragPaints });
 const player = new Player(stage, byId("controls"), byId("meters"));

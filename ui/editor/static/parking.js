@@ -1,6 +1,6 @@
 // A parking draft: N, and perhaps a starting board, which gives the column of each row's CCV.
 
-import { SET_ASIDE, counted, withKeys } from "./cells.js";
+import { LINEAGE, SET_ASIDE, begunAnew, counted, withKeys } from "./cells.js";
 
 export const parking = {
   example: "parking-8",
@@ -17,13 +17,14 @@ export const parking = {
     return `${rule} The start has ${inConflict ? `${counted(inConflict, "CCV")} in` : "no"} conflict.`;
   },
   resized(draft, size) {
-    const bySize = { ...draft[SET_ASIDE], [draft.size]: draft.start };
+    const bySize = { ...draft[SET_ASIDE], [draft.size]: { start: draft.start, [LINEAGE]: draft[LINEAGE] } };
+    const board = bySize[size] ?? (draft.start ? begunAnew({ start: undefined }) : {});
     return {
-      draft: withKeys(draft, { size, start: bySize[size], [SET_ASIDE]: bySize }),
-      remark: draft.start && !bySize[size] && `The starting board is gone. Undo, or N = ${draft.size} again, brings it back.`,
+      draft: withKeys(draft, { size, ...board, [SET_ASIDE]: bySize }),
+      remark: draft.start && !board.start && `The starting board is gone. Undo, or N = ${draft.size} again, brings it back.`,
     };
   },
-  cleared: (draft) => ({ draft: draft.start ? withKeys(draft, { start: undefined }) : draft }),
+  cleared: (draft) => ({ draft: withKeys(draft, { start: undefined }) }),
   scattered: (draft) => ({ draft: { ...draft, start: Array.from({ length: draft.size }, () => Math.floor(Math.random() * draft.size)) } }),
   parked(draft, [row, column]) {
     if (draft.start?.[row] === column) return { draft };

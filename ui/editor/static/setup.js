@@ -80,9 +80,12 @@ export class Setup {
       byId(id).addEventListener(eventName, reportingTo(notice, async () => this.board.apply(await edit(history.draft), notice)));
     const anew = (change) => ({ ...change, draft: begunAnew(change.draft) });
     on("clear", "click", (draft) => anew(this.kind.cleared(draft)));
-    on("clear-start", "click", (draft) => this.kind.cleared(draft));
+    on("clear-start", "click", (draft) => anew(this.kind.cleared(draft)));
     on("random-start", "click", (draft) => anew(this.kind.scattered(draft)));
-    on("kinds", "change", async () => ({ draft: history.latestOf(chosen("kind")) ?? (await ask(`examples/${KINDS[chosen("kind")].example}`)) }), "file-notice");
+    on("kinds", "change", async () => {
+      const kind = chosen("kind");
+      return { draft: history.latestOf(kind) ?? (await ask(`examples/${KINDS[kind].example}`).finally(() => this.show())).draft };
+    }, "file-notice");
     on("random", "click", async (draft) => {
       requireNoneHeld();
       const [rows, cols] = this.kind.size(draft), seed = Math.floor(Math.random() * 1e6);
@@ -102,10 +105,13 @@ export class Setup {
       };
     }
     addEventListener("keydown", (event) => {
-      const key = event.key.toLowerCase(), isTyping = event.target.matches("textarea, input[type=number], input[type=text]");
-      if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isTyping || document.querySelector("dialog[open]")) return;
+      const key = event.key.toLowerCase(), isTyping = event.target.matches("input[type=number]");
+      if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog[open]")) return;
+      const field = isTyping && this.fields.find(({ input }) => input === event.target);
+      if (isTyping && !field) return; // a setting that is no part of the draft has the browser's undo
       event.preventDefault();
-      if (key === "y" || event.shiftKey) history.redo();
+      if (field && field.isAhead) field.reset();
+      else if (key === "y" || event.shiftKey) history.redo();
       else history.undo();
     });
   }
