@@ -3,6 +3,18 @@
 from .ui.cli.process import run_as_process
 
 
+def _town(groups: int, trucks: int, seats: int, turns: int = 1) -> dict[str, object]:
+    """Its roads branch out from the shelter, with a group at each junction."""
+    places = range(1, groups + 1)
+    return {
+        "kind": "evacuation",
+        "roads": [{"from": f"{at}", "to": f"{at // 2}", "seconds": 60 * (turns + at % 2)} for at in places],
+        "people": [{"at": f"{at}"} for at in places],
+        "trucks": [{"at": "0", "seats": seats}] * trucks,
+        "shelters": ["0"],
+    }
+
+
 def warm_up() -> None:
     from .adapters.kernel import Kernel
     from .checking.certifying import certify
@@ -17,10 +29,9 @@ def warm_up() -> None:
             solve(example, method=method)
     gate = {"closed": [[0, 1]], "from": 1, "to": 2}
     solve({"kind": "rescue", "map": ["T.P"], "constraints": [gate]}, method="branch-and-price")
-    tour = {"roads": [{"from": "a", "to": "b", "seconds": 60}], "trucks": [{"at": "a"}], "shelters": ["a"]}
-    solve({"kind": "evacuation", "people": [{"at": "b"}] * 20, **tour}, method="branch-and-price")
-    fleet = {"people": [{"at": "b"}] * 36, "trucks": [{"at": "a", "seats": 1}] * 36}  # enough for dives
-    solve({"kind": "evacuation", **tour, **fleet}, method="branch-and-price", time_limit=2)
+    # One tour, a fine clock, a list of routes, and enough trucks for dives.
+    for town in (_town(20, 1, 20), _town(2, 2, 1, turns=20_000), _town(7, 2, 2), _town(36, 36, 1)):
+        solve(town, method="branch-and-price", time_limit=2)
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
 
 

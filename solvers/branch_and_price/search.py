@@ -1,6 +1,7 @@
 """The whole method: a first plan, then the least lost, the least cost at that, and the least length."""
 
 import math
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -13,6 +14,7 @@ from ..routing.cuts import Cut
 from ..routing.diving import is_worth_diving
 from ..routing.improving import Improver
 from .incumbent import Incumbent, TablesTooShortError
+from .large_towns import bound_cost, bound_lost
 from .problem import Plan, Problem
 from .proof import Branch, ProofWriter
 from .single_tour import is_single_tour, prove_tour
@@ -22,6 +24,8 @@ from .tree import Tree
 _GRACE = 1.0  # seconds for the lemmas of a run that has no time left
 _SHARE_FOR_LOST = 0.5  # of the time, in a large town, before the cost is bounded
 _AN_HOUR = 3600
+_SLOW_PRICING, _HOPELESS_PRICING = 12_000_000, 120_000_000  # people x people x turns
+_FEW_PEOPLE = 100  # with fewer, a stop is no quicker to label
 _LONG_TOUR = 10  # people
 _LARGE_TABLES = 40_000  # people x turns, from which a tree is slow to prove a single tour
 
@@ -34,7 +38,8 @@ class BranchAndPrice(Generic[Plan]):
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
-        self._latency_bound = 0  # another such, which no tree stands behind
+        self._tour_bound = 0  # two more, which no tree stands behind
+        self._coarse_bound: Callable[[int], int] = lambda lost: 0
         self._lost_proof: Branch | None = None  # the trees that gave those bounds
         self._cost_proof: Branch | None = None
         self._bound_cost_by = 0.0  # the second at which the first tree makes way for that
@@ -60,8 +65,10 @@ class BranchAndPrice(Generic[Plan]):
 
     def _search(self, improver: Improver) -> None:
         self._best.run_heuristic()
-        self._best.improve_with(improver, dives=(dives := is_worth_diving(self._problem)))
+        dives = is_worth_diving(self._problem) and self._pricing_steps() <= _HOPELESS_PRICING
+        self._best.improve_with(improver, dives=dives)
         if not self._proves_tour():
+            self._bound_coarsely()
             self._grow_trees(dives)
         elif self._certifies:  # only the trees can be written down
             with suppress(OutOfBudgetError):
@@ -74,10 +81,30 @@ class BranchAndPrice(Generic[Plan]):
             return False
 
         def on_bound(bound: int) -> None:
-            self._latency_bound = max(self._latency_bound, bound)
+            self._tour_bound = max(self._tour_bound, bound)
             self._report("searching tours")
 
         return prove_tour(problem, best, on_bound, self._budget, persists=is_fine)
+
+    def _pricing_steps(self) -> int:
+        people = len(self._problem.people)
+        return people * max(people, _FEW_PEOPLE) * first_put_off(self._problem, self._best)
+
+    def _bound_coarsely(self) -> None:
+        problem, best = self._problem, self._best
+        steps, until = self._pricing_steps(), first_put_off(problem, best)
+        if problem.trucks_meet or not best.score or steps < _SLOW_PRICING:
+            return
+
+        def on_bound(bound: Callable[[int], int]) -> None:
+            self._coarse_bound = bound
+            self._report("bounding the distress")
+
+        bound_cost(problem, best, until, on_bound, self._budget)
+        if not (self._loses_least() or self._certifies):
+            bound_lost(problem, best, until, self._budget)
+        if steps > _HOPELESS_PRICING and len(problem.people) > _FEW_PEOPLE:
+            raise TooLargeError("the town is too large for a proof")
 
     def _grow_trees(self, dives: bool) -> None:
         problem, best = self._problem, self._best
@@ -167,7 +194,7 @@ class BranchAndPrice(Generic[Plan]):
 
     def _report(self, stage: str) -> None:
         score = self._best.score
-        grains = max(self._cost_bound, self._latency_bound)
+        grains = max(self._cost_bound, self._tour_bound, self._coarse_bound(score.lost) if score else 0)
         bound = min(Fraction(grains, self._problem.scale), score.cost) if score else None
         self._budget.report(Progress(stage, score.cost if score else None, bound))
 
@@ -176,7 +203,10 @@ class BranchAndPrice(Generic[Plan]):
         everybody = sum(person.weight for person in problem.people)
         lost = score.lost if score else everybody * problem.may_leave_behind
         sure_cost = sum(problem.least_costs(self._horizon, lost))
-        bound = Fraction(max(self._cost_bound, self._latency_bound, sure_cost), problem.scale)
+        if not self._certifies:  # the checker finds no more than that by itself
+            sure_cost = problem.least_total(self._horizon, lost)
+        grains = max(self._cost_bound, self._tour_bound, self._coarse_bound(lost), sure_cost)
+        bound = Fraction(grains, problem.scale)
         return Claim(
             Outcome.FEASIBLE if score else Outcome.UNKNOWN,
             self._best.plan,

@@ -59,7 +59,7 @@ class ListedPricing:
         if column.truck == NO_TRUCK or not column.stops:
             return True
         number = self._numbers.get(column, -1)
-        at = self._left.searchsorted(number)
+        at = int(self._left.searchsorted(number))
         return at < len(self._left) and self._left.item(at) == number
 
     def forbid_cycles(self, columns: Iterable[Column]) -> bool:

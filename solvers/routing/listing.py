@@ -88,7 +88,7 @@ def list_routes(
         while parents := len(layer.beginnings):
             budget.check()
             by_hash = np.full(1 << min(len(made), 2 * people * parents).bit_length(), -1)
-            count = _extend.sized(parents * people * 20, budget)(facts, layer, made, by_hash)
+            count = _extend_routes.sized(parents * people * 20, budget)(facts, layer, made, by_hash)
             if count < 0 or (most := most - count) < 0:
                 return None
             layer = layer.followed_by(made[:count][made[:count, BOUND] < FORBIDDEN])
@@ -127,7 +127,7 @@ def _stops_of(history: list[Ints], chosen: Ints) -> SmallInts:
 
 
 @Kernel
-def _extend(facts: _Facts, layer: Layer, made: Ints, by_hash: Ints) -> int:
+def _extend_routes(facts: _Facts, layer: Layer, made: Ints, by_hash: Ints) -> int:
     """Returns how many beginnings it made, or -1 if there was no room."""
     (legs, demands, capacity, guards, _), people, count = facts.network, len(facts.rates), 0
     for parent in range(len(layer.beginnings)):

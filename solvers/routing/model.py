@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import compress
 from typing import NamedTuple
 
@@ -80,6 +81,13 @@ class RoutingModel(ABC):
         facts = zip(self.people, self.earliest.tolist(), self.may_be_left(horizon, lost), strict=True)
         return [0 if is_optional else person.cost(turn) for person, turn, is_optional in facts]
 
+    def least_total(self, horizon: int | None, lost: int) -> int:
+        """In grains, if no more than this is lost: the rest are fetched as soon as they could be."""
+        near = np.flatnonzero(~self.out_of_reach(horizon)).tolist()
+        costs = [self.people[person].cost(self.earliest.item(person)) for person in near]
+        spare = max(lost - self.surely_lost(horizon), 0)
+        return sum(costs) - most_saved(costs, [self.people[person].weight for person in near], spare)
+
     def affordable(self, horizon: int | None, lost: int, grains: int) -> Ints:
         """`latest`, in a plan that loses and costs no more: nobody's wait costs over its whole excess."""
         least = self.least_costs(horizon, lost)
@@ -105,3 +113,13 @@ class RoutingModel(ABC):
         onward = zip(route.stops, route.stops[1:], strict=False)
         ways = ((*self.unloading_first(*before, person), turn) for before, (person, turn) in onward)
         return route.unloads or (STRAIGHT, *(end if at <= turn else STRAIGHT for at, end, turn in ways))
+
+
+def most_saved(amounts: Sequence[int], weights: Sequence[int], spare: int) -> int:
+    """By leaving at most so much weight behind: a knapsack that may take part of a person."""
+    light = [(amount, weight) for amount, weight in zip(amounts, weights, strict=True) if weight <= spare]
+    saved = 0
+    for amount, weight in sorted(light, key=lambda one: -Fraction(*one)):
+        taken = min(weight, spare)
+        saved, spare = saved + amount * taken // weight, spare - taken
+    return saved

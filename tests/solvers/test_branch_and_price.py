@@ -118,6 +118,13 @@ def test_warming_up_runs_every_kernel(monkeypatch):
     assert ran >= {
         "ruin_and_recreate",
         "_augment",
+        "_count_pairs",
+        "_extend_routes",
+        "_fill",
+        "_inspect",
+        "_label_upward",
+        "_mark_stops",
+        "_spread",
         "_drive_on",
         "_label_backward",
         "_latest_first",

@@ -104,7 +104,7 @@ def _next_layer(
     people, parents = len(facts.rates), len(layer.beginnings)
     most = min(_SPARE * width, 2 * people * parents) + 2 * people
     made, by_hash = np.empty((most, FIELDS), np.int64), np.full(1 << most.bit_length(), -1)
-    extend, count, done = _extend.sized(parents * people**3, budget), 0, 0
+    extend, count, done = _extend_tours.sized(parents * people**3, budget), 0, 0
     while done < parents and count + 2 * people <= most:
         budget.check()
         end = min(parents, done + _STEPS_PER_SLICE // people)
@@ -116,7 +116,7 @@ def _next_layer(
 
 
 @Kernel
-def _extend(
+def _extend_tours(
     facts: _Facts,
     layer: Layer,
     parents: tuple[int, int],
