@@ -57,6 +57,7 @@ def test_a_town_too_large_for_a_tree_gets_both_bounds(monkeypatch):
     """The truck has time for three trips with two people each."""
     monkeypatch.setattr(search, "_SLOW_PRICING", 0)
     monkeypatch.setattr(search, "_HOPELESS_PRICING", 0)
+    monkeypatch.setattr(search, "_FEW_PEOPLE", 0)
     town = {
         "kind": "evacuation",
         "roads": [{"from": "a", "to": "b", "seconds": 120}],
