@@ -50,8 +50,8 @@ def gains_halved(costs):
 @pytest.mark.parametrize("kind", ["rescue", "evacuation"])
 @pytest.mark.parametrize("fault", [every_other_turn_missed, first_person_missed, gains_halved])
 def test_a_fault_in_pricing_is_caught(monkeypatch, kind, fault):
-    reduced = LagrangianBound._reduced
-    monkeypatch.setattr(LagrangianBound, "_reduced", lambda *given: fault(reduced(*given)))
+    reduced = LagrangianBound.reduced
+    monkeypatch.setattr(LagrangianBound, "reduced", lambda *given: fault(reduced(*given)))
     # The heuristics would find the best plan of so small a scenario, whatever the bound says.
     monkeypatch.setattr(Incumbent, "run_heuristic", lambda *_: None)
     monkeypatch.setattr(Incumbent, "dive", lambda *_: None)
