@@ -132,6 +132,7 @@ def test_no_run_that_is_cut_short_loses_the_best_plan(editor, stand_in):
             while not budget.stop_reason:
                 budget.report(Progress("pondering"))
                 time.sleep(0.01)
+            time.sleep(0.3)  # a real solver takes a while to stop
             return Claim(Outcome.FEASIBLE, plan=claim.plan) if finds_plan else Claim(Outcome.UNKNOWN)
 
         return solve

@@ -4,7 +4,7 @@ import codecs
 import json
 import random
 import re
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -302,10 +302,16 @@ def test_any_item_that_stays_keeps_its_comment(opened, key, items, gone):
     assert Path("a.yaml").read_text() == head + "".join(lines[:gone] + lines[gone + 1 :])
 
 
-def test_an_exit_in_brackets_keeps_its_comment(opened):
-    text = "kind: rescue\nmap: T.P\nexits: [\n  left,  # gate\n  right,  # ford\n  top  # track\n]\n"
-    opened("a.yaml", text).save(exits=["top", "right"])
-    assert Path("a.yaml").read_text() == text.replace("  left,  # gate\n", "")
+@pytest.mark.parametrize("last_comma", ["", ","])
+@pytest.mark.parametrize(
+    ("kept", "added"),
+    list(product([[], ["left"], ["right"], ["left", "right"]], [[], ["top"], ["top", "bottom"]]))[1:],
+)
+def test_in_brackets_a_comment_stays_with_its_exit_alone(opened, last_comma, kept, added):
+    text = f"kind: rescue\nmap: T.P\nexits: [\n  left,  # left\n  right{last_comma}  # right\n]\n"
+    assert "error" not in opened("a.yaml", text).save(exits=kept + added).json
+    lines = Path("a.yaml").read_text().replace(",", "").splitlines()[3:-1]
+    assert lines == [f"  {way}  # {way}" for way in kept] + [f"  {way}" for way in added]
 
 
 def test_saving_another_scenario_over_the_file_is_asked_first(editor):

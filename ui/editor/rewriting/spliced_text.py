@@ -97,6 +97,11 @@ class SplicedText:
         end, before = self.end(member.node), self._text[self._line_start(member.start) : member.start]
         return not before.strip() and bool(_REST_OF_LINE.fullmatch(self._text, end, self.line_end(end)))
 
+    def _ends_in_comment(self, member: Member) -> bool:
+        end = self.end(member.node)
+        rest = _REST_OF_LINE.fullmatch(self._text, end, self.line_end(end))
+        return bool(rest and rest[1])
+
     def _margin(self, at: int) -> str:
         return " " * (at - self._line_start(at))
 

@@ -154,24 +154,27 @@ class _Editor(SplicedText):
     def _change_flow(self, members: list[Member], gone: set[int], added: dict[int, list[str]]) -> None:
         if not gone and not any(added.values()):
             return
-        last = members[-1]
-        has_own_line = self._has_own_lines(last)
-        has_own_line &= "#" not in self._text[self.end(last.node) : self.line_end(self.end(last.node))]
-        comma = "," + (self._newline + self._margin(last.start) if has_own_line else " ")
+        new_line = self._newline + self._margin(members[-1].start)
+        comma = "," + (new_line if self._has_own_lines(members[-1]) else " ")
         last_kept = max(set(range(len(members))) - gone, default=-1)
         tail = [text for at in sorted(added) if at > last_kept for text in added[at]]
         for at, member in enumerate(members):
-            end = self.end(member.node)
+            end, has_comment = self.end(member.node), self._ends_in_comment(member)
+            is_spare = at in gone or at == last_kept < len(members) - 1  # said of the comma after it
             if at <= last_kept:
                 self._put(member.start, member.start, "".join(text + comma for text in added.get(at, ())))
             if at == 0 and last_kept < 0:
-                self._put(member.start, end, comma.join(tail))
+                is_its_own = has_comment and self._has_own_lines(member)
+                self._put(member.start, self.line_end(end) if is_its_own else end, comma.join(tail))
             elif at in gone and self._has_own_lines(member):
                 self._put(self._end_of_line_above(member.start), self.line_end(end), "")
             elif at in gone:
                 self._put(member.start, end, "")
+            elif at == last_kept and has_comment and tail:  # new items must not come before its comment
+                self._put(end, end, ",")
+                self._put(self.line_end(end), self.line_end(end), ",".join(new_line + text for text in tail))
+                is_spare = True
             elif at == last_kept:
                 self._put(end, end, "".join(comma + text for text in tail))
-            is_spare = at in gone or at == last_kept < len(members) - 1
             if is_spare and (found := _COMMA.match(self._text, end)):
                 self._put(*found.span(1), "")
