@@ -8,10 +8,10 @@ from ...core.budget import Budget, OutOfBudgetError
 from ...core.claims import Claim, Options, Outcome
 from ...domains.pickups import NEVER, CostCurve, Person
 from ...domains.rescue.task import Paths, RescueTask
+from .choice_of_tours import tours_for
 from .guided import GuidedMoves, Heuristic
 from .moves import Moves
 from .nearest import nearest
-from .ordered_tours import tours_for
 from .priced_tours import PricedTours
 from .size import fits
 

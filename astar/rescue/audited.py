@@ -22,9 +22,9 @@ from ...domains.rescue.task import Paths, RescueTask
 from ..audit import Auditor, Heuristic
 from ..search import AStar
 from ..taught import STEPS
+from .choice_of_tours import tours_for
 from .guided import GuidedMoves
 from .moves import Moves
-from .ordered_tours import tours_for
 from .size import fits
 
 Solve = Callable[[RescueTask, Options, Budget], Claim[Paths]]

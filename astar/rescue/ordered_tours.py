@@ -9,36 +9,15 @@ from functools import lru_cache
 
 from ...domains.pickups import NEVER
 from ...domains.rescue.state import State
-from .guided import Heuristic
 from .moves import Moves
-from .priced_tours import PricedTours
 from .tour_table import TourTable
-from .tours import Estimate, Tours, most_people
+from .tours import Estimate, Tours
 
-_MOST_PEOPLE_IN_A_QUICK_TABLE = 14
 _MOST_PAIRS = 3  # that one estimate looks at
 _LAST_SPLIT = 120  # a turn; the later ones are one case
 _MOST_SPLITS = 20  # for one pair. Where no turn suits the order, every span would be split to the end
-_MOST_ENTRIES_PER_TURN = 25_000  # of a case's tables
 _CASES_KEPT = 128
 _CACHE_BYTES_PER_CASE = 4_000_000
-
-
-def tours_for(moves: Moves) -> Heuristic:
-    people = len(moves.task.people)
-    if _is_for_prices(moves):
-        return PricedTours(moves)
-    is_small = people * (2**people + moves.task.places) <= _MOST_ENTRIES_PER_TURN
-    return OrderedTours(moves) if moves.limits.order and is_small else Tours(moves)
-
-
-def _is_for_prices(moves: Moves) -> bool:
-    """Prices are far quicker for many people, but only the table is sure to see what rules tours out."""
-    task, limits = moves.task, moves.limits
-    if task.may_leave_behind or len(task.people) <= _MOST_PEOPLE_IN_A_QUICK_TABLE:
-        return False
-    is_limited = moves.horizon is not None or task.last_change or limits.closed or limits.seats
-    return not is_limited or len(task.people) > most_people(len(task.starts))
 
 
 class OrderedTours:

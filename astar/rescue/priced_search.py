@@ -20,6 +20,8 @@ class Ground(NamedTuple):
     """What all states share. A cost is `coarse` and then FINE_BITS more, and the last turn's holds on."""
 
     times: SmallInts  # [turn, place, person or the way out]
+    to_exit: SmallInts  # by place, with closings ignored
+    funnels: Ints  # by place: the last that all those shortest ways out pass
     places: Ints  # by person
     latest: Ints  # by person: the last turn of a pickup
     coarse: Ints  # [turn, person]
@@ -38,7 +40,7 @@ class Prices(NamedTuple):
 
 class Fleet(NamedTuple):
     places: Ints
-    turns: Ints  # after which each truck stands there; FAR once it is done
+    turns: Ints  # after which each truck stands there
 
 
 @inlined_helper
@@ -121,9 +123,9 @@ class _Branch(NamedTuple):
     """The search's stack. Each array is first by depth."""
 
     places: Ints  # [depth, truck]
-    turns: Ints
+    turns: Ints  # FAR more, once the truck is to leave from there
     fetched: Ints  # a bit for each person
-    spent: Ints  # [depth, (coarse, fine, last exit)]
+    spent: Ints  # [depth, (coarse, fine)]
     truck: Ints  # that chooses here
     tried: Ints  # how many of its choices: each waiting person, and last to leave
     others: Ints  # the bound without that truck's tour
@@ -137,7 +139,7 @@ def best_tours(ground: Ground, fleet: Fleet, prices: Prices, most_nodes: int) ->
     trucks, people = len(fleet.places), len(prices.waiting)
     deepest = trucks + people + 1
     by_truck, flat = np.zeros((2, deepest, trucks), np.int64), np.zeros((4, deepest), np.int64)
-    spent = np.zeros((deepest, 3), np.int64)
+    spent = np.zeros((deepest, 2), np.int64)
     branch = _Branch(by_truck[0], by_truck[1], flat[0], spent, flat[1], flat[2], flat[3])
     branch.places[0], branch.turns[0] = fleet.places, fleet.turns
     best, least = (NONE, 0, 0), max(_bound(ground, prices, branch, 0), 0)
@@ -158,7 +160,8 @@ def best_tours(ground: Ground, fleet: Fleet, prices: Prices, most_nodes: int) ->
             elif branch.truck[depth + 1] >= 0:
                 depth += 1
             else:
-                coarse, fine, last_exit = spent[depth + 1, 0], spent[depth + 1, 1], spent[depth + 1, 2]
+                coarse, fine = spent[depth + 1, 0], spent[depth + 1, 1]
+                last_exit = _last_exit(ground, branch.places[depth + 1], branch.turns[depth + 1] - FAR)
                 found = coarse + (fine >> FINE_BITS), fine & (1 << FINE_BITS) - 1, last_exit
                 best = found if found < best else best
                 limit = min(limit, best[0])
@@ -167,14 +170,28 @@ def best_tours(ground: Ground, fleet: Fleet, prices: Prices, most_nodes: int) ->
 
 
 @inlined_helper
+def _last_exit(ground: Ground, places: Ints, turns: Ints) -> int:
+    """Two trucks that both need every turn until then, and have one funnel, would meet in it."""
+    last = 0
+    for truck in range(len(places)):
+        last = max(last, _arrival(ground, places[truck], turns[truck], len(ground.places)))
+    for truck, place in enumerate(places):
+        for other in range(truck if turns[truck] + ground.to_exit[place] == last else 0):
+            is_tight = turns[other] + ground.to_exit[places[other]] == last
+            if is_tight and ground.funnels[places[other]] == ground.funnels[place]:
+                return last + 1
+    return last
+
+
+@inlined_helper
 def _choose_next(ground: Ground, prices: Prices, branch: _Branch, depth: int, limit: int) -> int:
     """Gives the bound of the next choice at this depth, and stacks it unless that passes the limit."""
     truck, choice, below = branch.truck[depth], branch.tried[depth], depth + 1
     place, turn, fetched = branch.places[depth, truck], branch.turns[depth, truck], branch.fetched[depth]
-    coarse, fine, last_exit = branch.spent[depth, 0], branch.spent[depth, 1], branch.spent[depth, 2]
+    coarse, fine = branch.spent[depth, 0], branch.spent[depth, 1]
     branch.tried[depth] += 1
     if choice == len(prices.waiting):
-        last_exit, turn = max(last_exit, _arrival(ground, place, turn, len(ground.places))), FAR
+        turn += FAR
     else:
         person = prices.waiting[choice]
         place, turn = ground.places[person], _arrival(ground, place, turn, person)
@@ -189,7 +206,7 @@ def _choose_next(ground: Ground, prices: Prices, branch: _Branch, depth: int, li
     for other in range(branch.places.shape[1]):
         branch.places[below, other] = place if other == truck else branch.places[depth, other]
         branch.turns[below, other] = turn if other == truck else branch.turns[depth, other]
-    branch.spent[below, 0], branch.spent[below, 1], branch.spent[below, 2] = coarse, fine, last_exit
+    branch.spent[below, 0], branch.spent[below, 1] = coarse, fine
     branch.fetched[below], branch.tried[below] = fetched, 0
     return _bound(ground, prices, branch, below)
 

@@ -9,13 +9,14 @@ from ...adapters.kernel import Ints, Kernel, SmallInts
 from ...core.budget import TooLargeError
 from ...domains.rescue.distance_table import FAR
 from ...domains.rescue.state import EXITED, State, members
+from ...domains.rescue.task import NO_PLACE
 from .closures import closed_by_turn
 from .moves import Moves
 from .priced_search import FINE_BITS, NONE, Fleet, Ground, Prices, best_tours, better_prices
 from .tours import Estimate
 from .travel_times import travel_times
 
-_MOST_PEOPLE = 32
+_MOST_PEOPLE = 40
 _BITS = 40 + FINE_BITS  # of the greatest cost. Any further ones are rounded down
 _MOST_TURNS = 5_000  # that have their own cost
 _NEIGHBOURS = 4
@@ -44,7 +45,11 @@ class PricedTours:
         latest = np.minimum([min(person.last_turn, FAR - 1) for person in people], moves.safe_until[places])
         coarse, fine = (part.astype(np.int64) for part in (costs >> FINE_BITS, costs % (1 << FINE_BITS)))
         memories = _memories(times[0, places, :-1])
-        self._ground = Ground(times, places, latest.astype(np.int64), coarse, fine, *memories)
+        to_exit = moves.distances.to_exit.copy()
+        funnels = _funnels(moves.task.successors, to_exit)
+        self._ground = Ground(
+            times, to_exit, funnels, places, latest.astype(np.int64), coarse, fine, *memories
+        )
         soonest = times[0, list(moves.task.starts), :-1].min(axis=0, initial=FAR)
         self._last_prices = coarse[np.minimum(2 * soonest, turns[-1]), np.arange(len(people))]
         self._prices: dict[int, Prices] = {}  # by who waits
@@ -79,6 +84,19 @@ class PricedTours:
             self._prices.clear()
         self._prices[waiting], self._last_prices = prices, prices.of
         return search(ground, fleet, prices, _MOST_NODES)[:3]
+
+
+def _funnels(successors: SmallInts, to_exit: SmallInts) -> Ints:
+    """A place has the funnel of the places that are nearer to an exit, if they agree, or else is its own."""
+    funnels, nearest_first = np.arange(len(to_exit)), np.argsort(to_exit, kind="stable")
+    is_nearer = (successors != NO_PLACE) & (to_exit[successors] < to_exit[:, None])
+    inner = nearest_first[(to_exit[nearest_first] < FAR) & is_nearer[nearest_first].any(axis=1)]
+    for places in np.split(inner, np.flatnonzero(np.diff(to_exit[inner])) + 1):
+        ahead = funnels[successors[places]]
+        first = ahead.max(axis=1, initial=0, where=is_nearer[places])
+        agree = ((ahead == first[:, None]) | ~is_nearer[places]).all(axis=1)
+        funnels[places[agree]] = first[agree]
+    return funnels
 
 
 def _memories(between: SmallInts) -> tuple[Ints, Ints]:

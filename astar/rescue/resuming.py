@@ -11,9 +11,9 @@ from ...domains.rescue.state import State
 from ...domains.rescue.task import Paths, RescueTask
 from ..search import AStar
 from ..taught import STEPS
+from .choice_of_tours import tours_for
 from .guided import GuidedMoves
 from .moves import Moves
-from .ordered_tours import tours_for
 
 _MOST_STATES = 1_000_000
 _STATES_REMEMBERED = 200_000

@@ -174,7 +174,7 @@ def test_a_truck_that_is_done_leaves():
 
 
 def test_a_crowd_is_left_to_other_methods():
-    crowd = compiled_from({"map": ["TTT" + "P" * 40]}).task
+    crowd = compiled_from({"map": ["TTT" + "P" * 41]}).task
     assert fits(compiled_from(SMALL).task, None)
     assert not fits(crowd, None)
     assert "too many subsets" in solve(crowd, Options(), Budget()).reason
