@@ -67,13 +67,13 @@ class Engine:
     @contextmanager
     def solving(self, horizon: int | None, model: str | None = WHOLE_MODEL) -> Iterator[None]:
         """The runs within are on one model, and make one record. Outside it each `minimise` makes its own."""
-        self._record = SolvedModel(horizon=horizon, model=model)
+        outer, self._record = self._record, SolvedModel(horizon=horizon, model=model)
         try:
             yield
         finally:
             if self._record.variables:
                 self._options.horizons.append(self._record)
-            self._record = None
+            self._record = outer
 
     def note_bound(self, lost: int, cost: Fraction | None = None) -> None:
         """What the runs so far prove of the model in hand, in the user's terms."""

@@ -17,10 +17,15 @@ from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.generator import generate
 from emberplan.domains.rescue.rules import RescueProblem
-from emberplan.solvers.cpsat.rescue import staged, whole_model
+from emberplan.solvers.cpsat.bounds import Value
+from emberplan.solvers.cpsat.engine import Engine
+from emberplan.solvers.cpsat.rescue import narrowing, staged, whole_model
+from emberplan.solvers.cpsat.rescue.distances import DistanceTable
 from emberplan.solvers.cpsat.rescue.driving import Driver
 from emberplan.solvers.cpsat.rescue.export import plain_model
 from emberplan.solvers.cpsat.rescue.horizons import HorizonSearch
+from emberplan.solvers.cpsat.rescue.time_expanded import TimeExpandedModel
+from emberplan.solvers.cpsat.tuning import LIGHT
 
 CASES = {case.name: case for case in load_cases()}
 COMPILED = {name: compile_rescue(case.problem) for name, case in CASES.items()}
@@ -101,6 +106,22 @@ def test_the_proof_stages_need_no_help_from_heuristic_plans(name, monkeypatch):
 def test_the_whole_model_is_right_from_any_first_horizon(name, monkeypatch):
     monkeypatch.setattr(HorizonSearch, "solve_routes", lambda search: setattr(search, "horizon", 0))
     assert_proves(whole_model.solve, COMPILED[name].task, CASES[name].best)
+
+
+@pytest.mark.parametrize("source", [*AWKWARD, *range(20)])
+def test_the_model_narrowed_to_the_cheap_schedules_keeps_the_optimum(source):
+    task = COMPILED[source].task if source in CASES else random_task(source)
+    best, budget = CASES[source].best if source in CASES else best_score(task), Budget()
+    if best is None:
+        return
+    table, engine = DistanceTable(task, None, budget), Engine(Options(), budget)
+    value, horizon = Value(best.lost, int(best.cost * task.scale), best.length), best.length + 4
+    if delays := narrowing.schedules_within(value, table, horizon, engine, budget):
+        built = TimeExpandedModel(table, horizon, budget)
+        traffic = built.add_traffic()
+        narrowing.keep_to(delays, built.cp_model, built, table, budget, hurries_out=False)
+        objective = built.pickups.lost.then(built.pickups.cost).then(built.length.objective)
+        assert task.score(engine.minimise(built.cp_model, objective, traffic.read, LIGHT).solution) == best
 
 
 @both_methods

@@ -42,7 +42,7 @@ def rising_bounds(reach: Reach, known: int, budget: Budget) -> Iterator[int]:
         if not missed.any():
             return
         direction = _DIRECTION_KEPT * direction + missed
-        prices += _STEP_KEPT**done * (goal - bound) / max(direction @ direction, 1) * direction
+        prices += _STEP_KEPT**done * (goal - bound) / max(float(direction @ direction), 1) * direction
 
 
 def _cheapest_walk(firsts: Ints, drives: Ints, weights: Ints, prices: Ints) -> tuple[int, list[int]]:

@@ -16,10 +16,10 @@ from ....models.weighted_sum import WeightedSum
 from ..bounds import Bounds
 from ..engine import Engine, Minimum
 from ..growth import next_horizon
-from .corridors import nodes_on, trips_of
 from .distances import FAR, DistanceTable
+from .narrowing import keep_to, schedules_within
 from .patience import is_stalled
-from .schedules import Schedule, routes_of, schedule_length
+from .schedules import Schedule, schedule_length
 from .time_expanded import TimeExpandedModel
 from .tuning import DRIVE_TUNING, ROUTE_TUNING, traffic_tuning
 
@@ -117,8 +117,6 @@ class HorizonSearch:
         built.add_constraints()
         if table is self._table:
             self._suggest_routes(built)
-        if self._floor and not (table.most_lost or built.pickups.cost.excess_bits):
-            built.cp_model.add(built.pickups.cost.rounded() >= self._floor[1])
         return built
 
     def _optima(
@@ -132,6 +130,7 @@ class HorizonSearch:
             for delay in (0, _DELAY) if self._floor else ():
                 self._try_the_routes(built, delay)
                 yield None, self._noted(self._floor)
+            self._narrow(built)
             for result in self._minimise_in_turn(built, objectives, tuning):
                 solution = result.solution
                 if result.finished and solution is None:
@@ -150,17 +149,20 @@ class HorizonSearch:
         """Seek a plan with the model's variables fixed to the best routes, each up to `delay` turns late."""
         assert self._suggested
         assert built.traffic
-        table, model, schedule = self._table, built.cp_model.clone(), self._suggested.schedule
-        near = set(nodes_on(table, trips_of(table, routes_of(table, schedule), delay), self._budget))
+        model, delays = built.cp_model.clone(), {tuple(self._suggested.schedule): delay}
         model.clear_hints()  # type: ignore[no-untyped-call]
-        model.add_bool_and(~on for node, on in built.traffic.occupied.items() if node not in near)
-        for _, _, person, arrival in schedule:
-            model.add_bool_or(
-                on for turn, on in built.pickups.on[person].items() if 0 <= turn - arrival <= delay
-            )
+        keep_to(delays, model, built, self._table, self._budget, hurries_out=True)
         objective = built.pickups.cost.then(built.length.objective) if delay else built.length.objective
         tuning = f"{DRIVE_TUNING} max_deterministic_time: {_EFFORT_OF_A_TRY}"
         self._bounds.offer(self._engine.minimise(model, objective, built.traffic.read, tuning).solution)
+
+    def _narrow(self, built: TimeExpandedModel) -> None:
+        """Rule out the nodes and pickups that no plan as good as the best could have."""
+        if not (self._floor and self._bounds.upper and self._bounds.lost_is_proved):
+            return
+        best = self._bounds.upper
+        if delays := schedules_within(best, self._table, self.horizon, self._engine, self._budget):
+            keep_to(delays, built.cp_model, built, self._table, self._budget, hurries_out=False)
 
     def _objectives(self, built: TimeExpandedModel) -> list[WeightedSum]:
         """Lost, cost and length. The last two are one sum where CP-SAT can hold it, which saves a search."""

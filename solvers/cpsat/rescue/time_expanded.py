@@ -85,13 +85,14 @@ class TimeExpandedModel:
             Aftermath(self.cp_model, table.task, self.pickups, self.traffic, horizon, regions)
         return self.traffic
 
-    def add_routes(self, *, may_wait: bool) -> None:
+    def add_routes(self, *, may_wait: bool) -> Routes:
         """Beside the traffic they must be free to wait, and then add only their linear relaxation."""
         legs = self.legs(self._budget)
         self.routes = Routes(
             self.cp_model, self.pickups, legs, may_wait=may_wait, checkpoint=self._budget.check
         )
         self.length.leaves_time_after_each_pickup(self.pickups, self._table.out_by)
+        return self.routes
 
     @cached_property
     def terms(self) -> ModelTerms:

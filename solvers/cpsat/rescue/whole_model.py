@@ -49,7 +49,7 @@ def _prove(table: DistanceTable, options: Options, budget: Budget) -> Claim[Path
     try:
         require_room_for_traffic(table, search.horizon)
         if options.first_horizon is None:
-            bounds.enter("choosing a first horizon")
+            bounds.enter("solving the routes layer")
             search.solve_routes()
         has_plan = search.solve_whole(lambda: bounds.is_proved)
     except OutOfBudgetError as stop:

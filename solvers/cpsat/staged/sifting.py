@@ -1,9 +1,9 @@
 """Drops from a list of routes those that no good plan uses, by reduced costs under subset-row cuts.
 
-Of any three people or lone trucks, at most one route of a plan has two or more. Give each person and class of trucks any
-price, and each such cut a toll. A plan then costs at least the prices, less the tolls, plus its routes'
-reduced costs. A shelter's room is a row like a cut's, but what is left of it has a cost already. The linear
-program only suggests prices and cuts: the sums that decide are of whole numbers.
+Of any three people or lone trucks, at most one route of a plan has two or more. Give each person and class of
+trucks any price, and each such cut a toll. A plan then costs at least the prices, less the tolls, plus its
+routes' reduced costs. A shelter's room is a row like a cut's, but what is left of it has a cost already. The
+linear program only suggests prices and cuts: the sums that decide are of whole numbers.
 """
 
 import numpy as np
