@@ -8,10 +8,11 @@ from ..core.scenario import Scenario
 from ..kinds import CPSAT, KINDS, Planning
 from .constraints import under_constraints
 from .keywords import SolveOptions, with_options_listed
-from .loading import ScenarioLike, as_scenario
+from .loading import ScenarioLike
 from .methods import chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
 from .settings import Settings, Watcher
+from .timed_loading import LoadingTooLongError, load_in_time
 
 
 @with_options_listed
@@ -22,7 +23,11 @@ def solve(scenario: ScenarioLike, *, solver: str | None = None, **options: Unpac
     Raises ScenarioError on bad input, and SolverError rather than return a plan that fails its replay.
     """
     settings = Settings(**options)
-    return solve_scenario(as_scenario(scenario), solver, settings, Watcher())
+    try:
+        loaded, settings = load_in_time(scenario, settings)
+    except LoadingTooLongError as error:
+        return error.as_result(solver)
+    return solve_scenario(loaded, solver, settings, Watcher())
 
 
 def solve_scenario(
