@@ -7,6 +7,7 @@ from ...core.claims import Claim, Options, Outcome, Score
 from ...domains.evacuation.task import FAR, EvacuationTask, Tours
 from ..routing.annealing import Annealer
 from ..routing.columns import Stop
+from ..routing.diving import is_worth_diving
 from ..routing.evacuation.model import EvacuationModel
 from ..routing.pricing import NgRoutePricing
 from ..routing.rooms import UNLIMITED
@@ -32,7 +33,7 @@ def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours
 class Evacuation(EvacuationModel, Problem[Tours]):
     def __init__(self, task: EvacuationTask, options: Options, budget: Budget) -> None:
         super().__init__(task, budget)
-        self._budget, self.annealer = budget, Annealer(self, options, budget)
+        self._budget, self.annealer = budget, Annealer(self, options, budget, is_brief=is_worth_diving(self))
         self.pricing = NgRoutePricing(self, options.cores, budget)
 
     def score(self, plan: Tours) -> Score:

@@ -28,16 +28,21 @@ _FOR_LOADS = 3  # and so do loads, by this factor
 _KICKS_PER_SLICE, _STEPS_PER_KICK = 500, 20_000
 _KICKED = 0.3  # the temperature of the iterated local search, at first
 _FEWEST_TO_TRADE = 20  # people
+_MOST_TO_RESTART = 300  # people; among more, a fresh start does not catch up
 _RUGGED = 30  # long tours among many people do better with several short runs
 _CHARGE, _SAVING_CHARGE = 4.0, 0.3  # for leaving somebody behind, as so many waits until the last pickup
 _ROUNDS_TO_DOUBLE = 2000  # the charge of somebody who stays behind
 _STEPS_PER_SLICE, _SECONDS_PER_STEP = 10_000_000, 4e-9
+_BRIEF_STEPS = 20_000_000
 _SHARE_OF_TIME = 0.25  # of what is left, for one run at most
 _MOST_TABLED_TURNS = 4096
 
 
 class Annealer:
-    def __init__(self, model: RoutingModel, options: Options, budget: Budget) -> None:
+    def __init__(
+        self, model: RoutingModel, options: Options, budget: Budget, *, is_brief: bool = False
+    ) -> None:
+        """`is_brief` where dives will follow, and need only a start."""
         self._model, self._budget, people = model, budget, len(model.people)
         self._classes = [number for number, trucks in enumerate(model.fleet) for _ in range(trucks)]
         self.instance = instance = _instance_of(model, self._classes, options.horizon)
@@ -51,7 +56,11 @@ class Annealer:
             self._hardship = 1
         effort = max(self._hardship, _FOR_LOADS * has_loads)
         self._most_rounds = min(int(effort * people**3) // 4 + 1, _MOST_ROUNDS)
-        self._rounds = min(int(effort * min(people, _ROUNDS_PER_PERSON) * people) + 1, self._most_rounds)
+        self._steps_per_round = 40 * (people + len(self._classes)) + 1
+        rounds = int(effort * min(people, _ROUNDS_PER_PERSON) * people)
+        if is_brief:
+            rounds = min(_HINTED_ROUNDS_PER_PERSON * people, _BRIEF_STEPS // self._steps_per_round)
+        self._rounds = min(rounds + 1, self._most_rounds)
 
     def twin(self) -> "Annealer":
         """One for another thread, with dice of its own."""
@@ -86,8 +95,9 @@ class Annealer:
     def search_on(self) -> Iterator[float]:
         """A fresh start, and the best warmed up again."""
         rounds = min(self._rounds, _ROUNDS_PER_PERSON * len(self._model.people))
-        self._rounds = min(self._rounds * 5 // 4 + 1, self._most_rounds)
-        yield from self._run([], rounds, _HOT)
+        self._rounds = min(self._rounds * 3 // 2 + 1, self._most_rounds)
+        if len(self._model.people) <= _MOST_TO_RESTART:
+            yield from self._run([], rounds, _HOT)
         if self._record[0]:
             yield from self._cool(self._tours_from(self.routes()), rounds, _WARM, is_saving=True)
         yield from self._run(self.routes(), self._rounds, _REHEATED)
@@ -136,7 +146,7 @@ class Annealer:
             instance.least_rates.mean(),
         )
         aim = Aim(charge * instance.weights, charge / _ROUNDS_TO_DOUBLE, float(rate) * is_saving, 0.0)
-        steps_per_round = 40 * (len(instance.weights) + len(self._classes))
+        steps_per_round = self._steps_per_round
         slice_rounds = max(min(rounds, 2), min(rounds // 20, _STEPS_PER_SLICE // steps_per_round))
         anneal = ruin_and_recreate.sized(rounds * steps_per_round, budget)
         started, seconds = budget.elapsed, _SHARE_OF_TIME * budget.remaining + 1e-9

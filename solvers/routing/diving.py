@@ -27,6 +27,9 @@ _CHARGE = 10  # leaving somebody behind costs so many times what fetching them l
 _FEWEST_FREED, _MOST_FREED = 35, 70  # people
 _MOST_RETRIED = 12  # of those who are left behind, in one dive
 _WIDTH, _CANDIDATES = 2, 3  # the remainders kept at each depth, and the routes tried in each
+_SETTLED, _NEARLY_SETTLED = 0.002, 0.02  # as `from_afar` takes them: for everybody, and for one dive
+_STALE = 0.55  # the share of a large graph's people at which it is built anew
+_PATIENCE = 2.5  # dives that fail, for each truck
 _NOISE = 0.3
 _WORSE = 0.1  # of a route's mean cost: by how much a dive's plan may be worse than the last
 _SURCHARGE = 0.25
@@ -51,7 +54,11 @@ class Diver:
         self._prices = np.zeros(len(self._sides))  # the root's, or else each person's latest
         self._charges = np.zeros(self._people)
         self._routes: list[Column] = []
-        self._last_turn = 0
+        self._least, self._failures = (
+            np.inf,
+            0,
+        )  # since it last set out: the best value, and the dives after it
+        self._last_turn, self._patience = 0, _PATIENCE * sum(model.fleet)
         self.root: Remainder | None = None
 
     def begin(self, routes: Sequence[Column]) -> Iterator[float]:
@@ -67,17 +74,20 @@ class Diver:
             self._prices[person] += cost_at(instance.costs, person, turn)
         if self._people <= _MOST_PEOPLE_AT_ONCE:
             whole = Remainder(Routes.blank(), self._sides, self._charges, self._prices, known)
-            self.root = yield from self._solver.from_afar(whole, self._last_turn)
+            self.root = yield from self._solver.from_afar(whole, self._last_turn, _SETTLED)
             self._prices = self.root.prices
             yield from self.start_afresh(1)
 
     def start_afresh(self, width: int) -> Iterator[float]:
         """With a dive for the whole fleet."""
         if self.root and (found := (yield from self._search(self.root, np.inf, np.nan, width))):
-            self._routes = self._columns(found.given)
+            self.go_on_from(self._columns(found.given))
 
     @property
-    def value(self) -> float:
+    def is_astray(self) -> bool:
+        return self._failures > self._patience
+
+    def _value(self) -> float:
         """Of the current plan."""
         stops = dict(stop for route in self._routes for stop in route.stops)
         cost = sum(cost_at(self._instance.costs, *stop) for stop in stops.items())
@@ -90,9 +100,11 @@ class Diver:
 
     def go_on_from(self, routes: Sequence[Column]) -> None:
         self._routes = list(routes)
+        self._least, self._failures = self._value(), 0
 
     def dive(self) -> Iterator[float]:
-        """Yields its effort."""
+        """Yields its effort. The more dives have failed, the worse a plan it may go on with."""
+        boldness, self._failures = min(1, self._failures / self._patience * 2), self._failures + 1
         random, people, ended = self._random, self._people, list(self._routes)
         is_left = self._sides[:people] > 0
         is_left[[person for route in ended for person, _ in route.stops]] = False
@@ -103,20 +115,22 @@ class Diver:
         sides[retried] = sides[[p for route in compress(ended, is_freed) for p, _ in route.stops]] = 1
         sides[people:] = [*self._model.rooms.after(kept).free, *self._model.fleet]
         np.subtract.at(sides, [self._model.legs.goals + route.truck for route in kept], 1)
-        charges = self._charges * (1 + _SURCHARGE * is_left * random.random())  # to leave another is a way on
+        charges = self._charges * (1 + _SURCHARGE * is_left * boldness)  # to leave another is a way on
         value = freed.costs.sum() + charges[retried].sum()
-        to_beat = value + _WORSE * random.random() * freed.costs.sum() / max(len(freed.costs), 1)
+        to_beat = value + _WORSE * boldness * freed.costs.sum() / max(len(freed.costs), 1)
         if self.root:
             part = Remainder(Routes.blank(), sides, charges, self._prices, self.root.columns.joined(freed))
             part = self._solver.solved(part._replace(graph=self.root.graph), np.inf)
             part = self._solver.solved(self._solver.with_new_graph(part, self._last_turn), to_beat)
         else:
             part = Remainder(Routes.blank(), sides, charges, self._prices, freed)
-            part = yield from self._solver.from_afar(part, self._last_turn)
+            part = yield from self._solver.from_afar(part, self._last_turn, _NEARLY_SETTLED)
             self._prices = np.where(sides > 0, part.prices, self._prices)
         yield self._solver.effort_since()
         if found := (yield from self._search(part, to_beat, value, _WIDTH)):
             self._routes = kept + self._columns(found.given)
+            if (value := self._value()) < self._least:
+                self._least, self._failures = value, 0
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
         """The root's prices and columns, from which a tree's root has little left to do."""
@@ -167,8 +181,17 @@ class Diver:
                         following = sorted([*following, child], key=lambda one: one.value)[:width]
                     elif child.value < to_beat and not abs(child.value - known) < 1e-6:
                         best, to_beat = child, child.value - 1e-3
-            level = following
+            level = [self._refreshed(one) for one in following]
         return best
+
+    def _refreshed(self, part: Remainder) -> Remainder:
+        """A graph lacks the legs that become best once most of its people are gone."""
+        if (
+            part.graphed > _MOST_FREED + _MOST_RETRIED
+            and part.sides[: self._people].sum() < _STALE * part.graphed
+        ):
+            return self._solver.solved(self._solver.with_new_graph(part, self._last_turn), np.inf)
+        return part
 
     def _choices(self, parent: Remainder) -> list[Routes]:
         """All routes at once if they are whole, or else each of the likeliest that is not."""

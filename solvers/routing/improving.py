@@ -25,7 +25,6 @@ _PATIENCE = 2e-3  # seconds without a better plan, for each pair of people, befo
 _SHARE, _DIVING_SHARE = 0.25, 1.5  # of a proof's effort, on one core
 _LEAST_ANNEALING = 1 / 32  # of the dives' effort
 _LEAST_EFFORT = 1e-3  # of a search, even with nobody to fetch
-_DIVES_ASTRAY = 30  # without a better plan, before they go back to the best
 
 
 class Improver:
@@ -35,7 +34,7 @@ class Improver:
         self._record = math.inf, math.inf
         self._heard = deque[Sequence[Column]](maxlen=1)
         self._diver: Diver | None = None
-        self._episodes = 0
+        self._returns = 0
         self._steps = self._search()
         self._effort = self._fruitless = self._paced = self._allowance = 0.0
         self._patience = _PATIENCE * len(model.people) ** 2
@@ -119,38 +118,38 @@ class Improver:
         self._publish()
 
     def _polish(self, routes: Sequence[Column]) -> Iterator[float]:
-        yield from self._annealer.search_from(routes)
+        if self._diver and self._diver.root:
+            yield from self._annealer.search_from(routes)
+        else:  # in so large a town, even a brief search would take longer than the dive
+            self._annealer.adopt(routes)
         self._publish()
 
     def _search(self) -> Iterator[float]:
         """Annealing and dives take turns. The annealing's turns grow rarer while it finds nothing."""
-        share, spent = _LEAST_ANNEALING, _HEAD_START
+        share, spent = 1 / 4, _HEAD_START
         while True:
-            if self._diver:
-                yield from self._dives(self._diver, self._effort + spent / share)
+            until = self._effort + spent / share
+            while self._diver and self._effort < until:
+                yield from self._dive(self._diver)
             self._listen()
             started, before = self._effort, self._record
             yield from self._annealer.search_on()
             yield _LEAST_EFFORT
-            spent, share = (
-                self._effort - started,
-                1.0 if self._record < before else max(share / 4, _LEAST_ANNEALING),
-            )
+            spent, share = self._effort - started, max(share / 4, _LEAST_ANNEALING)
+            if self._diver and self._record < before:
+                share = 1.0
+                self._diver.go_on_from(self.routes)
 
-    def _dives(self, diver: Diver, until: float) -> Iterator[float]:
-        """Dives go on from one another while that pays, and then afresh or from the best, in turn."""
-        while self._effort < until:
-            least, astray = diver.value, 0
-            while astray < _DIVES_ASTRAY:
-                before = diver.routes
-                yield from diver.dive()
-                yield _LEAST_EFFORT
-                if diver.routes is not before:
-                    yield from self._polish(diver.routes)
-                least, astray = min(least, diver.value), (astray + 1) * (diver.value >= least)
+    def _dive(self, diver: Diver) -> Iterator[float]:
+        """Dives go on from one another while that pays, and then from the best plan or afresh, in turn."""
+        before = diver.routes
+        yield from diver.dive()
+        yield _LEAST_EFFORT
+        if diver.routes is not before:
+            yield from self._polish(diver.routes)
+        if diver.is_astray:
             self._listen()
-            self._episodes += 1
-            if self._episodes % 2 or not diver.root:
-                diver.go_on_from(self.routes)
-            else:
-                yield from diver.start_afresh(self._episodes)
+            self._returns += 1
+            diver.go_on_from(self.routes)
+            if self._returns % 2 == 0:
+                yield from diver.start_afresh(1 + self._returns // 2)

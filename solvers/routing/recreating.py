@@ -38,6 +38,7 @@ from .tours import (
 MODULUS, _MULTIPLIER = 2_147_483_647, 48_271  # a Lehmer generator runs alike interpreted and compiled
 _MOST_REMOVED, _MOST_STRINGS, _LONGEST_STRING = 16, 4, 6
 _MOST_RETRIED = 12  # of those who were already left behind, in one round
+_MOST_TRUCKS, _NEIGHBOURS = 40, 24  # among more trucks, a person tries only those of so many neighbours
 _BLINK = 40  # one in so many good places is overlooked
 _TIE = 1e-6  # the cost of a turn of length
 
@@ -67,7 +68,7 @@ def ruin_and_recreate(
     tours, accepted, best = all_tours
     every_truck, value = np.ones(len(tours.counts), np.bool_), np.inf
     changed, pool, keys = every_truck.copy(), np.empty_like(tours.truck_of), np.empty(len(tours.truck_of))
-    can_fill = bool(instance.heads.any())
+    tried, can_fill = every_truck.copy(), bool(instance.heads.any())
     for done in range(rounds):
         keeps, first = KEEPS_CALLS * can_fill, 0
         if done:
@@ -80,7 +81,9 @@ def ruin_and_recreate(
                 mend(instance, aim.thrift, tours, truck % len(changed), keeps)
         most_retried = _MOST_RETRIED if done else len(tours.truck_of)
         for index in range(_fill_pool(instance, aim, tours, most_retried, pool, keys, random)):
-            taker = _insert(instance, aim.thrift, tours, pool[index], random)
+            if done and len(tried) > _MOST_TRUCKS:
+                _mark_nearby(instance, tours, pool[index], changed, tried)
+            taker = _insert(instance, aim.thrift, tours, pool[index], tried, random)
             if taker != LEFT:
                 mend(instance, aim.thrift, tours, taker, keeps)
                 changed[taker] = True
@@ -213,11 +216,23 @@ def _fill_pool(
 
 
 @inlined_helper
-def _insert(instance: Instance, thrift: float, tours: Tours, person: int, random: Ints) -> int:
+def _mark_nearby(instance: Instance, tours: Tours, person: int, changed: Flags, tried: Flags) -> None:
+    """The trucks that fetch the person's neighbours, and those that are changed or have little to do."""
+    for truck in range(len(tried)):
+        tried[truck] = changed[truck] or tours.counts[truck] < 2
+    for near in instance.nearest_first[person, :_NEIGHBOURS]:
+        if tours.truck_of[near] >= 0:
+            tried[tours.truck_of[near]] = True
+
+
+@inlined_helper
+def _insert(instance: Instance, thrift: float, tours: Tours, person: int, tried: Flags, random: Ints) -> int:
     """Put the person where that adds least. Returns the truck, which is then to be mended, or LEFT."""
     legs, latest, heads = instance.legs, instance.latest[person], instance.heads[person]
     least, chosen = np.inf, (LEFT, 0, STRAIGHT, STRAIGHT)
     for truck in range(len(tours.counts) if not heads or heads <= tours.free.sum() else 0):
+        if not tried[truck]:
+            continue
         visits, sums, count = tours.visits[truck], tours.sums[truck], tours.counts[truck]
         capacity, demand = instance.capacities[truck], instance.demands[person] & instance.scarce[truck]
         take_room(tours, truck, visits[0, SHELTER], -visits[count, HEADS])  # the last trip can go elsewhere

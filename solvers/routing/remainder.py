@@ -19,7 +19,6 @@ _REACH, _TOLERANCE = 0.2, 0.03  # of a person's mean cost: how far a price may m
 _MOST_SLACK = 0.05  # of a person
 _COLUMNS_PER_ROW = 5  # that are handed on
 _MOST_ROUNDS, _MOST_GRAPHS = 200, 14
-_SETTLED = 0.002  # of the value: a change from one graph to the next
 _SECONDS_PER_ROUND, _SECONDS_PER_PAIR = 6e-6, 5e-6  # by row, and by two people in a graph
 
 
@@ -32,6 +31,7 @@ class Remainder(NamedTuple):
     prices: Floats
     columns: Routes  # once it is solved, those with a share come first
     graph: Graph | None = None
+    graphed: int = 0  # the people who waited when it was built
     value: float = np.inf  # an estimate, with the cost of the routes that are given
     shares: Floats = np.empty(0)
 
@@ -57,13 +57,13 @@ class RemainderSolver:
         effort, self._effort = self._effort, 0.0
         return effort
 
-    def from_afar(self, part: Remainder, last_turn: int) -> Generator[float, None, Remainder]:
-        """Solves it from poor prices, with one graph after another. Yields its effort."""
+    def from_afar(self, part: Remainder, last_turn: int, settled: float) -> Generator[float, None, Remainder]:
+        """Solves it from poor prices, with new graphs until one changes no more than this share of its value."""
         for graphs in range(_MOST_GRAPHS):
             before, rounds = part.value, 8 + 2 * graphs
             part = self.solved(self.with_new_graph(part, last_turn), np.inf, rounds)
             yield self.effort_since()
-            if abs(part.value - before) <= _SETTLED * part.value:
+            if abs(part.value - before) <= settled * part.value:
                 break
         return self.solved(part, np.inf)
 
@@ -73,9 +73,8 @@ class RemainderSolver:
             return part
         self._effort += _SECONDS_PER_PAIR * len(people) ** 2
         arcs, turns = _ARCS_PER_PERSON * len(people), (last_turn, self._end)
-        return part._replace(
-            graph=promising_graph(self._instance, starts, people, turns, part.prices, arcs, self._budget)
-        )
+        graph = promising_graph(self._instance, starts, people, turns, part.prices, arcs, self._budget)
+        return part._replace(graph=graph, graphed=len(people))
 
     def solved(self, part: Remainder, too_much: float, rounds: int = _MOST_ROUNDS) -> Remainder:
         """Its value is infinite if it looks like being too much. Prices are held in a box that moves."""
