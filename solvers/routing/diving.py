@@ -25,11 +25,14 @@ _FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 4, 36, 16  # where dives beat an
 _MOST_PEOPLE_AT_ONCE = 300
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
 _FEWEST_FREED, _MOST_FREED = 35, 70  # people
+_BOLDLY_FREED = 30  # more, once dives have long failed
 _MOST_RETRIED = 12  # of those who are left behind, in one dive
 _WIDTH, _CANDIDATES = 2, 3  # the remainders kept at each depth, and the routes tried in each
-_SETTLED, _NEARLY_SETTLED = 0.002, 0.02  # as `from_afar` takes them: for everybody, and for one dive
+_SETTLED, _NEARLY_SETTLED = 0.0005, 0.02  # as `from_afar` takes them: for everybody, and for one dive
 _STALE = 0.55  # the share of a large graph's people at which it is built anew
 _PATIENCE = 2.5  # dives that fail, for each truck
+_BY_EXCESS = 0.6  # the share of dives that free the routes of most reduced cost
+_SMALL_RISE = 0.04  # of a person's mean cost: after a route that adds so little, no other is tried
 _NOISE = 0.3
 _WORSE = 0.1  # of a route's mean cost: by how much a dive's plan may be worse than the last
 _SURCHARGE = 0.25
@@ -104,11 +107,13 @@ class Diver:
 
     def dive(self) -> Iterator[float]:
         """Yields its effort. The more dives have failed, the worse a plan it may go on with."""
+        if not len(self._instance.reachable):
+            return
         boldness, self._failures = min(1, self._failures / self._patience * 2), self._failures + 1
         random, people, ended = self._random, self._people, list(self._routes)
         is_left = self._sides[:people] > 0
         is_left[[person for route in ended for person, _ in route.stops]] = False
-        is_freed, retried = self._neighbourhood(is_left)
+        is_freed, retried = self._neighbourhood(is_left, boldness)
         freed, kept = self._tabled(list(compress(ended, is_freed))), list(compress(ended, ~is_freed))
         sides = self._sides.copy()
         sides[:people] = 0
@@ -141,23 +146,27 @@ class Diver:
         duals = DualPrices(people, first_penalties(people, cuts) | penalties)
         return Relaxation(duals, self._columns(self.root.columns))
 
-    def _neighbourhood(self, is_left: Flags) -> tuple[Flags, Ints]:
-        """The routes that come near one person at about their turn, and some who are left behind nearby."""
+    def _neighbourhood(self, is_left: Flags, boldness: float) -> tuple[Flags, Ints]:
+        """Routes that come near one person at about their turn, or dear ones; and some who are left nearby."""
         random, instance, left = self._random, self._instance, np.flatnonzero(is_left)
         centre = random.choice(left if len(left) and random.random() < 0.5 else instance.reachable)
         turns = np.minimum(instance.latest, self._last_turn)
         for person, turn in (stop for route in self._routes for stop in route.stops):
             turns[person] = turn
-        apart = (
-            np.minimum(instance.between[centre], instance.between[:, centre]) + abs(turns - turns[centre]) / 4
-        )
+        apart = np.minimum(instance.between[centre], instance.between[:, centre])
         apart[centre] = 0
-        apart *= random.uniform(1, 2, len(apart))
-        order = np.argsort([min(apart[person] for person, _ in route.stops) for route in self._routes])
-        sizes = np.array([len(route.stops) for route in self._routes], np.int64)[order]
-        is_freed = np.zeros(len(order), np.bool_)
-        is_freed[order] = np.cumsum(sizes) - sizes / 2 < random.uniform(_FEWEST_FREED, _MOST_FREED)
-        is_freed &= np.array(list(map(_is_short, self._routes)), np.bool_)
+        apart = (apart + abs(turns - turns[centre]) / 4) * random.uniform(1, 2, len(apart))
+        short = np.flatnonzero(list(map(_is_short, self._routes)))
+        if self.root and random.random() < _BY_EXCESS:
+            routes = self._tabled(self._routes)
+            excess = (routes.costs - (self._prices[routes.rows] * routes.entries).sum(axis=1)).clip(0)
+            keys = -(excess + excess.sum() / (3 * len(short) + 1)) * random.random(len(short))
+        else:
+            keys = np.array([min(apart[person] for person, _ in self._routes[one].stops) for one in short])
+        order, is_freed = short[np.argsort(keys)], np.zeros(len(self._routes), np.bool_)
+        sizes = np.array([len(self._routes[one].stops) for one in order])
+        most = random.uniform(_FEWEST_FREED, _MOST_FREED + boldness * _BOLDLY_FREED)
+        is_freed[order] = np.cumsum(sizes) - sizes / 2 < most
         return is_freed, left[np.argsort(apart[left])[:_MOST_RETRIED]]
 
     def _search(
@@ -181,6 +190,8 @@ class Diver:
                         following = sorted([*following, child], key=lambda one: one.value)[:width]
                     elif child.value < to_beat and not abs(child.value - known) < 1e-6:
                         best, to_beat = child, child.value - 1e-3
+                    if child.value < parent.value * (1 + _SMALL_RISE / self._people):
+                        break
             level = [self._refreshed(one) for one in following]
         return best
 

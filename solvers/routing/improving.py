@@ -69,6 +69,7 @@ class Improver:
         """Ends the thread."""
         self._closing.set()
         if thread := self._thread:
+            thread.join()
             thread.outcome.result()
 
     def keep_pace(self, proof_effort: float) -> None:

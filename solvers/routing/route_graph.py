@@ -16,7 +16,8 @@ from ...domains.loads import first_count, fits
 from .tours import Instance, cost_at
 
 NO_ROW, MOST_STOPS = -1, 32
-_SPANS, _SLOTS = 128, 8  # a stop has a label for each span of turns and share of the seats
+# A stop has a label for each span of turns and share of the seats, with other resources in use and without.
+_SPANS, _SHARES = 128, 8
 _NEIGHBOURS = 24
 _GAIN = -1e-3
 _ROW, _ORIGIN, _TURN, _LOAD, _HEADS, _PARENT, _FIELDS = range(7)
@@ -59,6 +60,7 @@ class _Part(NamedTuple):
     onward: Ints  # by person who waits: the places in `stops` of the nearest, and of the shelters
     everybody: Ints  # the places of those who wait
     span: int
+    slots: int  # for a stop in a span
     end: int  # the last turn to unload
 
 
@@ -86,18 +88,21 @@ def promising_graph(
     """
     legs, count = instance.legs, len(people)
     stops = np.append(people, np.arange(legs.goals - legs.shelters, legs.goals))
-    nearest = np.argsort(instance.between[np.ix_(people, people)], axis=1, kind="stable")[:, :_NEIGHBOURS]
+    between = instance.between[np.ix_(people, people)]
+    # Less the shortest leg to each, or those who board slowly would be nobody's neighbours.
+    nearest = np.argsort(between - between.min(axis=0), axis=1, kind="stable")[:, :_NEIGHBOURS]
     onward = np.hstack((nearest, np.tile(np.arange(count, len(stops)), (count, 1))))
     span = turns[0] // _SPANS + 1
-    size = len(starts) + (turns[0] // span + 2) * len(stops) * _SLOTS
-    labels = _Labels(np.empty(size), np.empty((size, _FIELDS), np.int64), np.empty(size), np.empty(size))
     capacities = np.unique(starts[:, 3]).tolist()
     parts: list[tuple[Ints, Ints, Floats, Ints]] = []
     own = arcs // len(capacities)
     for capacity in capacities:
         budget.check()
+        slots = _SHARES * (2 if capacity > first_count(capacity, instance.guards) else 1)
+        size = len(starts) + (turns[0] // span + 2) * len(stops) * slots
+        labels = _Labels(np.empty(size), np.empty((size, _FIELDS), np.int64), np.empty(size), np.empty(size))
         part = _Part(
-            capacity, starts[starts[:, 3] == capacity], stops, onward, np.arange(count), span, turns[1]
+            capacity, starts[starts[:, 3] == capacity], stops, onward, np.arange(count), span, slots, turns[1]
         )
         pairs, excess = np.empty((8 * own + 2, 2), np.int64), np.empty(8 * own + 2)
         found = _label.sized(size * _NEIGHBOURS, budget)(instance, part, prices, labels, pairs, excess)
@@ -118,9 +123,9 @@ def _label(
 ) -> int:
     """Labels forward, and then lists the best arcs backward, each with the cheapest route through it."""
     values, fields, to_come, costs = labels
-    people, first, width = len(part.everybody), len(part.starts), len(part.stops) * _SLOTS
+    people, first, width = len(part.everybody), len(part.starts), len(part.stops) * part.slots
     last_span = (len(values) - first) // width - 1
-    seen, floors = np.full(len(prices), -1), np.full((len(part.stops), _SLOTS), np.inf)
+    seen, floors = np.full(len(prices), -1), np.full((len(part.stops), part.slots), np.inf)
     values[:] = to_come[:] = np.inf
     found, most = 0, math.inf
     for label in range(first):
@@ -135,7 +140,7 @@ def _label(
         value = values[label]
         if value == np.inf:
             continue
-        span, (place, slot) = (label - first) // width, divmod((label - first) % width, _SLOTS)
+        span, (place, slot) = (label - first) // width, divmod((label - first) % width, part.slots)
         is_person = label >= first and place < people
         if is_back and label >= first and not is_person:
             to_come[label] = 0.0
@@ -145,7 +150,7 @@ def _label(
             if value >= floors[place, slot]:
                 values[label] = np.inf
                 continue
-            for fuller in range(slot, _SLOTS):
+            for fuller in range(slot, slot - slot % _SHARES + _SHARES):
                 floors[place, fuller] = min(floors[place, fuller], value)
         earlier = label
         while earlier >= 0:
@@ -153,18 +158,19 @@ def _label(
         origin, leaves = fields[label, _ORIGIN], fields[label, _TURN]
         aboard, seated = fields[label, _LOAD], fields[label, _HEADS]
         for goal in part.onward[place] if is_person else part.everybody:
-            stop, load, heads, share = part.stops[goal], 0, 0, place % _SLOTS
+            stop, load, heads, share = part.stops[goal], 0, 0, place % _SHARES
             if goal < people:
                 load, heads = aboard + instance.demands[stop], seated + instance.heads[stop]
                 if seen[stop] == step or not fits(load, part.capacity, instance.guards):
                     continue
                 if counts_seats:
-                    share = max(first_count(load, instance.guards) - 1, 0) * _SLOTS // seats
+                    share = max(first_count(load, instance.guards) - 1, 0) * _SHARES // seats
+                share += _SHARES * (load > first_count(load, instance.guards))
             turn = arrival(instance.legs, origin, leaves, stop)
             later = min(max(turn // part.span, span + 1), last_span)
             if turn > part.end or (goal < people and (turn > instance.latest[stop] or later == last_span)):
                 continue
-            target = first + later * width + goal * _SLOTS + share
+            target = first + later * width + goal * part.slots + share
             cost = cost_at(instance.costs, stop, turn) if goal < people else 0.0
             added = cost - prices[stop] * (1 if goal < people else seated)
             if not is_back:
