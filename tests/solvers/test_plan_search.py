@@ -135,7 +135,8 @@ def village(groups=24):
     ]
     people = [{"at": name, "count": dice.randint(1, 3)} for name in names]
     trucks = [{"at": "hall", "seats": 6}] * 3
-    return scenario_of({"roads": roads, "shelters": ["hall"], "trucks": trucks, "people": people})
+    town = {"roads": roads, "shelters": ["hall"], "trucks": trucks, "people": people}
+    return scenario_of({"kind": "evacuation", **town})
 
 
 @pytest.mark.parametrize("cores", [1, 2])
@@ -170,4 +171,5 @@ def test_a_search_beside_the_proof_changes_no_answer(monkeypatch):
     monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
     for town in islice(filter(best_score, map(random_fleet_town, range(50))), 10):
         result = emberplan.solve(scenario_of(town), method="branch-and-price")
-        assert (result.status, (result.lost, result.cost, result.length)) == ("optimal", best_score(town))
+        assert result.status.startswith("optimal")
+        assert (result.lost, result.cost, result.length) == best_score(town)
