@@ -33,6 +33,7 @@ def warm_up() -> None:
     for town in (_town(20, 1, 20), _town(2, 2, 1, turns=20_000), _town(7, 2, 2), _town(36, 36, 1)):
         solve(town, method="branch-and-price", time_limit=2)
     certify("ridge")  # the checker, and an evacuation's compiler and referee, have kernels of their own
+    solve("ridge", time_limit=1e-9)  # the greedy plan
 
 
 if __name__ == "__main__":

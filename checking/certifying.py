@@ -19,11 +19,12 @@ from ..kinds import KINDS, Method, Planning
 from .certificates import checking_budget
 from .constraints import refuse_constraints
 from .keywords import SolveOptions, with_options_listed
-from .loading import ScenarioLike, as_scenario
+from .loading import ScenarioLike
 from .methods import Chain, chain_to_solve
 from .refereeing import Attempt, attempt, require_sound
 from .settings import Settings, Watcher
 from .spelling_out import compile_scenario
+from .timed_loading import load_in_time
 from .verdicts import give_verdict
 
 _SOLVERS_SHARE = 2 / 3  # of the time that is left; the checker has the rest
@@ -43,8 +44,7 @@ def certify(
 
     The errors are those of `solve`, but the time limit holds for solving and checking together.
     """
-    settings = Settings(**options)
-    loaded = as_scenario(scenario)
+    loaded, settings = load_in_time(scenario, Settings(**options))
     if out is not None:
         check_outputs([(Path(out), CERTIFICATE)], [loaded])
     made = certify_scenario(loaded, solver, settings, Watcher())

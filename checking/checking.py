@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
 
 from ..adapters.scenarios.sources import name_of
+from ..adapters.stoppable import within
 from ..core.budget import Budget, OutOfBudgetError
 from ..core.errors import ScenarioError, SolverError
 from ..core.results import CheckResult, Verdict, is_proved
@@ -15,12 +17,14 @@ from .compiling import task_fault
 from .constraints import constraints_of, under_constraints
 from .differences import find_difference
 from .keywords import SolveOptions, with_options_listed
-from .loading import ScenarioLike, as_scenario
+from .loading import ScenarioLike
 from .methods import Chain, chains_to_check, takes_heuristic
 from .refereeing import Attempt, attempt
 from .settings import Settings, Watcher
+from .timed_loading import LoadingTooLongError, is_large, load_in_time
 from .verdicts import give_verdict
 
+_SECONDS_FOR_THE_TASK = 1.0  # at least
 _SECONDS_WITHOUT_A_WITNESS = 1.0  # for the native solver, when CP-SAT is sure to refuse the scenario
 
 
@@ -32,7 +36,11 @@ def check(scenario: ScenarioLike, **options: Unpack[SolveOptions]) -> CheckResul
     Raises ScenarioError on bad input. A solver's crash is the verdict `error`.
     """
     settings = Settings(**options)
-    return check_scenario(as_scenario(scenario), settings, Watcher())
+    try:
+        loaded, settings = load_in_time(scenario, settings, runs=2)
+    except LoadingTooLongError as error:
+        return error.as_check()
+    return check_scenario(loaded, settings, Watcher())
 
 
 def check_scenario(
@@ -73,8 +81,16 @@ def _cross_check(scenario: Scenario, settings: Settings, watcher: Watcher, may_c
         name=scenario.name, path=scenario.path, verdict=verdict, reason=reason, results=results
     )
     # Solvers that read the same wrong task agree, so the referee reads the task too.
-    if verdict in (Verdict.AGREE, Verdict.CERTIFIED) and (fault := task_fault(planning, scenario.problem)):
-        return replace(checked, verdict=Verdict.DISAGREE, reason=f"the compiler is at fault in {fault}")
+    if verdict in (Verdict.AGREE, Verdict.CERTIFIED):
+        check_task = partial(task_fault, planning, scenario.problem)
+        try:
+            clock = budget.share(max(budget.remaining, _SECONDS_FOR_THE_TASK))
+            fault = within(clock, check_task) if is_large(scenario) else check_task()
+        except OutOfBudgetError:
+            reason = f"the referee did not finish checking the task: {budget.stop_reason}"
+            return replace(checked, verdict=Verdict.INCONCLUSIVE, reason=reason)
+        if fault:
+            return replace(checked, verdict=Verdict.DISAGREE, reason=f"the compiler is at fault in {fault}")
     try:
         if verdict is not Verdict.ERROR and (
             found := find_difference(scenario, planning, runs, settings, watcher)

@@ -13,6 +13,7 @@ from ..domains.evacuation.dividing import with_first_trucks
 from ..domains.evacuation.rules import EvacuationProblem, Plan
 from ..domains.evacuation.schema import EvacuationSchema
 from ..domains.evacuation.task import EvacuationTask, Tours
+from ..solvers.routing.evacuation.measuring import once_measured
 from .row import CPSAT, Fits, KindOf, MakeModel, MethodOf, PlanningOf, SolutionReaders, SolveOf, WriteModel
 
 if TYPE_CHECKING:
@@ -24,14 +25,14 @@ if TYPE_CHECKING:
 def _branch_and_price() -> SolveOf[EvacuationTask, Tours]:
     from ..solvers.branch_and_price.evacuation import solve
 
-    return solve
+    return once_measured(solve)
 
 
 @Deferred
 def _whole_model() -> SolveOf[EvacuationTask, Tours]:
     from ..solvers.cpsat.evacuation.whole_model import solve
 
-    return solve
+    return once_measured(solve)
 
 
 @Deferred
@@ -45,7 +46,7 @@ def _whole_model_fits() -> Fits[EvacuationTask]:
 def _staged() -> SolveOf[EvacuationTask, Tours]:
     from ..solvers.cpsat.evacuation.staged import solve
 
-    return solve
+    return once_measured(solve)
 
 
 @Deferred
@@ -105,7 +106,7 @@ KIND = KindOf[EvacuationProblem](
             MethodOf(
                 name="a-star",
                 solver="astar",
-                solve=a_star.solve,
+                solve=once_measured(a_star.solve),
                 fits=a_star.fits,
                 heuristics=("nearest", "zero"),
             ),

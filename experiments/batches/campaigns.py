@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from ...adapters.scenarios.trip_files import Trip
 from ...checking.checking import bad_input, check_scenario
-from ...checking.loading import content_hash, load, load_trip
+from ...checking.loading import content_hash, load_trip
 from ...checking.settings import Settings, Watcher
+from ...checking.timed_loading import LoadingTooLongError, load_in_time
 from ...core.errors import ScenarioError
 from ...core.results import CheckResult, Result, Status, Verdict
 from ...core.scenario import Scenario
@@ -30,6 +31,7 @@ class Row:
 @dataclass(frozen=True)
 class _Task:
     scenario: Scenario
+    settings: Settings  # with the time that reading has left
     sha256: str | None
     trip: Trip | None
 
@@ -49,7 +51,7 @@ class Campaign:
             if isinstance(task, Row):
                 yield task
                 continue
-            checked = check(partial(_check, task.scenario, self.settings, watcher))
+            checked = check(partial(_check, task.scenario, task.settings, watcher))
             if watcher.interrupt.is_set():
                 yield Row(checked)  # shown, but not written down as done
                 raise KeyboardInterrupt
@@ -57,11 +59,12 @@ class Campaign:
 
     def run_on(self, workers: "Workers") -> Iterator[Row]:
         """Rows in the order that they end. A worker is sent the loaded scenario, and reads no file."""
-        settings = replace(self.settings, cores=workers.cores_each)
 
         def job(task: _Task) -> Job[Row]:
             return Job(
-                call=partial(_check_on_worker, task.scenario, settings),
+                call=partial(
+                    _check_on_worker, task.scenario, replace(task.settings, cores=workers.cores_each)
+                ),
                 finish=lambda checked: self._finish(held_to_length(checked, task.trip), task.sha256),
                 lost=lambda how: self._finish(_crashed(task.scenario, how), task.sha256),
             )
@@ -73,14 +76,21 @@ class Campaign:
         """The work for a path or a trip, or its row if there is none to do."""
         path, trip = (given, None) if isinstance(given, str) else (given.path, given)
         try:
-            scenario = load_trip(trip) if trip else load(path, charge_pickup_turn=self.charge_pickup_turn)
+            scenario, settings = load_in_time(
+                load_trip(trip) if trip else path,
+                self.settings,
+                runs=2,
+                charge_pickup_turn=self.charge_pickup_turn,
+            )
             if not self.journal:
-                return _Task(scenario, None, trip)
+                return _Task(scenario, settings, None, trip)
             sha256 = content_hash(scenario)
+        except LoadingTooLongError as error:
+            return Row(error.as_check())  # not written down, as the log may hold an answer
         except ScenarioError as error:
             return self._finish(bad_input(path, error), None)
         earlier = self.journal.recall(path, scenario.name, sha256)
-        return Row(earlier, reused=True) if earlier else _Task(scenario, sha256, trip)
+        return Row(earlier, reused=True) if earlier else _Task(scenario, settings, sha256, trip)
 
     def _finish(self, checked: CheckResult, sha256: str | None) -> Row:
         if self.journal:

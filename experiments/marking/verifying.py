@@ -10,10 +10,11 @@ from ...adapters.outputs.csv_files import is_table
 from ...adapters.scenarios.sources import STDIN
 from ...adapters.submissions.plan_files import plan_paths, read_plan_text
 from ...checking.constraints import constrained, under_constraints
-from ...checking.loading import ScenarioLike, as_scenario
+from ...checking.loading import ScenarioLike
 from ...checking.reasons import cost_in_full
 from ...checking.settings import DEFAULT_TIME_LIMIT, ConstraintLike, Settings, Watcher
 from ...checking.solving import solve_for_proof
+from ...checking.timed_loading import load_in_time
 from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError, ScenarioError, SolverError
@@ -50,12 +51,11 @@ def verify(
     `origin` says whether coordinates count from 0 or 1; by default each plan's starts decide.
     Raises ScenarioError for a bad scenario or option. A bad plan file only costs its own result.
     """
-    loaded = as_scenario(scenario)
+    settings = Settings(horizon=horizon, constraints=constraints, time_limit=time_limit)
+    loaded, settings = load_in_time(scenario, settings)
     given = listed(loaded, plans)
     gather_plans(loaded, [item for item in given if isinstance(item, str)])  # refuses before the solve
-    grader = Grader(
-        loaded, Settings(horizon=horizon, constraints=constraints, time_limit=time_limit), Watcher(), origin
-    )
+    grader = Grader(loaded, settings, Watcher(), origin)
     answers: list[Answer] = []
     for index, item in enumerate(given):
         if isinstance(item, str):

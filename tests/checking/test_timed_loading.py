@@ -7,7 +7,7 @@ import time
 import pytest
 
 import emberplan
-from emberplan.checking import timed_loading
+from emberplan.checking import checking, timed_loading
 from emberplan.checking.settings import Settings
 from emberplan.core.budget import Budget
 from emberplan.domains.evacuation import schema
@@ -53,3 +53,27 @@ def test_bad_input_is_still_bad_input(town, tmp_path):
     (tmp_path / "roads.csv").write_text("from,to,seconds\na,b,soon\n")
     with pytest.raises(emberplan.ScenarioError, match=r"roads\.csv: line 2"):
         timed_loading.load_in_time(town, Settings())
+
+
+def test_python_gets_an_answer_that_says_so_too(town):
+    assert emberplan.solve(town, solver="cpsat", time_limit=0.01).status == "unknown"
+    assert emberplan.check(town, time_limit=0.01).verdict == "inconclusive"
+
+
+def test_check_and_verify_stop_while_they_read(town, cli):
+    assert cli("check", town, "--time-limit", "0.01").code == 4
+    assert cli("verify", town, "plan.txt", "--time-limit", "0.01").code == 4
+
+
+@pytest.mark.parametrize("solver", ["astar", "cpsat"])
+def test_there_is_a_plan_even_with_no_time_to_measure_the_roads(solver):
+    result = emberplan.solve("ridge", solver=solver, time_limit=1e-9)
+    assert (result.status, "greedy" in result.reason) == ("feasible", True)
+
+
+def test_no_solvers_agree_on_a_task_that_was_not_checked_in_time(monkeypatch):
+    monkeypatch.setattr(checking, "is_large", lambda _: True)
+    monkeypatch.setattr(checking, "task_fault", lambda *_: [time.sleep(0.01) for _ in range(500)])
+    monkeypatch.setattr(checking, "_SECONDS_FOR_THE_TASK", 0)
+    monkeypatch.setattr(checking, "Budget", lambda *_, **__: Budget(1e-9))
+    assert emberplan.check("ridge").verdict == "inconclusive"

@@ -7,13 +7,13 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ...adapters.outputs.csv_files import table_of, write_csv
-from ...checking.loading import load
 from ...checking.settings import Settings
+from ...checking.timed_loading import LoadingTooLongError, load_in_time
 from ...core.grades import COLUMNS
 from ...experiments.marking.verifying import Answer, Grader, gather_plans
 from ..views.grades import grade_lines
 from . import exit_codes, options
-from .output import print_lines
+from .output import print_lines, print_message
 from .output_files import OutputFiles
 from .watching import watching
 
@@ -40,7 +40,11 @@ def verify(
       emberplan verify assignment answer.txt
       emberplan verify start.txt handed-in/ --csv grades.csv
     """
-    scenario = load(file, charge_pickup_turn=charge_pickup_turn)
+    try:
+        scenario, settings = load_in_time(file, settings, charge_pickup_turn=charge_pickup_turn)
+    except LoadingTooLongError as error:
+        print_message(str(error))
+        raise Exit(exit_codes.ExitCode.UNDECIDED) from None
     paths = gather_plans(scenario, plans)
     files = OutputFiles((csv, table_of(COLUMNS)), scenarios=[scenario], settings=[settings], inputs=paths)
     with watching(scenario.name) as watcher:
