@@ -13,7 +13,7 @@ from .output import print_lines, print_message
 
 def generate(
     kind: Annotated[str, Argument(metavar="KIND", help="rescue, evacuation, convoy, parking or route.")],
-    count: Annotated[int, Option(metavar="N", help="How many scenarios. More than one needs --out.")] = 1,
+    count: Annotated[int, Option(metavar="N", help="How many, up to 99,999. Several need --out.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="The same seed gives the same files.")] = 0,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder.")] = None,
     format: Annotated[str, Option(metavar="NAME", help="yaml, or txt for a framed rescue map.")] = "yaml",
@@ -40,7 +40,7 @@ def generate(
         Option(
             metavar="N",
             help="Rows and columns. Rescue: 6. Evacuation: 4. Convoy: 3. Route: 32. "
-            "Parking: drawn from 4 to 40.",
+            "Parking: drawn from 4 to 40. A town may have up to 100, and a route 4,096.",
         ),
     ] = None,
     rows: Annotated[int | None, Option(metavar="N", help="Overrides --size. Not for parking.")] = None,
@@ -52,7 +52,10 @@ def generate(
     seats: Annotated[int | None, Option(metavar="N", help="Evacuation: of each truck, 6 by default.")] = None,
     shelters: Annotated[int | None, Option(metavar="N", help="Evacuation: 1 by default.")] = None,
     fire: Annotated[
-        float | None, Option(metavar="SHARE", help="How much burns. Rescue: 0 to 0.5. Evacuation: 0 to 1.")
+        float | None,
+        Option(
+            metavar="SHARE", help="How much burns. Rescue: 0 to 0.5. Evacuation: 0 to 1, and 0.75 by default."
+        ),
     ] = None,
     rules: Annotated[
         str | None,
@@ -68,14 +71,22 @@ def generate(
         Option(
             metavar="NAMES",
             help="Rescue: constraints to draw, between commas: first, closed, at-most, seats; or mixed, "
-            "for some of them on each map. Each makes the best plan worse.",
+            "for some of them on each map. Each makes the best plan worse, as A* must prove in 10,000 nodes.",
         ),
     ] = None,
     scramble: Annotated[
-        int | None, Option(metavar="N", help="Convoy: start this many random moves from the goal.")
+        int | None,
+        Option(
+            metavar="N",
+            help="Convoy: start this many random moves from the goal. By default 30, or up to 9 cells any "
+            "solvable board.",
+        ),
     ] = None,
     start: Annotated[
-        str | None, Option(metavar="random", help="Parking: give each lot a starting board of its own.")
+        str | None,
+        Option(
+            metavar="random", help="Parking, up to size 10,000: give each lot a starting board of its own."
+        ),
     ] = None,
 ) -> None:
     """Make seeded scenarios, solvable unless asked otherwise.

@@ -39,7 +39,8 @@ def grade(
 ) -> None:
     """Grade a class: SUBMISSIONS/STUDENT/MAP.txt against MAPS/MAP.*
 
-    Each map is solved once. A missing or unreadable file marks its own row, and stops nothing.
+    Each map is solved once, and its first mistakes share its time limit. A missing or unreadable file
+    marks its own row, and stops nothing.
 
     \b
     Example:

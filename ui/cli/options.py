@@ -35,8 +35,9 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     "method": (
         list[str] | None,
         "NAME",
-        "Rescue: a-star, branch-and-price, whole-model or staged. By default a solver takes its first "
-        "method that can finish. Except in solve it may be repeated, or be all.",
+        "Rescue and evacuation: a-star, branch-and-price, whole-model or staged. Convoy: a-star, ida-star "
+        "or whole-model. It implies its solver, which otherwise takes its first method that can finish. "
+        "In check, horizon and compare it may be repeated, or be all.",
     ),
     "heuristic": (
         str | None,
@@ -57,7 +58,7 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
         "The most turns, moves or steps. Overrides the scenario's. Not for parking.",
     ),
     "time_limit": (float, "SECONDS", "For each solver run; 0 means none."),
-    "seed": (int, "N", "Seeds the solvers' random choices."),
+    "seed": (int, "N", "Seeds the random choices; up to 2,147,483,647."),
     "first_horizon": (int | None, "N", "Whole-model: the first horizon to try. The answer stays the same."),
     "horizon_growth": (float | None, "X", "Whole-model: the factor from one horizon to the next, above 1."),
     "tries": (int | None, "N", "Min-conflicts: the most repairs after one start. By default 100 + 2 x size."),
@@ -65,7 +66,8 @@ _SETTINGS: dict[str, tuple[Any, str, str]] = {
     "start": (
         str | None,
         "NAME",
-        "Min-conflicts: random (the default up to size 100,000) or greedy, in place of a scenario's board.",
+        "Min-conflicts: random (the default up to size 100,000), or greedy, which gives each row in turn a "
+        "column with the fewest conflicts. It replaces a scenario's board.",
     ),
 }
 ALL_SETTINGS = tuple(_SETTINGS)

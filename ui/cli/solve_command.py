@@ -57,7 +57,11 @@ def solve(
     charge_pickup_turn: options.ChargePickupTurn = False,
     trace: Annotated[
         bool,
-        Option("--trace", help="Show every state or step of the plan, or every repair of min-conflicts."),
+        Option(
+            "--trace",
+            help="Show every state or step of the plan, or every repair of min-conflicts. With --json it "
+            "goes to standard error.",
+        ),
     ] = False,
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
