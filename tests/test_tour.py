@@ -3,11 +3,13 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 TOUR = Path(__file__).parent.parent / "docs" / "tour.ipynb"
 
 
+@pytest.mark.slow
 def test_the_tour(tmp_path, monkeypatch):
     for folder in ("IPYTHONDIR", "JUPYTER_DATA_DIR"):  # a user's own kernel may be another Python
         monkeypatch.setenv(folder, str(tmp_path / folder))
