@@ -70,7 +70,7 @@ class LeastCost(Stage, Generic[Plan]):
         self._best, self._scale = best, problem.scale
         self._cost = int(score.cost * problem.scale)
         self.lost, people = score.lost, problem.people
-        # A best plan never idles for long.
+        # A plan of least cost never goes for `last_useful_turn` without a pickup.
         last = min(len(people) * problem.last_useful_turn, NEVER)
         latest = np.minimum(problem.affordable(best.horizon, self.lost, self._cost), last)
         may_be_left = problem.may_be_left(best.horizon, self.lost)

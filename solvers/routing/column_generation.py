@@ -246,6 +246,10 @@ class ColumnGeneration:
         )
         centre, estimate, reach, near = best.duals.people, best.bound, _FIRST_REACH, _NEAR_ENOUGH
         master.hold_prices(centre, reach)
+        # A box that has no feasible prices leaves the master unbounded. To branch with no solution is blind,
+        # and would wander among the timetables that tie.
+        while not master.solve() and reach < np.abs(centre).max(initial=0):
+            master.hold_prices(centre, reach := 16 * reach)
         while duals := master.solve():
             value = master.value() * UNITS
             tolerance = max(_CONVERGED * UNITS, near * min(ceiling - value, value / 100))

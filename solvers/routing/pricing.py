@@ -20,6 +20,8 @@ from .reduced_costs import FORBIDDEN, ReducedCosts
 
 _NEIGHBOURS = 24  # where there are shelters
 _BEAM = 3  # labels a stop, in rough pricing
+_GUIDED_BEAM = 6  # with completion bounds
+_DRIFT = 0.5  # of the most that a route could have gained since they were worked out
 _CROWDED = 5  # labels a stop, from which completion bounds repay their cost
 _COMPLETION_WIDTH = 10  # labels a stop: fewer make those bounds quicker and weaker
 _FOR_LOADS = 4  # where labels differ in load too, these three are so many times greater
@@ -171,8 +173,8 @@ class _OneCapacity:
                 completion = self._completion_bounds(
                     costs, waits, self._routes(costs, waits, _BEAM, NO_LIMITS).least
                 )
-            limits = Limits(completion.before, completion.drift(costs) // 2 + UNITS)
-            rough = self._routes(costs, waits, 2 * _BEAM, limits)
+            limits = Limits(completion.before, int(completion.drift(costs) * _DRIFT) + UNITS)
+            rough = self._routes(costs, waits, _GUIDED_BEAM, limits)
             self._rough = costs.stops, rough.least
             if roughly:
                 return rough

@@ -1,6 +1,7 @@
 """Branch-and-price on a list of a town's routes, against a brute force."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -91,3 +92,21 @@ def test_inspection_prices_each_route_and_drops_the_dear_ones():
     is_made = pricing.is_within(costs, found.least, 25)
     assert set(map(tuple, np.argwhere(is_made).tolist())) == {stop for one in near for stop in one.stops}
     assert set(filter(pricing.allow, truth)) == near
+
+
+def test_column_generation_recovers_from_a_box_with_no_feasible_prices(monkeypatch):
+    """Priced above what leaving them behind is charged, people make the master problem unbounded."""
+    converge, outcomes = ColumnGeneration._converge, []
+
+    def from_afar(own, master, best, windows, ceiling, is_enough):
+        if own._objective.has_charges:
+            far = replace(best, duals=replace(best.duals, people=best.duals.people + 1e4))
+            outcomes.append(converge(own, master, far, windows, ceiling, lambda _: False))
+        return converge(own, master, best, windows, ceiling, is_enough)
+
+    monkeypatch.setattr(ColumnGeneration, "_converge", from_afar)
+    monkeypatch.setattr(Incumbent, "run_heuristic", lambda *_: None)
+    for seed in range(8):
+        emberplan.solve(scenario_of(random_town(seed) | {"leave_behind": True}), method="branch-and-price")
+    assert outcomes
+    assert all(outcomes)

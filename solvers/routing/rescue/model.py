@@ -29,8 +29,11 @@ class RescueModel(RoutingModel):
         self._last_turns = np.array([person.last_turn for person in task.people], np.int64)
         self._leave_by: dict[int | None, Ints] = {None: distances.last_safe_turn}
 
-        # Once nothing changes, one truck can tour its part of a two-way map after the others have left.
-        # With one-way moves, the trucks get from each pickup to the next by moving one at a time.
+        # After the last change, with n places, k trucks and p people: trucks that can each get out alone are
+        # all out in n + 2k turns, if the nearest to an exit goes first and each sets out two turns later.
+        # If every move has a way back, one truck in each part of the map lets the others leave, tours the
+        # part in 2n turns, and leaves. Otherwise, as trucks have no names, they get from each pickup to the
+        # next in kn single moves into empty places.
         fetching = 3 * places if task.is_symmetric else people * trucks * places
         self.last_useful_turn = task.last_change + fetching + places + 2 * trucks + 1
 
