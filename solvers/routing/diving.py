@@ -35,7 +35,7 @@ _BY_EXCESS = 0.6  # the share of dives that free the routes of most reduced cost
 _SMALL_RISE = 0.04  # of a person's mean cost: after a route that adds so little, no other is tried
 _NOISE = 0.3
 _WORSE = 0.1  # of a route's mean cost: by how much a dive's plan may be worse than the last
-_SURCHARGE = 0.25
+_SURCHARGE = 0.2  # for each dive that somebody stays behind, as to leave another may be a way on
 
 
 def is_worth_diving(model: RoutingModel) -> bool:
@@ -55,7 +55,7 @@ class Diver:
         self._sides = np.array([0] * self._people + [*model.rooms.free, *model.fleet], np.int64)
         self._sides[instance.reachable] = 1
         self._prices = np.zeros(len(self._sides))  # the root's, or else each person's latest
-        self._charges = np.zeros(self._people)
+        self._charges, self._surcharges = np.zeros((2, self._people))
         self._routes: list[Column] = []
         self._least, self._failures = (
             np.inf,
@@ -104,23 +104,28 @@ class Diver:
     def go_on_from(self, routes: Sequence[Column]) -> None:
         self._routes = list(routes)
         self._least, self._failures = self._value(), 0
+        self._surcharges[:] = 0
 
     def dive(self) -> Iterator[float]:
         """Yields its effort. The more dives have failed, the worse a plan it may go on with."""
         if not len(self._instance.reachable):
             return
         boldness, self._failures = min(1, self._failures / self._patience * 2), self._failures + 1
-        random, people, ended = self._random, self._people, list(self._routes)
+        people = self._people
         is_left = self._sides[:people] > 0
-        is_left[[person for route in ended for person, _ in route.stops]] = False
+        is_left[[person for route in self._routes for person, _ in route.stops]] = False
         is_freed, retried = self._neighbourhood(is_left, boldness)
-        freed, kept = self._tabled(list(compress(ended, is_freed))), list(compress(ended, ~is_freed))
+        freed, kept = (
+            self._tabled(list(compress(self._routes, is_freed))),
+            list(compress(self._routes, ~is_freed)),
+        )
         sides = self._sides.copy()
         sides[:people] = 0
-        sides[retried] = sides[[p for route in compress(ended, is_freed) for p, _ in route.stops]] = 1
+        sides[retried] = sides[[p for route in compress(self._routes, is_freed) for p, _ in route.stops]] = 1
         sides[people:] = [*self._model.rooms.after(kept).free, *self._model.fleet]
         np.subtract.at(sides, [self._model.legs.goals + route.truck for route in kept], 1)
-        charges = self._charges * (1 + _SURCHARGE * is_left * boldness)  # to leave another is a way on
+        self._surcharges += _SURCHARGE * boldness * is_left
+        charges = self._charges * (1 + self._surcharges)
         value = freed.costs.sum() + charges[retried].sum()
         to_beat = value + _WORSE * boldness * freed.costs.sum() / max(len(freed.costs), 1)
         if self.root:
@@ -134,8 +139,8 @@ class Diver:
         yield self._solver.effort_since()
         if found := (yield from self._search(part, to_beat, value, _WIDTH)):
             self._routes = kept + self._columns(found.given)
-            if (value := self._value()) < self._least:
-                self._least, self._failures = value, 0
+            if self._value() < self._least:
+                self.go_on_from(self._routes)
 
     def start_for(self, objective: Objective, cuts: Sequence[Cut]) -> Relaxation:
         """The root's prices and columns, from which a tree's root has little left to do."""
@@ -147,7 +152,7 @@ class Diver:
         return Relaxation(duals, self._columns(self.root.columns))
 
     def _neighbourhood(self, is_left: Flags, boldness: float) -> tuple[Flags, Ints]:
-        """Routes that come near one person at about their turn, or dear ones; and some who are left nearby."""
+        """Routes that come near one person at about their turn, or dear ones; and some left nearby."""
         random, instance, left = self._random, self._instance, np.flatnonzero(is_left)
         centre = random.choice(left if len(left) and random.random() < 0.5 else instance.reachable)
         turns = np.minimum(instance.latest, self._last_turn)

@@ -15,7 +15,7 @@ from .simplex import LinearProgram
 from .tours import Instance
 
 _ARCS_PER_PERSON = 700
-_REACH, _TOLERANCE = 0.2, 0.03  # of a person's mean cost: how far a price may move, and a gain to ignore
+_REACH, _TOLERANCE = 0.5, 0.05  # of a person's mean cost: how far a price may move, and a gain to ignore
 _MOST_SLACK = 0.05  # of a person
 _COLUMNS_PER_ROW = 5  # that are handed on
 _MOST_ROUNDS, _MOST_GRAPHS = 200, 14
@@ -58,7 +58,7 @@ class RemainderSolver:
         return effort
 
     def from_afar(self, part: Remainder, last_turn: int, settled: float) -> Generator[float, None, Remainder]:
-        """Solves it from poor prices, with new graphs until one changes no more than this share of its value."""
+        """Solves it from poor prices, until a new graph changes no more than this share of its value."""
         for graphs in range(_MOST_GRAPHS):
             before, rounds = part.value, 8 + 2 * graphs
             part = self.solved(self.with_new_graph(part, last_turn), np.inf, rounds)
@@ -114,7 +114,7 @@ class RemainderSolver:
                 missed, repeated = program.solution()[:slacks].reshape(2, -1)[:, :count]
                 if missed @ (program.costs[:count] < charges) + repeated.sum() < _MOST_SLACK:
                     break
-                reach *= 2
+                reach *= 3
         shares = program.solution()[slacks:]
         order = np.argsort(program.reduced_costs[slacks:] - shares, kind="stable")[
             : _COLUMNS_PER_ROW * len(rows)

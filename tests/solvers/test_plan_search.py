@@ -1,4 +1,4 @@
-"""The searches that only find plans: their moves against full replays, and their plans against brute force."""
+"""The searches that only find plans: their moves against replays, and their plans against brute force."""
 
 import random
 import threading
