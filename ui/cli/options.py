@@ -28,6 +28,15 @@ RequireOptimal = Annotated[
     bool, Option("--require-optimal", help="Exit with 1 unless every plan has the least cost.")
 ]
 OutInstead = Annotated[Path | None, Option(metavar="FILE", help="Write it here instead of printing it.")]
+Exports = Annotated[
+    list[Path] | None,
+    Option(
+        "--export",
+        metavar="FILE",
+        help="Also write a route as .geojson or .gpx. An evacuation may be those, .gpkg, the drivers' .csv, "
+        "or their sheets to print, as .html. May be repeated.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line, in place of text.")]
 
 # By the field of Settings that each one fills: its type, its metavar and its help.

@@ -11,14 +11,29 @@ from ...adapters.outputs.result_files import check_outputs
 from ...checking.settings import Settings
 from ...core.clock import SOLVER_CLOCK
 from ...core.errors import ScenarioError
+from ...core.results import Result
 from ...core.scenario import Scenario
 from ..views.pace import Pace, SkippedError, keeping
+from ..views.plan_exports import exporter
 from .exit_codes import ExitCode, gravest
 from .output import print_message
 from .watching import stop_on_ctrl_c
 
 # A command may pass its time limit by 10% and 3 s. Half of the seconds are for starting and ending.
 _SHARE_OF_LIMIT, _SPARE_SECONDS = 1.1, 1.5
+
+Writer = tuple[Path | None, Callable[[Path], object]]
+
+
+class Exports:
+    """Each `--export`. Give `OutputFiles` the `outputs`, and its `write` the `writers`."""
+
+    def __init__(self, files: Iterable[Path] | None, scenario: Scenario) -> None:
+        self.outputs = [(file, None) for file in files or ()]
+        self._exporters = {file: exporter(file, scenario) for file, _ in self.outputs}
+
+    def writers(self, result: Result) -> list[Writer]:
+        return [(file, lambda path: self._exporters[path](result)) for file in self._exporters]
 
 
 class OutputFiles:
@@ -41,9 +56,7 @@ class OutputFiles:
         self._deadline = SOLVER_CLOCK.now() + seconds
         self._codes: set[ExitCode] = set()
 
-    def write(
-        self, *writers: tuple[Path | None, Callable[[Path], object]], interrupted: bool = False
-    ) -> None:
+    def write(self, *writers: Writer, interrupted: bool = False) -> None:
         """Ctrl-C, now or earlier, skips what is slow. A second one quits."""
         pace = Pace(threading.Event(), self._deadline, print_message)
         if interrupted:

@@ -2,7 +2,6 @@
 
 import json
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,7 +26,6 @@ from ...core.scenario import Scenario
 from ...core.searches import SearchRecord
 from ...experiments.search_recording import record_scenario
 from ..views.certificates import certificate_facts
-from ..views.kinds import VIEWS
 from ..views.pace import SkippedError, current_pace
 from ..views.pictures import check_picture, needs_trace, write_picture
 from ..views.search.files import kind_of_search_file, write_search
@@ -35,7 +33,7 @@ from ..views.search.table import search_facts
 from ..views.solution import solution_lines, trace_lines
 from . import exit_codes, options
 from .output import print_lines, print_message
-from .output_files import OutputFiles
+from .output_files import Exports, OutputFiles
 from .watching import watching
 
 _PICTURE_AS_OUTPUTS = 4  # it takes as long as so many exports
@@ -73,13 +71,7 @@ def solve(
         Path | None,
         Option(metavar="FILE", help="Also draw it, as .png, .svg or .html, or for most kinds .gif."),
     ] = None,
-    export: Annotated[
-        Path | None,
-        Option(
-            metavar="FILE",
-            help="Also write a route as .geojson or .gpx, or an evacuation as .geojson or a drivers' .csv.",
-        ),
-    ] = None,
+    export: options.Exports = None,
     search: Annotated[
         Path | None,
         Option(metavar="FILE", help="Solve by A*, and record its search as a .csv table or an .html page."),
@@ -101,9 +93,9 @@ def solve(
       emberplan solve parking-8 --seed 3 --trace
       emberplan solve sort-easy --search search.html --heuristic manhattan --versus misplaced
       emberplan solve mountains --plot route.png
-      emberplan solve town --plot town.png --export drivers.csv
+      emberplan solve town --plot town.png --export drivers.csv --export plan.geojson
     """
-    outputs = bool(export) + _PICTURE_AS_OUTPUTS * bool(plot)
+    outputs = len(export or ()) + _PICTURE_AS_OUTPUTS * bool(plot)
     try:
         scenario, settings = load_in_time(
             file, settings, outputs=outputs, charge_pickup_turn=charge_pickup_turn
@@ -115,7 +107,7 @@ def solve(
         raise Exit(exit_codes.ExitCode.UNDECIDED) from None
     scenario = constrained(scenario, settings)
     require_planning(scenario)
-    write_export = _exporter(scenario, export) if export else lambda result: None
+    exports = Exports(export, scenario)
     if plot:
         check_picture(plot, scenario)
     if versus is not None and not search:
@@ -128,7 +120,7 @@ def solve(
     files = OutputFiles(
         (out, RESULT),
         (certificate, CERTIFICATE),
-        (export, None),
+        *exports.outputs,
         (plot, None),
         (search, kind_of_search_file(search) if search else None),
         scenarios=[scenario],
@@ -147,7 +139,7 @@ def solve(
     files.write(
         (out, lambda path: write_text(path, result_json() + "\n")),
         (certificate, lambda path: write_certificate(path, made) if made else None),
-        (export, lambda path: write_export(result)),
+        *exports.writers(result),
         (plot, lambda path: _draw(path, scenario, result)),
         (search, lambda path: write_search(path, record) if record else None),
         interrupted=watcher.interrupt.is_set(),
@@ -173,17 +165,3 @@ def _json_of(result: Result, record: SearchRecord | None, made: Certificate | No
     if record:
         return json.dumps(result.to_dict() | {"search": record.to_dict()})
     return json.dumps(made.to_dict()) if made else result_as_json(result)
-
-
-def _exporter(scenario: Scenario, file: Path) -> Callable[[Result], None]:
-    view = VIEWS[scenario.kind]
-    if view.exporter is None:
-        raise ScenarioError(f"{scenario.path}: a {scenario.kind} scenario has no --export; --out writes JSON")
-    write = view.exporter(file, scenario.problem)
-
-    def export(result: Result) -> None:
-        if result.plan is None:
-            raise SkippedError("there is no plan")
-        write(result)
-
-    return export
