@@ -16,18 +16,18 @@ from ..plots.town_frame import TownFrame
 from ..text import printable
 from .schedule import closing_turn, name_of
 
-_WIDTH = 20_000
+WIDTH = 20_000
 _MOST_ROADS = 60_000  # those nearest the middle
 _MOST_FRONTS = 16
 
 
 def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> dict[str, Any] | None:
-    if (sheet := _Sheet.around(problem, days)) is None:
+    if (sheet := Canvas.around(problem, days)) is None:
         return None
     near = sheet.close_up()
     return {
-        "size": [_WIDTH, round(_WIDTH * sheet.height_over_width)],
-        "metres": sheet.size[0] / _WIDTH if problem.geography else None,  # in a unit
+        "size": [WIDTH, round(WIDTH * sheet.height_over_width)],
+        "metres": sheet.size[0] / WIDTH if problem.geography else None,  # in a unit
         "close_up": near and [*sheet.corner_of(near), *(near.size * sheet.scale).tolist()],
         "roads": sheet.roads(last_turn),
         "has_all_roads": len(problem.roads) <= _MOST_ROADS,
@@ -42,16 +42,16 @@ def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> d
     }
 
 
-class _Sheet(TownFrame):
+class Canvas(TownFrame):
     @property
     def scale(self) -> float:
-        return _WIDTH / float(self.size[0])
+        return WIDTH / float(self.size[0])
 
     def corner_of(self, frame: TownFrame) -> list[float]:
         return [*map(float, self._in_units(frame.centre + frame.size * (-0.5, 0.5)))]
 
     def spot(self, place: str) -> list[int]:
-        return [*map(int, self._units(self.geography.places[place]))]
+        return [*map(int, self.units(self.geography.places[place]))]
 
     def roads(self, last_turn: int) -> list[tuple[int | None, str]]:
         """Those that close on one turn make one path."""
@@ -61,7 +61,7 @@ class _Sheet(TownFrame):
             closes = self._problem.roads[number].closes
             turn = None if closes is None else closing_turn(self._problem, closes)
             by_turn[None if turn is None or turn > last_turn else turn].append(lines[number])
-        return [(turn, self._path(together)) for turn, together in by_turn.items()]
+        return [(turn, self.path(together)) for turn, together in by_turn.items()]
 
     def fronts(self, last_turn: int) -> list[tuple[int, str]]:
         fronts: list[tuple[int, str]] = []
@@ -69,7 +69,7 @@ class _Sheet(TownFrame):
             for turn in sorted(set(np.linspace(0, last_turn, _MOST_FRONTS).round().astype(int).tolist())):
                 current_pace().stop_if_interrupted()
                 polygons = fire.burnt_by(self.geography.start + minutes_of(self._problem, turn))
-                fronts.append((turn, self._path([ring for polygon in polygons for ring in polygon])))
+                fronts.append((turn, self.path([ring for polygon in polygons for ring in polygon])))
         return fronts
 
     def track(self, truck: int, day: Day) -> list[list[float]]:
@@ -106,7 +106,7 @@ class _Sheet(TownFrame):
                 )
         return labels
 
-    def _path(self, lines: Sequence[Floats]) -> str:
+    def path(self, lines: Sequence[Floats]) -> str:
         """Steps are shorter to write than points."""
         if not lines:
             return ""
@@ -123,12 +123,12 @@ class _Sheet(TownFrame):
         """All their points in units, where each line's begin, and the line of each."""
         counts = np.array([len(line) for line in lines])
         return (
-            self._units(np.concatenate(lines)),
+            self.units(np.concatenate(lines)),
             counts.cumsum() - counts,
             np.arange(len(lines)).repeat(counts),
         )
 
-    def _units(self, points: Any) -> Any:
+    def units(self, points: Any) -> Any:
         return self._in_units(self.on_page(points)).round().astype(int)
 
     def _in_units(self, metres: Floats) -> Floats:
