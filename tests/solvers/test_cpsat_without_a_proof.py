@@ -1,5 +1,7 @@
 """What `staged` gives where it cannot finish: a true bound, and a plan that goes on improving."""
 
+import threading
+
 import pytest
 from evacuation_scenarios import scenario_of
 from evacuation_truth import best_score, random_fleet_town, random_town
@@ -34,16 +36,19 @@ def test_a_lone_tours_bound_is_true_and_often_met(most_steps, monkeypatch):
 
 
 def test_plans_are_sought_until_the_time_is_up(monkeypatch):
-    budget, searches, search = Budget(600), [], Suggestions.good_routes
+    stop, search = threading.Event(), Suggestions.good_routes
+    budget, best = Budget(600, interrupt=stop), emberplan.solve("ridge")
 
-    def counted(suggestions, hints=()):
-        searches.append(hints)
-        if len(searches) == 9:
-            budget._interrupt.set()
-        return search(suggestions, hints)
+    def slow_to_find_anything(suggestions):
+        yield from [None] * 1000
+        yield search(suggestions)
+        stop.set()
+        budget.check()
 
-    monkeypatch.setattr(Suggestions, "good_routes", counted)
+    monkeypatch.setattr(Suggestions, "good_routes", lambda *given: search(*given)[:1])
+    monkeypatch.setattr(Suggestions, "ever_better_routes", slow_to_find_anything)
+    monkeypatch.setattr(staged, "greedy_tours", lambda reach: None)
     monkeypatch.setattr(prices, "_MAX_TURNS", 0)
     claim = staged.solve(compile_evacuation(emberplan.load("ridge").problem).task, Options(), budget)
-    assert (claim.outcome, len(searches)) == (Outcome.FEASIBLE, 9)
+    assert (claim.outcome, claim.score.cost, stop.is_set()) == (Outcome.FEASIBLE, best.cost, True)
     assert "would not fit" in claim.reason

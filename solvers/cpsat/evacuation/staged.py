@@ -21,9 +21,8 @@ from .lone_tour import rising_bounds
 from .reach import Reach
 
 _MAX_DRIVES = 40_000_000  # of 16 bytes
-_LONG_TOUR = 30  # groups
-_SLOW_PRICES = 50_000  # groups x turns
-_SHARE_FOR_PLANS = 0.5
+_LARGE_TOWN = 30  # groups
+_SECONDS_PER_GROUP = 0.04  # for its plan, before the prices
 
 
 def solve(task: EvacuationTask, options: Options, budget: Budget) -> Claim[Tours]:
@@ -70,22 +69,19 @@ class _Evacuation(Stages[Tours]):
         self._bounds.offer(greedy_tours(self._reach))
         if not self._bounds.is_proved:
             self._find_a_good_plan()
-            self._begin_a_long_tour()
+            if len(self._reach.first_pickup) >= _LARGE_TOWN:
+                self._begin_a_large_town()
             self._bound_lost()
             self._settle_routes()
 
-    def _begin_a_long_tour(self) -> None:
-        """Prices by turn may take all the time there is, so a quick bound and more plans come first."""
-        reach, bounds, budget = self._reach, self._bounds, self._budget
-        if len(self._task.trucks) > 1 or not (bounds.upper and bounds.upper.lost == reach.out_of_reach):
-            return
-        groups = len(reach.first_pickup)
-        if groups >= _LONG_TOUR:
+    def _begin_a_large_town(self) -> None:
+        """Its prices may take all the time there is, so a better plan and a quick bound come first."""
+        reach, bounds, groups = self._reach, self._bounds, len(self._reach.first_pickup)
+        self._improve_for(min(_SECONDS_PER_GROUP * groups, self._budget.remaining / 4))
+        if len(self._task.trucks) == 1 and bounds.upper and bounds.upper.lost == reach.out_of_reach:
             bounds.enter("bounding a long tour")
-            for cost in rising_bounds(reach, bounds.upper.cost, budget):
+            for cost in rising_bounds(reach, bounds.upper.cost, self._budget):
                 bounds.raise_to(reach.out_of_reach, cost)
-            if groups * bounds.upper.length > _SLOW_PRICES:
-                self._improve_for(_SHARE_FOR_PLANS * budget.remaining)
 
     def _proved_claim(self) -> Claim[Tours]:
         if self._bounds.upper is None:

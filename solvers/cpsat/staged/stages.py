@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -26,7 +25,7 @@ from .prices import PriceBound, rising_bounds
 
 SolutionT = TypeVar("SolutionT")
 
-_SEARCHES_WITHOUT_A_TIME_LIMIT = 2
+_SLOW_CHOICE, _SECONDS_PER_POLL = 2.0, 0.3  # seconds, after which plans are sought beside CP-SAT's thread
 
 
 class Stages(ABC, Generic[PlanT]):
@@ -34,7 +33,8 @@ class Stages(ABC, Generic[PlanT]):
 
     def __init__(self, reach: Reachability[PlanT], options: Options, budget: Budget) -> None:
         self._options, self._budget, self._bounds = options, budget, Bounds(reach, budget)
-        self._engine = Engine(options, budget, self._bounds.report)
+        self._engine = Engine(options, budget, self._poll)
+        self._idle_from = math.inf
         self._priced: PriceBound | None = None  # the last and best
         slopes = (slope for person in reach.everybody for slope in person.cost.slopes)
         self._least_slope = min(slopes, default=1)
@@ -84,12 +84,15 @@ class Stages(ABC, Generic[PlanT]):
         self._drive(self._suggested)
 
     def _improve_for(self, seconds: float) -> None:
-        """Where there is no time limit, it makes only a few searches."""
+        """Or less long, if the search runs dry: on a small task, or where there is no time limit."""
         until = self._budget.elapsed + seconds
-        for _ in count() if seconds < math.inf else range(_SEARCHES_WITHOUT_A_TIME_LIMIT):
-            if self._budget.stop_reason or self._budget.elapsed >= until or self._bounds.is_proved:
+        self._budget.check()
+        for routes in self._suggestions.ever_better_routes():
+            if routes:
+                self._suggested = routes
+                self._drive(routes)
+            if self._budget.elapsed >= until or self._bounds.is_proved:
                 return
-            self._find_a_good_plan()
 
     def _bound_lost(self) -> None:
         """Where many routes tie on the weight lost their list is too long, and this proves only so much."""
@@ -207,7 +210,19 @@ class Stages(ABC, Generic[PlanT]):
             choice.lost.keep_at_most(choice.model, goal.most_lost - goal.out_of_reach)
             choice.extra_cost.keep_at_most(choice.model, target - choice.base_cost)
             objective = choice.extra_cost if goal.horizon is None else choice.length
-        return self._engine.minimise(choice.model, objective, choice.read, LINEAR_TUNING)
+        self._idle_from = self._budget.elapsed + _SLOW_CHOICE
+        try:
+            return self._engine.minimise(choice.model, objective, choice.read, LINEAR_TUNING)
+        finally:
+            self._idle_from = math.inf
+
+    def _poll(self) -> None:
+        self._bounds.report()
+        if self._budget.elapsed > self._idle_from:
+            idle_from, self._idle_from = self._idle_from, math.inf  # to drive routes runs CP-SAT too
+            with suppress(OutOfBudgetError), self._engine.solving(None, None):
+                self._improve_for(_SECONDS_PER_POLL)
+            self._idle_from = idle_from
 
     def _answer(self, result: Minimum[SolutionT]) -> SolutionT | None:
         if not result.finished:
