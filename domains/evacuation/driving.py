@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator
+from copy import copy
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -9,10 +10,11 @@ import numpy as np
 
 from ...adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ...core.budget import Budget
-from .rules import MILLISECONDS, EvacuationProblem
+from .rules import MAX_SECONDS, MILLISECONDS, EvacuationProblem
 
 _UNREACHED = 1 << 62
 _NONE = -1
+_BEFORE_ANY_CLOSING = 1_000 * MAX_SECONDS * MILLISECONDS
 _ROADS_WORTH_LANDMARKS = 30_000
 _LANDMARKS = 4  # of each sort: at shelters, and far from all others
 _WAYS_KEPT = 4096  # enough for a plan, which is replayed for each output
@@ -64,6 +66,13 @@ class RoadMap:
         self._first = np.append(0, np.cumsum(np.bincount(self.ends)))
         self.way = lru_cache(_WAYS_KEPT)(self._way)
 
+    def with_closings(self, closes: Ints) -> "RoadMap":
+        """The same roads and stranded trucks under another fire."""
+        other = copy(self)
+        other.stranded_trucks, other._landmarks = self.stranded_trucks, self._landmarks
+        other._closes, other.way = closes, lru_cache(_WAYS_KEPT)(other._way)
+        return other
+
     @cached_property
     def havens(self) -> frozenset[str]:
         """The places of the usable shelters."""
@@ -101,6 +110,10 @@ class RoadMap:
     def is_open(self, stretch: Stretch) -> bool:
         return stretch.arrives <= self.closing_of(stretch.side)
 
+    def lateness(self, stretch: Stretch) -> int:
+        """In milliseconds after the road has closed."""
+        return stretch.arrives - self.closing_of(stretch.side)
+
     def leaving(self, place: str, turn: int, towards: Iterable[str] = ()) -> Drives:
         """With `towards`, only the way to the nearest of those places is known."""
         number = self.problem.places
@@ -120,6 +133,21 @@ class RoadMap:
         """The quickest that stays open."""
         drives = self.leaving(place, turn, [goal])
         return None if drives.arrival_turn(goal) is None else drives.way_to(goal)
+
+    def last_open_way(self, place: str, turn: int, goal: str) -> tuple[Stretch, ...] | None:
+        """For a truck that has no open way: the one that it misses by the fewest turns, driven regardless."""
+        tick = self.problem.turn_seconds * MILLISECONDS
+
+        def driven_now(early: int) -> tuple[Stretch, ...] | None:
+            way = self._way(place, turn - early, goal)
+            return way and tuple(one._replace(arrives=one.arrives + early * tick) for one in way)
+
+        way = driven_now(turn + _BEFORE_ANY_CLOSING // tick)
+        while way and (missed_by := -(-max(map(self.lateness, way)) // tick)) > 1:
+            if (later := driven_now(missed_by - 1)) is None:
+                break
+            way = later
+        return way
 
     @cached_property
     def _landmarks(self) -> Ints:
