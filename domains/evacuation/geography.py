@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from ...adapters.kernel import Floats
+from ...adapters.kernel import Floats, Ints
 
 if TYPE_CHECKING:  # these need the extra `geo`
     from ...adapters.maps.systems import Plane
@@ -32,6 +32,7 @@ class GivenFire(NamedTuple):
     forecast: "Forecast"
     start: float  # its minute at turn 0
     last: float | None  # the minute after which nothing is known; None if it is known to be over
+    speed: float = 1.0  # its key, by which the forecast's times have been divided
 
 
 class Threats(NamedTuple):
@@ -52,6 +53,7 @@ class Evidence:
     clearance: float  # metres
     margin: float  # minutes
     stated_deadlines: Sequence[int | None]  # by group
+    stated_closings: Ints  # by road: the millisecond that `closings` gives it, or STAYS_OPEN
     refuges: Sequence[bool]  # by shelter
     stated_usable: Sequence[bool]  # by shelter
 

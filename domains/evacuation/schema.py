@@ -15,6 +15,7 @@ from ...core.errors import FieldError
 from ...core.scenario import MAX_HORIZON
 from ..schema import Schema
 from .clock import Clock, TimeOfDay, clock_of, require_plain_turn, turn_of
+from .closings import Closed, ClosingKeys, closed_by, listed_closings, with_closings
 from .consistency import (
     NEEDS_A_MAP,
     require_amounts_told,
@@ -54,10 +55,15 @@ class EvacuationSchema(Schema):
     start: Start = 0
     clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
     margin: float = Field(default=0, ge=0, le=MOST_MINUTES, allow_inf_nan=False)
+    closings: SkipValidation[list[ClosingKeys | Name] | ClosingKeys | Name | None] = Field(
+        default=None, description="Closes roads by street name or by area, from a given time"
+    )
     derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes no answer
 
     @classmethod
     def long_form(cls, key: str, short: str) -> dict[str, object] | None:
+        if key == "closings":
+            return {"street": short}
         if key not in ("fire", "roads", "people", "trucks", "shelters"):
             return None
         return {"file" if key == "fire" or file_under(key, short) else "at": short}
@@ -65,6 +71,8 @@ class EvacuationSchema(Schema):
     def named_files(self, folder: Path) -> tuple[Path, ...]:
         named = [file_under(key, getattr(self, key)) for key in ("roads", "people", "trucks", "shelters")]
         files = [part for one in named if one for part in with_parts(folder / one.file)]
+        for closing in listed_closings(self.closings):
+            files += with_parts(folder / closing.file) if closing.file else []
         for fire in listed_fires(self.fire):
             from .maps.fire import fire_files
 
@@ -102,11 +110,12 @@ class EvacuationSchema(Schema):
         )
         require_places(problem, groups)
         if map_file:
-            problem = self._on_the_map(problem, map_file, folder, groups, trucks, shelters)
+            problem, closed = self._on_the_map(problem, map_file, folder, groups, trucks, shelters)
         else:
             require_known_places(problem, [*groups, *trucks, *shelters])
+            closed = closed_by(listed_closings(self.closings), problem, [road.name for road in roads])
         require_joined(problem, groups)
-        return divided(with_derived(problem, self.derived))
+        return divided(with_closings(with_derived(problem, self.derived), closed))
 
     def _group(self, entry: Entry[GroupKeys], clock: int | None) -> Group:
         keys = entry.keys
@@ -145,25 +154,28 @@ class EvacuationSchema(Schema):
         groups: Sequence[Entry[GroupKeys]],
         trucks: Sequence[Entry[TruckKeys]],
         shelters: Sequence[Entry[ShelterKeys]],
-    ) -> EvacuationProblem:
+    ) -> tuple[EvacuationProblem, Closed]:
         with blaming("roads"):
             require("shapely", "pyproj")
+        from .maps.areas import Areas
         from .maps.deriving import in_milliseconds, on_the_map
         from .maps.fire import read_fire
         from .maps.layout import lay_out
 
-        listed = listed_fires(self.fire)
+        listed, closings = listed_fires(self.fire), listed_closings(self.closings)
         layout = lay_out(
             roads, folder, groups, trucks, shelters, speeds=self.speeds, snap_limit=self.snap_limit
         )
+        names = [street.name for street in layout.streets]
+        closed = closed_by(closings, problem, names, Areas(layout, folder).touched_by)
         if not listed:
-            return on_the_map(problem, layout, None)
+            return on_the_map(problem, layout, None), closed
         fires: list[GivenFire] = []
         notes: list[str] = []
         for name, keys, position in listed:
             with reading("fire", keys, folder, *position) as file:
                 read = read_fire(file, keys, layout, self.clearance, self.start)
-            fires.append(GivenFire(name, read.forecast, read.start, read.last))
+            fires.append(GivenFire(name, read.forecast, read.start, read.last, keys.speed))
             notes += (f"'{name}': {note}" if len(listed) > 1 else note for note in read.notes)
         ends = [in_milliseconds(fire.last - fire.start) for fire in fires if fire.last is not None]
         evidence = Evidence(
@@ -172,6 +184,7 @@ class EvacuationSchema(Schema):
             clearance=self.clearance,
             margin=self.margin,
             stated_deadlines=tuple(group.deadline for group in problem.groups),
+            stated_closings=closed.closes,
             refuges=tuple(one.keys.refuge for one in shelters),
             stated_usable=tuple(one.keys.usable for one in shelters),
         )
@@ -183,7 +196,7 @@ class EvacuationSchema(Schema):
             geography=derived.geography and replace(derived.geography, evidence=evidence, start_date=date),
             warnings=(*derived.warnings, *notes),
             fire_known_until=min(ends, default=None),
-        )
+        ), closed
 
     def _require_used_keys(self, *, has_map: bool) -> None:
         for key in (*_MAP_KEYS, *_FIRE_KEYS):

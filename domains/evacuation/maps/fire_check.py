@@ -15,7 +15,7 @@ from ....adapters.maps.layers import Shapes, laid_on
 from ....adapters.maps.systems import LON_LAT
 from ..forecast import ArrivalGrid, Forecast
 from ..geography import Evidence, Geography
-from ..rules import MAX_DEADLINE, MAX_SECONDS, EvacuationProblem
+from ..rules import MAX_DEADLINE, MAX_SECONDS, STAYS_OPEN, EvacuationProblem
 
 _BLUR = 0.05  # metres; the town's points are rounded to a centimetre
 _DOUBT = 0.01  # of the time between two perimeters: how far this search, or the derivation, may be early
@@ -44,9 +44,10 @@ def derivation_faults(problem: EvacuationProblem, geography: Geography, given: E
         is_safe = (given.refuges[number] or one == math.inf for one in seconds[len(problem.groups) + number])
         if shelter.usable not in [safe and given.stated_usable[number] for safe in is_safe]:
             yield f"whether the fire threatens shelter {number}"
-    for road, (least, most) in zip(problem.roads, seconds[len(walks) :], strict=True):
+    by_hand = np.where(given.stated_closings == STAYS_OPEN, np.inf, given.stated_closings / 1000).tolist()
+    for road, (least, most), shut in zip(problem.roads, seconds[len(walks) :], by_hand, strict=True):
         closes = math.inf if road.closes is None else road.closes / 1000
-        if not _within_limits(least) <= closes <= _within_limits(most):
+        if not min(_within_limits(least), shut) <= closes <= min(_within_limits(most), shut):
             yield f"when the fire closes the road from {road.start!r} to {road.end!r}"
 
 

@@ -150,7 +150,7 @@ class WayReader:
     def _way(self, tags: Tags, is_directed: bool, is_edge: bool) -> Way | str:
         if "closes" in tags:
             raise ScenarioError(
-                "a map's roads close only by its 'fire', so the field 'closes' would be lost; "
+                "a map's roads close only by 'fire' and 'closings', so the field 'closes' would be lost; "
                 "remove the field, or give the roads as a table"
             )
         caps = _city_limits(tags)
