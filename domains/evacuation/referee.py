@@ -250,7 +250,8 @@ class _Referee:
         group, timed = self._problem.groups[number], self._timed
         self._fetched.add(number)
         if group.deadline is not None and ends > group.deadline:
-            message = f"{leg.title} is picked up on turn {timed(ends)}, after its deadline of {timed(group.deadline)}"
+            deadline = timed(group.deadline)
+            message = f"{leg.title} is picked up on turn {timed(ends)}, after its deadline of {deadline}"
             self.report("deadline", message, *leg, turn=ends, late=(ends - group.deadline) * self._tick)
         for rule, excess, words in _excesses(self._problem.trucks[leg.truck], seated, wheelchairs):
             if group.wheelchairs if rule == "wheelchairs" else group.size > group.wheelchairs:
