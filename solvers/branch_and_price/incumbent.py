@@ -71,10 +71,11 @@ class Incumbent(Generic[Plan]):
 
     def collect(self) -> None:
         """What the improver has found. The best plan changes only on the proof's own thread."""
-        if self._improver and (found := self._improver.routes) is not self._collected:
+        if self._improver and (found := self._improver.routes) and found is not self._collected:
             self._collected = found
             self._problem.annealer.adopt(found)
-            self._use(found)
+            if (routes := self._problem.annealer.routes()) != self.routes:
+                self._use(routes)
 
     def finish(self, *, has_time: bool, report: Callable[[], None]) -> None:
         """The proof has stopped short."""

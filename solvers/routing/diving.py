@@ -21,7 +21,7 @@ from .remainder import Remainder, RemainderSolver
 from .route_graph import MOST_STOPS, Routes
 from .tours import Instance, cost_at
 
-_FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 4, 36, 16  # where dives beat annealing
+_FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 6, 36, 16  # where dives beat annealing
 _MOST_PEOPLE_AT_ONCE = 300
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
 _FEWEST_FREED, _MOST_FREED = 35, 70  # people
@@ -171,6 +171,7 @@ class Diver:
         order, is_freed = short[np.argsort(keys)], np.zeros(len(self._routes), np.bool_)
         sizes = np.array([len(self._routes[one].stops) for one in order])
         most = random.uniform(_FEWEST_FREED, _MOST_FREED + boldness * _BOLDLY_FREED)
+        most *= min(1, self._people / (_MOST_FREED + _BOLDLY_FREED)) ** 0.5
         is_freed[order] = np.cumsum(sizes) - sizes / 2 < most
         return is_freed, left[np.argsort(apart[left])[:_MOST_RETRIED]]
 
@@ -182,7 +183,9 @@ class Diver:
         while level:
             following: list[Remainder] = []
             for parent in level:
-                for routes in self._choices(parent) if parent.value < to_beat else ():
+                for routes in (
+                    self._choices(parent, _CANDIDATES + width // 4) if parent.value < to_beat else ()
+                ):
                     child = parent.after(routes)
                     key = frozenset(map(bytes, np.sort(child.given.rows)))
                     if key in seen or child.sides.min() < 0:
@@ -209,13 +212,13 @@ class Diver:
             return self._solver.solved(self._solver.with_new_graph(part, self._last_turn), np.inf)
         return part
 
-    def _choices(self, parent: Remainder) -> list[Routes]:
+    def _choices(self, parent: Remainder, count: int) -> list[Routes]:
         """All routes at once if they are whole, or else each of the likeliest that is not."""
         shares = parent.shares
         if not len(split := np.flatnonzero(shares < 0.999)):
             return [parent.columns.only(np.arange(len(shares)))]
         order = np.argsort(-shares[split] * self._random.uniform(1, 1 + _NOISE, len(split)))
-        return [parent.columns.only(split[[one]]) for one in order[:_CANDIDATES]]
+        return [parent.columns.only(split[[one]]) for one in order[:count]]
 
     def _tabled(self, columns: Sequence[Column]) -> Routes:
         """Those that are short enough."""

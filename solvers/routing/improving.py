@@ -23,7 +23,7 @@ _FEWEST_PEOPLE = 20  # with fewer, the annealer soon has the best routes
 _HEAD_START = 0.5  # seconds, so that a quick proof goes alike in every run
 _PATIENCE = 2e-3  # seconds without a better plan, for each pair of people, before it eases off
 _SHARE, _DIVING_SHARE = 0.25, 1.5  # of a proof's effort, on one core
-_LEAST_ANNEALING = 1 / 32  # of the dives' effort
+_LEAST_ANNEALING = 1 / 16  # of the dives' effort
 _LEAST_EFFORT = 1e-3  # of a search, even with nobody to fetch
 
 
@@ -153,4 +153,4 @@ class Improver:
             self._returns += 1
             diver.go_on_from(self.routes)
             if self._returns % 2 == 0:
-                yield from diver.start_afresh(1 + self._returns // 2)
+                yield from diver.start_afresh(2 * self._returns)

@@ -34,6 +34,7 @@ class Remainder(NamedTuple):
     graphed: int = 0  # the people who waited when it was built
     value: float = np.inf  # an estimate, with the cost of the routes that are given
     shares: Floats = np.empty(0)
+    has_converged: bool = True
 
     def after(self, routes: Routes) -> "Remainder":
         used = np.bincount(routes.rows.ravel() + 1, routes.entries.ravel(), len(self.sides) + 1)[1:]
@@ -60,10 +61,10 @@ class RemainderSolver:
     def from_afar(self, part: Remainder, last_turn: int, settled: float) -> Generator[float, None, Remainder]:
         """Solves it from poor prices, until a new graph changes no more than this share of its value."""
         for graphs in range(_MOST_GRAPHS):
-            before, rounds = part.value, 8 + 2 * graphs
+            before, rounds = part.value, 8 + 4 * graphs
             part = self.solved(self.with_new_graph(part, last_turn), np.inf, rounds)
             yield self.effort_since()
-            if abs(part.value - before) <= settled * part.value:
+            if part.has_converged and abs(part.value - before) <= settled * part.value:
                 break
         return self.solved(part, np.inf)
 
@@ -93,6 +94,7 @@ class RemainderSolver:
         scale = float(np.median(part.prices[people].clip(1, charges / 3))) / 3
         centre, reach, estimate = part.prices[people], _REACH * scale, -np.inf
         price = cheapest_routes.sized(len(part.graph.targets), self._budget)
+        has_converged = False
         for _ in range(rounds):
             is_entry = (at := places[new.rows]) >= 0
             program.add(new.costs, is_entry.sum(axis=1), at[is_entry], new.entries[is_entry])
@@ -113,6 +115,7 @@ class RemainderSolver:
             if gain < _TOLERANCE * scale:
                 missed, repeated = program.solution()[:slacks].reshape(2, -1)[:, :count]
                 if missed @ (program.costs[:count] < charges) + repeated.sum() < _MOST_SLACK:
+                    has_converged = True
                     break
                 reach *= 3
         shares = program.solution()[slacks:]
@@ -125,4 +128,5 @@ class RemainderSolver:
             columns=Routes.joined(*columns).only(order),
             value=value if len(shares) else given + float(charges.sum()),
             shares=shares,
+            has_converged=has_converged,
         )

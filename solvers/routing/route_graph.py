@@ -18,6 +18,7 @@ from .tours import Instance, cost_at
 NO_ROW, MOST_STOPS = -1, 32
 # A stop has a label for each span of turns and share of the seats, with other resources in use and without.
 _SPANS, _SHARES = 128, 8
+_SPANS_OF_ALL = 18_000  # so that fewer people have finer spans
 _NEIGHBOURS = 24
 _GAIN = -1e-3
 _ROW, _ORIGIN, _TURN, _LOAD, _HEADS, _PARENT, _FIELDS = range(7)
@@ -92,7 +93,7 @@ def promising_graph(
     # Less the shortest leg to each, or those who board slowly would be nobody's neighbours.
     nearest = np.argsort(between - between.min(axis=0), axis=1, kind="stable")[:, :_NEIGHBOURS]
     onward = np.hstack((nearest, np.tile(np.arange(count, len(stops)), (count, 1))))
-    span = turns[0] // _SPANS + 1
+    span = turns[0] // max(_SPANS, _SPANS_OF_ALL // count) + 1
     capacities = np.unique(starts[:, 3]).tolist()
     parts: list[tuple[Ints, Ints, Floats, Ints]] = []
     own = arcs // len(capacities)
@@ -220,12 +221,14 @@ def cheapest_routes(
     rows, people, nodes = graph.rows, len(heads), len(graph.rows)
     values, parents, aboard = np.full(nodes, np.inf), np.full(nodes, -1, np.int32), np.zeros(nodes, np.int64)
     made = np.empty((nodes, len(prices) // 64 + 1), np.int64)  # a bit for each person so far
+    depths = np.empty(nodes, np.int32)
     least, ends = np.full(len(prices), _GAIN), np.full(len(prices), -1)
     for node in range(nodes):
         row, parent = rows[node], parents[node]
+        depths[node] = depths[parent] + 1 if parent >= 0 else 1
         if row >= people + shelters:
             value = -prices[row]
-        elif parent < 0:
+        elif parent < 0 or depths[node] + (row < people) > MOST_STOPS:
             continue
         elif row < people:
             value, aboard[node] = values[node] + graph.costs[node] - prices[row], aboard[parent] + heads[row]
@@ -249,7 +252,7 @@ def cheapest_routes(
     for end in ends:
         if end >= 0 and values[end] < 0:
             node, place, cost = end, 0, 0.0
-            while node >= 0 and place < MOST_STOPS:
+            while node >= 0:
                 is_shelter = people <= rows[node] < people + shelters
                 found.rows[count, place], found.turns[count, place] = rows[node], graph.turns[node]
                 found.entries[count, place] = aboard[parents[node]] if is_shelter else 1
@@ -257,5 +260,5 @@ def cheapest_routes(
             for spare in range(place, MOST_STOPS):
                 found.rows[count, spare], found.entries[count, spare] = NO_ROW, 0
             found.costs[count], gains[count], values[end] = cost, -values[end], 0.0
-            count += node < 0
+            count += 1
     return count

@@ -106,6 +106,7 @@ def test_iterated_trades_find_the_best_tours(trucks, last_turn):
 @pytest.mark.parametrize("has_root", [True, False])
 def test_dives_give_legal_plans_that_are_mostly_the_best(spans, has_root, monkeypatch):
     monkeypatch.setattr(route_graph, "_SPANS", spans)
+    monkeypatch.setattr(route_graph, "_SPANS_OF_ALL", 0)
     monkeypatch.setattr(diving, "_MOST_PEOPLE_AT_ONCE", 100 * has_root)
     towns = best = 0
     for seed, make in product(range(12), (random_town, random_fleet_town)):
