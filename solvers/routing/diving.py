@@ -22,7 +22,7 @@ from .route_graph import MOST_STOPS, Routes
 from .tours import Instance, cost_at
 
 _FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 6, 36, 16  # where dives beat annealing
-_MOST_PEOPLE_AT_ONCE = 300
+_MOST_PEOPLE_AT_ONCE = 300  # with up to four sizes of truck, as each has a graph
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
 _FEWEST_FREED, _MOST_FREED = 35, 70  # people
 _BOLDLY_FREED = 30  # more, once dives have long failed
@@ -75,7 +75,7 @@ class Diver:
         self._prices[: self._people] = 2 * known.costs.sum() / max(len(stops), 1)
         for person, turn in stops:
             self._prices[person] += cost_at(instance.costs, person, turn)
-        if self._people <= _MOST_PEOPLE_AT_ONCE:
+        if self._people * max(1, len(set(self._model.capacities)) / 4) <= _MOST_PEOPLE_AT_ONCE:
             whole = Remainder(Routes.blank(), self._sides, self._charges, self._prices, known)
             self.root = yield from self._solver.from_afar(whole, self._last_turn, _SETTLED)
             self._prices = self.root.prices
