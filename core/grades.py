@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
 
+from .breaches import Breach, Holding, Tolerance
 from .display import Shown
 from .results import number_and_fraction
 
@@ -53,6 +54,20 @@ class VerifyResult(Shown):
     first_mistake: Mistake | None = None
     mistake_unproved: str | None = None  # why there may be a first mistake that is not named
     warnings: tuple[str, ...] | None = None  # as in a result; None for a kind that gives none
+    holding: Holding | None = None  # only for an evacuation
+
+    @property
+    def breaches(self) -> tuple[Breach, ...] | None:
+        return self.holding.breaches if self.holding else None
+
+    @property
+    def tolerance(self) -> Tolerance | None:
+        return self.holding.tolerance if self.holding else None
+
+    @property
+    def fires(self) -> tuple[Holding, ...]:
+        """The plan under each fire alone, where there are several."""
+        return self.holding.fires if self.holding else ()
 
     @property
     def valid(self) -> bool | None:
@@ -79,12 +94,13 @@ class VerifyResult(Shown):
             "best_lost": self.best_lost,
             "first_mistake": self.first_mistake and self.first_mistake.to_dict(),
             "mistake_unproved": self.mistake_unproved,
+            **(self.holding.to_dict() if self.holding else {}),
             **({} if self.warnings is None else {"warnings": list(self.warnings)}),
         }
 
     def to_row(self) -> dict[str, Any]:
         """The same for a table, where the first mistake is its turn alone."""
-        row = {key: value for key, value in self.to_dict().items() if key != "warnings"}
+        row = {key: value for key, value in self.to_dict().items() if key in COLUMNS}
         return row | {"first_mistake": self.first_mistake and self.first_mistake.turn}
 
 

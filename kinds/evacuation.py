@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..astar import evacuation as a_star
+from ..core.breaches import Holding
+from ..core.budget import Budget
 from ..core.claims import HORIZON_OPTIONS
 from ..core.deferred import Deferred
 from ..core.experiments import ScenarioSize
@@ -19,6 +21,8 @@ from .row import CPSAT, Fits, KindOf, MakeModel, MethodOf, PlanningOf, SolutionR
 if TYPE_CHECKING:
     from ..domains.answers.submissions import PlanReader
     from ..domains.generating import Generator
+
+_MOST_GROUPS_SOON_PROVED = 25
 
 
 @Deferred
@@ -75,6 +79,13 @@ def _lp() -> WriteModel:
     from ..solvers.cpsat.evacuation.linear_export import lp
 
     return lp
+
+
+@Deferred
+def _examine() -> Callable[[EvacuationProblem, Plan, int | None, Budget], Holding]:
+    from ..domains.evacuation.holding import examine
+
+    return examine
 
 
 def _solution_readers() -> SolutionReaders:
@@ -134,6 +145,8 @@ KIND = KindOf[EvacuationProblem](
         explain_no_plan=obstacles.explain_no_plan,
         add_figures=figures.with_people,
         warnings=assumptions.warnings_of,
+        examine=_examine,
+        is_slow_to_prove=lambda problem: len(problem.groups) > _MOST_GROUPS_SOON_PROVED,
         load_plan_reader=_plan_reader,
         load_solution_readers=_solution_readers,
         plain_model=_plain_model,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from ..core.breaches import Holding
 from ..core.budget import Budget
 from ..core.claims import Claim, Options, Score
 from ..core.constraints import Constraint, Mismatch
@@ -110,6 +111,10 @@ class PlanningOf(Generic[ProblemT, TaskT, SolutionT, PlanT]):
     add_figures: Callable[[ProblemT, Result], Result] = lambda problem, result: result  # of a legal plan
     # For each of its results, from the length of the plan, if there is one.
     warnings: Callable[[ProblemT, int | None], tuple[str, ...] | None] = lambda problem, length: None
+    # For `verify`: every breach of a plan, or what a legal one can stand.
+    examine: Callable[[ProblemT, PlanT, Horizon, Budget], Holding] | None = None
+    # If so, `verify` tries only briefly for the optimum, unless it is asked for more.
+    is_slow_to_prove: Callable[[ProblemT], bool] = lambda problem: False
     load_plan_reader: "Callable[[], PlanReader[ProblemT, PlanT]] | None" = None
     load_solution_readers: Callable[[], SolutionReaders] = lambda: ()
     openings: MakeOpenings[Any, PlanT] | None = (

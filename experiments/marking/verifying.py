@@ -14,7 +14,8 @@ from ...checking.loading import ScenarioLike
 from ...checking.reasons import cost_in_full
 from ...checking.settings import DEFAULT_TIME_LIMIT, ConstraintLike, Settings, Watcher
 from ...checking.solving import solve_for_proof
-from ...checking.timed_loading import load_in_time
+from ...checking.timed_loading import is_large, load_in_time
+from ...core.breaches import Holding, foreign
 from ...core.budget import Budget, OutOfBudgetError, Progress
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError, ScenarioError, SolverError
@@ -31,6 +32,16 @@ from .result_claims import contradictions
 if TYPE_CHECKING:
     from ...domains.answers.submissions import Submission
 
+_BRIEF_SECONDS = 2.0  # for the optimum of a scenario that is slow to prove
+_LEAST_SECONDS_TO_EXAMINE = 2.0
+
+
+class _Unstated(float):
+    """The default time limit, as against the same number from the caller."""
+
+
+_UNSTATED_LIMIT = _Unstated(DEFAULT_TIME_LIMIT)
+
 
 class Answer(NamedTuple):
     path: str
@@ -44,18 +55,19 @@ def verify(
     origin: int | None = None,
     horizon: int | None = None,
     constraints: Sequence[ConstraintLike] = (),
-    time_limit: float | None = DEFAULT_TIME_LIMIT,
+    time_limit: float | None = _UNSTATED_LIMIT,
 ) -> VerifyResults:
     """Grade plan files, folders of them, results, or mappings such as {"plan": plan}. Returns a list.
 
     `origin` says whether coordinates count from 0 or 1; by default each plan's starts decide.
+    Without a `time_limit`, the optimum of an evacuation of over 25 groups is sought for only 2 seconds.
     Raises ScenarioError for a bad scenario or option. A bad plan file only costs its own result.
     """
     settings = Settings(horizon=horizon, constraints=constraints, time_limit=time_limit)
     loaded, settings = load_in_time(scenario, settings)
     given = listed(loaded, plans)
     gather_plans(loaded, [item for item in given if isinstance(item, str)])  # refuses before the solve
-    grader = Grader(loaded, settings, Watcher(), origin)
+    grader = Grader(loaded, settings, Watcher(), origin, is_brief=time_limit is _UNSTATED_LIMIT)
     answers: list[Answer] = []
     for index, item in enumerate(given):
         if isinstance(item, str):
@@ -89,7 +101,15 @@ def require_plan_reader(scenario: Scenario) -> tuple[Planning, PlanReader[Any, A
 class Grader:
     """Solves the scenario when it is made. The searches for first mistakes get what is left of the time."""
 
-    def __init__(self, scenario: Scenario, settings: Settings, watcher: Watcher, origin: int | None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        settings: Settings,
+        watcher: Watcher,
+        origin: int | None,
+        *,
+        is_brief: bool = False,
+    ) -> None:
         planning, self._reader = require_plan_reader(scenario)
         if origin not in (None, 0, 1):
             raise ScenarioError(f"the origin must be 0 or 1, not {origin!r}")
@@ -102,6 +122,12 @@ class Grader:
             interrupt=watcher.interrupt,
             on_progress=partial(watcher.on_progress, "first mistakes"),
         )
+        self._interrupt = watcher.interrupt
+        self.was_brief = is_brief and planning.is_slow_to_prove(scenario.problem)
+        if self.was_brief:
+            settings = replace(settings, time_limit=_BRIEF_SECONDS)
+        elif planning.examine and settings.time_limit and is_large(scenario):
+            settings = replace(settings, time_limit=settings.time_limit / 2)  # the rest is for the replays
         self.best = solve_for_proof(scenario, settings, watcher)
         self._proved = self.best.status in PROVED_BEST | PROVED_IMPOSSIBLE
         self._finder = cache(lambda: MistakeFinder(planning, scenario.problem, self.best))
@@ -114,6 +140,12 @@ class Grader:
         for done, answer in enumerate(answers):
             self._budget.report(Progress("grading", share_done=done / len(answers)))
             row, plan = self._grade(*answer)
+            if plan is not None and self._planning.examine:
+                seconds = max(self._budget.remaining / (len(answers) - done), _LEAST_SECONDS_TO_EXAMINE)
+                budget = Budget(seconds, interrupt=self._interrupt)
+                row = _with_holding(
+                    row, self._planning.examine(self._problem, plan, self.best.horizon, budget)
+                )
             if plan is not None and self._planning.openings and not row.optimal_cost:
                 # A hard plan gets more than an even share of the time, but leaves most to the others.
                 seconds = self._budget.remaining / math.sqrt(len(answers) - done)
@@ -123,6 +155,7 @@ class Grader:
 
     def ungraded(self, path: str, verdict: Finding, reason: str | None = None) -> VerifyResult:
         row = VerifyResult(path=path, verdict=verdict, reason=reason)
+        row = replace(row, holding=Holding() if self._planning.examine else None)
         row = replace(row, warnings=self._planning.warnings(self._problem, None))
         if not self._proved:
             return row
@@ -154,6 +187,8 @@ class Grader:
         except ScenarioError as error:
             return replace(row, verdict="unreadable", reason=str(error)), None
         except IllegalPlanError as broken:
+            if plan is None and self._planning.examine:
+                return _with_holding(row, foreign(broken)), None
             return replace(row, reason=str(broken)), plan
         if score is not None:
             row = self._grade_score(row, score)
@@ -207,3 +242,11 @@ class Grader:
         if answer.length and self._planning.plans_have_length and not answer.length.fits(score.length):
             slips.append(f"it states the length {answer.length.text}, not {score.length}")
         return slips
+
+
+def _with_holding(row: VerifyResult, holding: Holding) -> VerifyResult:
+    if holding.unfinished:
+        row = replace(row, warnings=(holding.unfinished, *(row.warnings or ())))
+    return replace(
+        row, holding=holding, reason=holding.breaches[0].message if holding.breaches else row.reason
+    )

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from ...core.grades import Finding, VerifyResult
 from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result
+from .holding import holding_lines
 from .mistakes import mistake_lines
 from .solution import lost_prefix
 from .text import counted, printable, table
@@ -14,7 +15,9 @@ from .view import view_of
 _MOST_MISTAKES_DRAWN = 3
 
 
-def grade_lines(problem: Any, best: Result, grades: Sequence[VerifyResult]) -> Iterator[str]:
+def grade_lines(
+    problem: Any, best: Result, grades: Sequence[VerifyResult], *, was_brief: bool = False
+) -> Iterator[str]:
     cost_name = view_of(best.kind).cost_name
     heading = ["plan", "verdict", cost_name, "length", "gap", "finding"]
     rows = [heading, *(list(_row(grade, best)) for grade in grades)]
@@ -31,7 +34,12 @@ def grade_lines(problem: Any, best: Result, grades: Sequence[VerifyResult]) -> I
             yield f"{path}:"
             yield from (f"  {line}" for line in mistake_lines(problem, best, mistake))
             yield ""
+    for grade in grades:
+        if grade.holding and (lines := list(holding_lines(grade.holding))):
+            yield from (f"{printable(grade.path)}:", *(f"  {line}".rstrip() for line in lines), "")
     yield best_line(best)
+    if was_brief and best.status not in PROVED_BEST | PROVED_IMPOSSIBLE:
+        yield "A scenario of this size is solved only briefly, unless --time-limit is given."
     yield f"{counted(len(grades), 'plan')}: {tally(grades)}"
     for warning in dict.fromkeys(warning for grade in grades for warning in grade.warnings or ()):
         yield f"Warning: {printable(warning)}"
