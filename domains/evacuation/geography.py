@@ -1,9 +1,12 @@
 """Where an evacuation's parts lie on the ground, for its maps and exports."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy as np
 
 from ...adapters.kernel import Floats, Ints
 
@@ -12,6 +15,8 @@ if TYPE_CHECKING:  # these need the extra `geo`
     from .forecast import Forecast
 
 Point = tuple[float, float]
+
+_METRES_IN_A_DEGREE = 111_195
 
 
 class Position(NamedTuple):
@@ -77,6 +82,14 @@ class Geography:
     @property
     def axes(self) -> tuple[str, str]:
         return ("lon", "lat") if self.crs else ("x", "y")
+
+    def metres_from(self, origin: Any, points: Any) -> Floats:
+        """East and north. It is equirectangular, which is true enough across a town."""
+        offsets: Floats = np.asarray(points, float) - origin
+        if self.crs:
+            offsets[..., 0] = ((offsets[..., 0] + 180) % 360 - 180) * math.cos(math.radians(origin[1]))
+            offsets *= _METRES_IN_A_DEGREE
+        return offsets
 
 
 def from_turn_0(minutes: float) -> str:

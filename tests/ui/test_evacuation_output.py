@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pyogrio.raw
 import pytest
+from evacuation_scenarios import scenario_of
 from evacuation_truth import random_town
 from PIL import Image
 
@@ -181,3 +182,18 @@ def test_crowded_groups_get_a_close_up(cli):
     Path("far.yaml").write_text(json.dumps(town | {"shelters": [{"at": {"lon": 10.2, "lat": 50.1}}]}))
     assert cli("solve", "far.yaml", "--plot", "map.svg").code == 0
     assert Path("map.svg").read_text().count('id="axes_') == 3
+
+
+def test_no_numbers_overlap_on_the_map_or_the_timeline():
+    people = [{"at": "ab"[number % 2]} for number in range(6)] + [{"at": "a", "deadline": 1}] * 2
+    roads = [{"from": "depot", "to": "a", "seconds": 9000}, {"from": "a", "to": "b", "seconds": 60}]
+    town = {"roads": roads, "people": people, "trucks": [{"at": "depot"}], "shelters": ["a"]}
+    figure = emberplan.solve(scenario_of({"kind": "evacuation"} | town)).plot()
+    figure.draw_without_rendering()
+    for axes, count in zip(figure.axes, (9, 7), strict=True):
+        numbers = [
+            text for text in axes.texts if text.get_text().isdigit() and text.get_fontweight() == "bold"
+        ]
+        boxes = [text.get_window_extent() for text in numbers]
+        assert len(boxes) == count
+        assert all(box.count_overlaps(boxes) == 1 and axes.bbox.contains(*box.min) for box in boxes)

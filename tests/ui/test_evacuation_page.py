@@ -1,5 +1,7 @@
 """The evacuation's page in a browser, against times and places worked out by hand."""
 
+import csv
+import io
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +9,9 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 from evacuation_scenarios import scenario_of
+from PIL import Image
 
 import emberplan
 from emberplan.domains.evacuation.geography import Geography, Position
@@ -54,14 +58,16 @@ def test_the_timeline_follows_the_player_and_leads_it(opened):
     assert words(page, ".caption") == [f"0:05 — Truck 0 picks up group 0 ({NAME}), 3 people."]
     assert words(page, ".lane output") == ["3/4 aboard", "2 left behind", "3 aboard"]
     page.locator(".town .group[data-state=aboard]").click()
-    story = "3 people, picked up by truck 0 at 0:05, deadline 0:07, in a shelter at 0:14"
+    story = "3 people, deadline 0:07, picked up by truck 0 at 0:05, in a shelter at 0:14"
     assert words(page, ".story") == [f"Group 0 ({NAME}): {story}"]
     for turn, closed in ((10, 0), (11, 1)):
         page.locator(".scrubber").fill(str(turn))
         assert page.locator(".road.closed").count() == closed
-    assert words(page, ".caption") == ["0:11 — Mill Lane has closed."]
+    assert words(page, ".caption") == ["0:11 — Now closed: Mill Lane between mill and depot."]
     page.get_by_role("button", name="Step forward").click()
-    assert words(page, ".caption") == ["0:12 — Earlier, at 0:11: Mill Lane has closed."]
+    assert words(page, ".caption") == [
+        "0:12 — Earlier, at 0:11: Now closed: Mill Lane between mill and depot."
+    ]
     page.locator(".lane.truck .unloading").click()
     assert words(page, ".tally") == ["0:14 0 waiting 0 aboard 3 sheltered 2 left behind"]
 
@@ -147,3 +153,100 @@ def test_the_page_follows_the_clock_a_late_van_and_a_shelter_that_fills(opened):
         page.locator(".scrubber").fill(str(turn))
         assert page.locator(".tally time").inner_text() == time
         assert page.locator(".lane output").all_inner_texts() == outputs
+
+
+def test_amber_shows_beside_a_truck_s_line_on_a_road_that_closes_after_the_plan(opened):
+    road = {"from": "depot", "to": "school", "seconds": 240, "closes": 600}
+    page = opened(VILLAGE | {"roads": [road], "people": [{"at": "depot"}]})
+    amber = []
+    for turn in (0, 1):  # the plan ends on turn 6, and the truck's line covers the whole road until turn 1
+        page.evaluate(f"player.show({turn}, 0)")
+        pixels = np.asarray(Image.open(io.BytesIO(page.locator(".town > svg").screenshot())).convert("RGB"))
+        amber.append(((pixels[..., 0] > 220) & (pixels[..., 2] < 90)).sum())
+    assert amber[0] == 0
+    assert amber[1] > page.locator(".road").bounding_box()["width"]
+
+
+def test_on_a_phone_the_details_are_in_sight_and_names_are_whole(opened, page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    people = [{"at": "mill", "name": "St Bartholomew's home for the elderly, east wing, upper floor"}]
+    page = opened(VILLAGE | {"people": people})
+    for chosen in (".lane.group button", ".town .lorry"):
+        page.locator(chosen).click()
+        box = page.locator("#details").bounding_box()
+        assert 0 < box["y"] < box["y"] + box["height"] <= 641
+        overflowing = "all => all.filter(it => it.scrollWidth > it.clientWidth + 1).length"
+        assert page.locator("html, .lane button, #details, #details button").evaluate_all(overflowing) == 0
+        page.get_by_role("button", name="Close").click()
+        assert page.locator("#details").is_hidden()
+
+
+def facts_of(row):
+    """What the page must say of a row of the drivers' CSV. The columns that are left are returned too."""
+    sign, moved = "-" if row["stop"] == "shelter" else "+", round(float(row.pop("moved_m")))
+    forms = {
+        "arrive_time": ("Arrive", "{}"),
+        "leave_time": ("Leave", "{}"),
+        "turn": ("Turn", "{}"),
+        "trip": ("Trip", "{}"),
+        "place": ("Place", "{}"),
+        "people": ("People", sign + "{}"),
+        "wheelchairs": ("Wheelchairs", sign + "{}"),
+        "load": ("Load", "{}"),
+        "wheelchair_load": ("Wheelchairs aboard", "{}"),
+        "spare_min": ("To spare", "{} min"),
+        "streets": ("Via", "{}"),
+        "tightest_road": ("Tightest road", "{}"),
+        "road_spare_min": ("To spare on it", "{} min"),
+        "fire": ("Fire", "{}"),
+        "road_fire": ("Road fire", "{}"),
+    }
+    facts = {"Moved to road": f"{moved} m"} if moved else {}
+    for column, (label, form) in forms.items():
+        cell = row.pop(column)
+        if cell and not (cell == "0" and column.startswith(("wheelchair", "people"))):
+            facts[label] = form.format(cell.replace(" > ", ", "))
+    return facts
+
+
+def test_a_driver_s_stops_have_every_column_of_the_timetable(opened):
+    pytest.importorskip("shapely")
+    folder = Path(emberplan.__file__).parent / "instances/evacuation"
+    town = yaml.safe_load((folder / "town-fleet.yaml").read_text())
+    for name, (west, east) in {"West": (146.0, 146.14), "East": (146.14, 146.2)}.items():
+        ring = [[west, -37.5], [east, -37.5], [east, -37.3], [west, -37.3], [west, -37.5]]
+        front = {"type": "Feature", "properties": {"hour": 3}}
+        front["geometry"] = {"type": "Polygon", "coordinates": [ring]}
+        Path(f"{name}.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [front]}))
+    town["fire"] = [
+        {"file": f"{name}.geojson", "time": "hour", "unit": "hours", "name": name}
+        for name in ("West", "East")
+    ]
+    town |= {key: str(folder / town[key]) for key in ("roads", "people")}
+    page = opened(town, "--export", "drivers.csv", "--time-limit", "2")
+    with open("drivers.csv", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    read = """rows => rows.map(row => [row.firstChild.innerText,
+        Object.fromEntries([...row.lastChild.children].map(fact =>
+            [...fact.children].map(it => it.innerText)))
+    ])"""
+    by_truck = []
+    for truck in range(3):
+        page.locator(".lane.truck button").nth(truck).click()
+        by_truck.append(page.locator(".stops li").evaluate_all(read))
+    labels = set()
+    for row, (title, shown) in zip(rows, (stop for stops in by_truck for stop in stops), strict=True):
+        facts = facts_of(row)
+        assert title == ("Start" if row["stop"] == "start" else "{stop} {number} ({name})".format(**row))
+        assert facts.pop("Tightest road", "") in shown.get("Tightest road", "")  # which adds the stretch
+        labels |= {*shown}
+        assert {label: value for label, value in shown.items() if label != "Tightest road"} == facts
+    assert len(labels) == 16
+    elsewhere = (
+        "truck truck_name stop number name lon lat stranded left_behind warnings roads received capacity"
+    )
+    assert {*rows[0]} == {*elsewhere.split(), "arrive_min", "leave_min"}
+
+    page.locator(".lane.group:not([data-state=left]) button").first.click()
+    assert page.locator(".stops li").evaluate_all(read) in by_truck
+    assert words(page, ".stops .chosen button")[0].capitalize()[:8] == words(page, ".story")[0][:8]

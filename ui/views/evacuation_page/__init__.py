@@ -12,7 +12,7 @@ from .ground import ground
 from .schedule import captions, frame_turns, group_rows, shelter_rows, truck_rows
 
 _STATIC = Path(__file__).parent / "static"
-_SCRIPTS = ("states.js", "terrain.js", "marks.js", "timeline.js", "town.js")
+_SCRIPTS = ("states.js", "terrain.js", "marks.js", "timeline.js", "details.js", "town.js")
 
 
 def page(problem: EvacuationProblem, result: Result) -> str:

@@ -14,22 +14,24 @@ from ....domains.evacuation.timetable import Day, minutes_of
 from ..pace import current_pace
 from ..plots.town_frame import TownFrame
 from ..text import printable
-from .schedule import closing_turn, name_of
+from .schedule import closing_turn, driven_roads, name_of
 
 WIDTH = 20_000
 _MOST_ROADS = 60_000  # those nearest the middle
 _MOST_FRONTS = 16
+_AMBER_SECONDS = 600  # before a road closes
 
 
 def ground(problem: EvacuationProblem, days: Sequence[Day], last_turn: int) -> dict[str, Any] | None:
     if (sheet := Canvas.around(problem, days)) is None:
         return None
-    near = sheet.close_up()
+    near, amber_turns = sheet.close_up(), max(1, _AMBER_SECONDS // problem.turn_seconds)
     return {
         "size": [WIDTH, round(WIDTH * sheet.height_over_width)],
         "metres": sheet.size[0] / WIDTH if problem.geography else None,  # in a unit
         "close_up": near and [*sheet.corner_of(near), *(near.size * sheet.scale).tolist()],
-        "roads": sheet.roads(last_turn),
+        "roads": sheet.roads(last_turn + amber_turns, driven_roads(days)),
+        "amber_turns": amber_turns,
         "has_all_roads": len(problem.roads) <= _MOST_ROADS,
         "fronts": sheet.fronts(last_turn),
         "tracks": [sheet.track(truck, days[truck] if days else ()) for truck in range(len(problem.trucks))],
@@ -53,15 +55,16 @@ class Canvas(TownFrame):
     def spot(self, place: str) -> list[int]:
         return [*map(int, self.units(self.geography.places[place]))]
 
-    def roads(self, last_turn: int) -> list[tuple[int | None, str]]:
-        """Those that close on one turn make one path."""
+    def roads(self, last_turn: int, driven: set[int]) -> list[tuple[int | None, bool, str]]:
+        """Those that close on one turn make two paths: of those that the plan drives, and of the rest."""
         lines, by_turn = self.geography.lines, defaultdict(list)
         starts = self.on_page(np.array([line[0] for line in lines]).reshape(-1, 2))
         for number in np.argsort(np.abs(starts - self.centre).max(axis=1))[:_MOST_ROADS].tolist():
             closes = self._problem.roads[number].closes
             turn = None if closes is None else closing_turn(self._problem, closes)
-            by_turn[None if turn is None or turn > last_turn else turn].append(lines[number])
-        return [(turn, self.path(together)) for turn, together in by_turn.items()]
+            key = (None, False) if turn is None or turn > last_turn else (turn, number in driven)
+            by_turn[key].append(lines[number])
+        return [(turn, is_driven, self.path(own)) for (turn, is_driven), own in by_turn.items()]
 
     def fronts(self, last_turn: int) -> list[tuple[int, str]]:
         fronts: list[tuple[int, str]] = []

@@ -2,20 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from ....core.results import Result
 from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
+from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day, Entry
 from ....domains.evacuation.titles import binding_fire, group_name, title
 from ..evacuation import in_wheelchairs
 from ..text import counted, counted_people, printable
+from .stop_facts import start_facts, stop_facts
 
 _MOST_FRAMES = 2_000
 _MOST_EVENTS_TOLD = 3  # in one caption
+_MOST_STRETCHES_TOLD = 2  # of those that close on one turn
 
 
 def name_of(noun: str, number: int, name: str | None) -> str:
@@ -28,6 +33,7 @@ def closing_turn(problem: EvacuationProblem, closes: int) -> int:
 
 
 def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str, Any]]:
+    roads = RoadWords(problem)
     return [
         {
             "title": name_of("Truck", number, truck.name),
@@ -36,7 +42,11 @@ def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str
             "wheelchairs": truck.wheelchairs,
             "ready": truck.ready,
             "stranded": number in road_map_of(problem).stranded_trucks,
-            "stops": [_stop(entry) for entry in days[number]] if days else [],
+            "start": start_facts(problem, number),
+            "stops": [
+                _stop(entry) | {"facts": stop_facts(problem, entry, roads)}
+                for entry in (days[number] if days else ())
+            ],
         }
         for number, truck in enumerate(problem.trucks)
     ]
@@ -81,6 +91,7 @@ def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) 
             "priority": group.priority,
             "deadline": group.deadline,
             "fire": printable(binding_fire(problem, "groups", number) or ""),
+            "rides": [],
         }
         for number, group in enumerate(problem.groups)
     ]
@@ -91,10 +102,12 @@ def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) 
     for row, group in zip(rows, result.people or (), strict=False):
         row["reason"] = group.get("reason")
     for truck, day in enumerate(days):
-        trip_ends = {entry.trip: entry.call.ends for entry in day}
+        trip_ends = {entry.trip: entry for entry in day}
         for entry in day:
-            if entry.call.group is not None:
-                rows[entry.number].update(truck=truck, pickup=entry.call.ends, safe=trip_ends[entry.trip])
+            if entry.noun == "group":
+                row, end = rows[entry.number], trip_ends[entry.trip]
+                ride = {"truck": truck, "pickup": entry.call.ends, "ends": end.call.ends, "end": end.noun}
+                row["rides"] = sorted([*row["rides"], ride], key=itemgetter("pickup"))
     return rows
 
 
@@ -109,7 +122,7 @@ def frame_turns(result: Result, groups: Sequence[dict[str, Any]]) -> list[int]:
 
 def captions(problem: EvacuationProblem, days: Sequence[Day], turns: Sequence[int]) -> list[str]:
     stride, told = turns[1] if len(turns) > 1 else 1, defaultdict(list)
-    for turn, event in _events(problem, days):
+    for turn, event in (*_closings(problem, days, turns), *_events(problem, days)):
         if turn <= turns[-1]:
             told[-(-turn // stride)].append(event)
     lines, latest = [], ""
@@ -145,12 +158,24 @@ def _events(problem: EvacuationProblem, days: Sequence[Day]) -> Iterator[tuple[i
                     else f"ends at {where}"
                 )
             yield entry.call.ends, f"{name_of('Truck', truck, problem.trucks[truck].name)} {deed}."
-    closing = defaultdict(list)
-    for road in problem.roads:
-        if road.closes is not None:
-            closing[closing_turn(problem, road.closes)].append(road)
-    for turn, (first, *others) in closing.items():
-        name = printable(first.name or f"The road from {first.start} to {first.end}")
-        if others or (problem.geography and not first.name):
-            name = counted(1 + len(others), "road")
-        yield turn, f"{name} {'have' if others else 'has'} closed."
+
+
+def driven_roads(days: Sequence[Day]) -> set[int]:
+    return {stretch.road for day in days for entry in day for stretch in entry.call.way}
+
+
+def _closings(
+    problem: EvacuationProblem, days: Sequence[Day], turns: Sequence[int]
+) -> Iterator[tuple[int, str]]:
+    """The stretches that the plan drives are named first, and then those of streets that have a name."""
+    closing, driven, words = defaultdict(list), driven_roads(days), RoadWords(problem)
+    for number, road in enumerate(problem.roads):
+        if road.closes is not None and (turn := closing_turn(problem, road.closes)) <= turns[-1]:
+            closing[turn].append(number)
+    for turn, roads in sorted(closing.items()):
+        roads.sort(key=lambda road: (road not in driven, not problem.roads[road].name))
+        told = list(islice(words.of_all(roads), _MOST_STRETCHES_TOLD))
+        names = [printable(name) for name, _ in told]
+        if more := len(roads) - sum(len(covered) for _, covered in told):
+            names.append(f"and {more:,} more {'stretch' if more == 1 else 'stretches'}")
+        yield turn, f"Now closed: {'; '.join(names)}."

@@ -1,12 +1,15 @@
 """An evacuation along a time axis: each truck's stops and load, or with no plan each group's chances."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from ....adapters.kernel import Floats
 from ....core.results import Result
 from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
@@ -19,8 +22,9 @@ from .figures import BLUE, GREY, caption
 
 # Those of player.css. None is a colour of the fire.
 _TRUCK_COLOURS = ("#005f9e", "#a3268f", "#7d6200", "#007c89", "#5b3fd0", "#7a4326", "#4d7300", "#39424f")
-_MOST_NUMBERED = 40  # stops of one truck
-_LOAD_HEIGHT = 0.62  # of a row
+_MOST_NUMBERED = 24  # trucks
+_ROW_HEIGHT, _UNNUMBERED_ROW_HEIGHT = 0.5, 0.15  # inches
+_LOAD_HEIGHT, _MARKS_BELOW = 0.4, 0.33  # of a row
 _TICK_MINUTES = (1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720)
 _MOST_TICKS = 9
 
@@ -28,11 +32,25 @@ RED = "#c4001a"
 GROUP: dict[str, Any] = {"linestyle": "", "marker": "o", "markersize": 11, "markeredgecolor": "white"}
 LEFT: dict[str, Any] = GROUP | {"marker": "X", "markersize": 12, "color": RED}
 SHELTER: dict[str, Any] = GROUP | {"marker": "s", "color": "white", "markeredgecolor": "black"}
-NUMBER: dict[str, Any] = {"fontsize": 6, "fontweight": "bold", "ha": "center", "va": "center_baseline"}
+BROKEN: dict[str, Any] = GROUP | {"marker": "v", "color": RED, "markeredgecolor": "black"}
+APART = 12.5  # points between numbered marks
+_HALT: dict[str, Any] = SHELTER | {"marker": "D", "markersize": 7}
+_NUMBER: dict[str, Any] = {"fontsize": 6, "fontweight": "bold", "ha": "center", "va": "center_baseline"}
 
 
 def truck_colour(truck: int) -> str:
     return _TRUCK_COLOURS[truck % len(_TRUCK_COLOURS)]
+
+
+def draw_mark(axes: Axes, x: float, y: float, look: dict[str, Any], number: int | None) -> None:
+    axes.plot(x, y, zorder=6, **look)
+    if number is not None:
+        text: dict[str, Any] = _NUMBER | ({"fontsize": 4.2} if number > 99 else {})  # fits a disc
+        axes.text(x, y, str(number), color="black" if look is SHELTER else "white", zorder=6, **text)
+
+
+def height_of(days: Sequence[Day]) -> float:
+    return len(days) * (_ROW_HEIGHT if len(days) <= _MOST_NUMBERED else _UNNUMBERED_ROW_HEIGHT)
 
 
 def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> None:
@@ -51,24 +69,55 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
         chairs = [truck - _LOAD_HEIGHT * entry.call.wheelchairs / (fullest or 1) for entry in day]
         if any(entry.wheelchairs for entry in day):
             axes.fill_between(times, chairs, truck, step="post", color=colour, alpha=0.45, linewidth=0)
-        is_numbered = len(day) <= _MOST_NUMBERED
-        size = {} if is_numbered else {"markersize": 4}
-        for time, entry in zip(times, day, strict=True):
-            is_group = entry.call.group is not None
-            axes.plot(time, truck, **(GROUP | {"color": colour} if is_group else SHELTER) | size)
-            if is_numbered:
-                look: dict[str, Any] = NUMBER | (
-                    {"fontsize": 4.2} if entry.number > 99 else {}
-                )  # fits a disc
-                axes.text(time, truck, str(entry.number), color="white" if is_group else "black", **look)
     for truck in road_map_of(problem).stranded_trucks:
         axes.annotate("stranded", (0, truck), (4, 0), textcoords="offset points", va="center", color=RED)
-    names = [caption(title("truck", at, truck.name), 26) for at, truck in enumerate(problem.trucks)]
-    axes.set_yticks(range(len(days)), names)
+    nouns = {entry.noun for day in days for entry in day}
+    for noun, look in (("halt", _HALT), ("breakdown", BROKEN)):
+        if noun in nouns:
+            axes.plot([], [], label=noun, **look)
+    is_roomy = len(days) <= _MOST_NUMBERED
+    names = [caption(title("truck", at, truck.name), 60) for at, truck in enumerate(problem.trucks)]
+    axes.set_yticks(range(len(days)), [textwrap.fill(name, 26) if is_roomy else name for name in names])
+    axes.tick_params(axis="y", labelsize=9 if is_roomy else 7)
     shading = f"; shading shows the load, up to {fullest}" if fullest else ""
     shading += ", with wheelchair users darker" * any(entry.wheelchairs for day in days for entry in day)
-    axes.set(ylim=(len(days) - 0.5, -0.85))
+    axes.set(ylim=(len(days) - 0.4, -0.6))
     _dress(axes, problem, shading)
+
+
+def draw_stops(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> None:
+    """Numbers stand in order below the line, as near to their times as there is room for.
+
+    The axes must have their final size.
+    """
+    last = axes.get_xlim()[1]
+    apart = APART * last / (axes.bbox.width * 72 / axes.figure.dpi)  # minutes
+    for truck, day in enumerate(days):
+        looks = {
+            "group": GROUP | {"color": truck_colour(truck)},
+            "shelter": SHELTER,
+            "halt": _HALT,
+            "breakdown": BROKEN,
+        }
+        times = np.array([minutes_of(problem, entry.call.ends) for entry in day])
+        if len(days) > _MOST_NUMBERED or len(day) * apart > last:
+            for noun, look in looks.items():
+                own = times[[at for at, entry in enumerate(day) if entry.noun == noun]]
+                small: dict[str, Any] = look | {"markersize": 4, "markeredgewidth": 0.5}
+                axes.plot(own, [truck] * len(own), **small)
+            continue
+        for time, spread, entry in zip(times, _spread(times, apart, last), day, strict=True):
+            axes.plot([time, spread], [truck, truck + _MARKS_BELOW], color=truck_colour(truck), linewidth=0.8)
+            number = entry.number if entry.noun in ("group", "shelter") else None
+            draw_mark(axes, spread, truck + _MARKS_BELOW, looks[entry.noun], number)
+
+
+def _spread(times: Floats, apart: float, last: float) -> Floats:
+    """Halfway between pushing them all later, and all earlier."""
+    room = apart * (np.arange(len(times)) + 0.5)
+    later, earlier = np.maximum.accumulate(times - room), np.minimum.accumulate((times - room)[::-1])[::-1]
+    spread: Floats = ((later + earlier) / 2).clip(0, last - apart * len(times)) + room
+    return spread
 
 
 def draw_chances(axes: Axes, problem: EvacuationProblem, result: Result) -> None:

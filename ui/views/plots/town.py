@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,23 +18,14 @@ from ....adapters.kernel import Floats
 from ....domains.evacuation.rules import MILLISECONDS
 from ....domains.evacuation.time_words import time_after
 from .figures import caption
-from .town_frame import TownFrame, points_to_frame
+from .town_frame import TownFrame
 
 HALO = [withStroke(linewidth=2.5, foreground="white")]
 
 _FIRE_TINTS = ("#d9765a", "#ee9f72", "#f7c28f", "#fbdcb0", "#fdf0d3")  # from the earliest
 _OPEN, _CLOSED = "#b0b0b0", "#a8402a"
 _PLATE = {"facecolor": "white", "linewidth": 0, "pad": 1}
-_INSET_SHARES, _MARK_ROOM = (0.46, 0.4, 0.34), 0.015  # of the map's sides
 _MOST_LINES = 2_000
-
-
-class Corner(NamedTuple):
-    """Where a close-up stands."""
-
-    east: int  # 1 or -1
-    north: int
-    share: float  # of the map's sides
 
 
 class Town(TownFrame):
@@ -45,30 +36,10 @@ class Town(TownFrame):
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), xticks=[], yticks=[], aspect="equal")
         axes.spines[:].set(visible=True, color=_OPEN)
 
-    def free_corner(self, driven: Floats) -> Corner:
-        """It hides the fewest marks, then the least of the trucks' ways, then the fewest roads that close."""
-        roads = zip(self._problem.roads, self.geography.lines, strict=True)
-        closing = np.array([line[0] for road, line in roads if road.closes is not None]).reshape(-1, 2)
-        marks = points_to_frame(self.geography, (), is_whole=False)
-        shares = [(self.on_page(points) - self.centre) / self.size for points in (marks, driven, closing)]
-
-        def hidden(corner: Corner) -> list[float]:
-            edge = 0.5 - corner.share - _MARK_ROOM
-            on_marks, *on_lines = (int((one * corner[:2] > edge).all(axis=1).sum()) for one in shares)
-            return [on_marks, on_lines[0] > 0, -corner.share, *on_lines]
-
-        sides = (1, -1), (-1, 1), (1, 1), (-1, -1)
-        return min((Corner(*side, share) for share in _INSET_SHARES for side in sides), key=hidden)
-
-    def inset(self, axes: Axes, close_up: "Town", corner: Corner) -> Axes:
-        east, north, share = corner
-        inset = axes.inset_axes(
-            ((east > 0) * (1 - share), (north > 0) * (1 - share), share, share), zorder=10
-        )
-        inset.set_anchor((float(east > 0), float(north > 0)))
-        x, y = close_up.centre - close_up.size / 2
-        axes.add_artist(Rectangle((x, y), *close_up.size, fill=False, linewidth=0.8, zorder=5))
-        return inset
+    def outline(self, axes: Axes) -> None:
+        """Shows on a wider map where this one lies."""
+        x, y = self.centre - self.size / 2
+        axes.add_artist(Rectangle((x, y), *self.size, fill=False, linewidth=0.8, zorder=5))
 
     def draw_roads(self, axes: Axes, last_minute: float) -> list[Artist]:
         """Returns the legend's entries, as the others do."""
@@ -77,7 +48,7 @@ class Town(TownFrame):
         key: list[Artist] = []
         for is_closed, colour, label in (
             (False, _OPEN, "road"),
-            (True, _CLOSED, f"road closed by {self._time(last_minute)}"),
+            (True, _CLOSED, f"road that closes by {self._time(last_minute)}"),
         ):
             lines = [
                 line
@@ -119,11 +90,10 @@ class Town(TownFrame):
                 )
         return key
 
-    def draw_scale(self, axes: Axes, taken: Corner | None) -> None:
+    def draw_scale(self, axes: Axes) -> None:
         power = 10 ** math.floor(math.log10(self.size[0] / 4))
         metres = max(step * power for step in (1, 2, 5) if step * power <= self.size[0] / 4)
-        left = 0.03 + (taken.share if taken and taken[:2] == (-1, -1) else 0)
-        ends = left, left + metres / self.size[0]
+        ends = 0.03, 0.03 + metres / self.size[0]
         on_top: dict[str, Any] = {"transform": axes.transAxes, "path_effects": HALO, "zorder": 9}
         axes.plot(ends, [0.03] * 2, color="black", linewidth=1.2, marker="|", **on_top)
         label = f"{metres / 1000:g} km" if metres >= 1000 else f"{metres:g} m"

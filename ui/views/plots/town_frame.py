@@ -14,11 +14,11 @@ from ....domains.evacuation.timetable import Day, line_of
 from .schematic import schematic
 from .sketch import sketch
 
-_METRES_IN_A_DEGREE = 111_195
 _MARGIN = 0.09
 _FLATTEST, _TALLEST = 0.5, 1.0  # height over width
-_FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.3  # groups, within this share of the map's sides
+_FEWEST_CROWDED, _CROWDED_SHARE = 5, 0.5  # groups, within this share of the map's sides
 _OUTLYING_SHARE = 0.1  # of the groups, which a close-up may leave out
+_SLACK = 1.15  # it grows by so much to keep them in
 
 
 class TownFrame:
@@ -46,12 +46,7 @@ class TownFrame:
         return cls(problem, geography, points_to_frame(geography, days, is_whole=is_labelled), is_labelled)
 
     def on_page(self, points: Any) -> Floats:
-        """Equirectangular, which is true enough across a town."""
-        offsets: Floats = np.asarray(points, float) - self._origin
-        if self.geography.crs:
-            offsets[..., 0] = ((offsets[..., 0] + 180) % 360 - 180) * math.cos(math.radians(self._origin[1]))
-            offsets *= _METRES_IN_A_DEGREE
-        return offsets
+        return self.geography.metres_from(self._origin, points)
 
     def road_labels(self) -> Iterator[tuple[Road, Floats, Floats, str]]:
         """For a schematic: each road but the loops, its line, and where its label stands and what it says."""
@@ -77,11 +72,13 @@ class TownFrame:
         points = np.array([one.point for one in self.geography.groups])
         spots = self.on_page(points)
         points = points[np.argsort(np.hypot(*(spots - np.median(spots, axis=0)).T))]
-        for outlying in range(int(_OUTLYING_SHARE * len(points)) + 1):
-            near = type(self)(self._problem, self.geography, points[: len(points) - outlying])
-            if (near.size < _CROWDED_SHARE * self.size).all():
-                return near
-        return None
+        fewest = len(points) - int(_OUTLYING_SHARE * len(points))
+        frames = [
+            type(self)(self._problem, self.geography, points[:count])
+            for count in range(len(points), fewest - 1, -1)
+        ]
+        near = next(frame for frame in frames if frame.size.max() <= _SLACK * frames[-1].size.max())
+        return near if near.size.max() < _CROWDED_SHARE * self.size.max() else None
 
     def holds(self, point: Any) -> bool:
         return bool((np.abs(self.on_page(point) - self.centre) <= self.size / 2).all())

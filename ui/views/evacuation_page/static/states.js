@@ -5,6 +5,7 @@ const colourOfTruck = (truck) => (truck === undefined ? "var(--soft)" : truckCol
 const inWheelchairs = (count) => (count ? `, ${count} in ${count === 1 ? "a wheelchair" : "wheelchairs"}` : "");
 const headCount = ({ people, wheelchairs }) => `${people.toLocaleString("en")} ${people === 1 ? "person" : "people"}${inWheelchairs(wheelchairs)}`;
 const DAY = 24 * 3600;
+const RIDE_ENDS = { shelter: "in a shelter at", breakdown: "which breaks down at", halt: "which is cut off at" };
 
 function clockOf(film, turn) {
   const seconds = film.clock + turn * film.turn_seconds, two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
@@ -13,20 +14,28 @@ function clockOf(film, turn) {
   return `${hours}:${two(seconds / 60)}${film.turn_seconds % 60 || film.clock % 60 ? `:${two(seconds)}` : ""}${day}`;
 }
 
+const rideOn = ({ rides }, turn) => rides.findLast(({ pickup }) => pickup <= turn);
+const truckOf = (group, turn) => (rideOn(group, turn) ?? group.rides[0])?.truck;
+
+// A ride that ends at no shelter leaves the group by the road, where another truck may fetch it.
 function groupState(group, turn) {
-  if (group.reason) return "left";
-  if (turn >= group.safe) return "safe";
-  return turn >= group.pickup ? "aboard" : "waiting";
+  const ride = rideOn(group, turn);
+  if (ride && turn < ride.ends) return "aboard";
+  if (ride?.end === "shelter") return "safe";
+  return group.reason && ride === group.rides.at(-1) ? "left" : "waiting";
 }
 
 function truckState({ stops, seats, wheelchairs, ready, stranded }, turn) {
   const done = stops.findLast((stop) => stop.ends <= turn), next = stops.find((stop) => stop.ends > turn), load = done?.load ?? 0;
-  const verb = next && (turn < ready ? "not yet ready; it will go to" : turn < next.arrives ? "to" : next.noun === "group" ? "boarding" : "unloading at");
+  const there = { group: "boarding", shelter: "unloading at" }[next?.noun] ?? "standing:";
+  const verb = turn < ready ? "not yet ready; it will go to" : turn < next?.arrives ? "to" : there;
+  const ended = done && { shelter: "done, at", breakdown: "out of service:", halt: "cut off:" }[done.noun];
   return {
     load: seats === null ? String(load) : `${load}/${seats + wheelchairs}`,
     seated: load - (done?.wheelchairs ?? 0),
     inWheelchairs: done?.wheelchairs ?? 0,
-    doing: next ? `${verb} ${next.title}` : done ? `done, at ${done.title}` : stranded ? "stranded, as no open road leads to a usable shelter" : "stays",
+    trouble: !next && { breakdown: "broken down", halt: "cut off" }[done?.noun],
+    doing: next ? `${verb} ${next.title}` : done ? `${ended} ${done.title}` : stranded ? "stranded, as no open road leads to a usable shelter" : "stays",
     leg: next && turn >= ready && [done?.ends ?? 0, next.ends],
   };
 }
@@ -37,10 +46,9 @@ function groupStory(film, group) {
     headCount(group),
     group.priority > 1 && `priority ${group.priority}`,
     at("earliest pickup", group.earliest),
-    at(`picked up by truck ${group.truck} at`, group.pickup),
     at("deadline", group.deadline),
     group.fire && `set by the fire '${group.fire}'`,
-    at("in a shelter at", group.safe),
+    ...group.rides.flatMap(({ truck, pickup, ends, end }) => [at(`picked up by truck ${truck} at`, pickup), at(RIDE_ENDS[end], ends)]),
     group.reason && `${film.no_plan ? "cannot be saved" : "left behind"}: ${group.reason}`,
   ];
   return `${group.title}: ${parts.filter(Boolean).join(", ")}`;

@@ -5,10 +5,11 @@ class TownTerrain {
   constructor(film) {
     const { roads, fronts } = film.ground;
     this.film = film;
-    this.roads = roads.map(([closes, d]) => [closes, svgElement("path", { class: "road", d })]);
+    this.roads = roads.map(([closes, isDriven, d]) => [closes, svgElement("path", { class: isDriven ? "road driven" : "road", d })]);
     this.fire = svgElement("path", { class: "fire" });
     this.coming = svgElement("path", { class: "fire coming", d: fronts.at(-1)?.[1] ?? "" });
-    this.layer = svgElement("g", {}, this.coming, this.fire, ...this.roads.map(([, path]) => path));
+    this.layer = svgElement("g", {}, this.coming, this.fire);
+    this.roadLayer = svgElement("g", {}, ...this.roads.map(([, path]) => path));
     this.fireAge = element("span");
     this.scaleBar = element("span", { className: "scale-bar", hidden: !film.ground.metres });
   }
@@ -22,7 +23,7 @@ class TownTerrain {
       groups.some((group) => group.reason) && entry("left", no_plan ? "cannot be saved" : "left behind"),
       entry("shelter", "shelter"),
       ground.shelters.some(([, , , usable]) => !usable) && entry("shelter unusable", "unusable shelter"),
-      closes && entry("closing", "closes within 10 min"),
+      closes && entry("closing", `closes within ${figure((ground.amber_turns * this.film.turn_seconds) / 60, 1)} min`),
       closes && entry("closed", "closed"),
       ground.fronts.length && entry("burnt", this.fireAge),
       ground.fronts.length && entry("coming", `by ${clockOf(this.film, ground.fronts.at(-1)[0])}`),
@@ -33,7 +34,7 @@ class TownTerrain {
   }
 
   show(turn) {
-    const soon = turn + 600 / this.film.turn_seconds;
+    const soon = turn + this.film.ground.amber_turns;
     for (const [closes, path] of this.roads) {
       path.classList.toggle("closed", closes !== null && closes <= turn);
       path.classList.toggle("closing", closes > turn && closes <= soon);

@@ -9,10 +9,10 @@ class TownTimeline {
     this.choose = choose;
     this.goTo = goTo;
     this.last = Math.max(1, film.turns.at(-1));
-    const due = ({ pickup, deadline, reason }) => (reason ? -1 : (pickup ?? deadline ?? this.last));
+    const due = ({ rides, deadline, reason }) => (reason ? -1 : (rides[0]?.pickup ?? deadline ?? this.last));
     this.rows = {
       truck: film.trucks.map((truck, number) => this.row("truck", number, truck, number, this.truckBar(truck))),
-      group: film.groups.map((group, number) => this.row("group", number, group, group.truck, this.groupBar(group))),
+      group: film.groups.map((group, number) => this.row("group", number, group, truckOf(group, Infinity), this.groupBar(group))),
     };
     film.trucks.forEach(({ stranded }, number) => stranded && (this.rows.truck[number].dataset.state = "left"));
     this.intakes = film.shelters.map((_, number) => intakeOf(film, number));
@@ -20,10 +20,12 @@ class TownTimeline {
     this.tally = element("p", { className: "tally" });
     const part = (words, key, open, rows) => element("details", { open }, element("summary", {}, words, element("span", {}, key)), ...rows);
     const inOrder = [...film.groups.keys()].sort((one, two) => due(film.groups[one]) - due(film.groups[two]));
+    const has = (noun) => film.trucks.some(({ stops }) => stops.some((stop) => stop.noun === noun));
+    const rare = [film.trucks.some(({ ready }) => ready) && "▸ ready  ", has("halt") && "‖ halt  ", has("breakdown") && "✕ breakdown  "].filter(Boolean).join("");
     this.cursor = element("div", { className: "cursor" });
     this.axis = element("div", { className: "lane axis" }, element("span"), this.bar(this.ticks()), element("span"));
     this.list = element("div", { className: "lanes" }, this.axis, element("div", { className: "under-cursor" },
-      film.no_plan ? "" : part("Trucks", `${film.trucks.some(({ ready }) => ready) ? "▸ ready  " : ""}● pickup  □ shelter  ▄ load`, film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
+      film.no_plan ? "" : part("Trucks", `${rare}● pickup  □ shelter  ▄ load`, film.trucks.length <= MOST_TRUCKS_UNFOLDED, this.rows.truck),
       this.shelterRows.length ? part("Shelters", "▄ room taken", film.shelters.length <= MOST_TRUCKS_UNFOLDED, this.shelterRows) : "",
       part("Groups", film.no_plan ? "● earliest pickup  ┃ deadline" : "● pickup  ━ ride  ┃ deadline  › later", true, inOrder.map((at) => this.rows.group[at])),
       element("div", { className: "lane overlay" }, element("span"), element("div", {}, this.cursor))));
@@ -55,7 +57,7 @@ class TownTimeline {
   truckBar({ stops, seats, wheelchairs, ready }) {
     const most = Math.max(1, seats + wheelchairs, ...stops.map((stop) => stop.load));
     const loads = stops.slice(1).map((stop, at) => this.span("load", stops[at].ends, stop.ends, `height: ${(90 * stops[at].load) / most}%`));
-    const signs = stops.map((stop) => this.sign(stop.noun === "group" ? "pickup" : "unloading", stop.ends, stop.title));
+    const signs = stops.map((stop) => this.sign({ group: "pickup", shelter: "unloading" }[stop.noun] ?? stop.noun, stop.ends, stop.title));
     if (ready && ready <= this.last) signs.push(this.sign("ready", ready, "ready"));
     return [this.span("wait", ready, stops.at(-1)?.ends ?? ready), ...loads, ...signs];
   }
@@ -66,11 +68,15 @@ class TownTimeline {
     return element("div", { className: "lane intake" }, element("span", { title }, name ? `${number} ${name}` : title), this.bar(steps), element("output", { ariaLive: "off" }));
   }
 
-  groupBar({ pickup, earliest, safe, deadline }) {
-    const parts = [this.span("wait", 0, pickup ?? deadline ?? this.last)];
-    if (safe) parts.push(this.span("ride", pickup, safe));
+  groupBar({ rides, earliest, deadline }) {
+    const parts = [this.span("wait", 0, rides.at(-1)?.pickup ?? deadline ?? this.last)];
     if (deadline !== null) parts.push(this.sign(deadline > this.last ? "later" : "deadline", deadline, "deadline"));
-    if (pickup ?? earliest) parts.push(this.sign("pickup", pickup ?? earliest, pickup ? "pickup" : "earliest pickup"));
+    if (earliest) parts.push(this.sign("pickup", earliest, "earliest pickup"));
+    for (const { truck, pickup, ends, end } of rides) {
+      const own = [this.span("ride", pickup, ends), this.sign("pickup", pickup, "pickup"), ...(end === "shelter" ? [] : [this.sign(end, ends, end)])];
+      for (const part of own) part.style.color = colourOfTruck(truck);
+      parts.push(...own);
+    }
     return parts;
   }
 
@@ -94,7 +100,10 @@ class TownTimeline {
     const words = { waiting: "waiting", aboard: "aboard", safe: "sheltered", left: no_plan ? "cannot be saved" : "left behind" };
     const say = ({ lastChild }, text) => lastChild.value !== text && (lastChild.value = text);
     this.cursor.style.left = this.share(turn);
-    trucks.forEach((truck, number) => say(this.rows.truck[number], truck.stranded ? "stranded" : turn < truck.ready ? "not ready" : `${truckState(truck, turn).load} aboard`));
+    trucks.forEach((truck, number) => {
+      const { load, trouble } = truckState(truck, turn);
+      say(this.rows.truck[number], truck.stranded ? "stranded" : trouble || (turn < truck.ready ? "not ready" : `${load} aboard`));
+    });
     this.shelterRows.forEach((row, number) => {
       const { capacity, usable } = this.film.shelters[number], received = this.intakes[number].findLast(({ ends }) => ends <= turn)?.received ?? 0;
       say(row, !usable ? "unusable" : capacity === null ? `${received} in` : `${received}/${capacity} ${received === capacity ? "full" : "in"}`);

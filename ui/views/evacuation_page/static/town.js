@@ -14,10 +14,10 @@ class TownStage {
     const choose = (noun, number) => this.choose(noun, number);
     const goTo = (turn) => player.stepTo(Math.max(0, film.turns.findLastIndex((its) => its <= turn)));
     this.timeline = new TownTimeline(document.getElementById("timeline"), film, { choose, goTo });
-    this.story = element("p", { className: "story", hidden: true });
+    this.details = new TownDetails(document.getElementById("details"), film, { choose, goTo });
     this.listThoseLeft(choose);
     if (film.ground) this.drawMap(choose);
-    else this.container.append(element("p", {}, "There is no map: these roads have no coordinates, and laying them out would take too long."), this.story);
+    else this.container.append(element("p", {}, "There is no map: these roads have no coordinates, and laying them out would take too long."));
     document.body.classList.toggle("mapless", !film.ground);
   }
 
@@ -32,9 +32,9 @@ class TownStage {
 
   drawMap(choose) {
     const { size, close_up } = this.film.ground, terrain = new TownTerrain(this.film), marks = new TownMarks(this.film, choose);
-    const svg = svgElement("svg", { "aria-hidden": "true" }, terrain.layer, marks.layer);
+    const svg = svgElement("svg", { "aria-hidden": "true" }, terrain.layer, marks.wayLayer, terrain.roadLayer, marks.layer);
     this.container.classList.add("stage", "town");
-    this.container.append(svg, terrain.scaleBar, this.story);
+    this.container.append(svg, terrain.scaleBar);
     this.container.after(terrain.key());
     const zoom = new Zoom(svg, { onChange: ({ scale, factor }) => [terrain, marks].forEach((part) => part.rescale(scale, factor)) });
     zoom.fit([0, 0, ...size]);
@@ -50,15 +50,14 @@ class TownStage {
 
   choose(...choice) {
     this.choice = String(choice) === String(this.choice) ? [] : choice;
-    for (const part of [this.marks, this.timeline]) part?.highlight(...this.choice);
-    this.zoom?.follow(this.choice[0] === "group" ? this.film.ground.groups[choice[1]] : null);
+    for (const part of [this.details, this.marks, this.timeline]) part?.highlight(...this.choice);
+    this.zoom?.follow(this.choice[0] === "group" ? this.marks.spotOf(choice[1]) : null);
     this.tell();
   }
 
   tell() {
     const { film, turn } = this, [noun, number] = this.choice;
-    this.story.hidden = !noun;
-    if (noun) this.story.textContent = noun === "group" ? groupStory(film, film.groups[number]) : truckStory(film, film.trucks[number], turn);
+    this.details.show(turn);
     if (noun === "truck") this.zoom?.follow(spotOnTrack(film.ground.tracks[number], turn));
   }
 
