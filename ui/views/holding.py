@@ -1,8 +1,10 @@
 """What `verify` prints of an evacuation plan: its breaches, or what it can stand."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import get_args
 
-from ...core.breaches import Breach, Holding, Tolerance
+from ...core.breaches import Breach, Holding, Rule, Tolerance
 from ...domains.evacuation.titles import title
 from .text import counted, printable, table
 
@@ -20,7 +22,10 @@ def holding_lines(holding: Holding) -> Iterator[str]:
 
 
 def _breach_lines(breaches: Sequence[Breach]) -> Iterator[str]:
-    yield f"{len(breaches):,} breach{'es' * (len(breaches) > 1)}"
+    """Rule by rule, so that late groups are not lost among closed roads."""
+    breaches = sorted(breaches, key=lambda breach: get_args(Rule).index(breach.rule))
+    tally = ", ".join(f"{count:,} {rule}" for rule, count in Counter(one.rule for one in breaches).items())
+    yield f"{len(breaches):,} breach{'es' * (len(breaches) > 1)}: {tally}"
     rows = [("rule", "by", "turn", "truck", "stop", "road"), *map(_row, breaches)]
     yield from table(
         list(zip(*(column for column in zip(*rows, strict=True) if any(column[1:])), strict=True))
