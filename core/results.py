@@ -12,6 +12,8 @@ from .display import Shown
 from .scenario import Scenario
 
 if TYPE_CHECKING:
+    from os import PathLike
+
     from matplotlib.figure import Figure
 
 JSON_FORMAT = 1
@@ -107,6 +109,10 @@ class Result(Shown):
     def plot(self) -> "Figure":
         """The picture that `solve --plot` saves, as a Matplotlib figure."""
         return display.presenter().figure(self)
+
+    def export(self, file: "str | PathLike[str]") -> None:
+        """Writes what `solve --export` does, by the file's suffix. Raises ScenarioError."""
+        display.presenter().export(file, self)
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `solve --json` prints, ready for `json.dumps`."""

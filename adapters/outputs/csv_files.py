@@ -16,6 +16,10 @@ _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _TELLING_COLUMNS = 3  # later ones may differ between versions
 
 
+class Lines(str):
+    """A cell that keeps its line breaks. A spreadsheet may take any line for a cell, so each is guarded."""
+
+
 def write_csv(file: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """None is an empty cell. Controls are spelled out, and a formula gets an apostrophe in front."""
     text = io.StringIO()
@@ -49,5 +53,7 @@ def _begins_with(file: str | Path, header: Sequence[str]) -> bool:
 def _as_text(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
+    if isinstance(cell, Lines):
+        return "\n".join(str(_as_text(line)) for line in str(cell).splitlines())
     text = _CONTROLS.sub(lambda control: repr(control[0])[1:-1], cell)
     return f"'{text}" if text.startswith(_STARTS_OF_FORMULAS) else text

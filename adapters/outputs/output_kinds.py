@@ -4,10 +4,14 @@ import csv
 import os
 import re
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.model_files import SIGNATURE
+
+DETAIL_PREFIX = "detail_"  # before a heading of the user's in a timetable, to tell it from ours
+LAYER_DESCRIPTION = "Written by emberplan"
 
 _TELLING_BYTES = 2**18
 _TIMETABLE_HEADINGS = re.compile(
@@ -49,10 +53,23 @@ def _is_timetable(file: Path) -> bool:
     with file.open(encoding="utf-8", errors="replace", newline="") as stream:
         try:
             rows = csv.DictReader(stream, restval="")
-            is_ours = _TIMETABLE_HEADINGS.fullmatch(",".join(rows.fieldnames or ()))
+            headings = (one for one in rows.fieldnames or () if not one.startswith(DETAIL_PREFIX))
+            is_ours = _TIMETABLE_HEADINGS.fullmatch(",".join(headings))
             return not rows.fieldnames or bool(is_ours and all(row["turn"] for row in rows))
         except csv.Error:
             return False
+
+
+def _is_our_geopackage(file: Path) -> bool:
+    """Not once somebody has added a layer."""
+    import sqlite3
+
+    try:
+        with closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            layers = set(database.execute("SELECT description FROM gpkg_contents"))
+    except sqlite3.Error:
+        return not os.path.getsize(file)
+    return layers == {(LAYER_DESCRIPTION,)}
 
 
 # Several objects are somebody's collection of results.
@@ -69,7 +86,8 @@ _BY_SUFFIX = {
     ".html": beginning_with("page", rb'<!doctype html>.{,300}<meta name="generator" content="emberplan">'),
     ".geojson": beginning_with("route or plan", rb'\{"type": "FeatureCollection", .{,2000}"solver": '),
     ".csv": OutputKind("unedited timetable", _is_timetable),
-    ".gpx": beginning_with("route", rb'<\?xml.{,200}creator="emberplan"'),
+    ".gpkg": OutputKind("GeoPackage of a plan", _is_our_geopackage),
+    ".gpx": beginning_with("route or plan", rb'<\?xml.{,200}creator="emberplan"'),
     ".tif": _RASTER,
     ".tiff": _RASTER,
 }

@@ -9,7 +9,7 @@ import re
 import reprlib
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -61,6 +61,7 @@ class Spreadsheet:
         if is_workbook and len(fitting) > 1:
             raise ScenarioError(f"choose a sheet with 'sheet'; these could be meant: {', '.join(fitting)}")
         self._grid, top = max(tops, key=lambda one: (fit(one[1][-1][1]), len(one[1][-1][1])))
+        self._file = file
         self._skipped, self._heading_cells = len(top), top[-1][1]
         self.headings = _headings(top, fit)
         self.line_word = "row" if is_workbook else "line"
@@ -90,6 +91,22 @@ class Spreadsheet:
                     )
                 cells = (cells + [""] * width)[:width]
             yield line, cells
+
+    def as_shown(self, line: int, cells: Sequence[str]) -> list[str]:
+        """With numbers as a workbook's formats show them."""
+        if self._file.suffix.lower() not in WORKBOOK_SUFFIXES:
+            return list(cells)
+        tops = [line] * len(cells)
+        for at in range(len(cells)):
+            while (tops[at], at) in self.merged:
+                tops[at] -= 1
+        return [self._shown.get((tops[at], at), cell) for at, cell in enumerate(cells)]
+
+    @cached_property
+    def _shown(self) -> dict[tuple[int, int], str]:
+        from .shown_numbers import shown_numbers
+
+        return shown_numbers(self._file, self._grid.name)
 
     def with_point(self, cell: str, key: str, line: int) -> str:
         """A number, with any decimal comma made a point."""

@@ -4,11 +4,13 @@ import re
 import reprlib
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
+from typing import Any
 
 from ...adapters.tables.spreadsheets import NUMBER, quoted
 from ...core.errors import ScenarioError
 from ..schema import Section
 from .clock import read_time
+from .details import Details
 from .keys import FileKeys
 
 
@@ -71,6 +73,12 @@ _AMOUNT = re.compile(
 )
 _SHUT = ("closed", "unavailable", "unusable", "not available", "not usable")
 _IDENTIFIER = re.compile(r"(.*[\W_])?(f|g|o|object)?id", re.IGNORECASE)
+_PHONE = re.compile(
+    r"((home|work|day|night|contact|emergency|mobile|cell)[\W_]*)?"
+    r"((tele)?phone|tel|mobile|cell|landline|contact)[\W_]*(no|num|number)?[\W_\d]*",
+    re.IGNORECASE,
+)
+_NO_COLUMNS = ("part", "phone", "note", "details")  # keys that only a typed group has
 
 
 def _bare(heading: str) -> str:
@@ -81,12 +89,15 @@ class Vocabulary:
     """The headings that one file may use: the usual ones, as its `columns` and `ignore` amend them."""
 
     def __init__(self, section: type[Section], named: FileKeys) -> None:
-        self.keys = [field.alias or name for name, field in section.model_fields.items() if name != "part"]
+        self.keys = [
+            field.alias or name for name, field in section.model_fields.items() if name not in _NO_COLUMNS
+        ]
         self._mapped, self._ignored = named.columns or {}, named.ignore or []
+        self._has_details, self._details = "details" in section.model_fields, named.details or []
         self._usual = {
             _bare(heading): key for key in self.keys for heading in (key, *_OTHER_HEADINGS.get(key, ()))
         }
-        taken = [*self._mapped.values(), *self._ignored]
+        taken = [*self._mapped.values(), *self._ignored, *self._details]
         for key, heading in self._mapped.items():
             if key not in self.keys:
                 is_reversed = _bare(heading) in self._usual and _bare(key) not in self._usual
@@ -96,7 +107,7 @@ class Vocabulary:
                     f"the keys are {', '.join(self.keys)}{hint}"
                 )
             if taken.count(heading) > 1:
-                raise ScenarioError(f"'columns' and 'ignore' name the column {reprlib.repr(heading)} twice")
+                raise ScenarioError(f"the column {reprlib.repr(heading)} is named twice beside 'file'")
 
     def keys_among(self, headings: Iterable[str]) -> set[str]:
         """Enough to tell a row of headings from a title."""
@@ -107,13 +118,14 @@ class Vocabulary:
     def columns(self, headings: Sequence[str], unread: Collection[str] = ()) -> "Columns":
         """`unread` holds the keys that something else gives, as a layer's points give places."""
         ignored = {at for heading in self._ignored for at in _find(heading, headings, "ignore")}
+        told = {at for heading in self._details for at in _find(heading, headings, "details")} - ignored
         pairs = [
             (key, at) for key, heading in self._mapped.items() for at in _find(heading, headings, "columns")
         ]
         if needless := [key for key in self._mapped if key in unread]:
             raise ScenarioError(f"a layer's points give its places, so 'columns' takes no '{needless[0]}'")
         unknown = []
-        for at in sorted(set(range(len(headings))) - ignored - {at for _, at in pairs}):
+        for at in sorted(set(range(len(headings))) - ignored - told - {at for _, at in pairs}):
             key = self._usual.get(_bare(headings[at]))
             if key is None or key in self._mapped:
                 unknown.append(at)
@@ -130,9 +142,11 @@ class Vocabulary:
         for at in unknown:
             if key := self._nearly(headings[at], missing):
                 raise ScenarioError(
-                    f"unknown column {reprlib.repr(headings[at])}; {_remedy(key, headings[at])}"
+                    f"unknown column {reprlib.repr(headings[at])}; "
+                    f"{_remedy(key, headings[at], self._has_details)}"
                 )
-        return Columns(headings, found, unknown, ignored, missing)
+        kept = sorted({*unknown, *told}) if self._has_details else []
+        return Columns(headings, found, unknown, ignored, missing, kept)
 
     def _nearly(self, heading: str, missing: list[str]) -> str | None:
         """A slip would silently lose a deadline, and so would "deadline (min)"."""
@@ -155,12 +169,14 @@ class Columns:
         unknown: list[int],
         ignored: set[int],
         missing: list[str],
+        kept: list[int],
     ) -> None:
-        self.headings, self.found = headings, found
-        self._others, self._missing = sorted({*unknown, *ignored}), missing
+        """Those that are `kept` go to the drivers."""
+        self.headings, self.found, self.kept = headings, found, kept
+        self._others, self._missing = sorted({*unknown, *ignored, *kept}), missing
         self._unsafely_missing = [key for key in missing if key in _UNSAFE_DEFAULTS]
         is_watched = self._unsafely_missing or "wheelchairs" in missing
-        self._suspects = [at for at in unknown if is_watched and not _IDENTIFIER.fullmatch(headings[at])]
+        self._suspects = [at for at in unknown if is_watched and _may_be_an_amount(headings[at])]
         self._numeric: str | None = None  # the first unknown column that was seen to hold a number
         self._timed = unknown if "ready" in missing else []
         self._statuses = unknown if "usable" in missing else []
@@ -169,6 +185,10 @@ class Columns:
     def row(self, cells: Sequence[str]) -> dict[str, str]:
         """The known cells that hold something, by key."""
         return {key: cells[at] for key, at in self.found.items() if cells[at]}
+
+    def details(self, cells: Sequence[str]) -> dict[str, Any]:
+        """The cells that are kept, under their key."""
+        return {"details": Details.of((self.headings[at], cells[at]) for at in self.kept).cells}
 
     def pass_over(self, cells: Sequence[str]) -> None:
         """Refuse a row whose other cells may hold what the table lacks."""
@@ -201,13 +221,23 @@ class Columns:
             return None
         return (
             f"no column gives '{key}', so {consequence}, but the unknown column "
-            f"{reprlib.repr(self._numeric)} holds numbers; {_remedy(key, self._numeric)}"
+            f"{reprlib.repr(self._numeric)} holds numbers; {_remedy(key, self._numeric, bool(self.kept))}"
         )
 
     def notes(self) -> list[str]:
-        passed = [self.headings[at] for at in sorted(self._filled)]
-        were = "column was" if len(passed) == 1 else "columns were"
-        return [f"{len(passed)} {were} passed over: {quoted(passed)}"] if passed else []
+        notes = []
+        for columns, how in (
+            (self._filled.difference(self.kept), ""),
+            (self._filled.intersection(self.kept), " in planning, and kept for the drivers alone"),
+        ):
+            if passed := [self.headings[at] for at in sorted(columns)]:
+                were = "column was" if len(passed) == 1 else "columns were"
+                notes.append(f"{len(passed)} {were} passed over{how}: {quoted(passed)}")
+        return notes
+
+
+def _may_be_an_amount(heading: str) -> bool:
+    return not (_IDENTIFIER.fullmatch(heading) or _PHONE.fullmatch(heading))
 
 
 def _find(heading: str, headings: Sequence[str], under: str) -> list[int]:
@@ -219,9 +249,9 @@ def _find(heading: str, headings: Sequence[str], under: str) -> list[int]:
     )
 
 
-def _remedy(key: str, heading: str) -> str:
+def _remedy(key: str, heading: str, has_details: bool = False) -> str:
     name = heading if re.fullmatch(r"[\w ]{1,40}", heading) else repr(heading[:80])
     return (
         f"call it '{key}' if it is that, or beside 'file' write columns: {{{key}: {name}}}; "
         f"otherwise write ignore: [{name}]"
-    )
+    ) + f", or details: [{name}] to show it to the drivers" * has_details

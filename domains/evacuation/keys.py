@@ -11,6 +11,7 @@ from ...adapters.tables.degrees import degrees_in
 from ...core.scenario import MAX_HORIZON
 from ..schema import AsList, Section
 from .clock import TurnOrTime
+from .details import Details
 from .rules import (
     MAX_COUNT,
     MAX_GROUPS,
@@ -22,6 +23,8 @@ from .rules import (
 )
 
 Name = Annotated[str, Field(min_length=1), WithJsonSchema({"type": ["string", "number"]})]
+Text = Annotated[str | None, WithJsonSchema({"type": ["string", "number", "boolean", "null"]})]
+_Headings = Annotated[list[Name] | None, AsList, WithJsonSchema({"type": ["array", "string"]})]
 _ANSWERS = {"yes": 1, "y": 1, "true": 1, "no": 0, "n": 0, "false": 0}
 _NO_LIMIT = BeforeValidator(lambda value: None if str(value).lower() in ("no limit", "unlimited") else value)
 
@@ -123,6 +126,15 @@ class GroupKeys(PlaceKeys):
     boarding: int | None = Field(default=None, ge=1, le=MAX_HORIZON, description="Its own turns for boarding")
     part: PartKeys | None = Field(default=None, description="What `compile` notes of a divided group")
     parts: int | None = Field(default=None, ge=1, le=MAX_GROUPS, description="Divides it into so many groups")
+    phone: Text = Field(default=None, repr=False, description="For the drivers' sheets and CSV alone")
+    note: Text = Field(default=None, repr=False, description="For the drivers' sheets and CSV alone")
+    details: dict[str, Text] | None = Field(
+        default=None, repr=False, description="Anything else for the drivers alone, by heading"
+    )
+
+    def for_drivers(self) -> Details:
+        typed = [(key, text) for key, text in (("phone", self.phone), ("note", self.note)) if text]
+        return Details.of([*typed, *(self.details or {}).items()])
 
     @model_validator(mode="before")
     @classmethod
@@ -179,8 +191,11 @@ class FileKeys(_Named):
     crs: Name | None = None
     sheet: Name | None = Field(default=None, description="Chooses among a workbook's sheets")
     columns: dict[str, Name] | None = Field(default=None, description="For a table: the heading of each key")
-    ignore: Annotated[list[Name] | None, AsList, WithJsonSchema({"type": ["array", "string"]})] = Field(
-        default=None, description="For a table: the headings of columns to pass over"
+    ignore: _Headings = Field(
+        default=None, description="For a table: the headings of columns to pass over, which no output shows"
+    )
+    details: _Headings = Field(
+        default=None, description="For the people's table: columns for the drivers that look like a key"
     )
 
 

@@ -51,6 +51,8 @@ def file_under(key: str, value: object) -> FileKeys | None:
     if not is_file:
         return None
     named = FileKeys.read(as_file(value), key)
+    if named.details and key != "people":
+        raise FieldError(f"'{key}': only 'people' has 'details'; use 'ignore'", (key, "details"))
     if key == "roads" and named.file.lower().endswith(MAP_SUFFIXES):
         for unused in ("sheet", "columns", "ignore"):
             if getattr(named, unused):

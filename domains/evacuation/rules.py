@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints
+from .details import Details
 from .geography import Geography
 
 MAX_ROADS = 500_000
@@ -64,6 +65,7 @@ class Group(NamedTuple):
     boarding: int | None = None  # None for the scenario's
     part: Part | None = None
     parts: int | None = None  # how many it asks to be divided into; afterwards only 1 is left
+    details: Details = Details()
 
     @property
     def weight(self) -> int:

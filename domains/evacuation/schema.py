@@ -129,6 +129,7 @@ class EvacuationSchema(Schema):
             boarding=keys.boarding,
             part=Part(keys.part.group, keys.part.of) if keys.part else None,
             parts=keys.parts,
+            details=keys.for_drivers(),
         )
 
     def _truck(self, entry: Entry[TruckKeys], clock: int | None) -> Truck:

@@ -72,7 +72,7 @@ class SheetRows:
                 sums[key] += _amount(row.get(key, ""))
             if "lon" in row:  # a table from a GIS often has both pairs, of which only degrees need no CRS
                 row = {key: cell for key, cell in row.items() if key not in ("x", "y")}
-            yield where, row
+            yield where, row | columns.details(sheet.as_shown(line, cells)) if columns.kept else row
 
     def notes(self) -> list[str]:
         rows = "row of totals or remarks was" if self._left_out == 1 else "rows of totals or remarks were"
@@ -121,7 +121,8 @@ class PointRows:
                 raise ScenarioError(f"feature {number}: it is not one point")
             cells = [_text(value) for value in values]
             self.columns.pass_over(cells)
-            yield f"feature {number}", {**self.columns.row(cells), "x": points[0][0], "y": points[0][1]}
+            row = self.columns.row(cells) | (self.columns.details(cells) if self.columns.kept else {})
+            yield f"feature {number}", {**row, "x": points[0][0], "y": points[0][1]}
 
     def notes(self) -> list[str]:
         return self.columns.notes()
@@ -130,6 +131,8 @@ class PointRows:
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
     return "" if value is None else str(value).strip()
 
 

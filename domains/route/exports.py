@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
+from ...adapters.outputs import gpx_files
 from ...adapters.outputs.result_files import write_text
 from ...adapters.terrain.coordinates import Pair, to_lon_lat
 from ...adapters.terrain.grids import Frame
@@ -56,21 +57,11 @@ def _geojson(result: Result, points: Sequence[Point]) -> str:
 
 
 def _gpx(result: Result, points: Sequence[Point]) -> str:
-    add = ElementTree.SubElement
-    gpx = ElementTree.Element(
-        "gpx", version="1.1", creator="emberplan", xmlns="http://www.topografix.com/GPX/1/1"
-    )
-    track = add(gpx, "trk")
-    # XML cannot hold control characters, even escaped.
-    add(track, "name").text = "".join(char if char.isprintable() else " " for char in result.name)
-    segment = add(track, "trkseg")
+    gpx = gpx_files.new_gpx()
+    segment = gpx_files.add(gpx_files.add(gpx, "trk", name=result.name), "trkseg")
     for lon, lat, height in points:
-        point = add(
-            segment, "trkpt", lat=f"{lat:.{PLACES}f}", lon=f"{-lon if lon == 180 else lon:.{PLACES}f}"
-        )
-        add(point, "ele").text = f"{height:.3f}"
-    ElementTree.indent(gpx)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + ElementTree.tostring(gpx, encoding="unicode")
+        gpx_files.add_point(segment, "trkpt", (lon, lat), ele=f"{height:.3f}")
+    return gpx_files.as_text(gpx)
 
 
 _FORMATS = {".geojson": _geojson, ".gpx": _gpx}

@@ -40,7 +40,8 @@ def read(file, key="people", notes=None, **keys):
     if key == "roads":
         return plain_roads(named, Path(), notes)
     return [
-        one.keys.model_dump(exclude_unset=True) for one in entries(key, named, SECTIONS[key], Path(), notes)
+        one.keys.model_dump(exclude_unset=True, exclude={"details"})
+        for one in entries(key, named, SECTIONS[key], Path(), notes)
     ]
 
 
@@ -191,7 +192,10 @@ def test_columns_are_mapped_and_the_rest_are_named_without_their_cells():
     file = table("Title\nWhere,Headcount,Count,Dead line?,Phone,Empty\nb,12,1,yes,5551234,\n")
     keys = {"columns": {"at": "where", "count": "Headcount"}, "ignore": "Dead line?"}
     assert read(file, notes=notes, **keys) == [{"at": "b", "count": 12}]
-    assert notes == ["t.csv: 3 columns were passed over: 'Count', 'Dead line?', 'Phone'"]
+    assert notes == [
+        "t.csv: 1 column was passed over: 'Dead line?'",
+        "t.csv: 2 columns were passed over in planning, and kept for the drivers alone: 'Count', 'Phone'",
+    ]
     jsonschema.validate(TOWN | {"people": {"file": file, **keys}}, emberplan.json_schema())
 
 

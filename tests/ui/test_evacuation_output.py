@@ -128,7 +128,7 @@ def test_the_schematic(cli, village, horizon, code, label):
     ("arguments", "message"),
     [
         (["solve", "--plot", "a.gif"], "use .html, .png or .svg"),
-        (["solve", "--export", "a.gpx"], ".geojson or .csv"),
+        (["solve", "--export", "a.kml"], ".geojson or .csv"),
         (["solve", "--export", "a.geojson"], "needs longitudes and latitudes"),
         (["solve", "--export", "people.csv"], "people.csv"),
         (["edit"], "cannot show an evacuation"),

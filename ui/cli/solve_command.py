@@ -93,7 +93,7 @@ def solve(
       emberplan solve parking-8 --seed 3 --trace
       emberplan solve sort-easy --search search.html --heuristic manhattan --versus misplaced
       emberplan solve mountains --plot route.png
-      emberplan solve town --plot town.png --export drivers.csv --export plan.geojson
+      emberplan solve town --plot town.png --export sheets.html --export plan.gpkg
     """
     outputs = len(export or ()) + _PICTURE_AS_OUTPUTS * bool(plot)
     try:

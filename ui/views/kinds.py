@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from ...adapters.outputs.result_files import write_text
 from ...checking.compiling import compiled_of
 from ...checking.solving import require_planning
 from ...core.deferred import Deferred, DeferredTable
@@ -90,11 +91,20 @@ def _rescue() -> Views[RescueProblem]:
     return Views(plot=_rescue_plot, film=film, scenes=RescueScenes)
 
 
-def _evacuation() -> Views[EvacuationProblem]:
+def _evacuation_exporter(file: Path, problem: EvacuationProblem) -> Callable[[Result], None]:
+    if file.suffix.lower() == ".html":
+        from .drivers_sheets import sheets
+
+        return lambda result: write_text(file, sheets(problem, result))
     from ...domains.evacuation.exports import exporter
+
+    return exporter(file, problem)
+
+
+def _evacuation() -> Views[EvacuationProblem]:
     from .evacuation_page import page
 
-    return Views(plot=_evacuation_plot, page=page, exporter=exporter)
+    return Views(plot=_evacuation_plot, page=page, exporter=_evacuation_exporter)
 
 
 def _convoy() -> Views[ConvoyProblem]:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from ...adapters.outputs.result_files import check_outputs
 from ...core.errors import ScenarioError
-from ...core.results import Result
+from ...core.results import Result, scenario_behind
 from ...core.scenario import Scenario
 from .kinds import VIEWS
 from .pace import SkippedError
@@ -23,3 +24,14 @@ def exporter(file: Path, scenario: Scenario) -> Callable[[Result], None]:
         write(result)
 
     return export
+
+
+def write_export(file: Path, result: Result) -> None:
+    if (scenario := scenario_behind(result)) is None:
+        raise ScenarioError(f"{result.name}: this result has no scenario to be exported with; solve it again")
+    write = exporter(file, scenario)
+    check_outputs([(file, None)], [scenario])
+    try:
+        write(result)
+    except SkippedError as why:
+        raise ScenarioError(f"{file} was not written, as {why}") from None

@@ -1,5 +1,7 @@
 """The views behind the methods of answers, such as `plot` and `rows`: the Presenter of `core/display.py`."""
 
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.experiments import Comparison, Sweep
@@ -11,6 +13,7 @@ from ...experiments.sweeps.points import WhatIf
 from . import comparisons, horizons, pictures, wildfire
 from .gradebook import feedback_lines
 from .notebook import html_of
+from .plan_exports import write_export
 from .search.files import save
 from .search.page import framed_page, search_page
 from .search.table import rows_of
@@ -19,7 +22,7 @@ from .what_if import tables
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["feedback", "figure", "html", "page", "rows", "save", "summary"]
+__all__ = ["export", "feedback", "figure", "html", "page", "rows", "save", "summary"]
 
 
 def html(shown: object) -> str:
@@ -54,6 +57,10 @@ def figure(shown: Result | Sweep | Comparison | WhatIf | SimulationResult) -> "F
             return plot_what_if(None, shown)
         case SimulationResult():
             return wildfire.figure_of(shown)
+
+
+def export(file: str | PathLike[str], result: Result) -> None:
+    write_export(Path(file), result)
 
 
 def summary(found: WhatIf) -> list[dict[str, Any]]:

@@ -1,0 +1,180 @@
+"""The words on one driver's sheet."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ....domains.evacuation.driving import Stretch, road_map_of
+from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
+from ....domains.evacuation.time_words import time_after, time_of
+from ....domains.evacuation.timetable import Day, Entry, minutes_until_closed
+from ....domains.evacuation.titles import binding_fire, road_title, title
+from ..evacuation import origin_of_time
+from ..text import counted
+
+_LEAST_WALK_TOLD = 25  # metres
+_MOST_PLACES_LISTED = 20  # on one drive
+
+
+class StopRow(NamedTuple):
+    order: int  # from 1, as on the map
+    kind: str
+    arrive: str
+    leave: str
+    what: str
+    name: str
+    facts: list[str]
+    details: dict[str, str]
+    people: str
+    wheelchairs: str  # so many of them
+    load: str
+    wheelchair_load: str
+    streets: tuple[str, ...]
+    road: str  # the tightest on the way there
+
+
+class Sheet(NamedTuple):
+    title: str
+    about: str
+    start: str
+    leaves: str
+    idle: str  # why it has no stops
+    closing: str
+    stops: list[StopRow]
+
+
+def sheet_of(problem: EvacuationProblem, number: int, day: Day) -> Sheet:
+    truck = problem.trucks[number]
+    seats = truck.seats is not None and counted(truck.seats, "seat")
+    places = truck.wheelchairs > 0 and counted(truck.wheelchairs, "wheelchair place")
+    start = problem.geography.trucks[number].point if problem.geography else None
+    return Sheet(
+        title=title("Truck", number, truck.name),
+        about=", ".join(fact for fact in (seats, places) if fact),
+        start=_whereabouts(problem, truck.at, start),
+        leaves=time_of(problem, truck.ready),
+        idle="" if day else why_idle(problem, number),
+        closing=_closing_words(problem, day),
+        stops=[_row(problem, order, entry) for order, entry in enumerate(day, start=1)],
+    )
+
+
+def why_idle(problem: EvacuationProblem, truck: int) -> str:
+    if truck in road_map_of(problem).stranded_trucks:
+        return "Stranded: no open road leads from its start to a usable shelter."
+    return "No stops: it stays at the shelter where it starts."
+
+
+def times_note(problem: EvacuationProblem) -> str:
+    if problem.clock is not None:
+        return f"Times are of the day; the plan begins at {time_of(problem, 0)}."
+    return f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after {origin_of_time(problem)}."
+
+
+def first_to_close(problem: EvacuationProblem, day: Day) -> tuple[int, Stretch] | None:
+    """The truck's last passage of that road, and the stop that it is then bound for, from 1."""
+    passages = (
+        (closes, -stretch.arrives, order, stretch)
+        for order, entry in enumerate(day, start=1)
+        for stretch in entry.call.way
+        if (closes := problem.roads[stretch.road].closes) is not None
+    )
+    first = min(passages, default=None)
+    return first[2:] if first else None
+
+
+def closing_time(problem: EvacuationProblem, road: Road) -> str:
+    """Rounded down, so that no margin is overstated."""
+    seconds = max(road.closes or 0, 0) // MILLISECONDS
+    return time_after(problem, seconds, with_seconds=bool(problem.turn_seconds % 60))
+
+
+def road_name(problem: EvacuationProblem, road: Road) -> str:
+    """On a map a street is many roads, and its junctions' made-up names would tell a driver nothing."""
+    if problem.geography is None:
+        return road_title(road)
+    return f"part of {road.name}" if road.name else "an unnamed road"
+
+
+def position_words(problem: EvacuationProblem, point: tuple[float, float]) -> str:
+    east, north = point
+    if problem.geography and problem.geography.crs:
+        return f"{abs(north):.5f}°{'S' if north < 0 else 'N'} {abs(east):.5f}°{'W' if east < 0 else 'E'}"
+    return f"x {east:.0f}, y {north:.0f}"
+
+
+def _closing_words(problem: EvacuationProblem, day: Day) -> str:
+    if (first := first_to_close(problem, day)) is None:
+        return ""
+    order, stretch = first
+    road, fire = problem.roads[stretch.road], binding_fire(problem, "roads", stretch.road)
+    spare = _spare(minutes_until_closed(problem, stretch))
+    return (
+        f"{road_name(problem, road)}, at {closing_time(problem, road)}"
+        + (f", by the fire '{fire}'" if fire else "")
+        + f". You last drive it on the way to stop {order}{spare}."
+    )
+
+
+def _row(problem: EvacuationProblem, order: int, entry: Entry) -> StopRow:
+    call, is_group = entry.call, entry.noun == "group"
+    what = {"group": "Pick up", "shelter": "Unload" if entry.people else "End", "halt": "Wait"}
+    road = entry.tightest_road
+    return StopRow(
+        order=order,
+        kind=entry.noun,
+        arrive=time_of(problem, call.arrives),
+        leave=time_of(problem, call.ends),
+        what=what.get(entry.noun, "Broken down"),
+        name=entry.name or ("" if problem.geography else call.place),
+        facts=list(_facts(problem, entry)),
+        details=problem.groups[entry.number].details.filled if is_group else {},
+        people=_change(entry.people, is_group) or "0",
+        wheelchairs=_change(entry.wheelchairs, is_group),
+        load=f"{call.load:,}",
+        wheelchair_load=f"{call.wheelchairs:,}" if call.wheelchairs else "",
+        streets=entry.streets if problem.geography else _every_road(problem, entry),
+        road=""
+        if road is None
+        else f"Tightest: {road_name(problem, road)} closes at {closing_time(problem, road)}"
+        + _spare(entry.road_spare_minutes),
+    )
+
+
+def _change(count: int, is_boarding: bool) -> str:
+    return ("+" if is_boarding else "\N{MINUS SIGN}") + f"{count:,}" if count else ""
+
+
+def _every_road(problem: EvacuationProblem, entry: Entry) -> tuple[str, ...]:
+    """Where places have the user's own names, a road with none goes by the place that it leads to."""
+    steps: list[str] = []
+    was_named = True
+    for stretch in entry.call.way:
+        road = problem.roads[stretch.road]
+        step = road.name or f"to {road.start if stretch.is_reversed else road.end}"
+        if not (road.name or was_named or len(entry.call.way) <= _MOST_PLACES_LISTED):
+            steps[-1] = step
+        elif steps[-1:] != [step]:
+            steps.append(step)
+        was_named = bool(road.name)
+    return tuple(steps)
+
+
+def _facts(problem: EvacuationProblem, entry: Entry) -> Iterator[str]:
+    if entry.number >= 0:
+        yield f"{entry.noun} {entry.number}"
+    position = entry.position
+    if position or entry.name:
+        yield _whereabouts(problem, entry.call.place, position and position.point)
+    if position and position.moved_metres >= _LEAST_WALK_TOLD:
+        yield f"{position.moved_metres:,.0f} m from the road"
+    if entry.spare_minutes is not None and (deadline := problem.groups[entry.number].deadline) is not None:
+        yield f"deadline {time_of(problem, deadline)}"
+
+
+def _whereabouts(problem: EvacuationProblem, place: str, point: tuple[float, float] | None) -> str:
+    return f"at {place}" if point is None else position_words(problem, point)
+
+
+def _spare(minutes: float | None) -> str:
+    """What is already done may have been overtaken by the fire since."""
+    return "" if minutes is None or minutes < 0 else f", {minutes:,.1f} min to spare"
