@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .core.experiments import ComparedResult, ExportedModel, HorizonPoint, Sweep
     from .core.findings import AuditResult
     from .core.grades import VerifyResult
+    from .core.needs import Needs, NeedsPoint
     from .core.results import CheckResult, Result, Status, Verdict
     from .core.scenario import Scenario
     from .core.searches import SearchRecord
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from .experiments.horizons.each_horizon import sweep_horizon
     from .experiments.marking.grading import grade
     from .experiments.marking.verifying import verify
+    from .experiments.needs.asking import needs
     from .experiments.open_models.exporting import export_model
     from .experiments.open_models.modelling import OpenModel, build_model
     from .experiments.search_recording import record_search
@@ -68,6 +70,8 @@ _HOMES = {
     "ExportedModel": ".core.experiments",
     "HorizonPoint": ".core.experiments",
     "Move": ".core.constraints",
+    "Needs": ".core.needs",
+    "NeedsPoint": ".core.needs",
     "OpenModel": ".experiments.open_models.modelling",
     "Refusal": ".core.constraints",
     "Result": ".core.results",
@@ -95,6 +99,7 @@ _HOMES = {
     "generate": ".experiments.generation.generating",
     "grade": ".experiments.marking.grading",
     "load": ".checking.loading",
+    "needs": ".experiments.needs.asking",
     "record_search": ".experiments.search_recording",
     "simulate": ".experiments.simulating",
     "solve": ".checking.solving",
@@ -113,6 +118,8 @@ __all__ = [
     "ExportedModel",
     "HorizonPoint",
     "Move",
+    "Needs",
+    "NeedsPoint",
     "OpenModel",
     "Refusal",
     "Result",
@@ -140,6 +147,7 @@ __all__ = [
     "grade",
     "json_schema",
     "load",
+    "needs",
     "record_search",
     "simulate",
     "solve",

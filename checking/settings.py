@@ -9,7 +9,7 @@ from typing import Any, cast
 from ..adapters.plugins.user_code import UserHeuristic
 from ..adapters.plugins.user_constraint import UserConstraint, supervise
 from ..core.budget import Progress
-from ..core.claims import HORIZON_OPTIONS, Options
+from ..core.claims import HORIZON_OPTIONS, Enough, Options
 from ..core.constraints import Constraint
 from ..core.errors import ScenarioError
 from ..core.scenario import MAX_HORIZON, Scenario
@@ -44,6 +44,7 @@ class Settings:
     first_horizon: int | None = None
     horizon_growth: float | None = None
     one_model: bool = False
+    enough: Enough | None = None
 
     def __post_init__(self) -> None:
         if self.horizon is not None:
@@ -105,6 +106,7 @@ class Settings:
             certify=self.certify,
             presolve=self.presolve,
             one_model=self.one_model,
+            enough=self.enough,
             **self.own_options,
         )
 

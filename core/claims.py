@@ -33,6 +33,16 @@ class SolvedModel:
     deterministic_time: float = 0.0
 
 
+class Enough(NamedTuple):
+    """For a run in which only `lost` matters. It may stop at either of these, or once they meet."""
+
+    lost: int  # a plan that loses no more
+    bound: int  # a proof that none loses less
+
+    def is_met(self, lost: int, bound: int) -> bool:
+        return lost <= max(self.lost, bound) or bound >= self.bound
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """A solver's settings. It ignores those that do not concern it."""
@@ -50,6 +60,7 @@ class Options:
     first_horizon: int | None = None  # of `whole-model`. None leaves this and the next to the solver
     horizon_growth: float | None = None  # the factor from one of its horizons to the next
     one_model: bool = False  # it stops after its first horizon
+    enough: Enough | None = None  # branch-and-price then proves nothing of the cost
     horizons: list[SolvedModel] = field(default_factory=list, compare=False)  # for CP-SAT's engine to fill in
     # For local search. None leaves the choice to the solver.
     tries: int | None = None  # the most repairs after one start

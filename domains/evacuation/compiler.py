@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..pickups import NEVER, CostCurve, Person
-from .leg_table import LegTable, no_legs
+from .leg_table import LegTable, Measured, no_legs
 from .network import Network
 from .rules import EvacuationProblem, Plan, Stop, Truck
 from .single_drives import SingleDrives
@@ -42,7 +42,7 @@ class CompiledEvacuation:
         return {"group": stop, "turn": turn}
 
 
-def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
+def compile_evacuation(problem: EvacuationProblem, shared: Measured | None = None) -> CompiledEvacuation:
     groups, network = problem.groups, Network(problem)
     usable = {number: shelter.at for number, shelter in enumerate(problem.shelters) if shelter.usable}
     trucks = {number: problem.trucks[number] for number in network.trucks_that_get_out()}
@@ -84,7 +84,7 @@ def compile_evacuation(problem: EvacuationProblem) -> CompiledEvacuation:
         rooms=tuple(None if room is None or room >= sum(heads) else room for room in capacities),
         trucks=vehicles or (Vehicle(len(places) - 1, everybody, 0),),
         may_leave_behind=problem.leave_behind,
-        legs=LegTable(network, places, last_departures, stays, max(one.ready for one in vehicles))
+        legs=LegTable(network, places, last_departures, stays, max(one.ready for one in vehicles), shared)
         if trucks
         else no_legs(len(places), len(stays), len(shelters)),
         soonest=SingleDrives(network, places, stays) if trucks else lambda *_: [],

@@ -28,7 +28,7 @@ class Share(NamedTuple):
 
 def divided(problem: EvacuationProblem) -> EvacuationProblem:
     """Parts stand where their group stood. Raises FieldError if there are too many."""
-    if not (fleets := _fleets(problem)):
+    if not (fleets := fleets_by_group(problem)):
         return problem
     division = _division(problem, fleets, _MOST_SMALL_LOADS) or _division(problem, fleets, 0)
     if division is None:
@@ -101,7 +101,7 @@ def _places_of(trucks: Sequence[Truck]) -> list[Share]:
     return sorted(places, reverse=True)
 
 
-def _fleets(problem: EvacuationProblem) -> dict[int, list[Share]]:
+def fleets_by_group(problem: EvacuationProblem) -> dict[int, list[Share]]:
     """By group to be divided: the trucks that are not stranded, and can be there before its deadline."""
     fleets: dict[int, list[Truck]] = {
         number: [] for number, group in enumerate(problem.groups) if not _stays_whole(group, problem)

@@ -19,6 +19,9 @@ _SECONDS_TO_FORESEE = 1.0  # of measuring, from which the rest is estimated
 _STEPS_WORTH_THREADS = 20_000_000
 _NO_WAY = FAR, ALWAYS, NONE
 
+# By a place, and the last turn of leaving it. Tables with the same roads, groups and shelters may share one.
+Measured = dict[tuple[int, int], SmallInts]
+
 
 def no_legs(stops: int, goals: int, shelters: int) -> Measure:
     legs = Legs(np.tile(np.array(_NO_WAY, np.int32), (stops * goals, 1)), stops, goals, shelters, 1)
@@ -35,6 +38,7 @@ class LegTable:
         last_departures: Sequence[int],
         stays: list[int],
         last_ready: int,
+        shared: Measured | None,
     ) -> None:
         self._network, self._problem, self._last_ready = network, network.problem, last_ready
         self._places = [self._problem.places[place] for place in places]
@@ -43,6 +47,7 @@ class LegTable:
         for place, turn in zip(self._places, last_departures, strict=True):
             self._last_departure[place] = max(self._last_departure[place], turn)
         self._pieces: dict[int, SmallInts] = {}  # by the place that they leave
+        self._shared = shared
         self._legs: Legs | None = None
 
     def __call__(self, budget: Budget, cores: int = 1) -> Legs:
@@ -57,6 +62,9 @@ class LegTable:
     def _measure(self, budget: Budget, cores: int) -> None:
         """It gives up as soon as it is plain that the time will not do."""
         steps = 16 * len(self._network.arcs_out.rows) * len(self._last_departure)
+        for place, last in self._last_departure.items():
+            if self._shared and (place, last) in self._shared:
+                self._pieces[place] = self._shared[place, last].copy()  # gathering changes them
         waiting = [place for place in self._last_departure if place not in self._pieces]
         random.Random(0).shuffle(waiting)  # so that the first ones tell how long all will take
         began, count, held = budget.elapsed, len(waiting), sum(map(len, self._pieces.values()))
@@ -64,6 +72,8 @@ class LegTable:
         def measure(place: int) -> int:
             last = self._last_departure[place]
             self._pieces[place] = pieces_from(self._network, self._goals, place, last, steps, budget)
+            if self._shared is not None:
+                self._shared[place, last] = self._pieces[place].copy()
             return len(self._pieces[place])
 
         threads = ThreadPoolExecutor(cores)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from ...core.budget import OutOfBudgetError, TooLargeError
-from ...core.claims import Score
+from ...core.claims import Enough, Score
 from ...domains.pickups import NEVER, score_of
 from ..routing.columns import LEFT_BEHIND, Column, MasterSolution, Timetable, stops_of, timetable_of
 from ..routing.cuts import Counted, Cut
@@ -32,8 +32,8 @@ class Forbidden(Cut):
 
 
 class Incumbent(Generic[Plan]):
-    def __init__(self, problem: Problem[Plan], horizon: int | None) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem[Plan], horizon: int | None, enough: Enough | None = None) -> None:
+        self._problem, self._enough = problem, enough
         self.horizon = horizon  # longer plans are of no interest
         self.plan: Plan | None = None
         self.score: Score | None = None
@@ -45,6 +45,10 @@ class Incumbent(Generic[Plan]):
         self._collected: Sequence[Column] = ()
         self.is_pressed: Callable[[], bool] = lambda: False  # whether a bound is due, so that plans can wait
         self._hints = 0
+
+    def stop_if_enough(self) -> None:
+        if self._enough and self.score and self._enough.is_met(self.score.lost, self.lost_bound):
+            raise OutOfBudgetError("enough is known of the weight lost")
 
     def take_hint(self, solution: MasterSolution) -> None:
         self.run_heuristic(sorted(solution.routes, key=lambda route: -solution.shares[route]))
@@ -140,3 +144,4 @@ class Incumbent(Generic[Plan]):
         score = self._problem.score(plan)
         if self._is_better(score):
             self.plan, self.score = plan, score
+            self.stop_if_enough()

@@ -44,3 +44,4 @@ def bound_lost(problem: Problem[Plan], best: Incumbent[Plan], until: int, budget
     )
     for priced in ascend(bound, sum(bound.losses) / 4, 0, budget) if bound.losses else ():
         best.lost_bound = max(best.lost_bound, lost + math.ceil(priced.value(0)))
+        best.stop_if_enough()

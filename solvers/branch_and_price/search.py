@@ -34,7 +34,7 @@ class BranchAndPrice(Generic[Plan]):
     def __init__(self, problem: Problem[Plan], options: Options, budget: Budget) -> None:
         self._problem, self._horizon, self._budget = problem, options.horizon, budget
         self._options, self._certifies = options, options.certify
-        self._best = Incumbent(problem, options.horizon)
+        self._best = Incumbent(problem, options.horizon, options.enough)
         self._effort = Effort()
         self._cuts: list[Cut] = []  # that hold in every stage
         self._cost_bound = 0  # in grains, for the plans that lose no more than the best
@@ -77,7 +77,8 @@ class BranchAndPrice(Generic[Plan]):
     def _proves_tour(self) -> bool:
         problem, best = self._problem, self._best
         is_fine = len(problem.people) * first_put_off(problem, best) > _LARGE_TABLES
-        if not (is_single_tour(problem, best) and (is_fine or len(problem.people) >= _LONG_TOUR)):
+        is_long = is_fine or len(problem.people) >= _LONG_TOUR
+        if self._options.enough or not (is_single_tour(problem, best) and is_long):
             return False
 
         def on_bound(bound: int) -> None:
@@ -100,7 +101,8 @@ class BranchAndPrice(Generic[Plan]):
             self._coarse_bound = bound
             self._report("bounding the distress")
 
-        bound_cost(problem, best, until, on_bound, self._budget)
+        if not self._options.enough:
+            bound_cost(problem, best, until, on_bound, self._budget)
         if not (self._loses_least() or self._certifies):
             bound_lost(problem, best, until, self._budget)
         if steps > _HOPELESS_PRICING and len(problem.people) > _FEW_PEOPLE:
@@ -111,6 +113,8 @@ class BranchAndPrice(Generic[Plan]):
         self._bound_cost_by = (
             dives * _SHARE_FOR_LOST * min(self._budget.elapsed + self._budget.remaining, _AN_HOUR)
         )
+        if self._options.enough:
+            self._bound_cost_by = math.inf
         best.is_pressed = lambda: self._budget.elapsed >= self._bound_cost_by
         put_off = first_put_off(problem, best)
         while not self._loses_least() and not self._minimise_lost(put_off):
@@ -118,6 +122,7 @@ class BranchAndPrice(Generic[Plan]):
         self._bound_cost_by = math.inf
         if score := best.score:
             self._best.lost_bound, put_off = score.lost, first_put_off(problem, best)
+            best.stop_if_enough()
             begun = self._begun
             begun = begun if begun and begun[0].lost == score.lost else self._cost_tree(score, put_off)
             while not self._minimise_cost(*begun):
@@ -134,6 +139,7 @@ class BranchAndPrice(Generic[Plan]):
             lost = min(lost, score.lost) if score else lost
             if self._problem.may_leave_behind and lost > self._best.lost_bound:
                 self._best.lost_bound, self._lost_proof = lost, proof
+                self._best.stop_if_enough()
             self._report("choosing whom to save" if score else "looking for a first plan")
 
         tree = Tree(self._problem, self._best, proof, self._cuts, self._effort, self._budget, on_bound)

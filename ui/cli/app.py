@@ -20,6 +20,7 @@ COMMANDS = (
     "horizon",
     "compare",
     "verify",
+    "needs",
     "grade",
     "audit",
     "generate",

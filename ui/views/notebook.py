@@ -11,6 +11,7 @@ from ...core.certificates import Certificate, CertificateCheck
 from ...core.experiments import Comparison, Sweep
 from ...core.findings import AuditResult
 from ...core.grades import VerifyResult, VerifyResults
+from ...core.needs import Needs
 from ...core.results import CheckResult, Result, Status, scenario_behind
 from ...core.scenario import Scenario
 from ...domains.wildfire.outcome import SimulationResult
@@ -21,6 +22,7 @@ from .certificates import certificate_facts, check_facts
 from .comparisons import comparison_lines
 from .horizons import sweep_lines
 from .kinds import VIEWS
+from .needs import needs_lines
 from .outlines import OUTLINES
 from .solution import headline, summary
 from .text import printable
@@ -99,6 +101,11 @@ def _sweep(sweep: Sweep) -> str:
 @html_of.register
 def _what_if(found: WhatIf) -> str:
     return _pre(what_if_lines(found), keeps_end=True)
+
+
+@html_of.register
+def _needs(found: Needs) -> str:
+    return _pre(needs_lines(found), keeps_end=True)
 
 
 @html_of.register

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from ...core.experiments import Comparison, Sweep
 from ...core.gradebook import Gradebook
+from ...core.needs import Needs
 from ...core.results import Result
 from ...core.searches import SearchRecord
 from ...domains.wildfire.outcome import SimulationResult
 from ...experiments.sweeps.points import WhatIf
-from . import comparisons, horizons, pictures, wildfire
+from . import comparisons, horizons, needs, pictures, wildfire
 from .gradebook import feedback_lines
 from .notebook import html_of
 from .plan_exports import write_export
@@ -29,7 +30,7 @@ def html(shown: object) -> str:
     return framed_page(shown) if isinstance(shown, SearchRecord) else html_of(shown)
 
 
-def rows(shown: Sweep | Comparison | WhatIf | SearchRecord) -> list[dict[str, Any]]:
+def rows(shown: Sweep | Comparison | WhatIf | Needs | SearchRecord) -> list[dict[str, Any]]:
     match shown:
         case Sweep():
             return list(horizons.records(shown))
@@ -37,13 +38,16 @@ def rows(shown: Sweep | Comparison | WhatIf | SearchRecord) -> list[dict[str, An
             return list(comparisons.records(shown))
         case WhatIf():
             return list(tables.records(shown))
+        case Needs():
+            return list(needs.records(shown))
         case SearchRecord():
             return list(rows_of(shown))
 
 
-def figure(shown: Result | Sweep | Comparison | WhatIf | SimulationResult) -> "Figure":
+def figure(shown: Result | Sweep | Comparison | WhatIf | Needs | SimulationResult) -> "Figure":
     from .plots.comparisons import plot_comparisons
     from .plots.horizons import plot_sweeps
+    from .plots.needs import plot_needs
     from .plots.what_if import plot_what_if
 
     match shown:
@@ -55,6 +59,8 @@ def figure(shown: Result | Sweep | Comparison | WhatIf | SimulationResult) -> "F
             return plot_comparisons(None, [shown])
         case WhatIf():
             return plot_what_if(None, shown)
+        case Needs():
+            return plot_needs(None, shown)
         case SimulationResult():
             return wildfire.figure_of(shown)
 

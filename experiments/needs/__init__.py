@@ -1,0 +1,1 @@
+"""The fewest trucks and the latest start of an evacuation, by solving variants of it."""
