@@ -49,6 +49,7 @@ class Annealer:
         self._random = np.array([options.seed % (MODULUS - 1) + 1], np.int64)
         self._best, self._record = self._tours_from([]), np.full(2, np.inf)
         self._tour_size = people / max(len(self._classes), 1)
+        self._is_brief = is_brief
         self._hardship = max(1, self._tour_size / _LONG_TOUR) ** 2
         has_loads = bool(instance.scarce.any() or model.rooms.rows)
         self._trades = self._hardship > 1 and people >= _FEWEST_TO_TRADE and not has_loads
@@ -106,7 +107,7 @@ class Annealer:
         runs = 1 + int(self._tour_size * len(self._model.people) ** 0.5 // _RUGGED)
         for _ in range(runs):
             yield from self._run([], self._rounds // runs + 1, _HOT)
-        if lost := self._record[0]:
+        if (lost := self._record[0]) and not self._is_brief:
             yield from self._cool(self._tours_from(self.routes()), 2 * self._rounds, _WARM, is_saving=True)
         if self._record[0] < lost:
             yield from self._cool(self._tours_from(self.routes()), self._rounds // 2, _WARM)
