@@ -68,9 +68,13 @@ def prove_tour(
         assert best.score
         return int(best.score.cost * problem.scale)
 
+    def length() -> int:
+        assert best.score
+        return best.score.length
+
     while True:
         ascent.climb(slope_at, count)
-        listed = list_tours(problem, bound, bound.at(centre), latest, cost(), width, budget)
+        listed = list_tours(problem, bound, bound.at(centre), latest, (cost(), length()), width, budget)
         if listed.best:
             best.settle(timetable_of([listed.best], len(problem.people)), None, NEVER)
         on_bound(min(listed.unseen, cost()))

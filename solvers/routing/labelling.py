@@ -84,6 +84,7 @@ class _Tables(NamedTuple):
     onward: SmallInts  # by turn of leaving a shelter, and shelter: the people, by their cheapest chain
     front: Ints  # one stop's unbeaten ways to go on, cheapest first
     ceilings: Ints  # by level and `first_count` of a load: a way on that costs so much is beaten
+    cheapest_later: Ints  # by person: the least of their stops that has labels so far
     scratch: Ints  # by person
 
 
@@ -144,6 +145,7 @@ class Labelling:
                 np.empty((turns, network.legs.shelters, people), np.int32),
                 np.empty(((search.width or _WIDEST + len(tolls.each) - 1) + 1, 4), np.int64),
                 np.empty((1 if search.is_joined else len(tolls.each), self._sizes), np.int64),
+                np.full(people, FORBIDDEN),
                 np.full(people, -1),
             )
             least = np.full((people, turns, self._sizes if search.from_everywhere else 1), FORBIDDEN)
@@ -396,6 +398,9 @@ def _fill_bucket(job: _Job, person: int, turn: int, size: int, used: int) -> int
     here, demand, lent = costs.stops[person, turn], network.demands[person], memories.lent[person]
     old, end, first, slot = buckets[turn, person, _FIRST], buckets[turn, person, _END], used, 0
     heeded, has_marks, has_old = -int(search.heeds_memory) & ~lent, len(costs.penalties) > 0, False
+    if not has_marks and here <= tables.cheapest_later[person]:
+        old = end  # the front has all their ways on, by waiting after this stop and not before it
+    tables.cheapest_later[person] = min(tables.cheapest_later[person], here)
     while (slot < size or old < end) and not (search.is_rough and used - first == search.width):
         is_old = slot == size or (old < end and labels[old, COST] < here + front[slot, COST])
         if is_old:

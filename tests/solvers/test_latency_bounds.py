@@ -74,10 +74,10 @@ def test_any_prices_bound_the_cost_and_the_search_finds_the_best_tour(monkeypatc
         bound, latest = relaxation.TourBound(model, people, Budget()), model.latest(town.get("horizon"))
         priced = bound.at(bound.first_prices([]) * dice.uniform(-0.5, 3, len(people)))
         assert priced.value <= cost
-        listed = list_tours(model, bound, priced, latest, cost, 1000, Budget())
+        listed = list_tours(model, bound, priced, latest, (cost, length + 1), 1000, Budget())
         found = model.task.score(model.plan_along([listed.best]))
         assert (found.cost, found.length, listed.unseen) == (cost, length, cost + 1)
-        narrow = list_tours(model, bound, priced, latest, 3 * cost, 1, Budget())
+        narrow = list_tours(model, bound, priced, latest, (3 * cost, 0), 1, Budget())
         if not narrow.best or model.task.score(model.plan_along([narrow.best])) != found:
             assert narrow.unseen <= cost
             cut_short += 1

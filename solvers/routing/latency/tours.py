@@ -55,6 +55,8 @@ class _Facts(NamedTuple):
     chains: Chains
     bit_of: Ints
     hashes: Ints
+    approaches: Ints  # by person: the shortest leg from another
+    last_pickup: int  # a tour that is not done with its pickups before this turn is too long to win a tie
 
 
 def list_tours(
@@ -62,12 +64,14 @@ def list_tours(
     bound: TourBound,
     priced: Priced,
     latest: Ints,
-    ceiling: int,
+    to_beat: tuple[int, int],
     width: int,
     budget: Budget,
 ) -> Listed:
-    """Among those that cost no more than `ceiling`. No shelter may fill."""
+    """Among those that could beat this cost and length. No shelter may fill."""
     truck, people = model.classes[0], len(bound.people)
+    (ceiling, length), shortest = to_beat, model.legs.shortest[bound.people]
+    drives = shortest[:, bound.people] + FAR * np.eye(people, dtype=np.int64)
     facts = _Facts(
         bound.town,
         model.legs,
@@ -79,6 +83,8 @@ def list_tours(
         priced.chains,
         bound.ng_sets.bit_of,
         hashes_for(people),
+        drives.min(axis=0),
+        length - int(shortest[:, model.shelters].min()),
     )
     start = [priced.value, truck.ready * bound.rates.sum(), truck.ready, 0, people, 0, STRAIGHT, 0]
     layer = Layer.of(start, people)
@@ -131,11 +137,12 @@ def _extend_tours(
         if count + 2 * people > len(made):
             return count, parent
         own, fetched = layer.beginnings[parent], layer.fetched[parent]
-        level = rate = prices = code = 0  # of those who still wait
+        level = rate = prices = code = turns = 0  # of those who still wait
         for person in range(people):
             if not has(fetched, person):
                 level, rate = level + town.weights[person], rate + facts.rates[person]
                 prices, code = prices + facts.prices[person], code ^ facts.hashes[person, 0]
+                turns += facts.approaches[person]
         origin, turn = facts.stops[own[LAST]], own[TURN]
         for person in range(people):
             least = facts.chains.least[level, person]
@@ -147,9 +154,10 @@ def _extend_tours(
                 spent = own[SPENT] + (min(arrives, FAR) - turn) * rate
                 if arrives > facts.latest[person] or spent + _in_grains(facts, least + prices) > ceiling:
                     continue
-                rest = _cheapest_rest(facts, fetched, (level, person), aboard)
+                rest = _cheapest_rest(facts, fetched, (level, person), town.capacity - aboard)
                 bound = max(spent + _in_grains(facts, rest + prices), own[BOUND])
-                if rest < FORBIDDEN and bound <= ceiling:
+                is_longer = arrives + turns - facts.approaches[person] >= facts.last_pickup
+                if rest < FORBIDDEN and bound + is_longer <= ceiling:
                     new = made[count]
                     new[BOUND], new[SPENT], new[TURN], new[LAST] = bound, spent, arrives, person
                     new[ABOARD], new[PARENT], new[SHELTER] = aboard + town.demands[person], parent, shelter
@@ -166,15 +174,13 @@ def _in_grains(facts: _Facts, amount: int) -> int:
 
 
 @inlined_helper
-def _cheapest_rest(facts: _Facts, fetched: Ints, stop: tuple[int, int], aboard: int) -> int:
+def _cheapest_rest(facts: _Facts, fetched: Ints, stop: tuple[int, int], room: int) -> int:
     """The cheapest chain from this level and person that fits, and remembers nobody who is fetched."""
     (level, person), town, (labels, starts, least), gone = stop, facts.town, facts.chains, 0
     for other in range(least.shape[1]):
         gone |= facts.bit_of[person, other] & -(fetched[other >> 5] >> (other & 31) & 1)
     bucket = level * least.shape[1] + person
     for label in range(starts[bucket], starts[bucket + 1]):
-        if not labels[label, MEMORY] & gone and fits(
-            labels[label, LOAD], town.capacity - aboard, town.guards
-        ):
+        if not labels[label, MEMORY] & gone and fits(labels[label, LOAD], room, town.guards):
             return int(labels[label, COST])
     return FORBIDDEN
