@@ -8,7 +8,7 @@ import numpy as np
 from ...adapters.kernel import Floats
 from ...core.budget import Budget
 from ...domains.pickups import NEVER
-from ..routing.columns import Column, timetable_of
+from ..routing.columns import timetable_of
 from ..routing.latency.ascent import Ascent
 from ..routing.latency.relaxation import TourBound
 from ..routing.latency.tours import list_tours
@@ -18,7 +18,8 @@ from .problem import Plan, Problem
 _FIRST_WIDTH = 500
 _MOST_BEGINNINGS = 30_000_000  # of all lengths, at 16 bytes each
 _WIDEST = 600_000
-_LABELS_PER_BEGINNING = 40  # which shares the time about evenly between the prices and the search
+_LABELS_PER_BEGINNING = 20  # which shares the time about evenly between the prices and the search
+_STEPS_PER_ROUND, _FEWEST_LINES = 1_000_000_000, 20  # of the ascent, so that a long tour soon has a bound
 _WORTHWHILE = 0.1  # of the gap: what a round must close, where the tree could do better
 _MOST_PEOPLE, _MOST_WEIGHT = 400, 1 << 30
 
@@ -56,12 +57,11 @@ def prove_tour(
 
     def slope_at(prices: Floats) -> Floats:
         nonlocal centre, highest, labels
-        priced = bound.at(prices)
+        priced = bound.at(prices, roughly=True)
         routes.appendleft(priced.route)
         labels += priced.chains.starts.item(-1)
         if priced.value > highest:
             centre, highest = prices, priced.value
-            on_bound(highest)
         return np.array(1 - np.bincount(priced.route, minlength=count), np.float64)
 
     def cost() -> int:
@@ -73,14 +73,16 @@ def prove_tour(
         return best.score.length
 
     while True:
-        ascent.climb(slope_at, count)
-        listed = list_tours(problem, bound, bound.at(centre), latest, (cost(), length()), width, budget)
+        highest = -NEVER
+        ascent.climb(slope_at, min(count, max(_STEPS_PER_ROUND // count**3, _FEWEST_LINES)))
+        on_bound((priced := bound.at(centre)).value)
+        listed = list_tours(problem, bound, priced, latest, (cost(), length()), width, budget)
         if listed.best:
             best.settle(timetable_of([listed.best], len(problem.people)), None, NEVER)
         on_bound(min(listed.unseen, cost()))
         if listed.unseen > cost():
             return True
-        has_grown = bound.ng_sets.forbid_cycles(Column(0, tuple((p, 0) for p in one)) for one in routes)
+        has_grown = bound.forbid_cycles(routes)
         is_slow = listed.unseen - proved < _WORTHWHILE * (cost() - proved)
         needs_width = not has_grown or listed.unseen == cost()  # prices cannot part tours that tie
         if (is_slow and not persists) or (needs_width and width == widest):

@@ -5,7 +5,7 @@ that person's arcs. They begin as those among near neighbours, and grow where th
 go round in circles.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise, product
 from operator import or_
@@ -78,17 +78,31 @@ class NgSets:
         return [[[one, other] for one, other in sorted(own) if one < other] for own in pairs]
 
     def allow(self, column: Column) -> bool:
-        return not any(self._arcs[cycle[0]].issuperset(pairwise(cycle)) for cycle in _cycles(column))
+        return not any(
+            self._arcs[cycle[0]].issuperset(pairwise(cycle)) for cycle in _cycles(_people_of(column))
+        )
 
     def forbid_cycles(self, columns: Iterable[Column]) -> bool:
         """Rule out the shortest cycle of each column that there is room for. False if there was none."""
         has_grown = False
         for column in list(filter(self.allow, columns)):
-            for cycle in sorted(_cycles(column), key=len):
+            for cycle in sorted(_cycles(_people_of(column)), key=len):
                 if self._remember(cycle[0], {*pairwise(cycle), *pairwise(reversed(cycle))}):
                     has_grown = True
                     break
         return has_grown
+
+    def forbid_circling(self, routes: Iterable[Sequence[int]], most: int) -> bool:
+        """Rule out so many of the shortest cycles, in any order of their people. False if there was none.
+
+        A long route would get round `forbid_cycles` by one order after another.
+        """
+        grown = 0
+        for cycle in sorted(dict.fromkeys(tuple(one) for route in routes for one in _cycles(route)), key=len):
+            if grown < most and not self._arcs[cycle[0]].issuperset(pairwise(cycle)):
+                holders = {*cycle, *(holder for holder, _ in self._arcs[cycle[0]])}
+                grown += self._remember(cycle[0], set(product(holders, holders)))
+        return grown > 0
 
     def with_subset_rows(self, rows: Mapping[SubsetRow, int]) -> Memories:
         """A row's bit is set after an odd number of visits. A row for which none is spare is free."""
@@ -128,9 +142,13 @@ def _spare_bit(sets: Iterable[int]) -> int:
     return ~taken & (taken + 1) & ((1 << _BITS) - 1)
 
 
-def _cycles(column: Column) -> Iterator[list[int]]:
+def _people_of(column: Column) -> list[int]:
+    return [person for person, _ in column.stops]
+
+
+def _cycles(people: Sequence[int]) -> Iterator[Sequence[int]]:
     """The people from each one who is visited again up to that visit."""
-    people, last_seen = [person for person, _ in column.stops], dict[int, int]()
+    last_seen: dict[int, int] = {}
     for index, person in enumerate(people):
         if person in last_seen:
             yield people[last_seen[person] : index + 1]

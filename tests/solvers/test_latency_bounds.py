@@ -99,8 +99,8 @@ def test_tours_that_tie_are_told_apart_by_their_length_with_no_tree(monkeypatch)
 def test_a_finer_clock_takes_no_more_labels(monkeypatch):
     at, labels = relaxation.TourBound.at, []
 
-    def counted(*arguments):
-        priced = at(*arguments)
+    def counted(*arguments, **keywords):
+        priced = at(*arguments, **keywords)
         labels[-1] += priced.chains.starts[-1]
         return priced
 

@@ -15,6 +15,7 @@ from ..fronts import COST, LINK, LOAD, MEMORY, NO_LINK, insert, put
 from ..ng_sets import NgSets
 from ..reduced_costs import FORBIDDEN
 
+_STEPS_PER_SLICE = 500_000_000  # at the very most
 PERSON = 4  # of a label, after the fields of a `Way`. Its load is that of its first trip
 
 
@@ -55,6 +56,9 @@ class _Job(NamedTuple):
     prices: Ints
     chains: Chains
     front: Ints
+    is_rough: bool
+    floors: Ints  # by level: the least
+    onward: Ints  # by level and shelter: the people, by their cheapest chain from there
 
 
 class WeightLabelling:
@@ -62,31 +66,40 @@ class WeightLabelling:
         self.town, self._ng_sets, self._budget = town, ng_sets, budget
         self._labels = np.empty((1 << 12, 5), np.int64)
 
-    def cheapest(self, prices: Ints, levels: int, width: int) -> Chains:
-        """Valid until the next search. The last of `width` labels forgets its past and its load."""
+    def cheapest(self, prices: Ints, levels: int, width: int, *, roughly: bool) -> Chains:
+        """Valid until the next search.
+
+        The last of `width` labels forgets its past and its load. `roughly` it does not, and is no bound.
+        """
         people, ng_sets = len(prices), self._ng_sets
         label_upward = _label_upward.sized(levels * people**4, self._budget)  # for it is often repeated
-        while True:
+        starts, least = np.zeros(levels * people + 1, np.int64), np.full((levels, people), FORBIDDEN)
+        front, floors = np.empty((width + 1, 4), np.int64), np.full(levels, FORBIDDEN)
+        onward = np.empty((levels, len(self.town.from_shelter), people), np.int64)
+        level, each = 1, _STEPS_PER_SLICE // (people * width) ** 2 + 1
+        while level < levels:
             self._budget.check()
-            starts, least = np.zeros(levels * people + 1, np.int64), np.full((levels, people), FORBIDDEN)
-            chains, front = Chains(self._labels, starts, least), np.empty((width + 1, 4), np.int64)
-            if label_upward(_Job(self.town, ng_sets.bit_of, ng_sets.kept, prices, chains, front)):
-                return chains
-            self._labels = np.empty((2 * len(self._labels), 5), np.int64)
+            end = min(level + each, levels)
+            if len(self._labels) < (most := starts.item(level * people) + (end - level) * people * width):
+                self._labels = np.resize(self._labels, (most * 3 // 2, 5))
+            chains = Chains(self._labels, starts, least)
+            job = _Job(
+                self.town, ng_sets.bit_of, ng_sets.kept, prices, chains, front, roughly, floors, onward
+            )
+            label_upward(job, level, end)
+            level = end
+        return Chains(self._labels, starts, least)
 
 
 @Kernel
-def _label_upward(job: _Job) -> bool:
-    """False if the labels ran out."""
-    town, _, _, prices, (labels, starts, least), front = job
-    (levels, people), used = least.shape, 0
-    floors = np.full(levels, FORBIDDEN)  # the least at each level
-    onward = np.empty((levels, len(town.from_shelter), people), np.int64)  # the people, cheapest first
-    for level in range(1, levels):
+def _label_upward(job: _Job, first: int, end: int) -> None:
+    """These levels."""
+    town, _, _, prices, (labels, starts, least), front, _, floors, onward = job
+    people = least.shape[1]
+    used = starts[first * people]
+    for level in range(first, end):
         for person in range(people):
-            size = _find_ways_on(job, floors, onward, person, level - town.weights[person])
-            if used + size > len(labels):
-                return False
+            size = _find_ways_on(job, person, level - town.weights[person])
             for slot in range(size):
                 cost, load = front[slot, COST] - prices[person], front[slot, LOAD] + town.demands[person]
                 put(labels, used + slot, (cost, front[slot, MEMORY], load, front[slot, LINK]))
@@ -99,13 +112,12 @@ def _label_upward(job: _Job) -> bool:
         for shelter in range(len(town.from_shelter) if floors[level] < FORBIDDEN else 0):
             drives = np.minimum(town.from_shelter[shelter], FAR) * (town.scale * level)
             onward[level, shelter] = np.argsort(least[level] + drives)
-    return True
 
 
 @inlined_helper
-def _find_ways_on(job: _Job, floors: Ints, onward: Ints, person: int, behind: int) -> int:
+def _find_ways_on(job: _Job, person: int, behind: int) -> int:
     """Fill the front with the ways to go on to so much weight, unloading first or not. Returns its size."""
-    town, least, size = job.town, job.chains.least, 0
+    town, least, floors, onward, size = job.town, job.chains.least, job.floors, job.onward, 0
     ceiling, rate = FORBIDDEN // 2 if town.is_alone else 0, town.scale * behind
     if behind < 0 or not fits(town.demands[person], town.capacity, town.guards):
         return 0
@@ -137,7 +149,7 @@ def _extend(
 
     Returns the front's size, and the cost from which any way on is beaten.
     """
-    town, bit_of, kept, _, (labels, starts, least), front = job
+    town, bit_of, kept, _, (labels, starts, least), front, is_rough, _, _ = job
     level, other, fare, aboard = leg
     bucket, alone, own = level * least.shape[1] + other, bit_of[person, person], bit_of[other, person]
     room, remembered = town.capacity - town.demands[person], kept[person, other]
@@ -149,8 +161,8 @@ def _extend(
             continue
         memory = labels[label, MEMORY] & remembered | alone
         size = insert(front, size, (cost, memory, load, label), town.guards, -1)
-        if size == len(front) - 1:
+        if size == len(front) - 1 and not is_rough:
             front[size - 1, MEMORY], front[size - 1, LOAD] = alone, 0
-        if front[size - 1, MEMORY] == alone and not front[size - 1, LOAD]:
+        if size == len(front) - 1 or (front[size - 1, MEMORY] == alone and not front[size - 1, LOAD]):
             ceiling = front[size - 1, COST]
     return size, ceiling

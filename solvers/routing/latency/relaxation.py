@@ -1,7 +1,7 @@
 """The Lagrangian bound from chains by weight, for any prices. All its sums are integers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,9 @@ from .chains import Chains, Town, WeightLabelling
 
 _MOST_STEPS = 30_000_000  # levels x people x people: beyond it the weights are rounded down
 _MOST_LEVELS = 4000
-_WIDTH = 64
+_ROUGH_WIDTH, _WIDTH = 24, 1500  # labels for a level and a person
+_MOST_LABELS = 6_000_000
+_WIDER = 1.15  # the rough width, each time that the ng-sets grow
 
 
 class Priced(NamedTuple):
@@ -54,6 +56,7 @@ class TourBound:
             True,
         )
         self._labelling = WeightLabelling(self.town, self.ng_sets, budget)
+        self._rough_width = float(_ROUGH_WIDTH)
 
     def first_prices(self, routes: Sequence[Column]) -> Floats:
         """What each adds to a real route: their own wait, and a leg for all who come later."""
@@ -65,10 +68,19 @@ class TourBound:
         prices[order] += weights[order][::-1].cumsum()[::-1] * legs[order]
         return prices
 
-    def at(self, wanted: Floats) -> Priced:
+    def forbid_cycles(self, routes: Iterable[Sequence[int]]) -> bool:
+        """False if the ng-sets could not grow."""
+        self._rough_width *= _WIDER
+        return self.ng_sets.forbid_circling(routes, len(self.people) * 2 // 3 + 1)
+
+    def at(self, wanted: Floats, *, roughly: bool = False) -> Priced:
+        """`roughly`, the value is only an estimate, which may be too high."""
         scale, most = self.town.scale, FORBIDDEN // (16 * self._levels)
         prices = np.clip(wanted * scale, -most, most).astype(np.int64)
-        chains = self._labelling.cheapest(prices, self._levels, _WIDTH)
+        width = int(
+            min(self._rough_width if roughly else _WIDTH, _WIDTH, _MOST_LABELS / (self._levels * len(prices)))
+        )
+        chains = self._labelling.cheapest(prices, self._levels, width, roughly=roughly)
         routes = chains.least[-1] + self._firsts * (scale * (self._levels - 1))
         first = int(routes.argmin())
         value = -(-self.unit * (routes.item(first) + sum(prices.tolist())) // scale)
