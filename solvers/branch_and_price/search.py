@@ -17,7 +17,7 @@ from .incumbent import Incumbent, TablesTooShortError
 from .large_towns import bound_cost, bound_lost
 from .problem import Plan, Problem
 from .proof import Branch, ProofWriter
-from .single_tour import is_single_tour, prove_tour
+from .single_tour import is_single_tour, is_timeless, prove_tour
 from .stages import LeastCost, LeastLost, first_put_off
 from .tree import Tree
 
@@ -85,7 +85,7 @@ class BranchAndPrice(Generic[Plan]):
             self._tour_bound = max(self._tour_bound, bound)
             self._report("searching tours")
 
-        return prove_tour(problem, best, on_bound, self._budget, persists=is_fine)
+        return prove_tour(problem, best, on_bound, self._budget, persists=is_fine or is_timeless(problem))
 
     def _pricing_steps(self) -> int:
         people = len(self._problem.people)

@@ -36,6 +36,12 @@ def is_single_tour(problem: Problem[Plan], best: Incumbent[Plan]) -> bool:
     )
 
 
+def is_timeless(problem: Problem[Plan]) -> bool:
+    """Whether nobody has a deadline and no road closes, so that the bound overlooks no rule."""
+    has_deadlines = any(person.last_turn < NEVER for person in problem.people)
+    return not (has_deadlines or any(map(problem.legs.changes, range(len(problem.people)))))
+
+
 def prove_tour(
     problem: Problem[Plan],
     best: Incumbent[Plan],
