@@ -9,6 +9,7 @@ from .display import Shown
 from .results import number_and_fraction
 
 Finding = Literal["optimal", "legal", "misstated", "illegal", "unreadable", "undecided", "missing"]
+_NESTED = ("warnings", "breaches", "tolerance", "fires")  # what no cell of a table holds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,7 +101,7 @@ class VerifyResult(Shown):
 
     def to_row(self) -> dict[str, Any]:
         """The same for a table, where the first mistake is its turn alone."""
-        row = {key: value for key, value in self.to_dict().items() if key in COLUMNS}
+        row = {key: value for key, value in self.to_dict().items() if key not in _NESTED}
         return row | {"first_mistake": self.first_mistake and self.first_mistake.turn}
 
 
