@@ -104,7 +104,9 @@ class Annealer:
         yield from self._run(self.routes(), self._rounds, _REHEATED)
 
     def _search_afresh(self) -> Iterator[float]:
-        runs = 1 + int(self._tour_size * len(self._model.people) ** 0.5 // _RUGGED)
+        people = len(self._model.people)
+        restarts = people <= _MOST_TO_RESTART and not self._is_brief
+        runs = 1 + restarts * int(self._tour_size * people**0.5 // _RUGGED)
         for _ in range(runs):
             yield from self._run([], self._rounds // runs + 1, _HOT)
         if (lost := self._record[0]) and not self._is_brief:
