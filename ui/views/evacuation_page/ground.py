@@ -99,7 +99,7 @@ class Canvas(TownFrame):
 
     def labels(self) -> list[list[Any]]:
         """Rows of x, y, text and kind. A one-way road's arrow has its heading for text."""
-        labels = [[*self.spot(place), printable(place), "place"] for place in self.geography.places]
+        labels: list[list[Any]] = []
         for road, line, spot, label in self.road_labels():
             labels.append([*self._in_units(spot).round(), label, "minutes"])
             if road.one_way:
@@ -107,7 +107,7 @@ class Canvas(TownFrame):
                 labels.append(
                     [*self._in_units(line[-4]).round(), np.degrees(np.arctan2(-north, east)), "arrow"]
                 )
-        return labels
+        return labels + [[*self.spot(place), printable(place), "place"] for place in self.geography.places]
 
     def path(self, lines: Sequence[Floats]) -> str:
         """Steps are shorter to write than points."""

@@ -91,10 +91,7 @@ def _title_lines(result: Result, letters_across: int) -> list[str]:
     lines = [f"{caption(result.name)}: {headline(result)}"]
     left = {number: group for number, group in enumerate(result.people or ()) if group["truck"] is None}
     if left:
-        names = [
-            f"{at} {caption(group['name'] or '', 36 if group.get('part') else 24)}".strip()
-            for at, group in left.items()
-        ]
+        names = [f"{at} {caption(group['name'] or '', 60)}".strip() for at, group in left.items()]
         listed = ", ".join(names[:_MOST_NAMED]) + (", …" if len(names) > _MOST_NAMED else "")
         lines.append(f"left behind: {VIEW.head_count(list(left.values()))} (no. {listed})")
     if figures := "; ".join(f"{label.lower()}: {value}" for label, value in VIEW.figure_facts(result)):

@@ -1,6 +1,7 @@
 """The ground under an evacuation: roads, the fire's fronts, and a scale."""
 
 import math
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -106,7 +107,8 @@ class Town(TownFrame):
         for name, point in self.geography.places.items():
             x, y = self.on_page(point)
             axes.plot(x, y, "o", color="#777777", markersize=4, zorder=4)
-            axes.annotate(caption(name, 20), (x, y), (0, 10), textcoords="offset points", fontsize=8, **look)
+            label = textwrap.fill(caption(name, 60), 20)
+            axes.annotate(label, (x, y), (0, 10), textcoords="offset points", fontsize=8, **look)
         for road, line, (x, y), label in self.road_labels():
             axes.text(x, y, label, ha="center", va="center", fontsize=7, bbox=_PLATE, zorder=5)
             if road.one_way:

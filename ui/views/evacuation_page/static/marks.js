@@ -46,9 +46,10 @@ class TownMarks {
     this.legs = ground.tracks.map((_, truck) => line("leg", truck));
     this.groups.forEach((node, number) => (node.onclick = () => choose("group", number)));
     this.trucks.forEach((node, number) => (node.onclick = () => choose("truck", number)));
+    const inwards = (x) => ({ y: 21, style: `translate: ${50 - (100 * x) / ground.size[0]}%` }); // so that no edge cuts a name
     const labels = ground.labels.map(([x, y, words, kind]) =>
       pinAt(kind === "arrow" ? svgElement("g", {}, svgElement("path", { class: kind, d: "M6 0l-11 5v-10z", transform: `rotate(${words})` }))
-        : svgElement("g", { class: kind }, svgElement("circle", { r: 3 }), text(words, { y: kind === "place" ? 21 : 0 })), x, y));
+        : svgElement("g", { class: kind }, svgElement("circle", { r: 3 }), text(words, kind === "place" ? inwards(x) : {})), x, y));
     const many = film.trucks.length > MOST_FULL_SIZED_TRUCKS ? "many-trucks" : "";
     this.wayLayer = svgElement("g", { class: many }, ...this.ways);
     this.layer = svgElement("g", { class: many },

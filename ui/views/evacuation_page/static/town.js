@@ -37,7 +37,7 @@ class TownStage {
     this.container.append(svg, terrain.scaleBar);
     this.container.after(terrain.key());
     const zoom = new Zoom(svg, { onChange: ({ scale, factor }) => [terrain, marks].forEach((part) => part.rescale(scale, factor)) });
-    zoom.fit([0, 0, ...size]);
+    zoom.fit([0, 0, 1.08 * size[0], size[1]]); // a truck is drawn to the right of its spot
     this.terrain = terrain;
     this.marks = marks;
     this.zoom = zoom;
