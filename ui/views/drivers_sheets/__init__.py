@@ -6,6 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from ....core.results import Result
+from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import timetable
 from ..text import printable
@@ -17,8 +18,8 @@ _STATIC = Path(__file__).parent / "static"
 
 
 def sheets(problem: EvacuationProblem, result: Result) -> str:
-    days = timetable(problem, result.plan)
-    drivers = [sheet_of(problem, truck, day) for truck, day in enumerate(days)]
+    days, words = timetable(problem, result.plan), RoadWords(problem)
+    drivers = [sheet_of(problem, truck, day, words) for truck, day in enumerate(days)]
     maps = WayMaps(problem, days)
     templates = Environment(
         loader=FileSystemLoader(_STATIC),
@@ -32,7 +33,7 @@ def sheets(problem: EvacuationProblem, result: Result) -> str:
     return templates.get_template("sheets.html").render(
         name=result.name,
         times=times_note(problem),
-        overview=overview(problem, result, days),
+        overview=overview(problem, result, days, words),
         drivers=[(driver, maps.of(truck)) for truck, driver in enumerate(drivers)],
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ....core.results import Result
+from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day
@@ -11,7 +12,7 @@ from ....domains.evacuation.titles import title
 from ..evacuation import in_wheelchairs
 from ..solution import summary
 from ..text import counted
-from .driver import closing_time, first_to_close, position_words, road_name, why_idle
+from .driver import closing_time, first_to_close, position_words, why_idle
 
 _FACTS = ("Status", "Reason", "Bound on lost", "Total distress", "Lower bound", "Horizon")
 _MOST_SHELTERS_LISTED = 20  # past these, only those that receive somebody
@@ -34,7 +35,7 @@ class Overview(NamedTuple):
     assumed: list[str]
 
 
-def overview(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -> Overview:
+def overview(problem: EvacuationProblem, result: Result, days: Sequence[Day], words: RoadWords) -> Overview:
     shelters = list(_shelters(problem, result, days))
     everybody = sum(group.size for group in problem.groups)
     saved = sum(group["count"] for group in result.people or () if group["truck"] is not None)
@@ -45,7 +46,7 @@ def overview(problem: EvacuationProblem, result: Result, days: Sequence[Day]) ->
         left_behind=list(_left_behind(problem, result)),
         shelters=shelters,
         shelters_unlisted=len(problem.shelters) - len(shelters),
-        trucks=[_truck(problem, number, day) for number, day in enumerate(days)],
+        trucks=[_truck(problem, number, day, words) for number, day in enumerate(days)],
         assumed=[*(result.warnings or ()), *_assumed(problem)],
     )
 
@@ -78,12 +79,12 @@ def _shelters(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -
             )
 
 
-def _truck(problem: EvacuationProblem, number: int, day: Day) -> tuple[str, ...]:
+def _truck(problem: EvacuationProblem, number: int, day: Day, words: RoadWords) -> tuple[str, ...]:
     name = title("Truck", number, problem.trucks[number].name)
     if not day:
         return name, why_idle(problem, number)
     pickups, first = [entry for entry in day if entry.noun == "group"], first_to_close(problem, day)
-    road = first and problem.roads[first[1].road]
+    road = first and first.stretch.road
     ending = {"breakdown": ", broken down", "halt": ", waiting"}.get(day[-1].noun, "")
     return (
         name,
@@ -91,7 +92,7 @@ def _truck(problem: EvacuationProblem, number: int, day: Day) -> tuple[str, ...]
         time_of(problem, day[-1].call.ends) + ending,
         str(len(pickups)),
         _people(sum(one.people for one in pickups), sum(one.wheelchairs for one in pickups)),
-        f"{road_name(problem, road)}, {closing_time(problem, road)}" if road else "none",
+        "none" if road is None else f"{closing_time(problem, problem.roads[road])}, {words.of(road)}",
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....domains.evacuation.driving import Stretch, road_map_of
+from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.time_words import time_after, time_of
 from ....domains.evacuation.timetable import Day, Entry, minutes_until_closed
@@ -13,6 +14,14 @@ from ..text import counted
 
 _LEAST_WALK_TOLD = 25  # metres
 _MOST_PLACES_LISTED = 20  # on one drive
+
+
+class Passage(NamedTuple):
+    """Of a road that closes."""
+
+    closes: int
+    order: int  # of the stop that the truck is bound for
+    stretch: Stretch
 
 
 class StopRow(NamedTuple):
@@ -38,11 +47,11 @@ class Sheet(NamedTuple):
     start: str
     leaves: str
     idle: str  # why it has no stops
-    closing: str
+    closings: list[tuple[str, str]]
     stops: list[StopRow]
 
 
-def sheet_of(problem: EvacuationProblem, number: int, day: Day) -> Sheet:
+def sheet_of(problem: EvacuationProblem, number: int, day: Day, words: RoadWords) -> Sheet:
     truck = problem.trucks[number]
     seats = truck.seats is not None and counted(truck.seats, "seat")
     places = truck.wheelchairs > 0 and counted(truck.wheelchairs, "wheelchair place")
@@ -53,7 +62,7 @@ def sheet_of(problem: EvacuationProblem, number: int, day: Day) -> Sheet:
         start=_whereabouts(problem, truck.at, start),
         leaves=time_of(problem, truck.ready),
         idle="" if day else why_idle(problem, number),
-        closing=_closing_words(problem, day),
+        closings=list(_closings(problem, day, words)),
         stops=[_row(problem, order, entry) for order, entry in enumerate(day, start=1)],
     )
 
@@ -70,16 +79,16 @@ def times_note(problem: EvacuationProblem) -> str:
     return f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after {origin_of_time(problem)}."
 
 
-def first_to_close(problem: EvacuationProblem, day: Day) -> tuple[int, Stretch] | None:
-    """The truck's last passage of that road, and the stop that it is then bound for, from 1."""
-    passages = (
-        (closes, -stretch.arrives, order, stretch)
-        for order, entry in enumerate(day, start=1)
-        for stretch in entry.call.way
-        if (closes := problem.roads[stretch.road].closes) is not None
-    )
-    first = min(passages, default=None)
-    return first[2:] if first else None
+def first_to_close(problem: EvacuationProblem, day: Day) -> Passage | None:
+    """The truck's last passage of that road."""
+    return min(_passages(problem, day), key=lambda one: (one.closes, -one.stretch.arrives), default=None)
+
+
+def _passages(problem: EvacuationProblem, day: Day) -> Iterator[Passage]:
+    for order, entry in enumerate(day, start=1):
+        for stretch in entry.call.way:
+            if (closes := problem.roads[stretch.road].closes) is not None:
+                yield Passage(closes, order, stretch)
 
 
 def closing_time(problem: EvacuationProblem, road: Road) -> str:
@@ -88,7 +97,7 @@ def closing_time(problem: EvacuationProblem, road: Road) -> str:
     return time_after(problem, seconds, with_seconds=bool(problem.turn_seconds % 60))
 
 
-def road_name(problem: EvacuationProblem, road: Road) -> str:
+def _road_name(problem: EvacuationProblem, road: Road) -> str:
     """On a map a street is many roads, and its junctions' made-up names would tell a driver nothing."""
     if problem.geography is None:
         return road_title(road)
@@ -102,17 +111,24 @@ def position_words(problem: EvacuationProblem, point: tuple[float, float]) -> st
     return f"x {east:.0f}, y {north:.0f}"
 
 
-def _closing_words(problem: EvacuationProblem, day: Day) -> str:
+def _closings(problem: EvacuationProblem, day: Day, words: RoadWords) -> Iterator[tuple[str, str]]:
+    """The road that closes first may be long behind the truck when a later one is tight."""
     if (first := first_to_close(problem, day)) is None:
-        return ""
-    order, stretch = first
-    road, fire = problem.roads[stretch.road], binding_fire(problem, "roads", stretch.road)
-    spare = _spare(minutes_until_closed(problem, stretch))
-    return (
-        f"{road_name(problem, road)}, at {closing_time(problem, road)}"
-        + (f", by the fire '{fire}'" if fire else "")
-        + f". You last drive it on the way to stop {order}{spare}."
-    )
+        return
+    least = min(_passages(problem, day), key=lambda one: one.closes - one.stretch.arrives)
+    labels = {least: "Least to spare", first: "Closes first"}
+    for passage in dict.fromkeys((first, least)):
+        road = passage.stretch.road
+        fire = binding_fire(problem, "roads", road)
+        yield (
+            labels[passage],
+            (
+                f"{words.of(road)}, at {closing_time(problem, problem.roads[road])}"
+                + (f", by the fire '{fire}'" if fire else "")
+                + f". You last drive it on the way to stop {passage.order}"
+                + f"{_spare(minutes_until_closed(problem, passage.stretch))}."
+            ),
+        )
 
 
 def _row(problem: EvacuationProblem, order: int, entry: Entry) -> StopRow:
@@ -135,7 +151,7 @@ def _row(problem: EvacuationProblem, order: int, entry: Entry) -> StopRow:
         streets=entry.streets if problem.geography else _every_road(problem, entry),
         road=""
         if road is None
-        else f"Tightest: {road_name(problem, road)} closes at {closing_time(problem, road)}"
+        else f"Tightest: {_road_name(problem, road)} closes at {closing_time(problem, road)}"
         + _spare(entry.road_spare_minutes),
     )
 

@@ -105,7 +105,7 @@ class Labeller:
             length = _lengths(line)[-1]
             for along in np.arange(min(length / 3, _BETWEEN_ARROWS / 2), length - 2, _BETWEEN_ARROWS):
                 behind, (x, y), ahead = _at(line, [along - 1, along, along + 1])
-                if self._holds((x, y)) and self._take(x, y, 1.5, 1.5):
+                if self._holds((x, y)) and self._take(x, y, 2.4, 2.4):
                     arrows.append(Lettering(round(x, 1), round(y, 1), round(_heading(ahead - behind))))
         return arrows
 

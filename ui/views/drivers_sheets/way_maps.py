@@ -108,7 +108,7 @@ class WayMaps:
         way = line_of(geography, day)
         labeller, closing, box = Labeller(size, in_mm(way)), None, None
         if first := first_to_close(problem, day):
-            closing = labeller.middle_of(in_mm(geography.lines[first[1].road]))
+            closing = labeller.middle_of(in_mm(geography.lines[first.stretch.road]))
         stops = [(geography.places[problem.trucks[truck].at], "start", "S")]
         stops += [
             (geography.places[one.call.place], one.noun, str(at)) for at, one in enumerate(day, start=1)
