@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .core.findings import AuditResult
     from .core.grades import VerifyResult
     from .core.needs import Needs, NeedsPoint
+    from .core.replans import ReplanResult
     from .core.results import CheckResult, Result, Status, Verdict
     from .core.scenario import Scenario
     from .core.searches import SearchRecord
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .experiments.needs.asking import needs
     from .experiments.open_models.exporting import export_model
     from .experiments.open_models.modelling import OpenModel, build_model
+    from .experiments.replanning import replan
     from .experiments.search_recording import record_search
     from .experiments.simulating import simulate
     from .experiments.sweeps.points import WhatIf, WhatIfPoint
@@ -74,6 +76,7 @@ _HOMES = {
     "NeedsPoint": ".core.needs",
     "OpenModel": ".experiments.open_models.modelling",
     "Refusal": ".core.constraints",
+    "ReplanResult": ".core.replans",
     "Result": ".core.results",
     "Scenario": ".core.scenario",
     "ScenarioError": ".core.errors",
@@ -101,6 +104,7 @@ _HOMES = {
     "load": ".checking.loading",
     "needs": ".experiments.needs.asking",
     "record_search": ".experiments.search_recording",
+    "replan": ".experiments.replanning",
     "simulate": ".experiments.simulating",
     "solve": ".checking.solving",
     "sweep": ".experiments.sweeps.sweeping",
@@ -122,6 +126,7 @@ __all__ = [
     "NeedsPoint",
     "OpenModel",
     "Refusal",
+    "ReplanResult",
     "Result",
     "Scenario",
     "ScenarioError",
@@ -149,6 +154,7 @@ __all__ = [
     "load",
     "needs",
     "record_search",
+    "replan",
     "simulate",
     "solve",
     "sweep",

@@ -15,6 +15,7 @@ Rule = Literal[
     "no-shelter",
     "horizon",
     "fetched-twice",
+    "transfer",
     "left-behind",
     "stated-turn",
     "other-scenario",

@@ -100,8 +100,9 @@ def _best_days(town, shelters, truck, arrivals):
                         days.append(((all_, housed), value))
         return _least_by_key(days)
 
-    days = onwards(truck["at"], truck.get("ready", 0), 0, 0, frozenset(), False)
-    may_stay = any(one["at"] == truck["at"] for one in shelters)
+    aboard = truck.get("aboard", (0, 0))  # in seats and in wheelchairs; no scenario has this key
+    days = onwards(truck["at"], truck.get("ready", 0), *aboard, frozenset(), False)
+    may_stay = not any(aboard) and any(one["at"] == truck["at"] for one in shelters)
     return days | {(frozenset(), nobody): (0, 0)} if may_stay else days
 
 

@@ -18,7 +18,7 @@ _TIMETABLE_HEADINGS = re.compile(
     "truck,truck_name,trip,stop,number,name,place,arrive_min,leave_min,turn,people,load,spare_min,"
     "road_spare_min,tightest_road,streets,moved_m"
     r"(,(lon|lat|x|y|stranded|left_behind|warnings|roads|streets)(_\d+)?"
-    "|,(arrive_time|leave_time|wheelchairs|wheelchair_load|received|capacity|fire|road_fire))*"
+    "|,(arrive_time|leave_time|wheelchairs|wheelchair_load|received|capacity|fire|road_fire|from_truck|done))*"
 )
 
 

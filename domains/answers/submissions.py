@@ -42,6 +42,12 @@ class Submission(Generic[PlanT]):
     cost: Stated | None = None
     length: Stated | None = None
     claims: Mapping[str, Any] = field(default_factory=dict)  # the other keys of a result
+    is_replanned: bool = False  # part of it is history
+    problem: Any = None  # where its numbers speak of the scenario with its groups divided in another way
+
+    @property
+    def is_ranked(self) -> bool:
+        return not self.is_replanned and self.problem is None
 
 
 @dataclass(frozen=True, kw_only=True)

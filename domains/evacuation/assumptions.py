@@ -1,7 +1,7 @@
 """What a result leaves out or assumes, as the sentences that every output shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from .driving import road_map_of
 from .rules import MILLISECONDS, EvacuationProblem
@@ -9,13 +9,23 @@ from .time_words import time_after, when
 from .titles import title
 
 
-def warnings_of(problem: EvacuationProblem, length: int | None) -> tuple[str, ...]:
-    """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes."""
-    return (*_unknown_fire(problem, length), *_unusable(problem), *_stranded(problem), *problem.warnings)
+def warnings_of(
+    problem: EvacuationProblem, length: int | None, moved: Collection[int] = ()
+) -> tuple[str, ...]:
+    """`length` is the plan's, if there is one. What bears on the plan comes before the reader's notes.
+
+    Trucks that had `moved` before the scenario closed their roads are not stranded.
+    """
+    return (
+        *_unknown_fire(problem, length),
+        *_unusable(problem),
+        *_stranded(problem, moved),
+        *problem.warnings,
+    )
 
 
-def _stranded(problem: EvacuationProblem) -> Iterator[str]:
-    for number in sorted(road_map_of(problem).stranded_trucks):
+def _stranded(problem: EvacuationProblem, moved: Collection[int]) -> Iterator[str]:
+    for number in sorted(road_map_of(problem).stranded_trucks.difference(moved)):
         truck = title("truck", number, problem.trucks[number].name)
         ready = problem.trucks[number].ready
         late = f" once it is ready, {when(problem, ready)}" if ready else ""

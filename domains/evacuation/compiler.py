@@ -68,7 +68,7 @@ def compile_evacuation(problem: EvacuationProblem, shared: Measured | None = Non
     heads = tuple(group.size for group in groups)
     resources = 2 if any(group.wheelchairs for group in groups) else 1
     demands = tuple((group.size - group.wheelchairs, group.wheelchairs)[:resources] for group in groups)
-    everybody = tuple(map(sum, zip(*demands, strict=True)))
+    everybody = tuple(sum(demand[at] for demand in demands) for at in range(resources))
     capacities = [problem.shelters[number].capacity for number in usable] or [None]
     vehicles = tuple(
         Vehicle(places.index(truck.at, shelters.start), _capacity(truck, everybody), truck.ready)

@@ -36,6 +36,11 @@ def divided(problem: EvacuationProblem) -> EvacuationProblem:
             f"'people': divided to fit the trucks, they make more than the limit of {MAX_GROUPS:,} groups",
             ("people",),
         )
+    return divided_as(problem, division)
+
+
+def divided_as(problem: EvacuationProblem, division: Sequence[Sequence[Share]]) -> EvacuationProblem:
+    """By group: its parts."""
     groups: list[Group] = []
     notes = []
     for number, (group, shares) in enumerate(zip(problem.groups, division, strict=True)):

@@ -1,14 +1,15 @@
 """What a legal plan means for each group, truck and shelter, as the referee replays it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, TypeVar
 
 from ...core.results import Result, number_and_fraction
+from .calls import Call, rescues
 from .driving import road_map_of
 from .obstacles import Obstacles
-from .referee import Call, replay, sheltered
+from .referee import replay, sheltered
 from .road_records import ways_of
 from .rules import EvacuationProblem
 from .time_words import time_of_day, turn_and_time
@@ -17,20 +18,21 @@ from .titles import binding_fire, group_name
 from .used_keys import UsedKeys
 
 Row = dict[str, object]
+_Result = TypeVar("_Result", bound=Result)
 
 
-def with_people(problem: EvacuationProblem, result: Result) -> Result:
+def with_people(
+    problem: EvacuationProblem, result: _Result, why_left: Callable[[int], str] | None = None
+) -> _Result:
     days, used = replay(problem, result.plan), UsedKeys.of(problem)
-    pickups = {call.group: (truck, call.ends) for truck, day in enumerate(days) for call in day}
-    obstacles, received, people = Obstacles(problem, result.horizon), sheltered(problem, days), []
+    pickups = {group: (truck, call.ends) for group, (truck, call) in rescues(days).items()}
+    received, people = sheltered(problem, days), []
+    why_left = why_left or reasons(problem, result, received)
     for number in range(len(problem.groups)):
         truck, turn = pickups.get(number, (None, None))
         people.append(_group(problem, used, number, truck, turn))
         if turn is None:
-            reason = obstacles.against_group(number) or _outweighed(
-                problem, result, obstacles, number, received
-            )
-            people[-1]["reason"] = reason
+            people[-1]["reason"] = why_left(number)
     return replace(
         result,
         people=tuple(people),
@@ -41,6 +43,14 @@ def with_people(problem: EvacuationProblem, result: Result) -> Result:
             | ({"capacity": shelter.capacity} if used.capacity else {})
             for number, shelter in enumerate(problem.shelters)
         ),
+    )
+
+
+def reasons(problem: EvacuationProblem, result: Result, received: Sequence[int]) -> Callable[[int], str]:
+    """For the groups that are left behind by a plan whose shelters receive so many."""
+    obstacles = Obstacles(problem, result.horizon)
+    return lambda group: (
+        obstacles.against_group(group) or _outweighed(problem, result, obstacles, group, received)
     )
 
 
@@ -71,7 +81,8 @@ def _group(
 def _truck(problem: EvacuationProblem, used: UsedKeys, number: int, day: Sequence[Call]) -> Row:
     truck, roads = problem.trucks[number], road_map_of(problem)
     row = _whereabouts(problem, "trucks", number)
-    row |= {"seats": truck.seats, "stranded": number in roads.stranded_trucks, "ways": ways_of(roads, day)}
+    row |= {"seats": truck.seats, "stranded": not day and number in roads.stranded_trucks}
+    row["ways"] = ways_of(roads, [call.way for call in day])
     if used.wheelchairs:
         row["wheelchairs"] = truck.wheelchairs
     if used.ready:

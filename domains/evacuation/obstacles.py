@@ -10,6 +10,7 @@ from .time_words import moment, time_of_day, turn_and_time, when
 from .titles import binding_fire, group_name, title
 
 _NO_SHELTER = "no shelter is usable"
+PARTS_HINT = " ('parts' would divide the group)"
 _FULL = "every shelter that can be reached is full"
 
 
@@ -25,7 +26,7 @@ class Obstacles:
         truck = self._problem.trucks[number]
         if truck.at in self._roads.havens or number in self._roads.stranded_trucks:
             return None
-        against = self._against_getting_out(truck.at, truck.ready, 0)
+        against = self.against_getting_out(truck.at, truck.ready, 0)
         if against and truck.ready:
             return f"it is ready {when(self._problem, truck.ready)}, and {against}"
         return against
@@ -134,7 +135,7 @@ class Obstacles:
         return "the only trucks" + f" with {_places(group)}" * is_for_places
 
     def _against_saving(self, group: Group, pickup: int) -> str | None:
-        return self._against_getting_out(group.at, pickup, group.size)
+        return self.against_getting_out(group.at, pickup, group.size)
 
     def _unloadings(self, place: str, turn: int) -> dict[int, int]:
         """By usable shelter that can be reached, the turn on which unloading ends."""
@@ -142,7 +143,7 @@ class Obstacles:
         turns = {at: arrivals[shelter.at] for at, shelter in shelters if shelter.usable}
         return {at: turn + self._problem.unloading for at, turn in turns.items() if turn is not None}
 
-    def _against_getting_out(self, place: str, turn: int, people: int) -> str | None:
+    def against_getting_out(self, place: str, turn: int, people: int) -> str | None:
         problem, unloadings = self._problem, self._unloadings(place, turn)
         if not unloadings:
             usable = "" if all(one.usable for one in problem.shelters) else " that is usable"
@@ -150,7 +151,7 @@ class Obstacles:
         rooms = {at: problem.shelters[at].capacity for at in unloadings}
         roomy = [unloadings[at] for at, room in rooms.items() if room is None or room >= people]
         if not roomy:
-            hint = " ('parts' would divide the group)" * any(rooms.values())
+            hint = PARTS_HINT * any(rooms.values())
             return f"no shelter that can be reached has room for {people:,}{hint}"
         if self._horizon is not None and (ends := min(roomy)) > self._horizon:
             nearest = "the nearest shelter" + " with the room" * (ends > min(unloadings.values()))

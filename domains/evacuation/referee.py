@@ -9,27 +9,15 @@ from typing import Any, NamedTuple, NoReturn
 from ...core.breaches import Breach, Rule
 from ...core.claims import Score
 from ...core.errors import IllegalPlanError
+from .calls import HALTS, Call, deadline_of, halt_of, left_aboard, rescues
 from .driving import RoadMap, Stretch, road_map_of
+from .road_records import directions_by
 from .rules import MILLISECONDS, EvacuationProblem, Truck
 from .time_words import time_after, time_of_day, turn_and_time
 from .titles import group_name, road_title
 from .ways import Way
 
 Stops = Sequence[Mapping[str, Any]]
-
-
-class Call(NamedTuple):
-    """A stop as it was driven. Either `group` or `shelter` is set."""
-
-    group: int | None
-    shelter: int | None
-    place: str
-    leaves: int  # the turn on which the truck set out for it
-    arrives: int
-    ends: int
-    load: int  # the people aboard afterwards
-    way: tuple[Stretch, ...]
-    wheelchairs: int  # so many of the load
 
 
 Days = tuple[tuple[Call, ...], ...]  # by truck
@@ -50,14 +38,15 @@ def replay(
     """Raises IllegalPlanError at the first breach, unless `on_breach` takes them: then the trucks drive on.
 
     A plan whose trucks, groups or shelters do not exist always raises it. `roads` may bring other closings.
-    A stop may leave its turn unsaid. It takes the quickest open way, unless it has a Way under "way".
+    A stop may leave its turn unsaid. It takes the quickest open way, unless it has a Way under "way",
+    or its "roads".
     """
     referee = _Referee(problem, roads or road_map_of(problem), on_breach)
     if not any(shelter.usable for shelter in problem.shelters):
         referee.report("no-shelter", "no shelter is usable, so no plan is legal")
     if len(plan) != len(problem.trucks):
         raise IllegalPlanError(f"the plan has stops for {len(plan)} trucks, not {len(problem.trucks)}")
-    days = tuple(tuple(referee.drive(truck, stops)) for truck, stops in enumerate(plan))
+    days = tuple(tuple(referee.drive(plan, truck)) for truck in range(len(plan)))
     referee.judge_whole(days, horizon)
     return days
 
@@ -73,16 +62,29 @@ def sheltered(problem: EvacuationProblem, days: Sequence[Sequence[Call]]) -> lis
 
 
 def score(problem: EvacuationProblem, plan: Sequence[Stops], horizon: int | None) -> Score:
-    calls = [call for day in replay(problem, plan, horizon) for call in day]
-    pickups = {call.group: call.ends for call in calls}
+    days = replay(problem, plan, horizon)
+    pickups = {group: call.ends for group, (_, call) in rescues(days).items()}
     weights = [group.size * group.priority for group in problem.groups]
     distress = sum(weight * pickups.get(group, 0) for group, weight in enumerate(weights))
     lost = sum(weight for group, weight in enumerate(weights) if group not in pickups)
-    return Score(Fraction(distress), max((call.ends for call in calls), default=0), lost)
+    return Score(Fraction(distress), max(map(_length_of, days), default=0), lost)
+
+
+def named_way(roads: RoadMap, stop: Mapping[str, Any]) -> Way | None:
+    if "way" in stop or "roads" not in stop:
+        return stop.get("way")
+    return Way([directions_by(roads, stop["roads"])], "remove its 'roads'")
+
+
+def _length_of(day: Sequence[Call]) -> int:
+    """To the end of its last unloading, or of a day that wrongly ends with a pickup."""
+    if day and not day[-1].halt:
+        return day[-1].ends
+    return max((call.ends for call in day if call.shelter is not None), default=0)
 
 
 class _Leg(NamedTuple):
-    """Who drives where. Either `group` or `shelter` is set."""
+    """Who drives where. To a halt, neither `group` nor `shelter` is set."""
 
     truck: int
     group: int | None
@@ -90,7 +92,9 @@ class _Leg(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"shelter {self.shelter}" if self.group is None else f"group {self.group}"
+        if self.group is None:
+            return "its halt" if self.shelter is None else f"shelter {self.shelter}"
+        return f"group {self.group}"
 
 
 class _Referee:
@@ -99,7 +103,7 @@ class _Referee:
     ) -> None:
         self._problem, self._roads, self._on_breach = problem, roads, on_breach
         self._tick, self._timed = problem.turn_seconds * MILLISECONDS, partial(turn_and_time, problem)
-        self._fetched: set[int] = set()
+        self._fetched: set[tuple[int, int | None]] = set()  # each group, and any broken truck that it left
 
     def report(
         self,
@@ -136,38 +140,45 @@ class _Referee:
             )
         )
 
-    def drive(self, truck: int, stops: Stops) -> Iterator[Call]:
-        problem, vehicle = self._problem, self._problem.trucks[truck]
+    def drive(self, plan: Sequence[Stops], truck: int) -> Iterator[Call]:
+        problem, vehicle, stops = self._problem, self._problem.trucks[truck], plan[truck]
         if not stops and truck in self._roads.stranded_trucks:
             return
-        place, turn = vehicle.at, vehicle.ready
-        is_sheltered = any(one.usable and one.at == place for one in problem.shelters)
+        place, turn, halt = vehicle.at, vehicle.ready, None
         load = wheelchairs = 0
         slips = {0}  # turns by which the plan has been out; later stops that are out by as much only follow
-        for stop in stops:
+        for index, stop in enumerate(stops):
+            if halt == "breakdown":
+                raise IllegalPlanError(f"truck {truck} has a stop after its breakdown")
             leg = _Leg(truck, group := stop.get("group"), shelter := stop.get("shelter"))
-            there = _destination(problem, leg)
-            if shelter is not None and not problem.shelters[shelter].usable:
-                message = f"truck {truck} stops at {leg.title}, which is not usable"
-                self.report("unusable-shelter", message, *leg, people=load)
-            way, is_as_planned = self._way(leg, stop.get("way"), place, turn, there)
+            there, halt, done = destination(problem, plan, truck, stop), halt_of(stop), stop.get("done")
+            way, is_as_planned = self._way(leg, named_way(self._roads, stop), place, turn, there, done)
             arrives = -(-way[-1].arrives // self._tick) if way else turn
-            stays = problem.unloading if group is None else problem.boarding_of(problem.groups[group])
-            ends = arrives + stays
+            if halt == "breakdown" and not (index or way):  # it need not be ready for that
+                turn = arrives = min(turn, max(stop.get("turn", turn), 0))
+            ends = max(arrives, stop.get("turn", 0)) if halt else arrives + stay_at(problem, stop)
             if (slip := ends - stop.get("turn", ends)) not in slips and is_as_planned:
                 self._misstated(leg, stop["turn"], ends, is_first=turn == vehicle.ready)
             slips.add(slip)
-            if group is None:
+            call = Call(group, shelter, there, turn, arrives, ends, load, way, wheelchairs)
+            call = call._replace(halt=halt, source=stop.get("from"), done=done)
+            if shelter is not None:
+                if not (problem.shelters[shelter].usable or _is_history(call)):
+                    message = f"truck {truck} stops at {leg.title}, which is not usable"
+                    self.report("unusable-shelter", message, *leg, people=load)
                 load = wheelchairs = 0
-            elif group in self._fetched:
+            elif (group, call.source) in self._fetched:
                 self.report("fetched-twice", f"{leg.title} is picked up twice", *leg, turn=ends)
-            else:
+            elif group is not None:
                 load += problem.groups[group].size
                 wheelchairs += problem.groups[group].wheelchairs
-                self._board(leg, group, ends, load - wheelchairs, wheelchairs)
-            yield Call(group, shelter, there, turn, arrives, ends, load, way, wheelchairs)
-            place, turn, is_sheltered = there, ends, group is None
-        if not is_sheltered:
+                self._board(leg, group, call, load - wheelchairs, wheelchairs)
+            yield call._replace(load=load, wheelchairs=wheelchairs)
+            place, turn = there, ends
+        is_sheltered = not load and place in self._roads.havens
+        # A call at a shelter that is not usable has been reported, unless it is history.
+        is_told = bool(stops) and "shelter" in stops[-1] and "done" not in stops[-1]
+        if not (is_sheltered or is_told or halt == "breakdown" or (halt and self._is_cut_off(place, turn))):
             hint = "; it is stranded, so it may have no stops" if truck in self._roads.stranded_trucks else ""
             usable = "" if all(one.usable for one in problem.shelters) else " that is usable"
             message = f"truck {truck} does not end at a shelter{usable}{hint}"
@@ -175,20 +186,25 @@ class _Referee:
 
     def judge_whole(self, days: Days, horizon: int | None) -> None:
         problem = self._problem
-        for group in () if problem.leave_behind else sorted(set(range(len(problem.groups))) - self._fetched):
+        self._judge_transfers(days)
+        for group in (
+            () if problem.leave_behind else sorted(set(range(len(problem.groups))) - {*rescues(days)})
+        ):
             self.report(
                 "left-behind", f"group {group} is left behind, but leave_behind is false", group=group
             )
+        calls = (pair for day in days for pair in pairwise(day))
+        judged = {call.shelter for before, call in calls if before.load and not _is_history(call)}
         for number, (shelter, heads) in enumerate(
             zip(problem.shelters, sheltered(problem, days), strict=True)
         ):
-            if shelter.capacity is not None and (excess := heads - shelter.capacity) > 0:
+            if shelter.capacity is not None and (excess := heads - shelter.capacity) > 0 and number in judged:
                 message = (
                     f"shelter {number} is over its capacity of {shelter.capacity} by {excess}: "
                     f"the trucks unload {heads} there"
                 )
                 self.report("capacity", message, shelter=number, people=excess)
-        lengths = {truck: day[-1].ends for truck, day in enumerate(days) if day}
+        lengths = dict(enumerate(map(_length_of, days)))
         for truck, length in sorted(lengths.items(), key=lambda pair: -pair[1]):
             if horizon is not None and length > horizon:
                 message = (
@@ -196,8 +212,24 @@ class _Referee:
                 )
                 self.report("horizon", message, truck, turn=length, late=(length - horizon) * self._tick)
 
+    def _judge_transfers(self, days: Days) -> None:
+        for truck, call in ((truck, call) for truck, day in enumerate(days) for call in day):
+            if call.source is None:
+                continue
+            broken, fetches = days[call.source], f"truck {truck} fetches group {call.group}"
+            if call.group not in (pickup.group for pickup in left_aboard(broken)):
+                message = f"{fetches} from truck {call.source}, which did not have it aboard"
+                self.report("transfer", message, truck, call.group, turn=call.ends)
+            elif call.arrives < broken[-1].ends:
+                turn = self._timed(broken[-1].ends)
+                message = f"{fetches} before truck {call.source} breaks down, on turn {turn}"
+                self.report("transfer", message, truck, call.group, turn=call.ends)
+
+    def _is_cut_off(self, place: str, turn: int) -> bool:
+        return set(self._roads.arrival_turns(place, turn, self._roads.havens).values()) <= {None}
+
     def _way(
-        self, leg: _Leg, named: Way | None, start: str, turn: int, end: str
+        self, leg: _Leg, named: Way | None, start: str, turn: int, end: str, done: int | None
     ) -> tuple[tuple[Stretch, ...], bool]:
         """Also whether the plan's turn for the stop can be held against it."""
         roads, whose = self._roads, f"truck {leg.truck}'s way to {leg.title}"
@@ -206,7 +238,8 @@ class _Referee:
             remedy = f"to let it take any open way, {named.remedy}"
             driven = partial(named.driven, roads, start, turn * self._tick, end)
             if (own := driven()) is not None or (own := driven(despite_closings=True)) is not None:
-                for stretch in self._too_late(own):
+                judged = [one for one in own if done is None or one.arrives > done * self._tick]
+                for stretch in self._too_late(judged):
                     message = f"{whose} takes a road that has closed: {self._closing(stretch)}; {remedy}"
                     self._report_road("closed-road", message, leg, stretch)
                 return own, True
@@ -246,17 +279,23 @@ class _Referee:
         hint = f"; the truck is not ready before turn {timed(ready)}" if is_first and ready else ""
         self.report("stated-turn", message + hint, *leg, turn=ends, late=(ends - stated) * self._tick)
 
-    def _board(self, leg: _Leg, number: int, ends: int, seated: int, wheelchairs: int) -> None:
-        group, timed = self._problem.groups[number], self._timed
-        self._fetched.add(number)
-        if group.deadline is not None and ends > group.deadline:
-            deadline = timed(group.deadline)
-            message = f"{leg.title} is picked up on turn {timed(ends)}, after its deadline of {deadline}"
-            self.report("deadline", message, *leg, turn=ends, late=(ends - group.deadline) * self._tick)
+    def _board(self, leg: _Leg, number: int, call: Call, seated: int, wheelchairs: int) -> None:
+        group, timed, ends = self._problem.groups[number], self._timed, call.ends
+        self._fetched.add((number, call.source))
+        deadline = deadline_of(self._problem, number, call.place, call.source)
+        if deadline is not None and ends > deadline and not _is_history(call):
+            message = (
+                f"{leg.title} is picked up on turn {timed(ends)}, after its deadline of {timed(deadline)}"
+            )
+            self.report("deadline", message, *leg, turn=ends, late=(ends - deadline) * self._tick)
         for rule, excess, words in _excesses(self._problem.trucks[leg.truck], seated, wheelchairs):
             if group.wheelchairs if rule == "wheelchairs" else group.size > group.wheelchairs:
                 message = f"with {leg.title}, truck {leg.truck} carries {words}"
                 self.report(rule, message, *leg, turn=ends, people=excess)
+
+
+def _is_history(call: Call) -> bool:
+    return call.done is not None and call.ends <= call.done
 
 
 def _excesses(truck: Truck, seated: int, wheelchairs: int) -> Iterator[tuple[Rule, int, str]]:
@@ -275,12 +314,32 @@ def _second(problem: EvacuationProblem, milliseconds: int) -> str:
     return f"{milliseconds / MILLISECONDS:,.10g}{of_day}"
 
 
-def _destination(problem: EvacuationProblem, leg: _Leg) -> str:
-    truck, group, shelter = leg
-    if (group is None) == (shelter is None):
+def destination(
+    problem: EvacuationProblem, plan: Sequence[Stops], truck: int, stop: Mapping[str, Any]
+) -> str:
+    """Raises IllegalPlanError if there is no such place."""
+    nouns = [noun for noun in ("group", "shelter", *HALTS) if stop.get(noun) is not None]
+    if len(nouns) != 1:
         raise IllegalPlanError(f"each stop of truck {truck} must name either a group or a shelter")
-    if group is not None and 0 <= group < len(problem.groups):
-        return problem.groups[group].at
-    if shelter is not None and 0 <= shelter < len(problem.shelters):
-        return problem.shelters[shelter].at
-    raise IllegalPlanError(f"truck {truck} stops at {leg.title}, which does not exist; they count from 0")
+    [noun], source = nouns, stop.get("from")
+    if noun in HALTS:
+        if stop[noun] not in problem.places:
+            raise IllegalPlanError(f"truck {truck} halts at {stop[noun]!r:.40}, which is no end of a road")
+        return str(stop[noun])
+    listed = problem.groups if noun == "group" else problem.shelters
+    if not 0 <= stop[noun] < len(listed):
+        raise IllegalPlanError(
+            f"truck {truck} stops at {noun} {stop[noun]}, which does not exist; they count from 0"
+        )
+    if source is None:
+        return str(listed[stop[noun]].at)
+    if not (0 <= source < len(plan) and plan[source] and "breakdown" in plan[source][-1]):
+        raise IllegalPlanError(f"truck {truck} fetches people from truck {source}, which does not break down")
+    return destination(problem, plan, source, {"breakdown": plan[source][-1]["breakdown"]})
+
+
+def stay_at(problem: EvacuationProblem, stop: Mapping[str, Any]) -> int:
+    """The turns of boarding or unloading."""
+    if (group := stop.get("group")) is not None:
+        return problem.boarding_of(problem.groups[group])
+    return 0 if halt_of(stop) else problem.unloading

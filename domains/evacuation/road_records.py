@@ -15,9 +15,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...adapters.kernel import Floats
 from ...core.errors import ScenarioError
-from .driving import RoadMap
+from .driving import RoadMap, Stretch
 from .geography import Geography
-from .referee import Call
 from .rules import MILLISECONDS, Road
 from .ways import Directions
 
@@ -46,14 +45,14 @@ class RoadRecord(BaseModel):
     y2: float = 0
 
 
-def ways_of(roads: RoadMap, calls: Sequence[Call]) -> list[list[dict[str, Any]]]:
-    """By stop, the keys of a RoadRecord for each road driven to it."""
-    sides = list({stretch.side for call in calls for stretch in call.way})
+def ways_of(roads: RoadMap, ways: Sequence[Sequence[Stretch]]) -> list[list[dict[str, Any]]]:
+    """By way, the keys of a RoadRecord for each of its roads."""
+    sides = list({stretch.side for way in ways for stretch in way})
     records = {side: _record(roads, side) for side in sides}
     if sides and (geography := roads.problem.geography):
         for side, figures in zip(sides, _whereabouts(geography, sides), strict=True):
             records[side].update(zip(("metres", "x1", "y1", "x2", "y2"), figures, strict=True))
-    return [[dict(records[stretch.side]) for stretch in call.way] for call in calls]
+    return [[dict(records[stretch.side]) for stretch in way] for way in ways]
 
 
 def _record(roads: RoadMap, side: int) -> dict[str, Any]:
@@ -112,7 +111,7 @@ def _side_of(roads: RoadMap, record: RoadRecord) -> int | None:
     """Where fewer roads are alike than were, the one that is missing may be the one that was driven."""
     named, timed, same = _alike(roads, record.start, record.end, record.name, (record.seconds, record.closes))
     if len(same) >= record.same_closes:
-        return min(same)
+        return max(same)  # which is the one that a search takes
     if len(timed) >= record.same_seconds:  # it may be any of them, so all must be open
         return min(timed, key=roads.closing_of)
     return named[0] if len(named) == record.same_name == 1 else None

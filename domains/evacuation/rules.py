@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,9 @@ MAX_DEADLINE = 10**8
 MILLISECONDS = 1_000  # in a second; times on roads are whole ones, so that sums are exact
 STAYS_OPEN = 1 << 60
 
-Stop = dict[str, int]  # {"group": 1, "turn": 5} or {"shelter": 0, "turn": 13}
+# {"group": 1, "turn": 5} or {"shelter": 0, "turn": 13}. A replanned plan may also have a "halt" or a
+# "breakdown" at a place, a group "from" a broken truck, and on any stop "done" and "roads".
+Stop = dict[str, Any]
 Plan = tuple[tuple[Stop, ...], ...]  # by truck
 
 

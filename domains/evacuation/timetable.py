@@ -7,19 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from ...adapters.kernel import Floats
+from .calls import Call, deadline_of
 from .driving import Stretch
 from .geography import Geography, Position
-from .referee import Call, replay
+from .referee import replay
 from .rules import MILLISECONDS, EvacuationProblem, Plan, Road
-from .titles import binding_fire, group_name
+from .titles import binding_fire, group_name, title
 
 
 class Entry(NamedTuple):
     """A stop, and the drive that leads to it."""
 
     trip: int  # from 0; each ends at a shelter
-    noun: str  # "group" or "shelter"
-    number: int
+    noun: str  # "group", "shelter", "halt" or "breakdown"
+    number: int  # -1 for the last two
     name: str | None
     position: Position | None
     call: Call
@@ -31,6 +32,15 @@ class Entry(NamedTuple):
     road_spare_minutes: float | None
     fire: str | None  # of several, the one that comes first to the stop
     road_fire: str | None  # and to the tightest road
+
+    @property
+    def label(self) -> str:
+        return self.call.halt or f"{self.noun} {self.number}"
+
+    @property
+    def title(self) -> str:
+        halt = self.call.halt
+        return f"{halt} at {self.call.place}" if halt else title(self.noun, self.number, self.name)
 
 
 Day = tuple[Entry, ...]
@@ -63,17 +73,11 @@ def line_of(geography: Geography, trip: Day) -> Floats:
 
 
 def entries_of(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[Entry]:
-    trip, load, wheelchairs, geography = 0, 0, 0, problem.geography
+    trip = load = wheelchairs = 0
     for call in calls:
-        if call.group is None:
-            noun, number, deadline = "shelter", call.shelter or 0, None
-            name, position = problem.shelters[number].name, geography.shelters[number] if geography else None
-        else:
-            noun, number, deadline = "group", call.group, problem.groups[call.group].deadline
-            name, position = (
-                group_name(problem.groups[number]),
-                geography.groups[number] if geography else None,
-            )
+        noun, number, name, position = _stop_of(problem, call)
+        deadline = None if call.group is None else deadline_of(problem, number, call.place, call.source)
+        is_listed = not call.halt and call.source is None
         spare = None if deadline is None else (deadline - call.ends) * problem.turn_seconds * MILLISECONDS
         spares = ((minutes_until_closed(problem, stretch), stretch.road) for stretch in call.way)
         road_spare, road = min((pair for pair in spares if pair[0] is not None), default=(None, None))
@@ -91,10 +95,27 @@ def entries_of(problem: EvacuationProblem, calls: Sequence[Call]) -> Iterator[En
             spare_minutes=None if spare is None else _minutes_to_spare(spare),
             tightest_road=None if road is None else problem.roads[road],
             road_spare_minutes=road_spare,
-            fire=binding_fire(problem, "shelters" if call.group is None else "groups", number),
+            fire=binding_fire(problem, "shelters" if call.group is None else "groups", number)
+            if is_listed
+            else None,
             road_fire=None if road is None else binding_fire(problem, "roads", road),
         )
-        trip, load, wheelchairs = trip + (call.group is None), call.load, call.wheelchairs
+        trip, load, wheelchairs = trip + (call.shelter is not None), call.load, call.wheelchairs
+
+
+def _stop_of(problem: EvacuationProblem, call: Call) -> tuple[str, int, str | None, Position | None]:
+    """Its noun, number, name and position."""
+    geography = problem.geography
+    junction = Position(geography.places[call.place]) if geography else None
+    if (number := call.shelter) is not None:
+        position = geography.shelters[number] if geography else None
+        return "shelter", number, problem.shelters[number].name, position
+    if (number := call.group) is None:
+        return str(call.halt), -1, None, junction
+    name = group_name(problem.groups[number])
+    if call.source is None:
+        return "group", number, name, geography.groups[number] if geography else None
+    return "group", number, f"{name or call.place}, from truck {call.source}", junction
 
 
 def _minutes_to_spare(milliseconds: int) -> float:

@@ -26,10 +26,15 @@ class Way:
     directions: Sequence[Directions]  # all of them must hold
     remedy: str  # how to free the stop of them, in the file that they came from
 
+    @property
+    def lists_roads(self) -> bool:
+        """Streets alone do not say where it ends."""
+        return not all(isinstance(one, Streets) for one in self.directions)
+
     def driven(
-        self, roads: RoadMap, start: str, leaves: int, end: str, *, despite_closings: bool = False
+        self, roads: RoadMap, start: str, leaves: int, end: str | None, *, despite_closings: bool = False
     ) -> tuple[Stretch, ...] | None:
-        """The quickest way that fits, for a truck that leaves on this millisecond."""
+        """The quickest way that fits, for a truck that leaves on this millisecond. None is any end."""
         order, seen = count(), set()
         frontier: list[Any] = [
             (leaves, next(order), start, tuple(one.start for one in self.directions), None)
@@ -39,7 +44,7 @@ class Way:
             if (place, progress) in seen:
                 continue
             seen.add((place, progress))
-            if place == end and self._ends_at(progress):
+            if end in (place, None) and self._ends_at(progress):
                 return _unwound(trail)
             for side in roads.sides_from(place):
                 road = roads.problem.roads[side // 2]

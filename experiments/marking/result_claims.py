@@ -1,6 +1,7 @@
 """Holds what a handed-in result says of itself against its plan, and against the best plan that we know."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -10,8 +11,10 @@ from ...core.results import PROVED_BEST, PROVED_IMPOSSIBLE, Result, Status, scor
 from ...domains.answers.statements import Stated
 
 
-def contradictions(claims: Mapping[str, Any], score: Score | None, best: Result) -> Iterator[str]:
-    """`score` is the referee's, or None for a result with no plan."""
+def contradictions(
+    claims: Mapping[str, Any], score: Score | None, best: Result, *, is_ranked: bool = True
+) -> Iterator[str]:
+    """`score` is the referee's, or None for a result with no plan. `best` may be no rival of it."""
     kind, status = claims.get("kind"), str(claims.get("status")).lower()
     if kind is not None and str(kind).lower() != best.kind:
         yield f"it is a result for the kind {str(kind)!r:.40}, not {best.kind}"
@@ -26,7 +29,7 @@ def contradictions(claims: Mapping[str, Any], score: Score | None, best: Result)
     for lost in _figures(claims, "lost"):
         if not lost.fits(score.lost):
             yield f"it states that it loses {lost.text}, not {score.lost}"
-    yield from _false_bounds(claims, status, score, best)
+    yield from _false_bounds(claims, status, score, best if is_ranked else replace(best, cost=None))
 
 
 def _false_bounds(claims: Mapping[str, Any], status: str, score: Score, best: Result) -> Iterator[str]:

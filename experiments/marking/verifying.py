@@ -34,6 +34,12 @@ if TYPE_CHECKING:
 
 _BRIEF_SECONDS = 2.0  # for the optimum of a scenario that is slow to prove
 _LEAST_SECONDS_TO_EXAMINE = 2.0
+_REPLANNED = (
+    "the plan was made anew in mid-course, so it is not ranked, and what it marks as done is not judged"
+)
+_DIVIDED = (
+    "the scenario now divides a group in another way, so the plan is judged with its own parts, unranked"
+)
 
 
 class _Unstated(float):
@@ -139,13 +145,11 @@ class Grader:
         grades = VerifyResults()
         for done, answer in enumerate(answers):
             self._budget.report(Progress("grading", share_done=done / len(answers)))
-            row, plan = self._grade(*answer)
+            row, plan, problem = self._grade(*answer)
             if plan is not None and self._planning.examine:
                 seconds = max(self._budget.remaining / (len(answers) - done), _LEAST_SECONDS_TO_EXAMINE)
                 budget = Budget(seconds, interrupt=self._interrupt)
-                row = _with_holding(
-                    row, self._planning.examine(self._problem, plan, self.best.horizon, budget)
-                )
+                row = _with_holding(row, self._planning.examine(problem, plan, self.best.horizon, budget))
             if plan is not None and self._planning.openings and not row.optimal_cost:
                 # A hard plan gets more than an even share of the time, but leaves most to the others.
                 seconds = self._budget.remaining / math.sqrt(len(answers) - done)
@@ -173,33 +177,35 @@ class Grader:
             is_late = budget.stop_reason not in (None, "interrupted")
             return replace(row, mistake_unproved="the search ran out of time" if is_late else str(stop))
 
-    def _grade(self, path: str, held: Held | None) -> tuple[VerifyResult, Any]:
-        """Also gives the plan, legal or not, if one could be read."""
-        row, plan = self.ungraded(path, "illegal"), None
+    def _grade(self, path: str, held: Held | None) -> tuple[VerifyResult, Any, Any]:
+        """Also gives the plan, legal or not, if one could be read, and the problem that it speaks of."""
+        row, plan, problem = self.ungraded(path, "illegal"), None, self._problem
         try:
             answer = self._read(read_plan_text(path) if held is None else as_json(held))
             if answer.plan is None and answer.claims.get("changes"):
                 raise ScenarioError("it has no plan, and speaks of a changed model, not of the scenario")
-            plan = answer.plan
-            score = None if plan is None else self._planning.referee(self._problem, plan, self.best.horizon)
+            plan, problem = answer.plan, answer.problem or problem
+            score = None if plan is None else self._planning.referee(problem, plan, self.best.horizon)
             ranked = score and (score if self._planning.plans_have_length else replace(score, length=0))
-            slips = list(contradictions(answer.claims, ranked, self.best))
+            slips = list(contradictions(answer.claims, ranked, self.best, is_ranked=answer.is_ranked))
         except ScenarioError as error:
-            return replace(row, verdict="unreadable", reason=str(error)), None
+            return replace(row, verdict="unreadable", reason=str(error)), None, problem
         except IllegalPlanError as broken:
             if plan is None and self._planning.examine:
-                return _with_holding(row, foreign(broken)), None
-            return replace(row, reason=str(broken)), plan
+                return _with_holding(row, foreign(broken)), None, problem
+            return replace(row, reason=str(broken)), plan, problem
         if score is not None:
-            row = self._grade_score(row, score)
+            row = self._grade_score(row, score, answer)
             if answer.cost:
                 row = replace(row, stated_cost=answer.cost.text)
             if answer.length and self._planning.plans_have_length:
                 row = replace(row, stated_length=answer.length.text)
             slips = self._misstatements(answer, score) + slips
+        elif answer.is_replanned:
+            row = replace(row, verdict="undecided", reason="it says that there is no plan, given what stood")
         elif not slips:
             row = self._grade_denial(row)
-        return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row, plan
+        return replace(row, verdict="misstated", reason="; ".join(slips)) if slips else row, plan, problem
 
     def _read(self, text: str) -> "Submission[Any]":
         """Another solver's file, or else a plan as people and this program write it."""
@@ -214,10 +220,15 @@ class Grader:
             return replace(row, verdict="optimal", optimal_cost=True, optimal_length=True)
         return replace(row, verdict="undecided", reason=f"it says that there is no plan; {self.best.reason}")
 
-    def _grade_score(self, row: VerifyResult, score: Score) -> VerifyResult:
+    def _grade_score(self, row: VerifyResult, score: Score, answer: "Submission[Any]") -> VerifyResult:
         length = score.length if self._planning.plans_have_length else None
         row = replace(row, verdict="legal", lost=score.lost, cost=score.cost, length=length)
-        row = replace(row, warnings=self._planning.warnings(self._problem, length))
+        row = replace(row, warnings=self._planning.warnings(answer.problem or self._problem, length))
+        if not answer.is_ranked:
+            note = _REPLANNED if answer.is_replanned else _DIVIDED
+            return replace(
+                row, optimal_cost=None, optimal_length=None, warnings=(note, *(row.warnings or ()))
+            )
         if not self._proved:
             return row
         best = score_of(self.best)

@@ -42,7 +42,9 @@ def examined(town, plan):
 
 
 def with_ways(problem, plan):
-    trucks = [{"ways": ways_of(road_map_of(problem), day)} for day in replay(problem, plan)]
+    trucks = [
+        {"ways": ways_of(road_map_of(problem), [call.way for call in day])} for day in replay(problem, plan)
+    ]
     return json.dumps({"plan": plan, "trucks": trucks})
 
 

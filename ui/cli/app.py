@@ -21,6 +21,7 @@ COMMANDS = (
     "compare",
     "verify",
     "needs",
+    "replan",
     "grade",
     "audit",
     "generate",

@@ -36,7 +36,7 @@ from .output import print_lines, print_message
 from .output_files import Exports, OutputFiles
 from .watching import watching
 
-_PICTURE_AS_OUTPUTS = 4  # it takes as long as so many exports
+PICTURE_AS_OUTPUTS = 4  # it takes as long as so many exports
 
 
 @options.with_settings(*options.ALL_SETTINGS)
@@ -95,7 +95,7 @@ def solve(
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export sheets.html --export plan.gpkg
     """
-    outputs = len(export or ()) + _PICTURE_AS_OUTPUTS * bool(plot)
+    outputs = len(export or ()) + PICTURE_AS_OUTPUTS * bool(plot)
     try:
         scenario, settings = load_in_time(
             file, settings, outputs=outputs, charge_pickup_turn=charge_pickup_turn
@@ -140,7 +140,7 @@ def solve(
         (out, lambda path: write_text(path, result_json() + "\n")),
         (certificate, lambda path: write_certificate(path, made) if made else None),
         *exports.writers(result),
-        (plot, lambda path: _draw(path, scenario, result)),
+        (plot, lambda path: draw(path, scenario, result)),
         (search, lambda path: write_search(path, record) if record else None),
         interrupted=watcher.interrupt.is_set(),
     )
@@ -151,7 +151,7 @@ def solve(
     raise Exit(files.exit_code(exit_codes.of_result(result)))
 
 
-def _draw(file: Path, scenario: Scenario, result: Result) -> None:
+def draw(file: Path, scenario: Scenario, result: Result) -> None:
     """Ctrl-C does not wait for a large town's picture."""
     if not is_large(scenario):
         return write_picture(file, scenario, result)

@@ -36,6 +36,12 @@ _OPTIONAL = {
     "Fire": "Fire: the one that comes first to the stop.",
     "Road fire": "Road fire: the one that closes the tightest road.",
 }
+_STEPS = {
+    "group": "pick up {} on turn {}",
+    "shelter": "unload at {} on turn {}",
+    "halt": "{} until turn {}",
+    "breakdown": "{} on turn {}",
+}
 _MOST_SHELTERS_TOLD = 12  # past these, only those that receive somebody
 _INDENT = " " * 6
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -93,7 +99,7 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
     cells = (
         str(call.ends),
         *(time_of(problem, turn).split()[0] for turn in (call.arrives, call.ends)),  # the turn tells the day
-        f"{entry.noun} {entry.number}",
+        entry.label,
         f"{-entry.people if call.group is None else entry.people:+}" if entry.people else "0",
         str(call.load),
         f"{-entry.wheelchairs if call.group is None else entry.wheelchairs:+}" if entry.wheelchairs else "-",
@@ -136,8 +142,7 @@ def _trace_lines(problem: EvacuationProblem, result: Result) -> Iterator[str]:
                 rows.append(
                     [time, spare, step + (f"; the fire '{printable(fire)}' closes it" if fire else "")]
                 )
-            verb = "unload at" if entry.call.group is None else "pick up"
-            step = f"{verb} {title(entry.noun, entry.number, entry.name)} on turn {entry.call.ends}"
+            step = _STEPS[entry.noun].format(entry.title, entry.call.ends)
             time = time_after(problem, entry.call.ends * problem.turn_seconds)
             rows.append(
                 [
@@ -163,8 +168,9 @@ def _farthest_move(problem: EvacuationProblem) -> Iterator[tuple[str, str]]:
 
 def _end_and_intake(result: Result) -> Iterator[tuple[str, str]]:
     for stops, truck in zip(result.plan or (), result.trucks or (), strict=False):
-        if stops and stops[-1]["turn"] == result.length and "stop_times" in truck:
-            yield "Ends at", truck["stop_times"][-1]
+        times = zip(stops, truck.get("stop_times", ()), strict=False)
+        if ends := [time for stop, time in times if stop["turn"] == result.length]:
+            yield "Ends at", ends[0]
             break
     shelters = [
         (at, one) for at, one in enumerate(result.shelters or ()) if one["usable"] and "capacity" in one

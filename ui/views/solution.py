@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ...core.replans import ReplanResult
 from ...core.results import Result, Status
 from ...core.scenario import Scenario
 from .effort import model_lines, search_effort
@@ -24,9 +25,12 @@ def trace_lines(scenario: Scenario, result: Result) -> Iterator[str]:
         yield from view_of(result.kind).trace_lines(scenario.problem, result)
 
 
-def solution_lines(scenario: Scenario, result: Result, more: Iterable[tuple[str, str]] = ()) -> Iterator[str]:
+def solution_lines(
+    scenario: Scenario, result: Result, more: Iterable[tuple[str, str]] = (), after_plan: Iterable[str] = ()
+) -> Iterator[str]:
     if result.plan is not None:
         yield from view_of(result.kind).plan_lines(scenario.problem, result.plan)
+    yield from after_plan
     if reasons := _left_behind(result):
         yield from (f"{who} is left behind: {why}." for who, why in reasons)
         yield ""
@@ -62,6 +66,8 @@ def headline(result: Result) -> str:
 
 
 def _changed(result: Result) -> str:
+    if isinstance(result, ReplanResult):
+        return f", given what stands on turn {result.at}"
     return f", with your {' and '.join(result.changes)}" if result.changes else ""
 
 

@@ -39,7 +39,15 @@ def write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> N
     )
     rows[0] |= cells_of("left_behind", left, BETWEEN_SENTENCES)
     rows[0] |= cells_of("warnings", result.warnings or (), BETWEEN_SENTENCES)
-    fixed = [*COLUMNS, *axes, *_LATER_COLUMNS, *optional_columns(problem), *_detail_columns(problem)]
+    replanned = [column for column in ("from_truck", "done") if any(column in row for row in rows)]
+    fixed = [
+        *COLUMNS,
+        *axes,
+        *_LATER_COLUMNS,
+        *optional_columns(problem),
+        *replanned,
+        *_detail_columns(problem),
+    ]
     columns = [*dict.fromkeys([*fixed, *(key for row in rows for key in row)])]
     write_csv(file, columns, ([*map(row.get, columns)] for row in rows))
 

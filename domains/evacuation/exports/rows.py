@@ -49,7 +49,7 @@ def stop_rows(
         "load": 0,
     }
     start |= optional_cells(problem, leave_time=time_of_day(problem, ready), wheelchair_load=0)
-    start["stranded"] = truck in road_map_of(problem).stranded_trucks
+    start["stranded"] = not day and truck in road_map_of(problem).stranded_trucks
     yield whose | start | moved_cell(position), position
     for entry in day:
         shelter = result.shelters[entry.number] if entry.noun == "shelter" and result.shelters else {}
@@ -64,6 +64,8 @@ def stop_rows(
             fire=entry.fire,
             road_fire=entry.road_fire,
         )
+        replanned = {"from_truck": entry.call.source, "done": entry.call.done}
+        optional |= {column: cell for column, cell in replanned.items() if cell is not None}
         yield whose | _stop(problem, entry) | moved_cell(entry.position) | optional, entry.position
 
 

@@ -1,5 +1,6 @@
 """Reads evacuation plans: typed stops, timetables, and the JSON of a result."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,10 @@ from ....core.errors import ScenarioError
 from ...answers.statements import Vocabulary
 from ...answers.submissions import PlanReader, Submission
 from ...answers.tokens import Line, require_at_most
+from ..calls import halt_of, has_history
 from ..driving import road_map_of
+from ..earlier_results import as_divided_in, require_same_town
+from ..referee import destination, named_way
 from ..road_records import directions_by
 from ..rules import EvacuationProblem, Plan
 from ..ways import Way
@@ -16,6 +20,8 @@ from .grammar import MOST_STOPS, Entry, plan_of
 from .timetables import PRINTED_TRUCK, SHEET_HEADING, printed_entries, sheet_entries
 
 _STOP_EXAMPLE = '{"group": 1, "turn": 5} or {"shelter": 0}'
+_GOALS = ({"group"}, {"group", "from"}, {"shelter"}, {"halt"}, {"breakdown"})
+_TYPES = {"halt": str, "breakdown": str, "roads": list}
 
 
 def _from_lines(problem: EvacuationProblem, lines: Sequence[Line], origin: int | None) -> Plan:
@@ -31,18 +37,35 @@ def _from_list(problem: EvacuationProblem, days: list[Any], origin: int | None) 
         if not isinstance(day, list) or not all(map(_is_stop, day)):
             raise ScenarioError(f"truck {truck} needs a list of stops, each like {_STOP_EXAMPLE}")
     require_at_most(MOST_STOPS, sum(map(len, days)), "stops")
-    shifts = {"group": origin or 0, "shelter": origin or 0, "turn": 0}
+    shifted = ("group", "shelter", "from") if origin else ()
     return tuple(
-        tuple({key: value - shifts[key] for key, value in stop.items()} for stop in day) for day in days
+        tuple(stop | {key: stop[key] - 1 for key in shifted if key in stop} for stop in day) for day in days
     )
 
 
 def _is_stop(stop: object) -> bool:
     return (
         isinstance(stop, dict)
-        and set(stop) - {"turn"} in ({"group"}, {"shelter"})
-        and all(type(value) is int for value in stop.values())
+        and set(stop) - {"turn", "done", "roads"} in _GOALS
+        and all(type(value) is _TYPES.get(key, int) for key, value in stop.items())
     )
+
+
+def _located(problem: EvacuationProblem, plan: Plan) -> Plan:
+    """A map's places are renamed as stops are added, so a halt is wherever its roads lead."""
+    roads, days = road_map_of(problem), [[dict(stop) for stop in day] for day in plan]
+    # A truck that fetches people from a broken one does not break down sooner.
+    ends = [day[-1].get("turn", 0) if day and "breakdown" in day[-1] else math.inf for day in days]
+    for truck in sorted(range(min(len(days), len(problem.trucks))), key=ends.__getitem__):
+        place = problem.trucks[truck].at
+        for stop in days[truck]:
+            named = named_way(roads, stop)  # which refuses roads that are not as they were written
+            if (noun := halt_of(stop)) and named and named.lists_roads and problem.geography:
+                way = named.driven(roads, place, 0, None, despite_closings=True)
+                if way is not None:
+                    stop[noun] = roads.far_end(way[-1].side) if way else place
+            place = destination(problem, days, truck, stop)
+    return tuple(map(tuple, days))
 
 
 def _with_ways(problem: EvacuationProblem, plan: Plan, trucks: object) -> Plan:
@@ -67,12 +90,24 @@ def _with_ways(problem: EvacuationProblem, plan: Plan, trucks: object) -> Plan:
 
 
 class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
-    def read(self, problem: EvacuationProblem, text: str, origin: int | None = None) -> Submission[Plan]:
+    def read(
+        self, problem: EvacuationProblem, text: str, origin: int | None = None, *, is_earlier: bool = False
+    ) -> Submission[Plan]:
+        """An earlier result, which is to be carried on, must be of this town and keeps its division."""
         if heading := SHEET_HEADING.match(text):
-            return Submission(plan_of(problem, sheet_entries(problem, text, heading[1])))
-        answer = super().read(problem, text, origin)
-        plan = answer.plan and _with_ways(problem, answer.plan, answer.claims.get("trucks"))
-        return replace(answer, plan=plan)
+            answer = Submission(plan_of(problem, sheet_entries(problem, text, heading[1])))
+        else:
+            answer = super().read(problem, text, origin)
+        is_replanned = "replanned" in answer.claims
+        divided = as_divided_in(problem, answer.claims) if is_earlier or is_replanned else problem
+        if is_earlier:
+            require_same_town(divided, answer.claims)
+        plan = answer.plan and _with_ways(divided, answer.plan, answer.claims.get("trucks"))
+        if plan and has_history(plan):
+            plan, is_replanned = _located(divided, plan), True
+        return replace(
+            answer, plan=plan, is_replanned=is_replanned, problem=None if divided is problem else divided
+        )
 
 
 READER = _EvacuationReader(

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 
 from ....core.errors import IllegalPlanError
 from ...answers.tokens import Grammar, Line, Token, require_at_most, words
+from ..calls import halt_of
 from ..clock import read_time, turn_of
-from ..rules import EvacuationProblem, Plan
+from ..rules import EvacuationProblem, Plan, Stop
 from ..ways import Way
 
 MOST_STOPS = 10_000  # the referee searches the roads for each
@@ -32,12 +33,13 @@ GRAMMAR = Grammar(
 class Entry(NamedTuple):
     line: Line
     way: Way | None = None  # to which the line's stop is held
+    keys: Stop | None = None  # further ones of that stop, or those of a halt
 
 
 def plan_of(problem: EvacuationProblem, entries: Iterable[Entry], origin: int = 0) -> Plan:
     days: dict[int, list[dict[str, Any]]] = {}
     day: list[dict[str, Any]] | None = None
-    for line, way in entries:
+    for line, way, keys in entries:
         for kind, number in _numbered(problem, line, origin):
             if kind == "truck":
                 if not 0 <= number < len(problem.trucks):
@@ -54,6 +56,10 @@ def plan_of(problem: EvacuationProblem, entries: Iterable[Entry], origin: int = 
             else:
                 day = days.setdefault(0, []) if day is None else day
                 day.append({kind: number} | ({"way": way} if way else {}))
+        if keys and halt_of(keys) and day is not None:
+            day.append(keys | ({"way": way} if way else {}))
+        elif keys and day:
+            day[-1] |= keys
     if not days:
         raise GRAMMAR.no_plan()
     require_at_most(MOST_STOPS, sum(map(len, days.values())), "stops")

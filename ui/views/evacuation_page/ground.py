@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....adapters.kernel import Floats, Ints
-from ....domains.evacuation.referee import Call
+from ....domains.evacuation.calls import Call
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
 from ....domains.evacuation.timetable import Day, minutes_of
 from ..pace import current_pace

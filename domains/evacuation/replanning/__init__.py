@@ -1,0 +1,1 @@
+"""Planning anew in mid-course: what stands, the evacuation that remains, and few changes."""
