@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache
 
 from ...core.budget import Budget
@@ -26,15 +25,18 @@ def bound_cost(
     )
     if not (bound.losses and (score := best.score)):
         return
-    highest = Fraction()
+    kept: dict[int, Priced] = {}
 
-    def by_lost(priced: Priced) -> Callable[[int], int]:
-        return cache(lambda most: math.ceil(priced.value(most - lost)))
+    def by_lost(*found: Priced) -> Callable[[int], int]:
+        return cache(lambda most: math.ceil(max(priced.value(most - lost) for priced in found)))
 
-    for priced in ascend(bound, float(score.cost * problem.scale), score.lost - lost, budget):
-        if (value := priced.value(score.lost - lost)) > highest:
-            highest = value
-            on_bound(by_lost(priced))
+    # A later plan may lose less than this one, and then needs prices that were found with that in mind.
+    for spare in dict.fromkeys((0, score.lost - lost)):
+        highest = -math.inf
+        for priced in ascend(bound, float(score.cost * problem.scale), spare, budget):
+            if (value := float(priced.value(spare))) > highest:
+                highest, kept[spare] = value, priced
+                on_bound(by_lost(*kept.values()))
 
 
 def bound_lost(problem: Problem[Plan], best: Incumbent[Plan], until: int, budget: Budget) -> None:

@@ -8,12 +8,12 @@ from ....adapters.kernel import Floats
 from ....core.budget import Budget
 from .bound import CoarseBound, Priced
 
-_ROUNDS = 120
-_SHARE_OF_TIME = 0.5  # of what is left, at most
+_ROUNDS = 80
+_SHARE_OF_TIME = 0.3  # of what is left, at most
 _FIRST_SOFTNESS, _LAST_SOFTNESS = 0.06, 0.004  # of the mean price
 _PACE, _MOMENTUM, _FURTHEST = 0.25, 0.75, 2.0
 _SMALLEST_RISE, _GREATEST_RISE = 0.002, 0.2
-_VANISHED = 1e-3  # of the first prices
+_VANISHED = 0.02  # of the first prices
 
 
 def ascend(bound: CoarseBound, total: float, spare: int, budget: Budget) -> Iterator[Priced]:
