@@ -250,3 +250,31 @@ def test_a_driver_s_stops_have_every_column_of_the_timetable(opened):
     page.locator(".lane.group:not([data-state=left]) button").first.click()
     assert page.locator(".stops li").evaluate_all(read) in by_truck
     assert words(page, ".stops .chosen button")[0].capitalize()[:8] == words(page, ".story")[0][:8]
+
+
+def test_a_broken_truck_s_passengers_wait_where_it_stopped(cli, opened):
+    roads = [{"from": one, "to": two, "seconds": 300} for one, two in ("ab", "bc", "cd")]
+    trucks = [{"at": "a"}, {"at": "d", "ready": 10}]
+    page = opened(
+        VILLAGE | {"roads": roads, "people": [{"at": "a", "count": 3}], "trucks": trucks, "shelters": ["d"]}
+    )
+    Path("plan.txt").write_text("truck 0: group 0, shelter 0\ntruck 1:\n")
+    assert cli("replan", "town.yaml", "plan.txt", "--at", 6, "--broken", 0, "--plot", "town.html").code == 0
+    page.reload()
+
+    def east(selector):
+        return page.locator(selector).first.evaluate("it => it.getCTM().e")
+
+    b = page.locator(".place").nth(1).evaluate("it => it.getCTM().e")
+    for turn, outputs in (
+        (5, ["3 aboard", "not ready", "3 aboard"]),
+        (6, ["broken down", "not ready", "3 waiting"]),
+        (20, ["broken down", "0 aboard", "3 waiting"]),
+        (21, ["broken down", "3 aboard", "3 aboard"]),
+        (32, ["broken down", "0 aboard", "3 sheltered"]),
+    ):
+        page.evaluate(f"player.show({turn}, 0)")
+        assert words(page, ".lane output") == outputs
+        assert [east(mark) == pytest.approx(b, abs=1) for mark in (".lorry", ".town .group")] == [
+            turn >= 6
+        ] * 2

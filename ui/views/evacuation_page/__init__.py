@@ -18,7 +18,7 @@ _SCRIPTS = ("states.js", "terrain.js", "marks.js", "timeline.js", "details.js", 
 def page(problem: EvacuationProblem, result: Result) -> str:
     days = () if result.plan is None else timetable(problem, result.plan)
     groups = group_rows(problem, result, days)
-    turns = frame_turns(result, groups)
+    turns = frame_turns(days, groups)
     facts = summary(result, with_reasons=False)[1:]
     film = {
         "frame_name": "turn" if turns[-1] < len(turns) else "step",

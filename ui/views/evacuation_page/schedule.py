@@ -7,7 +7,6 @@ from operator import itemgetter
 from typing import Any
 
 from ....core.results import Result
-from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem
@@ -15,6 +14,7 @@ from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day, Entry
 from ....domains.evacuation.titles import binding_fire, group_name, title
 from ..evacuation import in_wheelchairs
+from ..plots.town_frame import stranded_in
 from ..text import counted, counted_people, printable
 from .stop_facts import start_facts, stop_facts
 
@@ -33,7 +33,7 @@ def closing_turn(problem: EvacuationProblem, closes: int) -> int:
 
 
 def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str, Any]]:
-    roads = RoadWords(problem)
+    roads, stranded = RoadWords(problem), stranded_in(problem, days)
     return [
         {
             "title": name_of("Truck", number, truck.name),
@@ -41,10 +41,10 @@ def truck_rows(problem: EvacuationProblem, days: Sequence[Day]) -> list[dict[str
             "seats": truck.seats,
             "wheelchairs": truck.wheelchairs,
             "ready": truck.ready,
-            "stranded": number in road_map_of(problem).stranded_trucks,
+            "stranded": number in stranded,
             "start": start_facts(problem, number),
             "stops": [
-                _stop(entry) | {"facts": stop_facts(problem, entry, roads)}
+                _stop(entry) | {"facts": stop_facts(problem, entry, roads, entry is days[number][-1])}
                 for entry in (days[number] if days else ())
             ],
         }
@@ -57,7 +57,7 @@ def _stop(entry: Entry) -> dict[str, Any]:
     return {
         "noun": entry.noun,
         "number": entry.number,
-        "title": name_of(entry.noun, entry.number, entry.name),
+        "title": printable(entry.title),
         "arrives": call.arrives,
         "ends": call.ends,
         "load": call.load,
@@ -111,9 +111,9 @@ def group_rows(problem: EvacuationProblem, result: Result, days: Sequence[Day]) 
     return rows
 
 
-def frame_turns(result: Result, groups: Sequence[dict[str, Any]]) -> list[int]:
+def frame_turns(days: Sequence[Day], groups: Sequence[dict[str, Any]]) -> list[int]:
     """Every turn, or evenly spread ones. With no plan, they run until the deadlines have passed."""
-    last = result.length or 0
+    last = max((day[-1].call.ends for day in days if day), default=0)
     if not last:
         turns = [group.get(key) or 0 for group in groups for key in ("deadline", "earliest")]
         last = max([0, *(turn + 1 for turn in turns if turn > 0)])
@@ -148,16 +148,27 @@ def _events(problem: EvacuationProblem, days: Sequence[Day]) -> Iterator[tuple[i
         if day and (ready := problem.trucks[truck].ready):
             yield ready, f"{name_of('Truck', truck, problem.trucks[truck].name)} is ready, and sets out."
         for entry in day:
-            where = name_of(entry.noun, entry.number, entry.name)
-            people = counted_people(entry.people) + in_wheelchairs(entry.wheelchairs)
-            deed = f"picks up {where}, {people}"
-            if entry.call.group is None:
-                deed = (
-                    f"unloads {people}{',' * bool(entry.wheelchairs)} at {where}"
-                    if entry.people
-                    else f"ends at {where}"
-                )
-            yield entry.call.ends, f"{name_of('Truck', truck, problem.trucks[truck].name)} {deed}."
+            yield (
+                entry.call.ends,
+                f"{name_of('Truck', truck, problem.trucks[truck].name)} {_deed(entry, day)}.",
+            )
+
+
+def _deed(entry: Entry, day: Day) -> str:
+    call, where = entry.call, printable(entry.title)
+    people = counted_people(entry.people) + in_wheelchairs(entry.wheelchairs)
+    if entry.noun == "group":
+        return f"picks up {where}, {people}"
+    if entry.noun == "shelter":
+        return (
+            f"unloads {people}{',' * bool(entry.wheelchairs)} at {where}"
+            if entry.people
+            else f"ends at {where}"
+        )
+    if entry is not day[-1]:
+        return f"goes on from its {where}"
+    left = f", with {counted_people(call.load)} aboard" * bool(call.load)
+    return f"{'breaks down' if entry.noun == 'breakdown' else 'is cut off'} at {printable(call.place)}{left}"
 
 
 def driven_roads(days: Sequence[Day]) -> set[int]:

@@ -17,12 +17,12 @@ def start_facts(problem: EvacuationProblem, truck: int) -> Facts:
     )
 
 
-def stop_facts(problem: EvacuationProblem, entry: Entry, roads: RoadWords) -> Facts:
+def stop_facts(problem: EvacuationProblem, entry: Entry, roads: RoadWords, is_last: bool) -> Facts:
     call, sign = entry.call, "-" if entry.noun == "shelter" else "+"
     return _known(
         {
             "Arrive": time_of(problem, call.arrives),
-            "Leave": time_of(problem, call.ends),
+            "Stands from" if call.halt and is_last else "Leave": time_of(problem, call.ends),
             "People": f"{sign}{entry.people}" if entry.people else None,
             "Wheelchairs": f"{sign}{entry.wheelchairs}" if entry.wheelchairs else None,
             "Load": call.load,

@@ -11,7 +11,6 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ....core.results import Result
-from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import Day, line_of, minutes_of, timetable
 from ..evacuation import VIEW
@@ -29,6 +28,7 @@ from .evacuation_timeline import (
 )
 from .figures import GREY, caption, drawing
 from .town import Town, front_minutes
+from .town_frame import stranded_in
 from .town_marks import START, STRANDED, UNUSABLE, draw_marks, marks_of
 
 _WIDTH, _MAP_WIDTH, _SCHEMATIC_WIDTH = 9.0, 7.6, 5.0  # inches
@@ -117,7 +117,7 @@ def _draw_map(
     minutes = front_minutes(minutes_of(problem, result.length or max(deadlines, default=0)))
     town.frame(axes)
     key = [_key(START, "trucks' start"), *([_key(LEFT, "left behind")] if result.lost else [])]
-    if road_map_of(problem).stranded_trucks:
+    if stranded_in(problem, days):
         key.append(_key(STRANDED, "stranded truck"))
     if not all(shelter.usable for shelter in problem.shelters):
         key.append(_key(UNUSABLE, "unusable shelter"))

@@ -11,7 +11,6 @@ from matplotlib.ticker import MaxNLocator
 
 from ....adapters.kernel import Floats
 from ....core.results import Result
-from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.obstacles import Obstacles
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.time_words import time_after
@@ -19,6 +18,7 @@ from ....domains.evacuation.timetable import Day, minutes_of
 from ....domains.evacuation.titles import title
 from ..evacuation import origin_of_time
 from .figures import BLUE, GREY, caption
+from .town_frame import stranded_in
 
 # Those of player.css. None is a colour of the fire.
 _TRUCK_COLOURS = ("#005f9e", "#a3268f", "#7d6200", "#007c89", "#5b3fd0", "#7a4326", "#4d7300", "#39424f")
@@ -69,7 +69,7 @@ def draw_days(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> No
         chairs = [truck - _LOAD_HEIGHT * entry.call.wheelchairs / (fullest or 1) for entry in day]
         if any(entry.wheelchairs for entry in day):
             axes.fill_between(times, chairs, truck, step="post", color=colour, alpha=0.45, linewidth=0)
-    for truck in road_map_of(problem).stranded_trucks:
+    for truck in stranded_in(problem, days):
         axes.annotate("stranded", (0, truck), (4, 0), textcoords="offset points", va="center", color=RED)
     nouns = {entry.noun for day in days for entry in day}
     for noun, look in (("halt", _HALT), ("breakdown", BROKEN)):
@@ -108,7 +108,7 @@ def draw_stops(axes: Axes, problem: EvacuationProblem, days: Sequence[Day]) -> N
             continue
         for time, spread, entry in zip(times, _spread(times, apart, last), day, strict=True):
             axes.plot([time, spread], [truck, truck + _MARKS_BELOW], color=truck_colour(truck), linewidth=0.8)
-            number = entry.number if entry.noun in ("group", "shelter") else None
+            number = None if entry.call.halt else entry.number
             draw_mark(axes, spread, truck + _MARKS_BELOW, looks[entry.noun], number)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ....adapters.kernel import Floats
+from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.geography import Geography
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.time_words import time_after
@@ -82,6 +83,11 @@ class TownFrame:
 
     def holds(self, point: Any) -> bool:
         return bool((np.abs(self.on_page(point) - self.centre) <= self.size / 2).all())
+
+
+def stranded_in(problem: EvacuationProblem, days: Sequence[Day]) -> list[int]:
+    """A truck that set out before it was replanned is not, though its start may now be cut off."""
+    return sorted(truck for truck in road_map_of(problem).stranded_trucks if not (days and days[truck]))
 
 
 def points_to_frame(geography: Geography, days: Sequence[Day], is_whole: bool) -> Floats:

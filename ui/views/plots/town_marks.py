@@ -10,13 +10,13 @@ from matplotlib.collections import LineCollection
 
 from ....adapters.kernel import Floats
 from ....core.results import Result
-from ....domains.evacuation.driving import road_map_of
 from ....domains.evacuation.geography import Geography, Point
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import Day
 from .evacuation_timeline import APART, BROKEN, GROUP, LEFT, RED, SHELTER, draw_mark, truck_colour
 from .figures import GREY
 from .town import HALO, Town
+from .town_frame import stranded_in
 
 START: dict[str, Any] = SHELTER | {"marker": "^", "markersize": 10}
 STRANDED: dict[str, Any] = START | {"color": RED, "markeredgecolor": "white", "markersize": 13}
@@ -45,7 +45,7 @@ def marks_of(
     own = [one for one in groups if town.holds(one.point) and not (close_up and close_up.holds(one.point))]
     left = [one for one in own if one.look is LEFT]
     numbered = next(some for some in (own, left, []) if len(some) <= _MOST_NUMBERED)
-    stranded = road_map_of(problem).stranded_trucks
+    stranded = stranded_in(problem, days)
     starts = dict.fromkeys(one.point for at, one in enumerate(geography.trucks) if at not in stranded)
     marks = [
         *(
@@ -54,7 +54,7 @@ def marks_of(
             else Mark(one.point, UNUSABLE, at, "unusable")
             for at, one in enumerate(geography.shelters)
         ),
-        *(Mark(geography.trucks[at].point, STRANDED, flag=f"truck {at} stranded") for at in sorted(stranded)),
+        *(Mark(geography.trucks[at].point, STRANDED, flag=f"truck {at} stranded") for at in stranded),
         *_trucks_in_trouble(geography, days),
         *(one._replace(is_dot=one not in numbered) for one in groups),
         *(Mark(point, START, is_dot=len(starts) > _MOST_NUMBERED / 4) for point in starts),
@@ -63,21 +63,18 @@ def marks_of(
 
 
 def _groups(geography: Geography, result: Result, days: Sequence[Day]) -> Iterator[Mark]:
-    """One that is lost after it boarded is crossed out where its last truck stopped."""
-    rides = (
-        (entry.call.ends, entry.number, day[-1].call.place)
-        for day in days
-        for entry in day
-        if entry.noun == "group"
-    )
-    ends = {number: geography.places[place] for _, number, place in sorted(rides)}
-    for number, group in enumerate(geography.groups):
+    """A mark for each pickup. A group that is lost on the way is crossed out where its truck stopped."""
+    calls = [(truck, entry.call) for truck, day in enumerate(days) for entry in day]
+    last_seen = [group.point for group in geography.groups]
+    for truck, call in sorted(calls, key=lambda pair: pair[1].ends):
+        if call.group is not None:
+            yield Mark(last_seen[call.group], GROUP | {"color": truck_colour(truck)}, call.group)
+            last_seen[call.group] = geography.places[days[truck][-1].call.place]
+    for number, point in enumerate(last_seen):
         if not result.people:
-            yield Mark(group.point, GROUP | {"color": GREY}, number)
-        elif (truck := result.people[number]["truck"]) is None:
-            yield Mark(ends.get(number, group.point), LEFT, flag=str(number))
-        else:
-            yield Mark(group.point, GROUP | {"color": truck_colour(truck)}, number)
+            yield Mark(point, GROUP | {"color": GREY}, number)
+        elif result.people[number]["truck"] is None:
+            yield Mark(point, LEFT, flag=str(number))
 
 
 def _trucks_in_trouble(geography: Geography, days: Sequence[Day]) -> Iterator[Mark]:

@@ -102,7 +102,7 @@ class TownMarks {
     this.placeGroups();
     this.states = trucks.map((truck) => truckState(truck, turn));
     this.states.forEach(({ load, trouble }, number) => {
-      this.loads[number].textContent = load;
+      this.loads[number].textContent = trouble ? "✕" : load;
       this.flags[number].textContent = trucks[number].stranded ? "stranded" : trouble || "";
     });
   }

@@ -26,15 +26,17 @@ function groupState(group, turn) {
 }
 
 function truckState({ stops, seats, wheelchairs, ready, stranded }, turn) {
-  const done = stops.findLast((stop) => stop.ends <= turn), next = stops.find((stop) => stop.ends > turn), load = done?.load ?? 0;
-  const there = { group: "boarding", shelter: "unloading at" }[next?.noun] ?? "standing:";
+  const done = stops.findLast((stop) => stop.ends <= turn), next = stops.find((stop) => stop.ends > turn);
+  const trouble = !next && { breakdown: "broken down", halt: "cut off" }[done?.noun];
+  const { load, wheelchairs: inWheelchairs } = done && !trouble ? done : { load: 0, wheelchairs: 0 }; // its groups then count as waiting or lost
+  const there = { group: "boarding", shelter: "unloading at" }[next?.noun] ?? "standing, in a";
   const verb = turn < ready ? "not yet ready; it will go to" : turn < next?.arrives ? "to" : there;
-  const ended = done && { shelter: "done, at", breakdown: "out of service:", halt: "cut off:" }[done.noun];
+  const ended = trouble ? `${trouble}; its last stop is the` : "done, at";
   return {
     load: seats === null ? String(load) : `${load}/${seats + wheelchairs}`,
-    seated: load - (done?.wheelchairs ?? 0),
-    inWheelchairs: done?.wheelchairs ?? 0,
-    trouble: !next && { breakdown: "broken down", halt: "cut off" }[done?.noun],
+    seated: load - inWheelchairs,
+    inWheelchairs,
+    trouble,
     doing: next ? `${verb} ${next.title}` : done ? `${ended} ${done.title}` : stranded ? "stranded, as no open road leads to a usable shelter" : "stays",
     leg: next && turn >= ready && [done?.ends ?? 0, next.ends],
   };
@@ -55,7 +57,8 @@ function groupStory(film, group) {
 }
 
 function truckStory(film, truck, turn) {
-  const { seated, inWheelchairs, doing } = truckState(truck, turn);
+  const { seated, inWheelchairs, doing, trouble } = truckState(truck, turn);
+  if (trouble) return `${truck.title}: ${doing}`;
   const parts = [
     truck.seats === null ? `${seated} ${truck.wheelchairs ? "seated" : "aboard"}` : `${seated}/${truck.seats} seats taken`,
     truck.wheelchairs && `${inWheelchairs}/${truck.wheelchairs} wheelchair places taken`,
