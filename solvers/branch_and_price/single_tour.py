@@ -82,6 +82,7 @@ def prove_tour(
         highest = -NEVER
         ascent.climb(slope_at, min(count, max(_STEPS_PER_ROUND // count**3, _FEWEST_LINES)))
         on_bound((priced := bound.at(centre)).value)
+        best.collect()
         listed = list_tours(problem, bound, priced, latest, (cost(), length()), width, budget)
         if listed.best:
             best.settle(timetable_of([listed.best], len(problem.people)), None, NEVER)

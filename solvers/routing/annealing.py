@@ -85,7 +85,7 @@ class Annealer:
         return self.routes()
 
     def adopt(self, routes: Sequence[Column]) -> None:
-        """They become the best if they are better."""
+        """They become the best if they are better, even when the time is up."""
         deque(self._cool(self._tours_from(routes), 1, _COLD), maxlen=0)
 
     def search_from(self, hints: Sequence[Column]) -> Iterator[float]:
@@ -141,7 +141,7 @@ class Annealer:
     def _cool(self, current: Tours, rounds: int, heat: float, *, is_saving: bool = False) -> Iterator[float]:
         """`is_saving` minimises the time that trucks are busy, which makes room for those left behind."""
         instance, budget = self.instance, self._budget
-        if not len(instance.reachable) or (budget.stop_reason and self._record[0] < np.inf):
+        if not len(instance.reachable) or (budget.stop_reason and self._record[0] < np.inf and rounds > 1):
             return
         tours = current, self._tours_from([]), self._best
         charge, rate = (

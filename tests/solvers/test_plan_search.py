@@ -174,3 +174,13 @@ def test_a_search_beside_the_proof_changes_no_answer(monkeypatch):
         result = emberplan.solve(scenario_of(town), method="branch-and-price")
         assert result.status.startswith("optimal")
         assert (result.lost, result.cost, result.length) == best_score(town)
+
+
+def test_what_the_other_core_found_counts_when_the_time_is_up():
+    model = EvacuationModel(compile_evacuation(village().problem).task, Budget())
+    late, timely = (Annealer(model, Options(), budget) for budget in (Budget(1e-9), Budget()))
+    late.good_routes()
+    better = timely.good_routes()
+    assert timely.record < late.record
+    late.adopt(better)
+    assert late.record == timely.record
