@@ -36,6 +36,7 @@ class Breach:
     shelter_name: str | None = None
     place: str | None = None  # of that group or shelter
     road: str | None = None  # on the way there
+    stretch: str | None = None  # where that is, by the streets that cross it or the nearest stop
     turn: int | None = None  # on which the stop ends, or the truck reaches the road's end
     time: str | None = None  # of day, on that turn
     minutes: float | None = None  # too late, rounded up to a hundredth

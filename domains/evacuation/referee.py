@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple, NoReturn
 
@@ -12,6 +12,7 @@ from ...core.errors import IllegalPlanError
 from .calls import HALTS, Call, deadline_of, halt_of, left_aboard, rescues
 from .driving import RoadMap, Stretch, road_map_of
 from .road_records import directions_by
+from .road_words import RoadWords
 from .rules import MILLISECONDS, EvacuationProblem, Truck
 from .time_words import time_after, time_of_day, turn_and_time
 from .titles import group_name, road_title
@@ -105,6 +106,10 @@ class _Referee:
         self._tick, self._timed = problem.turn_seconds * MILLISECONDS, partial(turn_and_time, problem)
         self._fetched: set[tuple[int, int | None]] = set()  # each group, and any broken truck that it left
 
+    @cached_property
+    def _road_words(self) -> RoadWords:
+        return RoadWords(self._roads.problem)
+
     def report(
         self,
         rule: Rule,
@@ -116,7 +121,7 @@ class _Referee:
         turn: int | None = None,
         late: int | None = None,  # milliseconds
         people: int | None = None,
-        road: str | None = None,
+        road: int | None = None,
     ) -> None:
         problem = self._problem
         who = None if group is None else problem.groups[group]
@@ -132,7 +137,8 @@ class _Referee:
                 shelter=shelter,
                 shelter_name=haven.name if haven else None,
                 place=stop.at if (stop := who or haven) else None,
-                road=road,
+                road=None if road is None else road_title(problem.roads[road]),
+                stretch=None if road is None else self._road_words.of(road),
                 turn=turn,
                 time=time_of_day(problem, turn),
                 minutes=None if late is None else -(-100 * late // (60 * MILLISECONDS)) / 100,
@@ -234,7 +240,9 @@ class _Referee:
         """Also whether the plan's turn for the stop can be held against it."""
         roads, whose = self._roads, f"truck {leg.truck}'s way to {leg.title}"
         way = roads.way(start, turn, end)
-        if named and (way is None or not named.allows(way)):
+        if way is not None and (not named or named.allows(way)):
+            return way, True
+        if named:
             remedy = f"to let it take any open way, {named.remedy}"
             driven = partial(named.driven, roads, start, turn * self._tick, end)
             if (own := driven()) is not None or (own := driven(despite_closings=True)) is not None:
@@ -246,7 +254,7 @@ class _Referee:
             cause = f"do not lead there from {start}, or are no longer in the scenario"
             self.report("unknown-way", f"the roads named as {whose} {cause}; {remedy}", *leg, turn=turn)
         if way is not None:
-            return way, not named or named.allows(way)
+            return way, False
         message = f"truck {leg.truck} has no open way to {leg.title} after turn {self._timed(turn)}"
         if way := roads.last_open_way(start, turn, end):
             worst = max(way, key=roads.lateness)
@@ -270,8 +278,8 @@ class _Referee:
         return f"{road} closes at second {closes}, and the truck would reach its end at {arrives}"
 
     def _report_road(self, rule: Rule, message: str, leg: _Leg, stretch: Stretch) -> None:
-        road, turn = road_title(self._problem.roads[stretch.road]), -(-stretch.arrives // self._tick)
-        self.report(rule, message, *leg, turn=turn, late=self._roads.lateness(stretch), road=road)
+        turn = -(-stretch.arrives // self._tick)
+        self.report(rule, message, *leg, turn=turn, late=self._roads.lateness(stretch), road=stretch.road)
 
     def _misstated(self, leg: _Leg, stated: int, ends: int, *, is_first: bool) -> None:
         timed, ready = self._timed, self._problem.trucks[leg.truck].ready

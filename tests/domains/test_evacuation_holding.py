@@ -18,6 +18,7 @@ from emberplan.domains.evacuation.holding import examine
 from emberplan.domains.evacuation.plan_text import READER
 from emberplan.domains.evacuation.referee import replay, score
 from emberplan.domains.evacuation.road_records import ways_of
+from emberplan.experiments.marking import verifying
 from emberplan.ui.views.holding import holding_lines
 
 # Places 0 to 7 in a row, two minutes apart. Group g stands at g + 1, and is fetched on turn 3g + 3.
@@ -138,6 +139,30 @@ def test_a_plan_for_another_scenario_gets_one_message():
     for grade in emberplan.verify(elsewhere, plans):
         assert [breach.rule for breach in grade.breaches] == ["other-scenario"]
         assert "another scenario" in grade.reason
+
+
+def test_a_result_keeps_its_division_when_a_closing_changes_the_scenario_s():
+    town = ROW | {"people": [{"at": 3, "count": 8}], "trucks": [{"at": 7, "seats": 6}, {"at": 0, "seats": 2}]}
+    town["shelters"] = [7, 0]
+    closed = town | {"closings": "Street 0"}
+    assert [len(scenario_of(one).problem.groups) for one in (town, closed)] == [4, 2]
+    [grade] = emberplan.verify(closed, emberplan.solve(town))
+    assert {(one.rule, one.road) for one in grade.breaches} == {("closed-road", "Street 0")}
+    assert grade.breaches[0].stretch == "Street 0 between 0 and 1"
+
+
+def test_only_a_large_town_without_a_stated_limit_is_solved_briefly(monkeypatch):
+    limits, solve = [], verifying.solve_for_proof
+
+    def noted(scenario, settings, watcher):
+        limits.append(settings.time_limit)
+        return solve(emberplan.load(ROW), settings, watcher)
+
+    monkeypatch.setattr(verifying, "solve_for_proof", noted)
+    large = ROW | {"people": [1] * 26}
+    for town, keys in ((ROW, {}), (large, {}), (large, {"time_limit": 60})):
+        emberplan.verify(town, [], **keys)
+    assert limits == [60, 2, 60]
 
 
 def test_the_horizon_stays_on_the_clock():

@@ -34,7 +34,7 @@ def _breach_lines(breaches: Sequence[Breach]) -> Iterator[str]:
 
 def _row(breach: Breach) -> tuple[str, ...]:
     turn = "" if breach.turn is None else f"{breach.turn}" + (f" ({breach.time})" if breach.time else "")
-    cells = breach.rule, _amount(breach), turn, _truck(breach), _stop(breach), breach.road or ""
+    cells = breach.rule, _amount(breach), turn, _truck(breach), _stop(breach), breach.stretch or ""
     return tuple(map(printable, cells))
 
 
@@ -81,8 +81,8 @@ def _tolerance_lines(tolerance: Tolerance) -> Iterator[str]:
 def _limit_lines(breach: Breach | None) -> Iterator[str]:
     if breach is None:
         return
-    if breach.road:
-        what = f"{breach.road}, for {_truck(breach)} on its way to {_stop(breach)}"
+    if breach.stretch:
+        what = f"{breach.stretch}, for {_truck(breach)} on its way to {_stop(breach)}"
     elif breach.rule == "deadline":
         what = f"the deadline of {_stop(breach)}, for {_truck(breach)}"
     else:

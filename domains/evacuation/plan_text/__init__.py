@@ -93,13 +93,18 @@ class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
     def read(
         self, problem: EvacuationProblem, text: str, origin: int | None = None, *, is_earlier: bool = False
     ) -> Submission[Plan]:
-        """An earlier result, which is to be carried on, must be of this town and keeps its division."""
+        """A result keeps its division. An earlier one, which is to be carried on, must be of this town."""
         if heading := SHEET_HEADING.match(text):
             answer = Submission(plan_of(problem, sheet_entries(problem, text, heading[1])))
         else:
             answer = super().read(problem, text, origin)
         is_replanned = "replanned" in answer.claims
-        divided = as_divided_in(problem, answer.claims) if is_earlier or is_replanned else problem
+        try:
+            divided = as_divided_in(problem, answer.claims)
+        except ScenarioError:
+            if is_earlier or is_replanned:
+                raise
+            divided = problem  # the groups have changed since, so the plan's numbers are the scenario's
         if is_earlier:
             require_same_town(divided, answer.claims)
         plan = answer.plan and _with_ways(divided, answer.plan, answer.claims.get("trucks"))
