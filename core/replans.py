@@ -36,3 +36,8 @@ class ReplanResult(Result):
             "changed": list(self.changed),
             "replanned": {"at": self.at, **trucks, "drivers": [asdict(one) for one in self.drivers]},
         }
+
+
+def done_until(result: Result) -> int:
+    """The turn up to which its plan has been carried out. It is -1 for one that was not replanned."""
+    return result.at if isinstance(result, ReplanResult) else -1

@@ -55,6 +55,18 @@ def trips_of(day: Day) -> list[Day]:
     return [tuple(entries) for _, entries in groupby(day, lambda entry: entry.trip)]
 
 
+def whereabouts(problem: EvacuationProblem, days: Sequence[Day]) -> list[tuple[str, Position | None]]:
+    """By group: where it is if it reaches no shelter. Once it has boarded, that is where its truck stands."""
+    geography = problem.geography
+    found = [
+        (group.at, geography.groups[at] if geography else None) for at, group in enumerate(problem.groups)
+    ]
+    pickups = [(entry, day[-1]) for day in days for entry in day if entry.noun == "group"]
+    for pickup, last in sorted(pickups, key=lambda pair: pair[0].call.ends):
+        found[pickup.number] = last.call.place, last.position
+    return found
+
+
 def minutes_of(problem: EvacuationProblem, turns: int) -> float:
     return round(turns * problem.turn_seconds / 60, 2)
 

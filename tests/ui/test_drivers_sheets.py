@@ -112,10 +112,7 @@ def test_trucks_with_no_stops_have_pages_and_users_text_stays_text(page, tmp_pat
     assert page.locator("script").count() == 0
     shown = MARKUP.replace("\x1b", "\\x1b")
     driver, stranded, idle = page.locator(".driver").all_inner_texts()
-    assert (
-        f"{shown} between depot and mill, at 0:20. You last drive it on the way to stop 1, 16.5 min to spare"
-        in driver
-    )
+    assert f"{shown} between depot and mill, at 0:20. Last driven before stop 1, 16.5 min to spare" in driver
     assert "Least to spare: the road between mill and school, at 0:25" in driver
     assert f"{shown}: one\n{shown}" in driver
     assert ("phone: 0412" in driver, "not to scale" in driver) == (True, True)

@@ -162,3 +162,25 @@ def test_only_the_drivers_see_the_peoples_columns(cli, town):
         "drivers.html",
     }
     assert not any(b"Withheld" in data for data in written.values())
+
+
+def test_every_export_shows_a_breakdown_and_where_its_passengers_are(cli, town):
+    lines = ({"type": "LineString", "coordinates": [[lon, 50], [10.008, 50]]} for lon in (10, 10.02))
+    roads = [{"type": "Feature", "geometry": line} for line in lines]
+    Path("roads.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": roads}))
+    cli("solve", town, "--out", "plan.json")
+    names = exports("a.csv", "a.gpkg", "a.gpx", "a.html")
+    assert cli("replan", town, "plan.json", "--at", 4, "--broken", 0, *names).code == 0
+    stops, spots = read_back("a.gpkg", "stops")
+    assert [(stop["stop"], stop["load"]) for stop in stops] == [("start", 0), ("group", 3), ("breakdown", 3)]
+    assert [trip["people"] for trip in read_back("a.gpkg", "trips")[0]] == [3]
+    left, where = read_back("a.gpkg", "left_behind")
+    assert (left[0]["place"], where[0]) == (stops[-1]["place"], spots[-1])
+    assert [spot.x for spot in where] == [10.008, 10.01, 10.02]
+    waypoints = read_back("a.gpx", "waypoints")[0]
+    assert (waypoints[1]["desc"].endswith("done"), waypoints[2]["type"]) == (True, "breakdown")
+    assert f"3 of 5) at {stops[-1]['place']}," in Path("a.csv").read_text(encoding="utf-8")
+    sheets = Path("a.html").read_text(encoding="utf-8")
+    assert "broke down at 0:04, with 3 people aboard" in sheets
+    assert (sheets.count("stop done"), "Replanned at 0:04" in sheets) == (2, True)
+    assert "0 of 6 people reach a shelter" in sheets

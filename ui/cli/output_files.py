@@ -4,16 +4,21 @@ import math
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from ...adapters.outputs.output_kinds import OutputKind
 from ...adapters.outputs.result_files import check_outputs
+from ...adapters.stoppable import within
 from ...checking.settings import Settings
+from ...checking.timed_loading import is_large
+from ...core.budget import Budget, OutOfBudgetError
 from ...core.clock import SOLVER_CLOCK
 from ...core.errors import ScenarioError
 from ...core.results import Result
 from ...core.scenario import Scenario
-from ..views.pace import Pace, SkippedError, keeping
+from ..views.pace import Pace, SkippedError, current_pace, keeping
+from ..views.pictures import write_picture
 from ..views.plan_exports import exporter
 from .exit_codes import ExitCode, gravest
 from .output import print_message
@@ -21,8 +26,33 @@ from .watching import stop_on_ctrl_c
 
 # A command may pass its time limit by 10% and 3 s. Half of the seconds are for starting and ending.
 _SHARE_OF_LIMIT, _SPARE_SECONDS = 1.1, 1.5
+_DRAWING_AS_OUTPUTS = 4  # a picture, or the sheets, take as long as so many other exports
 
 Writer = tuple[Path | None, Callable[[Path], object]]
+
+
+def as_outputs(exports: Iterable[Path] | None, plot: Path | None) -> int:
+    """For `load_in_time`, which sets time aside for each."""
+    weights = (_DRAWING_AS_OUTPUTS if _has_maps(file) else 1 for file in exports or ())
+    return sum(weights) + _DRAWING_AS_OUTPUTS * bool(plot)
+
+
+def draw(file: Path, scenario: Scenario, result: Result) -> None:
+    _draw(scenario, lambda: write_picture(file, scenario, result))
+
+
+def _draw(scenario: Scenario, write: Callable[[], None]) -> None:
+    """Ctrl-C does not wait for a large town's maps."""
+    if not is_large(scenario):
+        return write()
+    try:
+        within(Budget(interrupt=current_pace().interrupt), write)
+    except OutOfBudgetError:
+        raise SkippedError("the command was interrupted") from None
+
+
+def _has_maps(export: Path) -> bool:
+    return export.suffix.lower() == ".html"
 
 
 class Exports:
@@ -30,10 +60,15 @@ class Exports:
 
     def __init__(self, files: Iterable[Path] | None, scenario: Scenario) -> None:
         self.outputs = [(file, None) for file in files or ()]
+        self._scenario = scenario
         self._exporters = {file: exporter(file, scenario) for file, _ in self.outputs}
 
     def writers(self, result: Result) -> list[Writer]:
-        return [(file, lambda path: self._exporters[path](result)) for file in self._exporters]
+        def write(file: Path) -> None:
+            export = partial(self._exporters[file], result)
+            return _draw(self._scenario, export) if _has_maps(file) else export()
+
+        return [(file, write) for file in self._exporters]
 
 
 class OutputFiles:

@@ -17,8 +17,7 @@ from ..views.replans import change_facts, change_lines
 from ..views.solution import solution_lines, trace_lines
 from . import exit_codes, options
 from .output import print_lines, print_message
-from .output_files import Exports, OutputFiles
-from .solve_command import PICTURE_AS_OUTPUTS, draw
+from .output_files import Exports, OutputFiles, as_outputs, draw
 from .watching import watching
 
 
@@ -61,9 +60,7 @@ def replan(
       emberplan replan town-fleet plan.json --at 16:00 --broken "School van" --out plan2.json
     """
     try:
-        scenario, settings = load_in_time(
-            file, settings, outputs=len(export or ()) + PICTURE_AS_OUTPUTS * bool(plot)
-        )
+        scenario, settings = load_in_time(file, settings, outputs=as_outputs(export, plot))
     except LoadingTooLongError as error:
         print_message(str(error))
         raise Exit(exit_codes.ExitCode.UNDECIDED) from None

@@ -12,31 +12,25 @@ from typer import Exit, Option
 from ...adapters.outputs.output_kinds import CERTIFICATE, RESULT
 from ...adapters.outputs.result_files import write_text
 from ...adapters.outputs.result_json import result_as_json
-from ...adapters.stoppable import within
 from ...checking.certifying import certify_scenario, write_certificate
 from ...checking.constraints import constrained
 from ...checking.settings import Settings
 from ...checking.solving import require_planning, solve_scenario
-from ...checking.timed_loading import LoadingTooLongError, is_large, load_in_time
-from ...core.budget import Budget, OutOfBudgetError
+from ...checking.timed_loading import LoadingTooLongError, load_in_time
 from ...core.certificates import Certificate
 from ...core.errors import ScenarioError
 from ...core.results import Result
-from ...core.scenario import Scenario
 from ...core.searches import SearchRecord
 from ...experiments.search_recording import record_scenario
 from ..views.certificates import certificate_facts
-from ..views.pace import SkippedError, current_pace
-from ..views.pictures import check_picture, needs_trace, write_picture
+from ..views.pictures import check_picture, needs_trace
 from ..views.search.files import kind_of_search_file, write_search
 from ..views.search.table import search_facts
 from ..views.solution import solution_lines, trace_lines
 from . import exit_codes, options
 from .output import print_lines, print_message
-from .output_files import Exports, OutputFiles
+from .output_files import Exports, OutputFiles, as_outputs, draw
 from .watching import watching
-
-PICTURE_AS_OUTPUTS = 4  # it takes as long as so many exports
 
 
 @options.with_settings(*options.ALL_SETTINGS)
@@ -95,7 +89,7 @@ def solve(
       emberplan solve mountains --plot route.png
       emberplan solve town --plot town.png --export sheets.html --export plan.gpkg
     """
-    outputs = len(export or ()) + PICTURE_AS_OUTPUTS * bool(plot)
+    outputs = as_outputs(export, plot)
     try:
         scenario, settings = load_in_time(
             file, settings, outputs=outputs, charge_pickup_turn=charge_pickup_turn
@@ -149,16 +143,6 @@ def solve(
     more = search_facts(record) if record else certificate_facts(made) if made else ()
     print_lines([result_json()] if as_json else solution_lines(scenario, result, more))
     raise Exit(files.exit_code(exit_codes.of_result(result)))
-
-
-def draw(file: Path, scenario: Scenario, result: Result) -> None:
-    """Ctrl-C does not wait for a large town's picture."""
-    if not is_large(scenario):
-        return write_picture(file, scenario, result)
-    try:
-        within(Budget(interrupt=current_pace().interrupt), lambda: write_picture(file, scenario, result))
-    except OutOfBudgetError:
-        raise SkippedError("the command was interrupted") from None
 
 
 def _json_of(result: Result, record: SearchRecord | None, made: Certificate | None) -> str:

@@ -7,7 +7,7 @@ from ....adapters.outputs.output_kinds import DETAIL_PREFIX
 from ....core.results import Result
 from ..rules import EvacuationProblem
 from ..sheet_cells import cells_of, road_cells
-from ..timetable import timetable
+from ..timetable import timetable, whereabouts
 from ..titles import title
 from .rows import BETWEEN_SENTENCES, Row, coordinates_of, optional_columns, stop_rows
 
@@ -20,8 +20,8 @@ _LATER_COLUMNS = ("stranded", "left_behind", "warnings", "roads")  # after the c
 
 def write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> None:
     axes = () if problem.geography is None else problem.geography.axes
-    rows = []
-    for truck, day in enumerate(timetable(problem, result.plan)):
+    rows, days = [], timetable(problem, result.plan)
+    for truck, day in enumerate(days):
         ways: list[list[Row]] = [[], *(result.trucks or ())[truck]["ways"]]
         streets = [(), *(entry.streets for entry in day)]
         stops = stop_rows(problem, result, truck, day)
@@ -30,8 +30,9 @@ def write_timetable(file: Path, problem: EvacuationProblem, result: Result) -> N
             row["stranded"] = "yes" if row.get("stranded") else None
             row |= _details(problem, row["number"]) if row["stop"] == "group" else {}
             rows.append(row | cells_of("streets", names) | road_cells(way))
+    found = whereabouts(problem, days)
     left = (
-        f"{title('group', number, group['name'])} at {group['at']}, count {group['count']}"
+        f"{title('group', number, group['name'])} at {found[number][0]}, count {group['count']}"
         + (f", wheelchairs {group['wheelchairs']}" if group.get("wheelchairs") else "")
         + f": {group['reason']}"
         for number, group in enumerate(result.people or ())

@@ -5,7 +5,7 @@ from ...ground.antimeridian import PLACES, cut_at_antimeridian
 from ..geography import Geography, Position
 from ..rules import EvacuationProblem
 from ..time_words import time_of_day
-from ..timetable import Day, line_of, minutes_of, timetable, trips_of
+from ..timetable import Day, line_of, minutes_of, timetable, trips_of, whereabouts
 from .rows import BETWEEN_SENTENCES, Row, coordinates_of, moved_cell, optional_cells, stop_rows
 
 
@@ -17,11 +17,13 @@ def features_of(problem: EvacuationProblem, geography: Geography, result: Result
     ]
     for truck, day in enumerate(days):
         features += [_point("stop", row, at) for row, at in stop_rows(problem, result, truck, day) if at]
+    found = whereabouts(problem, days)
     for number, person in enumerate(result.people or ()):
         if person["truck"] is None:
-            row = {"number": number, "name": person["name"], "place": person["at"], "people": person["count"]}
+            place, at = found[number]
+            row = {"number": number, "name": person["name"], "place": place, "people": person["count"]}
             row |= optional_cells(problem, wheelchairs=person.get("wheelchairs"), fire=person.get("fire"))
-            at = geography.groups[number]
+            assert at is not None
             features.append(_point("left behind", row | moved_cell(at) | {"reason": person["reason"]}, at))
     for number, (shelter, at) in enumerate(zip(result.shelters or (), geography.shelters, strict=False)):
         if not shelter["usable"]:

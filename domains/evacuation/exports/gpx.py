@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ....adapters.outputs.gpx_files import add, add_point, as_text, new_gpx
 from ....adapters.outputs.result_files import write_text
+from ....core.replans import done_until
 from ....core.results import Result
 from ..titles import title
 from .rows import BETWEEN_SENTENCES, Row
@@ -20,18 +21,20 @@ def write_gpx(file: Path, result: Result, features: list[Row]) -> None:
             by_truck[title("truck", about["truck"], about["truck_name"])].append(feature)
         else:
             others.append(feature)
-    gpx = new_gpx()
+    gpx, now = new_gpx(), done_until(result)
     remarks = [f"status {result.status}", *(result.warnings or ())]
     add(gpx, "metadata", name=result.name, desc=BETWEEN_SENTENCES.join(remarks))
     for day in stops.values():
         for order, stop in enumerate(day):
-            add_point(gpx, "wpt", stop["geometry"]["coordinates"], **_of_stop(order, stop["properties"]))
+            add_point(gpx, "wpt", stop["geometry"]["coordinates"], **_of_stop(order, stop["properties"], now))
     for other in others:
         add_point(gpx, "wpt", other["geometry"]["coordinates"], **_of_other(other["properties"]))
     for truck in trips:
         route = add(gpx, "rte", name=truck)
         for order, stop in enumerate(stops[truck]):
-            add_point(route, "rtept", stop["geometry"]["coordinates"], **_of_stop(order, stop["properties"]))
+            add_point(
+                route, "rtept", stop["geometry"]["coordinates"], **_of_stop(order, stop["properties"], now)
+            )
     for truck, day in trips.items():
         track = add(gpx, "trk", name=truck)
         for line in (trip["geometry"] for trip in day):
@@ -42,13 +45,13 @@ def write_gpx(file: Path, result: Result, features: list[Row]) -> None:
     write_text(file, as_text(gpx) + "\n")
 
 
-def _of_stop(order: int, stop: Row) -> dict[str, str]:
+def _of_stop(order: int, stop: Row, now: int) -> dict[str, str]:
     """Stops are numbered as on the driver's sheet. GPX's own times need a date, so these are words."""
     kind, facts = stop["stop"], []
     if stop.get("stranded"):
         facts.append("stranded")
     else:
-        for event in ("arrive", "leave"):
+        for event in ("arrive",) if kind == "breakdown" else ("arrive", "leave"):
             if (minute := stop.get(f"{event}_min")) is not None:
                 facts.append(f"{event} at {stop.get(f'{event}_time') or f'minute {minute:.10g}'}")
     if stop.get("people"):
@@ -56,6 +59,8 @@ def _of_stop(order: int, stop: Row) -> dict[str, str]:
     if stop.get("wheelchairs"):
         facts.append(f"wheelchairs {stop['wheelchairs']}")
     facts.append(f"load {stop['load']}")
+    if kind != "start" and stop["turn"] <= now:
+        facts.append("done")
     what = kind if stop.get("number") is None else stop["name"] or f"{kind} {stop['number']}"
     name = f"T{stop['truck']} {what}" if kind == "start" else f"T{stop['truck']}-{order} {what}"
     return {"name": name, "desc": ", ".join(facts), "type": kind}

@@ -5,6 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ....core.replans import done_until
 from ....core.results import Result
 from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import EvacuationProblem
@@ -18,9 +19,9 @@ _STATIC = Path(__file__).parent / "static"
 
 
 def sheets(problem: EvacuationProblem, result: Result) -> str:
-    days, words = timetable(problem, result.plan), RoadWords(problem)
-    drivers = [sheet_of(problem, truck, day, words) for truck, day in enumerate(days)]
-    maps = WayMaps(problem, days)
+    days, now, words = timetable(problem, result.plan), done_until(result), RoadWords(problem)
+    drivers = [sheet_of(problem, truck, day, now, words) for truck, day in enumerate(days)]
+    maps = WayMaps(problem, days, now)
     templates = Environment(
         loader=FileSystemLoader(_STATIC),
         autoescape=True,
@@ -32,7 +33,7 @@ def sheets(problem: EvacuationProblem, result: Result) -> str:
     )
     return templates.get_template("sheets.html").render(
         name=result.name,
-        times=times_note(problem),
+        times=times_note(problem, now),
         overview=overview(problem, result, days, words),
         drivers=[(driver, maps.of(truck)) for truck, driver in enumerate(drivers)],
     )

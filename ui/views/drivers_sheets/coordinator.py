@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ....core.replans import done_until
 from ....core.results import Result
 from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.time_words import time_of
-from ....domains.evacuation.timetable import Day
+from ....domains.evacuation.timetable import Day, whereabouts
 from ....domains.evacuation.titles import title
 from ..evacuation import in_wheelchairs
 from ..solution import summary
 from ..text import counted
-from .driver import closing_time, first_to_close, position_words, why_idle
+from .driver import closing_time, first_to_close, place_words, why_idle
 
 _FACTS = ("Status", "Reason", "Bound on lost", "Total distress", "Lower bound", "Horizon")
 _MOST_SHELTERS_LISTED = 20  # past these, only those that receive somebody
@@ -43,21 +44,22 @@ def overview(problem: EvacuationProblem, result: Result, days: Sequence[Day], wo
     outcome += f"; the last unloading ends at {time_of(problem, result.length)}" if result.length else ""
     return Overview(
         facts=[("Outcome", outcome), *(fact for fact in summary(result) if fact[0] in _FACTS)],
-        left_behind=list(_left_behind(problem, result)),
+        left_behind=list(_left_behind(problem, result, days)),
         shelters=shelters,
         shelters_unlisted=len(problem.shelters) - len(shelters),
-        trucks=[_truck(problem, number, day, words) for number, day in enumerate(days)],
+        trucks=[_truck(problem, number, day, done_until(result), words) for number, day in enumerate(days)],
         assumed=[*(result.warnings or ()), *_assumed(problem)],
     )
 
 
-def _left_behind(problem: EvacuationProblem, result: Result) -> Iterator[LeftBehind]:
+def _left_behind(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -> Iterator[LeftBehind]:
+    found = whereabouts(problem, days)
     for number, (group, row) in enumerate(zip(problem.groups, result.people or (), strict=True)):
         if row["truck"] is None:
-            point = problem.geography and problem.geography.groups[number].point
+            place, position = found[number]
             yield LeftBehind(
                 title("Group", number, row["name"]),
-                position_words(problem, point) if point else f"at {group.at}",
+                place_words(problem, place, position),
                 _people(group.size, group.wheelchairs),
                 row["reason"],
                 group.details.filled,
@@ -79,13 +81,13 @@ def _shelters(problem: EvacuationProblem, result: Result, days: Sequence[Day]) -
             )
 
 
-def _truck(problem: EvacuationProblem, number: int, day: Day, words: RoadWords) -> tuple[str, ...]:
+def _truck(problem: EvacuationProblem, number: int, day: Day, now: int, words: RoadWords) -> tuple[str, ...]:
     name = title("Truck", number, problem.trucks[number].name)
     if not day:
         return name, why_idle(problem, number)
-    pickups, first = [entry for entry in day if entry.noun == "group"], first_to_close(problem, day)
+    pickups, first = [entry for entry in day if entry.noun == "group"], first_to_close(problem, day, now)
     road = first and first.stretch.road
-    ending = {"breakdown": ", broken down", "halt": ", waiting"}.get(day[-1].noun, "")
+    ending = {"breakdown": ", broken down", "halt": ", cut off"}.get(day[-1].noun, "")
     return (
         name,
         time_of(problem, problem.trucks[number].ready),

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ....domains.evacuation.calls import deadline_of
 from ....domains.evacuation.driving import Stretch, road_map_of
+from ....domains.evacuation.geography import Position
 from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.time_words import time_after, time_of
 from ....domains.evacuation.timetable import Day, Entry, minutes_until_closed
 from ....domains.evacuation.titles import binding_fire, road_title, title
 from ..evacuation import origin_of_time
-from ..text import counted
+from ..text import counted, counted_people
 
 _LEAST_WALK_TOLD = 25  # metres
 _MOST_PLACES_LISTED = 20  # on one drive
@@ -27,6 +29,7 @@ class Passage(NamedTuple):
 class StopRow(NamedTuple):
     order: int  # from 1, as on the map
     kind: str
+    is_done: bool
     arrive: str
     leave: str
     what: str
@@ -47,23 +50,27 @@ class Sheet(NamedTuple):
     start: str
     leaves: str
     idle: str  # why it has no stops
+    ending: str  # if it is not at a shelter
     closings: list[tuple[str, str]]
     stops: list[StopRow]
 
 
-def sheet_of(problem: EvacuationProblem, number: int, day: Day, words: RoadWords) -> Sheet:
+def sheet_of(problem: EvacuationProblem, number: int, day: Day, now: int, words: RoadWords) -> Sheet:
     truck = problem.trucks[number]
     seats = truck.seats is not None and counted(truck.seats, "seat")
     places = truck.wheelchairs > 0 and counted(truck.wheelchairs, "wheelchair place")
-    start = problem.geography.trucks[number].point if problem.geography else None
+    start = problem.geography.trucks[number] if problem.geography else None
     return Sheet(
         title=title("Truck", number, truck.name),
         about=", ".join(fact for fact in (seats, places) if fact),
-        start=_whereabouts(problem, truck.at, start),
+        start=place_words(problem, truck.at, start),
         leaves=time_of(problem, truck.ready),
         idle="" if day else why_idle(problem, number),
-        closings=list(_closings(problem, day, words)),
-        stops=[_row(problem, order, entry) for order, entry in enumerate(day, start=1)],
+        ending=_ending(problem, day[-1]) if day else "",
+        closings=list(_closings(problem, day, now, words)),
+        stops=[
+            _row(problem, order, entry, entry.call.ends <= now) for order, entry in enumerate(day, start=1)
+        ],
     )
 
 
@@ -73,21 +80,27 @@ def why_idle(problem: EvacuationProblem, truck: int) -> str:
     return "No stops: it stays at the shelter where it starts."
 
 
-def times_note(problem: EvacuationProblem) -> str:
-    if problem.clock is not None:
-        return f"Times are of the day; the plan begins at {time_of(problem, 0)}."
-    return f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after {origin_of_time(problem)}."
+def times_note(problem: EvacuationProblem, now: int) -> str:
+    """It tells a new sheet from the one that it replaces."""
+    note = f"Times are of the day; the plan begins at {time_of(problem, 0)}."
+    if problem.clock is None:
+        note = (
+            f"Times are {'h:mm:ss' if problem.turn_seconds % 60 else 'h:mm'} after {origin_of_time(problem)}."
+        )
+    return note if now < 0 else f"{note} Replanned at {time_of(problem, now)}."
 
 
-def first_to_close(problem: EvacuationProblem, day: Day) -> Passage | None:
+def first_to_close(problem: EvacuationProblem, day: Day, now: int) -> Passage | None:
     """The truck's last passage of that road."""
-    return min(_passages(problem, day), key=lambda one: (one.closes, -one.stretch.arrives), default=None)
+    return min(_passages(problem, day, now), key=lambda one: (one.closes, -one.stretch.arrives), default=None)
 
 
-def _passages(problem: EvacuationProblem, day: Day) -> Iterator[Passage]:
+def _passages(problem: EvacuationProblem, day: Day, now: int) -> Iterator[Passage]:
+    """Those that are still to come after the turn `now`."""
+    past = now * problem.turn_seconds * MILLISECONDS
     for order, entry in enumerate(day, start=1):
         for stretch in entry.call.way:
-            if (closes := problem.roads[stretch.road].closes) is not None:
+            if (closes := problem.roads[stretch.road].closes) is not None and stretch.arrives > past:
                 yield Passage(closes, order, stretch)
 
 
@@ -104,18 +117,29 @@ def _road_name(problem: EvacuationProblem, road: Road) -> str:
     return f"part of {road.name}" if road.name else "an unnamed road"
 
 
-def position_words(problem: EvacuationProblem, point: tuple[float, float]) -> str:
-    east, north = point
+def place_words(problem: EvacuationProblem, place: str, position: Position | None) -> str:
+    if position is None:
+        return f"at {place}"
+    east, north = position.point
     if problem.geography and problem.geography.crs:
         return f"{abs(north):.5f}°{'S' if north < 0 else 'N'} {abs(east):.5f}°{'W' if east < 0 else 'E'}"
     return f"x {east:.0f}, y {north:.0f}"
 
 
-def _closings(problem: EvacuationProblem, day: Day, words: RoadWords) -> Iterator[tuple[str, str]]:
+def _ending(problem: EvacuationProblem, last: Entry) -> str:
+    if last.call.halt is None:
+        return ""
+    aboard = f", with {counted_people(last.call.load)} aboard" if last.call.load else ""
+    if last.noun == "breakdown":
+        return f"This truck broke down at {time_of(problem, last.call.ends)}{aboard}."
+    return f"This truck is cut off{aboard}: the plan takes it to no shelter."
+
+
+def _closings(problem: EvacuationProblem, day: Day, now: int, words: RoadWords) -> Iterator[tuple[str, str]]:
     """The road that closes first may be long behind the truck when a later one is tight."""
-    if (first := first_to_close(problem, day)) is None:
+    if (first := first_to_close(problem, day, now)) is None:
         return
-    least = min(_passages(problem, day), key=lambda one: one.closes - one.stretch.arrives)
+    least = min(_passages(problem, day, now), key=lambda one: one.closes - one.stretch.arrives)
     labels = {least: "Least to spare", first: "Closes first"}
     for passage in dict.fromkeys((first, least)):
         road = passage.stretch.road
@@ -125,21 +149,22 @@ def _closings(problem: EvacuationProblem, day: Day, words: RoadWords) -> Iterato
             (
                 f"{words.of(road)}, at {closing_time(problem, problem.roads[road])}"
                 + (f", by the fire '{fire}'" if fire else "")
-                + f". You last drive it on the way to stop {passage.order}"
+                + f". Last driven before stop {passage.order}"
                 + f"{_spare(minutes_until_closed(problem, passage.stretch))}."
             ),
         )
 
 
-def _row(problem: EvacuationProblem, order: int, entry: Entry) -> StopRow:
+def _row(problem: EvacuationProblem, order: int, entry: Entry, is_done: bool) -> StopRow:
     call, is_group = entry.call, entry.noun == "group"
     what = {"group": "Pick up", "shelter": "Unload" if entry.people else "End", "halt": "Wait"}
-    road = entry.tightest_road
+    road = None if is_done else entry.tightest_road
     return StopRow(
         order=order,
         kind=entry.noun,
+        is_done=is_done,
         arrive=time_of(problem, call.arrives),
-        leave=time_of(problem, call.ends),
+        leave="" if entry.noun == "breakdown" else time_of(problem, call.ends),
         what=what.get(entry.noun, "Broken down"),
         name=entry.name or ("" if problem.geography else call.place),
         facts=list(_facts(problem, entry)),
@@ -180,15 +205,15 @@ def _facts(problem: EvacuationProblem, entry: Entry) -> Iterator[str]:
         yield f"{entry.noun} {entry.number}"
     position = entry.position
     if position or entry.name:
-        yield _whereabouts(problem, entry.call.place, position and position.point)
+        yield place_words(problem, entry.call.place, position)
     if position and position.moved_metres >= _LEAST_WALK_TOLD:
         yield f"{position.moved_metres:,.0f} m from the road"
-    if entry.spare_minutes is not None and (deadline := problem.groups[entry.number].deadline) is not None:
+    call = entry.call
+    if (
+        call.group is not None
+        and (deadline := deadline_of(problem, call.group, call.place, call.source)) is not None
+    ):
         yield f"deadline {time_of(problem, deadline)}"
-
-
-def _whereabouts(problem: EvacuationProblem, place: str, point: tuple[float, float] | None) -> str:
-    return f"at {place}" if point is None else position_words(problem, point)
 
 
 def _spare(minutes: float | None) -> str:

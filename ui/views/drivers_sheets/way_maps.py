@@ -11,7 +11,6 @@ from ....adapters.kernel import Floats, Ints
 from ....domains.evacuation.rules import EvacuationProblem
 from ....domains.evacuation.timetable import Day, line_of
 from ..evacuation_page.ground import WIDTH, Canvas
-from ..pace import current_pace
 from .driver import first_to_close
 from .labels import Labeller, Lettering, Mark
 
@@ -43,8 +42,8 @@ class WayMap(NamedTuple):
 
 
 class WayMaps:
-    def __init__(self, problem: EvacuationProblem, days: Sequence[Day]) -> None:
-        self._problem, self._days = problem, days
+    def __init__(self, problem: EvacuationProblem, days: Sequence[Day], now: int) -> None:
+        self._problem, self._days, self._now = problem, days, now
         self._town = Canvas.around(problem, ()) if any(days) else None
         if self._town:
             lines = self._town.geography.lines
@@ -57,7 +56,6 @@ class WayMaps:
         """None for a truck with no stops, or where roads with no coordinates are too many to lay out."""
         if not (town := self._town) or not (day := self._days[truck]):
             return []
-        current_pace().stop_if_interrupted()
         geography = town.geography
         way = line_of(geography, day)
         if town.is_labelled:
@@ -107,7 +105,7 @@ class WayMaps:
 
         way = line_of(geography, day)
         labeller, closing, box = Labeller(size, in_mm(way)), None, None
-        if first := first_to_close(problem, day):
+        if first := first_to_close(problem, day, self._now):
             closing = labeller.middle_of(in_mm(geography.lines[first.stretch.road]))
         stops = [(geography.places[problem.trucks[truck].at], "start", "S")]
         stops += [
