@@ -32,7 +32,7 @@ from ..domains.evacuation.replanning.why import why_left, why_no_plan
 from ..domains.evacuation.rules import Plan
 from .marking.held_plans import PlanLike, as_json
 
-_SHARE_OF_SOLVER = 0.95  # of the time left; the rest is for undoing changes
+_SHARE_OF_SOLVER = 0.9  # of the time left; the rest is for undoing changes, and for the referee
 _LEAST_SECONDS_TO_STEADY = 0.5
 
 

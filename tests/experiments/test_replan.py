@@ -127,6 +127,27 @@ def test_boarding_under_way_stands_unless_the_truck_breaks_down():
     assert {"group": 1, "turn": 20} in result.plan[0]
 
 
+def test_a_leg_under_way_may_turn_out_slower():
+    result = replanned(edited(people_1={"boarding": 4}), replanned(TOWN, at=0), at=4)
+    assert days(result)[1] == [{"group": 1, "turn": 8}, {"shelter": 0, "turn": 13}]
+    assert [(one.truck, one.other_times) for one in result.drivers] == [(1, True)]
+
+
+def test_a_halt_on_a_map_is_found_again_when_places_are_renamed(tmp_path):
+    pytest.importorskip("shapely")
+    line = {"type": "LineString", "coordinates": [[146.0, -37.0], [146.1, -37.0]]}
+    feature = {"type": "Feature", "properties": {"highway": "residential"}, "geometry": line}
+    (tmp_path / "roads.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+    hall, *homes = ({"at": {"lon": lon, "lat": -37.0}} for lon in (146.01, 146.05, 146.02, 146.03))
+    town = {"kind": "evacuation", "roads": str(tmp_path / "roads.geojson"), "shelters": [hall]}
+    town["trucks"] = [hall | {"seats": 1}] * 2
+    earlier = emberplan.solve(town | {"people": homes[:1]})
+    first = replanned(town | {"people": homes[:2]}, earlier, at=2)
+    second = replanned(town | {"people": homes}, first, at=3)
+    [before], [after] = ([day[0] for day in one.plan if "halt" in day[0]] for one in (first, second))
+    assert before["halt"] != after["halt"] == second.shelters[0]["at"]
+
+
 def test_all_trucks_broken_with_one_not_yet_ready():
     town = TOWN | {"trucks": [*TOWN["trucks"], {"at": "mill", "ready": 30}]}
     result = replanned(town, at=11, broken=[0, 1, 2])
@@ -185,7 +206,7 @@ def test_a_solver_that_is_stopped_leaves_the_earlier_plan():
         (edited(trucks_0={"name": "1"}), {"at": 3, "broken": "1"}, "may be any of"),
         (edited(people_1={"at": "cross"}), {"at": 3}, "another scenario: its group 1"),
         (TOWN | {"trucks": TOWN["trucks"][:1]}, {"at": 3}, "another scenario"),
-        (edited(roads_0={"seconds": 300}), {"at": 3}, "does not fit this scenario"),
+        (edited(roads_0={"seconds": 300}), {"at": 7}, "does not fit this scenario"),
         ("assignment", {"at": 3}, "for an evacuation"),
     ],
 )

@@ -50,5 +50,7 @@ def _orders(
     if change.other_times or change.other_roads:
         differences = ["at other times"] * change.other_times + ["by other roads"] * change.other_roads
         yield f"has the same stops, {' and '.join(differences)}"
-    if onward:
+    if onward and onward[0].call.arrives < result.at:
+        yield f"finishes its stop at {onward[0].title} {when(problem, onward[0].call.ends)}"
+    elif onward:
         yield f"next stop: {onward[0].title}, {when(problem, onward[0].call.arrives)}"

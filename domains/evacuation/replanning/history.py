@@ -126,9 +126,11 @@ class History:
         problem, truck = self.problem, self.trucks[number]
         bare = {key: stop[key] for key in ("group", "from", "shelter", "halt", "breakdown") if key in stop}
         place, stays = destination(problem, self._plan, number, stop), stay_at(problem, stop)
-        for way in self._ways(truck, named_way(self._roads, stop), place):
+        for way in self._ways(truck, named := named_way(self._roads, stop), place):
             arrives = -(-way[-1].arrives // self._tick) if way else truck.turn
             ends = stop.get("turn", arrives + stays)
+            if named and not halt_of(stop) and min(ends, arrives + stays) > self.at:
+                ends = arrives + stays  # it is under way, and may now be slower or quicker
             if ends == arrives + stays or (halt_of(stop) and (ends > arrives or not way)):
                 return _Leg(bare, way, place, arrives, ends)
         goal = " ".join(f"{key} {value}" for key, value in bare.items())
@@ -153,7 +155,9 @@ class History:
 
     def _make(self, truck: Standing, leg: _Leg) -> None:
         stop = leg.stop | {"turn": leg.ends}
-        if self._is_too_late(leg) or not all(map(self._roads.is_open, leg.way)):
+        if self._is_too_late(leg):
+            stop["done"] = leg.ends
+        elif not all(map(self._roads.is_open, leg.way)):
             stop["done"] = min(self.at, leg.ends)
         if leg.way != self._roads.way(truck.place, truck.turn, leg.place):
             [stop["roads"]] = ways_of(self._roads, [leg.way])
