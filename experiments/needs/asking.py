@@ -167,4 +167,4 @@ def _point(cases: Cases, size: int, delay: int, case: Case | None, bound: int) -
 
 
 def _why_stopped(budget: Budget) -> str:
-    return budget.stop_reason or "the time left was too short for another try"
+    return budget.stop_reason or "the time limit left no room for a longer try"

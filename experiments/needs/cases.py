@@ -42,7 +42,7 @@ class Case:
     problem: EvacuationProblem
     witness: Witness | None = None  # its own, or that of a case that it covers
     bound: int = 0
-    left: frozenset[int] = frozenset()  # the groups that its own last plan left behind
+    left: frozenset[int] = frozenset()  # the groups that any plan of its own has left behind
     seconds_in_vain: float = 0.0  # the longest trial that did not find enough
 
     @property
@@ -136,9 +136,10 @@ class Cases:
             return
         groups = case.problem.groups
         fetched = [[stop["group"] for stop in stops if "group" in stop] for stops in result.plan]
-        case.left = frozenset(range(len(groups))).difference(*fetched)
+        left = frozenset(range(len(groups))).difference(*fetched)
+        case.left |= left
         weights = (sum(groups[group].weight for group in own) for own in fetched)
-        saved, heads = dict(zip(case.fleet, weights, strict=True)), sum(groups[at].size for at in case.left)
+        saved, heads = dict(zip(case.fleet, weights, strict=True)), sum(groups[at].size for at in left)
         if (lost := result.lost or 0) <= case.lost:
             case.witness = Witness(lost, heads, result.length or 0, saved)
 

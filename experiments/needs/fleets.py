@@ -1,6 +1,7 @@
 """Which trucks are needed. Plans come from leaving out the least used, and bounds from trying every fleet."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 
 from ...domains.evacuation.rules import Truck
@@ -17,6 +18,7 @@ class Fleets:
         working = (at for at in cases.whole.fleet if at not in cases.whole.stranded)
         self._working = sorted(working, key=lambda at: strength(self._trucks[at]), reverse=True)
         self._dividing = [[at for at in self._working if at in one] for one in dividing_fleets(cases.problem)]
+        self._dominated, self._alike = self._related(dominates), self._related(is_alike)
 
     @property
     def fewest(self) -> Case:
@@ -47,8 +49,9 @@ class Fleets:
         One that needs no group divided does no better than the strongest of its size, or of a greater one.
         A division may help or harm, so each of the others answers for itself.
         """
-        larger = range(size, len(self._working) + 1)
-        whole = max([self._cases.whole.bound, *(self._least(self._strongest(one)) for one in larger)])
+        tried = {len(case.fleet) for case in self._on_time()}
+        larger = (self._strongest(one) for one in range(size, len(self._working) + 1) if one in tried)
+        whole = max([self._cases.whole.bound, *map(self._least, larger)])
         return min(whole, self._least(chain.from_iterable(map(self._divided, range(1, size + 1)))))
 
     def decisions(self, round_: int) -> Iterator[Trial]:
@@ -89,10 +92,10 @@ class Fleets:
                 yield self._cases.decision(self._cases.of(fleet))
 
     def _improve(self, size: int, fleets: Iterable[Fleet]) -> Iterator[Trial]:
-        bound = self.bound(size)
+        bound = cache(lambda: self.bound(size))
         for fleet in fleets:
             lost = best.lost if (best := self.best(size)) else NO_PLAN
-            if lost <= bound:
+            if not lost or lost <= bound():
                 return
             yield Trial.exact(self._cases.of(fleet), below=lost)
 
@@ -120,18 +123,22 @@ class Fleets:
         return chain(self._strongest(size), self._divided(size))
 
     def _strongest(self, size: int) -> Iterator[Fleet]:
-        return self._choices(self._working, size, dominates)
+        return _choices(self._working, size, self._dominated)
 
     def _divided(self, size: int) -> Iterator[Fleet]:
-        return chain.from_iterable(self._choices(trucks, size, is_alike) for trucks in self._dividing)
+        return chain.from_iterable(_choices(trucks, size, self._alike) for trucks in self._dividing)
 
-    def _choices(
-        self, trucks: Sequence[int], size: int, replaces: Callable[[Truck, Truck], bool], chosen: Fleet = ()
-    ) -> Iterator[Fleet]:
-        """Those in which no truck that is left out could replace one that comes after it."""
-        if not size:
-            yield tuple(sorted(chosen))
-        while len(trucks) >= size > 0:
-            first, *others = trucks
-            yield from self._choices(others, size - 1, replaces, (*chosen, first))
-            trucks = [at for at in others if not replaces(self._trucks[first], self._trucks[at])]
+    def _related(self, relation: Callable[[Truck, Truck], bool]) -> list[set[int]]:
+        return [{at for at, other in enumerate(self._trucks) if relation(one, other)} for one in self._trucks]
+
+
+def _choices(
+    trucks: Sequence[int], size: int, replaced: Sequence[set[int]], chosen: Fleet = ()
+) -> Iterator[Fleet]:
+    """Those in which no truck that is left out could replace one that comes after it."""
+    if not size:
+        yield tuple(sorted(chosen))
+    while len(trucks) >= size > 0:
+        first, *others = trucks
+        yield from _choices(others, size - 1, replaced, (*chosen, first))
+        trucks = [at for at in others if at not in replaced[first]]

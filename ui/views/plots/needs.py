@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ....core.needs import Needs, NeedsPoint
 from ....domains.evacuation.time_words import time_of
+from ....experiments.needs.steps import round_steps
 from ..needs import delay_words, has_priorities, minutes, problem_of, truck_names
 from ..pace import SkippedError
 from ..text import counted
@@ -51,7 +52,7 @@ def _panel(
     axes: "Axes", found: Needs, points: Sequence[NeedsPoint], x: Callable[[NeedsPoint], float]
 ) -> None:
     """No line joins the points, as nothing is known between them."""
-    is_weighted = has_priorities(problem_of(found))
+    is_weighted, told = has_priorities(problem_of(found)), ""
     for point in points:
         if point.lost is None:
             words = "no plan" if point.proved else "no plan found"
@@ -65,7 +66,10 @@ def _panel(
             axes.plot([x(point)] * 2, span, "-_", color=ORANGE, markevery=[0], label="Down to its bound")
             axes.plot(x(point), point.lost, "o", color=ORANGE, mfc="white", label="A plan, not proved")
         words = f"{point.lost:,}" + f" ({point.people:,})" * (is_weighted and point.people != point.lost)
-        axes.annotate(words, (x(point), point.lost), (0, 6), textcoords="offset points", ha="center", size=8)
+        if words != told:
+            at, paper = (x(point), point.lost), {"color": "white", "pad": 0.5}
+            axes.annotate(words, at, (0, 7), textcoords="offset points", ha="center", size=8, bbox=paper)
+        told = words
     most = max(1, *(point.lost or 0 for point in points))
     axes.set_ylim(-0.04 * most, 1.12 * most)
     axes.set_ylabel("Weight lost: people x priority (people in brackets)" if is_weighted else "People lost")
@@ -82,8 +86,8 @@ def _answer(axes: "Axes", words: str, x: float | None, is_proved: bool) -> None:
 def _times_of_day(axes: "Axes", found: Needs) -> None:
     problem, last = problem_of(found), found.by_start[-1].delay
     first, (low, high) = min(truck.ready for truck in problem.trucks), axes.get_xlim()
-    turns = sorted({round(tick * 60 / problem.turn_seconds) for tick in axes.get_xticks()})
-    ticks = {float(minutes(problem, turn)): turn for turn in turns if 0 <= turn <= last}
+    turns = round_steps(last)
+    ticks = {float(minutes(problem, turn)): turn for turn in turns[:: 1 + (len(turns) > 8)] if turn <= last}
     labels = [f"{at:g}\n{time_of(problem, first + turn).split()[0]}" for at, turn in ticks.items()]
     axes.set_xticks(list(ticks), labels)
     axes.set_xlim(low, high)
