@@ -20,6 +20,8 @@ from .fleets import Fleets
 
 _SHARE_FOR_THE_WHOLE, _SHARE_FOR_ANSWERS = 0.25, 0.7  # of the time left; the tables get the rest
 _FIRST_SECONDS, _GROWTH, _ROUNDS = 1.5, 3, 16  # of a trial, which starts afresh in each round
+_FIRST_TRIALS, _LEAST_SECONDS = 30, 0.1  # a short limit shortens the first round, so that so many fit
+_REPLAYS_FOR_A_PLAN = 3  # in a large town, a first plan takes as long as so many replays
 
 Question = Callable[[int], Iterator[Trial]]  # the trials of a round; each may depend on how the last went
 
@@ -85,8 +87,10 @@ def needs_of(scenario: Scenario, settings: Settings, watcher: Watcher) -> Needs:
 
 def _work(cases: Cases, questions: Sequence[Question], budget: Budget, rounds: int = _ROUNDS) -> None:
     """In each round the question that has had the least time goes next."""
+    first = min(_FIRST_SECONDS, max(budget.remaining / _FIRST_TRIALS, _LEAST_SECONDS))
+    first += _REPLAYS_FOR_A_PLAN * cases.problem.replay_seconds
     for round_ in range(rounds):
-        seconds = _FIRST_SECONDS * _GROWTH**round_
+        seconds = first * _GROWTH**round_
         spent = {question(round_): 0.0 for question in questions}
         while spent and not budget.stop_reason:
             trials, began = min(spent, key=spent.__getitem__), budget.elapsed
@@ -152,6 +156,8 @@ def _answer(scenario: Scenario, cases: Cases, fleets: Fleets, delays: Delays, bu
 
 
 def _point(cases: Cases, size: int, delay: int, case: Case | None, bound: int) -> NeedsPoint:
+    if case and size and not case.fleet and bound < case.lost:  # to send no truck says nothing of this size
+        case = None
     witness, first = case and case.witness, min(truck.ready for truck in cases.problem.trucks)
     return NeedsPoint(
         size=size,

@@ -55,6 +55,7 @@ class Fleets:
         return min(whole, self._least(chain.from_iterable(map(self._divided, range(1, size + 1)))))
 
     def decisions(self, round_: int) -> Iterator[Trial]:
+        yield self._cases.decision(self._cases.of(()))
         yield from self._shrink()
         size = None
         while size != (size := len(self.fewest.fleet) - 1) and size >= 0:
@@ -75,7 +76,7 @@ class Fleets:
     def _shrink(self) -> Iterator[Trial]:
         """Bisects on how many of the busiest trucks to keep, and then does without one at a time."""
         cases, busiest = self._cases, self._busiest_first()
-        low, high = -1, len(busiest)
+        low, high = 0, len(busiest)
         while high - low > 1:
             middle = (low + high) // 2
             yield cases.decision(case := cases.of(tuple(sorted(busiest[:middle]))))

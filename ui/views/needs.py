@@ -105,8 +105,12 @@ def _loss(problem: EvacuationProblem, point: NeedsPoint) -> list[str]:
     elif point.proved:
         proof = "proved"
     else:
-        proof = f"{'no plan found' if point.lost is None else 'a plan'}; at least {point.lost_bound:,}"
+        proof = ("no plan found" if point.lost is None else "not proved") + _at_least(point.lost_bound)
     return [*("-" if figure is None else f"{figure:,}" for figure in figures), proof]
+
+
+def _at_least(bound: int | None) -> str:
+    return f": at least {bound:,}" if bound else ""
 
 
 def _whole(found: Needs) -> str:
@@ -118,10 +122,7 @@ def _whole(found: Needs) -> str:
     words += f", of weight {found.lost:,}" * has_priorities(problem)
     if point.proved:
         return f"{words}; proved the least"
-    return (
-        f"{words} in the best plan found, and none loses less than {found.lost_bound:,}. "
-        "The answers below match that plan"
-    )
+    return f"{words}; not proved the least{_at_least(found.lost_bound)}. The answers below match that plan"
 
 
 def _fewest(found: Needs, trucks: Sequence[int]) -> str:
@@ -133,7 +134,7 @@ def _fewest(found: Needs, trucks: Sequence[int]) -> str:
         words += ": " + ", ".join(title("truck", at, problem.trucks[at].name) for at in trucks)
     if found.fewest_trucks_proved:
         return f"{words}; proved"
-    return f"{words}; not proved, but it takes at least {found.fewest_trucks_bound}"
+    return f"{words}; not proved{_at_least(found.fewest_trucks_bound)}"
 
 
 def _latest(found: Needs) -> str:
