@@ -18,6 +18,7 @@ from .columns import Column
 from .subset_rows import SubsetRow
 
 _FIRST_SIZE = 6
+_MOST_FIRST_HOLDERS = 64  # among people who are all equally far apart, a few would be in every set
 _GREATEST_SIZE = 24
 _BITS = 62
 _BIT_HASH = 67  # no two bits leave the same remainder
@@ -67,7 +68,8 @@ class NgSets:
             for person in nearest:
                 holders[person].append(holder)
         for person, its_holders in enumerate(holders):
-            self._remember(person, set(product(its_holders, its_holders)))
+            closest = sorted(its_holders, key=apart[person].item)[:_MOST_FIRST_HOLDERS]
+            self._remember(person, set(product(closest, closest)))
 
     def memory(self) -> list[list[list[int]]]:
         """For each person, the pairs of people between whom a route remembers them, either way.
