@@ -73,14 +73,16 @@ class Replanning:
         if path == scenario.path == STDIN:
             raise ScenarioError("standard input (-) can be read only once")
         self._clock, self._settings = Budget(settings.time_limit), settings
-        self._label, self._horizon = label_of(path or "<plan>"), settings.options_for(scenario).horizon
+        label, self._horizon = label_of(path or "<plan>"), settings.options_for(scenario).horizon
         request = Request.of(scenario, at, broken)
         try:
             text = read_plan_text(path) if path is not None else as_json(plan)  # type: ignore[arg-type]
             problem, self._earlier = read_request(scenario.problem, text, request)
             self._history = History(problem, self._earlier, *request, keeps_legs=True)
-        except (ScenarioError, IllegalPlanError) as error:
-            raise ScenarioError(f"{self._label}: {error}") from None
+        except IllegalPlanError as error:
+            raise ScenarioError(f"{label}: the plan does not fit this scenario: {error}") from None
+        except ScenarioError as error:
+            raise ScenarioError(f"{label}: {error}") from None
         self._request, self.scenario = request, replace(scenario, problem=problem)
 
     def run(self, solver: str | None, watcher: Watcher) -> ReplanResult:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any
 
 from ...core.errors import ScenarioError
 from .dividing import Share, divided_as
@@ -30,20 +30,18 @@ def as_divided_in(problem: EvacuationProblem, result: Mapping[str, Any]) -> Evac
         if (sum(map(sum, shares)), sum(one.wheelchairs for one in shares)) != (group.size, group.wheelchairs):
             raise ScenarioError(
                 f"the file's group {number} is divided, and its count is not the plan's; "
-                "list further people as a new group, last"
+                "unless the plan is for another scenario, list further people as a new group, last"
             )
         division[number] = shares
     return problem if division == now else divided_as(whole, division)
 
 
-def require_same_town(problem: EvacuationProblem, result: Mapping[str, Any]) -> None:
-    """The scenario may list more of each, last."""
+def require_same_town(problem: EvacuationProblem, result: Mapping[str, Any], *lists: str) -> None:
+    """In these of "groups", "trucks" and "shelters". The scenario may list more of each, last."""
     if (kind := result.get("kind", "evacuation")) != "evacuation":
         raise ScenarioError(f"this is a result for the kind {str(kind)!r:.40}, not evacuation")
-    keys: dict[Literal["groups", "trucks", "shelters"], str]
-    keys = {"groups": "people", "trucks": "trucks", "shelters": "shelters"}
-    for parts, key in keys.items():
-        rows, listed = _rows(result, key), getattr(problem, parts)
+    for parts in lists:
+        rows, listed = _rows(result, "people" if parts == "groups" else parts), getattr(problem, parts)
         if len(rows) > len(listed):
             raise ScenarioError(
                 f"the plan is for another scenario: it has {len(rows)} {parts}, and this one {len(listed)}"

@@ -22,5 +22,14 @@ def binding_fire(
     return getattr(problem.binding, parts)[number] if problem.binding else None
 
 
+def place_title(problem: EvacuationProblem, place: str) -> str:
+    """A map's names for places mean nothing to a driver, so they come with their streets."""
+    if problem.geography is None:
+        return place
+    roads = (problem.road_columns.ends == problem.places[place]).any(axis=1).nonzero()[0]
+    streets = " / ".join(dict.fromkeys(filter(None, (problem.roads[road].name for road in roads))))
+    return f"{place} ({streets})" if streets else place
+
+
 def road_title(road: Road) -> str:
     return road.name or f"{road.start} to {road.end}"

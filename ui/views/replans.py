@@ -6,7 +6,7 @@ from ...core.replans import DriverChange, ReplanResult
 from ...domains.evacuation.rules import EvacuationProblem
 from ...domains.evacuation.time_words import moment, when
 from ...domains.evacuation.timetable import Day, timetable
-from ...domains.evacuation.titles import group_name, title
+from ...domains.evacuation.titles import group_name, place_title, title
 from .text import counted, printable
 
 
@@ -19,7 +19,13 @@ def change_lines(problem: EvacuationProblem, result: ReplanResult) -> Iterator[s
     for truck, day in enumerate(timetable(problem, result.plan)):
         who = printable(title("Truck", truck, problem.trucks[truck].name))
         fate = "broken down" if truck in result.broken else "cut off" if truck in result.cut_off else None
-        about = f"{fate} at {day[-1].call.place}" if fate else None if truck in changes else "no change"
+        about = (
+            f"{fate} at {place_title(problem, day[-1].call.place)}"
+            if fate
+            else None
+            if truck in changes
+            else "no change"
+        )
         yield printable(f"{who}: {about or ''}".rstrip())
         if truck in changes:
             yield from (printable(f"  {line}") for line in _orders(problem, result, changes[truck], day))
@@ -37,10 +43,11 @@ def _orders(
 ) -> Iterator[str]:
     onward = [entry for entry in day if entry.call.ends > result.at and not entry.call.halt]
     if change.turned_at:
-        yield f"gives up the leg under way, at {change.turned_at}"
+        yield f"gives up the leg under way, at {place_title(problem, change.turned_at)}"
     for entry in onward:
         if entry.call.group in change.gains:
-            yield f"now fetches {entry.title} {when(problem, entry.call.ends)}"
+            where = "" if entry.call.source is None else f", at {place_title(problem, entry.call.place)}"
+            yield f"now fetches {entry.title} {when(problem, entry.call.ends)}{where}"
     for group in change.loses:
         truck = (result.people or ())[group]["truck"]
         fate = "is left behind" if truck is None else f"goes with truck {truck}"

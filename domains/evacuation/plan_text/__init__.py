@@ -99,6 +99,8 @@ class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
         else:
             answer = super().read(problem, text, origin)
         is_replanned = "replanned" in answer.claims
+        if is_earlier:
+            require_same_town(problem, answer.claims, "trucks", "shelters")
         try:
             divided = as_divided_in(problem, answer.claims)
         except ScenarioError:
@@ -106,7 +108,7 @@ class _EvacuationReader(PlanReader[EvacuationProblem, Plan]):
                 raise
             divided = problem  # the groups have changed since, so the plan's numbers are the scenario's
         if is_earlier:
-            require_same_town(divided, answer.claims)
+            require_same_town(divided, answer.claims, "groups")
         plan = answer.plan and _with_ways(divided, answer.plan, answer.claims.get("trucks"))
         if plan and has_history(plan):
             plan, is_replanned = _located(divided, plan), True

@@ -8,7 +8,7 @@ from ..calls import Call, halt_of
 from ..driving import road_map_of
 from ..referee import Stops, named_way
 from ..time_words import when
-from ..titles import title
+from ..titles import place_title, title
 from .history import History
 
 
@@ -59,10 +59,10 @@ def mishaps(history: History) -> Iterator[str]:
     problem = history.problem
     yield f"planned anew {when(problem, history.at)}: what was done stands, and any proof is of the rest"
     for number, truck in enumerate(history.trucks):
-        who = title("truck", number, truck.vehicle.name)
+        who, place = title("truck", number, truck.vehicle.name), place_title(problem, truck.place)
         if truck.is_broken:
-            yield f"{who} broke down at {truck.place} {when(problem, truck.turn)}, and takes no further part"
+            yield f"{who} broke down at {place} {when(problem, truck.turn)}, and takes no further part"
         elif truck.is_cut_off and not history.is_stranded(number):
-            yield f"{who} is cut off at {truck.place}: no open road leads to a usable shelter"
+            yield f"{who} is cut off at {place}: no open road leads to a usable shelter"
         if any("done" in stop for stop in truck.stops):
             yield f"{who} has used a road, a deadline or a shelter that the scenario no longer allows"

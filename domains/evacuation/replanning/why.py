@@ -6,7 +6,7 @@ from ..figures import reasons
 from ..obstacles import PARTS_HINT, Obstacles
 from ..referee import replay, sheltered
 from ..time_words import moment, turn_and_time
-from ..titles import group_name, title
+from ..titles import group_name, place_title, title
 from .history import as_one
 from .remainder import Remainder
 
@@ -17,7 +17,7 @@ def why_left(rest: Remainder, found: Result) -> dict[int, str]:
     """By the scenario's number of each group that `found`, a result of `rest.problem`, leaves behind."""
     history = rest.history
     why = {
-        group: f"it is aboard truck {truck}, which is cut off at {history.trucks[truck].place}"
+        group: f"it is aboard truck {truck}, which is cut off at {_place_of(rest, truck)}"
         for group, truck in rest.cut_off.items()
     }
     fetched = {stop.get("group") for day in found.plan for stop in day}
@@ -62,10 +62,10 @@ def why_no_plan(rest: Remainder, horizon: int | None, *, is_proved: bool) -> str
     return f"each group can be saved, but not all of them together{within}; leave_behind: true saves the most"
 
 
+def _place_of(rest: Remainder, truck: int) -> str:
+    return place_title(rest.history.problem, rest.history.trucks[truck].place)
+
+
 def _waits(rest: Remainder, group: int) -> str:
     truck = rest.source_of(group)
-    return (
-        ""
-        if truck is None
-        else f"it waits at {rest.history.trucks[truck].place}, where truck {truck} broke down; "
-    )
+    return "" if truck is None else f"it waits at {_place_of(rest, truck)}, where truck {truck} broke down; "
