@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+from xml.parsers import expat
 
 from ...core.errors import ScenarioError
 
@@ -13,8 +14,6 @@ Shown = dict[tuple[int, int], str]  # by line, from 1, and column, from 0
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|.')
 _AT_MOST = re.compile(r"\[<=(\d+)\]")  # as in Excel's own formats for phone numbers
 _PLACES, _PLAIN = ("0", "#", "?"), "+-() $"
-_ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
-_TABLE, _OFFICE = _ODF % "table", _ODF % "office"
 
 
 def shown_numbers(file: Path, sheet: str) -> Shown:
@@ -25,7 +24,7 @@ def shown_numbers(file: Path, sheet: str) -> Shown:
     try:
         with zipfile.ZipFile(file) as archive:
             return read(archive, sheet)
-    except (ElementTree.ParseError, zipfile.BadZipFile, KeyError, ValueError) as error:
+    except (ElementTree.ParseError, expat.ExpatError, zipfile.BadZipFile, KeyError, ValueError) as error:
         raise ScenarioError(f"cannot be read as a workbook: {error}; save it as CSV") from None
 
 
@@ -76,13 +75,18 @@ def _of_excel(archive: zipfile.ZipFile, sheet: str) -> Shown:
 
 def _of_ods(archive: zipfile.ZipFile, sheet: str) -> Shown:
     """The file holds the text beside the value, and equal neighbours only once."""
-    tables = ElementTree.fromstring(archive.read("content.xml")).iter(f"{_TABLE}table")
+    tree, parser = ElementTree.TreeBuilder(), expat.ParserCreate()  # it goes by prefixes, as Calamine does
+    parser.StartElementHandler, parser.EndElementHandler = tree.start, tree.end
+    parser.CharacterDataHandler = tree.data
+    parser.Parse(archive.read("content.xml"), True)
+    tables = tree.close().iter("table:table")
     shown, line = Shown(), 1
-    for row in {table.get(f"{_TABLE}name"): table for table in tables}[sheet].iter(f"{_TABLE}table-row"):
-        column, height = 0, int(row.get(f"{_TABLE}number-rows-repeated", 1))
+    for row in {table.get("table:name"): table for table in tables}[sheet].iter("table:table-row"):
+        column, height = 0, int(row.get("table:number-rows-repeated", 1))
         for cell in row:
-            width = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-            if cell.get(f"{_OFFICE}value") and (text := cell.findtext("{*}p", "").strip()):
+            width = int(cell.get("table:number-columns-repeated", 1))
+            text = "".join(one.text or "" for one in cell if one.tag == "text:p").strip()
+            if text and cell.get("office:value"):
                 shown |= {
                     (line + down, column + across): text for down in range(height) for across in range(width)
                 }
