@@ -178,8 +178,9 @@ class Tree(Generic[Plan]):
         self, bounds: LagrangianBound, windows: Windows, duals: DualPrices, ceiling: int
     ) -> tuple[ListedPricing, Relaxation] | None:
         """The routes that a node has left, if they are few, and where its column generation starts again."""
-        if self._listable_gap < 0:
-            return None
+        score = self._best.score
+        if self._listable_gap < 0 or (score and score.lost > self._best.lost_bound):
+            return None  # in the second case this tree may yet be given up
         problem, priced = self._problem, bounds.exactly_at(windows, duals)
         gap = max(ceiling - priced.value, 0)
         if gap > self._listable_gap:

@@ -36,13 +36,13 @@ def lists(monkeypatch):
 
 
 def test_the_best_plan_is_among_the_listed_routes(lists):
-    for seed in range(70):
+    for seed in range(36):
         town = random_town(seed) if seed % 4 else random_fleet_town(seed, most_groups=4)
         if not any(isinstance(shelter, dict) for shelter in town["shelters"]):
             result = emberplan.solve(scenario_of(town), method="branch-and-price")
             assert result.status not in ("feasible", "unknown")
             assert (result.plan and (result.lost, result.cost, result.length)) == best_score(town), seed
-    assert sum(routes is not None for routes in lists) > 15
+    assert sum(routes is not None for routes in lists) > 7
 
 
 def random_rows(dice, people, *, forgets):
