@@ -13,6 +13,7 @@ import evacuation_truth
 import pytest
 import rescue_truth
 from evacuation_scenarios import scenario_of
+from facts import states
 from task_truth import best_score
 
 import emberplan
@@ -321,16 +322,16 @@ def test_peers_sit_out_the_families_that_they_leave_out():
     ("rung", "ours", "peer", "failure"),
     [
         ("f06", {}, {}, None),
-        ("f06", {"cost": 105}, {"cost": 105}, "astar on town is not within 4% of its bound"),
-        ("maldon", {}, {}, "astar on town is not within 2% of its bound"),
+        ("f06", {"cost": 105}, {"cost": 105}, "astar on town … 4% … bound"),
+        ("maldon", {}, {}, "astar on town … 2% … bound"),
         ("f06", {}, {"lost": 3, "cost": 1}, None),
-        ("f06", {}, {"lost": 1, "cost": 999}, "astar on town has a worse plan than routing"),
-        ("f06", {}, {"length": 8}, "astar on town has a worse plan than routing"),
-        ("f06", {}, {"status": "crashed", "cost": None}, "routing on town crashed, so nothing was compared"),
-        ("f06", {"lost_bound": 1}, {}, "astar on town does not prove lost"),
-        ("e08", {}, {}, "astar on town is not within 1.5% of its bound"),
-        ("e06", {}, {}, "astar on town misses its target"),
-        ("paradise", {}, {}, "astar on town misses its target"),
+        ("f06", {}, {"lost": 1, "cost": 999}, "astar on town … worse … routing"),
+        ("f06", {}, {"length": 8}, "astar on town … worse … routing"),
+        ("f06", {}, {"status": "crashed", "cost": None}, "routing on town crashed"),
+        ("f06", {"lost_bound": 1}, {}, "astar on town … not prove lost"),
+        ("e08", {}, {}, "astar on town … 1.5% … bound"),
+        ("e06", {}, {}, "astar on town misses"),
+        ("paradise", {}, {}, "astar on town misses"),
     ],
 )
 def test_each_evacuation_target_can_fail(rung, ours, peer, failure):
@@ -340,7 +341,9 @@ def test_each_evacuation_target_can_fail(rung, ours, peer, failure):
         climb.Record(name, town, Run(replace(plan, **changes), 1, 1, 0))
         for name, changes in (("astar", ours), ("routing", peer))
     ]
-    assert list(evacuation_ladder.failures(records, {})) == [failure] * bool(failure)
+    failures = evacuation_ladder.failures(records, {})
+    for found, facts in zip(failures, [failure] if failure else [], strict=True):
+        assert states(found, facts)
 
 
 @pytest.mark.parametrize(

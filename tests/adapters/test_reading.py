@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from facts import states
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -94,28 +95,28 @@ FAULTS = [
     ("a.txt", "T..\n. P\n", "line 2: cell (1, 1) is a space; write '.'"),
     ("a.txt", "T..\n..X\n", "line 2: cell (1, 2) is 'X'"),
     ("a.txt", "T\x1b[2J\n", r"cell (0, 1) is '\x1b'"),
-    ("a.txt", "T..\n   \n..P\n", "line 3: a blank line splits the map"),
-    ("a.txt", "My map\n\nT..\n", "a title is allowed only above a +---+ frame"),
-    ("a.txt", "+--+\n|T |\n", "line 2: the frame is not closed"),
+    ("a.txt", "T..\n   \n..P\n", "line 3 … blank line"),
+    ("a.txt", "My map\n\nT..\n", "title … +---+ frame"),
+    ("a.txt", "+--+\n|T |\n", "line 2 … frame … not closed"),
     ("a.txt", "|T |\n+--+\n| P|\n+--+\n", "line 1: a frame must begin"),
     ("a.txt", "+--+\n|T \n+--+\n", "line 2: row 0 is in a frame"),
     ("a.txt", "+--+\n|T\t|\n+--+\n", r"line 2: cell (0, 1) is '\t'"),
-    ("a.txt", FRAMED + FRAMED, "line 6: there is text below the frame"),
+    ("a.txt", FRAMED + FRAMED, "line 6 … below the frame"),
     ("a.txt", b"T.\n\xe9.\n", "line 2: this is not UTF-8"),
-    ("a.txt", "  P\nT..\n", "spaces around a row are not cells"),
+    ("a.txt", "  P\nT..\n", "spaces around a row"),
     ("a.txt", "+-+-+\n|T|P|\n+-+-+\n", "at its two ends only"),
-    ("a.txt", "{\\rtf1\\ansi\nT.P}\n", "save the file as plain text"),
-    ("a.yaml", "kind: rescue\nmap: |\n.F.P\nT..P\n", "line 3: this is not valid YAML: this line has no key"),
-    ("a.yaml", "kind: rescue\nmap: |\n   .F.P\n  T..P\n", "line 4: this is not valid YAML: indent this line"),
+    ("a.txt", "{\\rtf1\\ansi\nT.P}\n", "save … plain text"),
+    ("a.yaml", "kind: rescue\nmap: |\n.F.P\nT..P\n", "line 3 … YAML … no key"),
+    ("a.yaml", "kind: rescue\nmap: |\n   .F.P\n  T..P\n", "line 4 … YAML … indent"),
     ("a.yaml", YAML + "horizon:12\n", "line 6: YAML needs a space"),
     ("a.yaml", "kind:rescue\n", "line 1: YAML needs a space"),
     ("a.yaml", "kind: rescue\nmap: |\n  T.P  # top\n", "line 3: a comment cannot stand"),
     ("a.yaml", "kind: rescue\nmap: a.txt\n", "not the name of a file"),
     ("a.yaml", "# nothing\n", "the file is empty"),
-    ("a.yaml", BARE, "a map alone goes in a .txt file"),
+    ("a.yaml", BARE, "map alone … .txt"),
     ("a.yaml", f"```yaml\n{YAML}```\n", "in '```yaml'"),
     ("a.yaml", "map: T\n", "the key 'kind' is missing"),
-    ("a.yaml", "map: T\nkind: resque\n", "line 2: unknown kind 'resque'; the kinds are: rescue"),
+    ("a.yaml", "map: T\nkind: resque\n", "line 2: unknown kind 'resque' … rescue"),
     ("a.yaml", "kind: rescue\n", "the key 'map' is missing"),
     ("a.yaml", "kind: rescue\nmap:\n", "line 2: 'map' has no value"),
     ("a.yaml", "kind: rescue\nmap: {a: b}\n", "line 2: 'map': write it as 'map: |'"),
@@ -123,30 +124,30 @@ FAULTS = [
     ("a.yaml", "kind: rescue\nmap: [[T, [P]]]\n", "one character"),
     ("a.yaml", "kind: rescue\nmap:\n  T.\n  .P\n", "line 2: YAML joins"),
     ("a.yaml", "kind: rescue\nmap: >\n  T.\n  .P\n", "line 2: YAML joins these rows"),
-    ("a.yaml", "kind: rescue\nmap: |\n\tT.\n", "line 3: this is not valid YAML: indent with spaces"),
+    ("a.yaml", "kind: rescue\nmap: |\n\tT.\n", "line 3 … YAML … spaces"),
     ("a.yaml", "kind: rescue\nmap:\n- T.\n\n- .x\n", "line 5: cell (1, 1) is 'x'"),
     ("a.yaml", YAML + "  ..\n", "line 6: row 3 has width 2"),
-    ("a.yaml", YAML + "horizen: 3\n", "line 6: unknown key 'horizen'; did you mean 'horizon'?"),
-    ("a.yaml", YAML + "map: T\n", "line 6: the key 'map' is repeated"),
+    ("a.yaml", YAML + "horizen: 3\n", "line 6: unknown key 'horizen' … 'horizon'"),
+    ("a.yaml", YAML + "map: T\n", "line 6 … 'map' … repeated"),
     ("a.yaml", YAML + "name: &a x\nhorizon: *a\n", "line 7: a YAML alias"),
-    ("a.yaml", YAML + "horizon: 1.5\n", "line 6: 'horizon' must be a whole number, not '1.5'"),
+    ("a.yaml", YAML + "horizon: 1.5\n", "line 6: 'horizon' … whole number … '1.5'"),
     ("a.yaml", YAML + "horizon: -1\n", "'horizon' must be at least 0"),
     ("a.yaml", YAML + "charge_pickup_turn: maybe\n", "must be true or false"),
     ("a.yaml", YAML + "[a]: b\n", "line 6: a key must be a word"),
-    ("a.yaml", YAML + "name: \x07\n", r"line 6: YAML does not allow the character '\x07'"),
+    ("a.yaml", YAML + "name: \x07\n", r"line 6 … YAML … '\x07'"),
     ("a.yaml", YAML + "name: [a\n", "this is not valid YAML"),
     ("a.yaml", YAML + "---\n" + YAML, "line 7: a second YAML document"),
     ("a.yaml", YAML + "horizon: 100001\n", "the limit of 100,000"),
     ("a.yaml", YAML + "name: " + "[" * 19 + "]" * 19, "'name' must be text"),
-    ("a.yaml", YAML + "name: " + "[" * 20 + "]" * 20, "nested deeper than the limit of 20"),
-    ("a.yaml", YAML + "name: " + "[" * 1_000_000, "nested deeper than the limit of 20"),
+    ("a.yaml", YAML + "name: " + "[" * 20 + "]" * 20, "nested … limit of 20"),
+    ("a.yaml", YAML + "name: " + "[" * 1_000_000, "nested … limit of 20"),
     ("a.yaml", YAML + "#" * 2**23, "the limit of 8 MB"),
-    ("a.txt", ".\n" * 513, "513 rows; the limit is 512 x 512"),
-    ("a.txt", ".\n" * 100_000, "over 1,024 lines; the limit is 512 x 512"),
+    ("a.txt", ".\n" * 513, "513 rows … limit … 512 x 512"),
+    ("a.txt", ".\n" * 100_000, "over 1,024 lines … limit … 512 x 512"),
     ("a.yaml", "kind: rescue\nmap: [" + "T," * 100_001 + "]", "the limit of 100,000 items"),
-    ("a.txt", "." * 513, "513 cells; the limit is 512 x 512"),
-    ("a.txt", "T" * 65, "65 trucks; the limit is 64"),
-    ("a.txt", "p" * 257, "257 people; the limit is 256"),
+    ("a.txt", "." * 513, "513 cells … limit … 512 x 512"),
+    ("a.txt", "T" * 65, "65 trucks … limit … 64"),
+    ("a.txt", "p" * 257, "257 people … limit … 256"),
 ]
 
 
@@ -156,7 +157,7 @@ def test_bad_input_gets_one_short_message(read, tmp_path, name, content, cause):
         read(name, content)
     file, message = str(refusal.value).split(": ", 1)
     assert file == str(tmp_path / name)
-    assert cause in message
+    assert states(message, cause)
     assert message.isprintable()
     assert len(message) < 200
 

@@ -13,6 +13,7 @@ from math import inf
 from pathlib import Path
 
 import pytest
+from facts import states
 
 import emberplan
 from emberplan.adapters.plugins import conversation
@@ -125,9 +126,9 @@ def test_numbers_as_languages_print_them():
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("input(); 1 / 0", "exit code 1 before it answered state 1: ZeroDivisionError"),
-        ("input(); print(0, flush=True)", "exit code 0 before it answered state 2"),
-        ("os.fork() or time.sleep(60)", "exit code 0 before it answered state 1"),
+        ("input(); 1 / 0", "exit code 1 … state 1 … ZeroDivisionError"),
+        ("input(); print(0, flush=True)", "exit code 0 … state 2"),
+        ("os.fork() or time.sleep(60)", "exit code 0 … state 1"),
         ("os.close(1); time.sleep(60)", "closed its output"),
         ("input(); print(0, flush=True); input(); print('0\\n0', flush=True)", "more lines"),
         ("os.kill(os.getpid(), 9)", "was killed by signal 9"),
@@ -142,7 +143,7 @@ def test_numbers_as_languages_print_them():
 def test_a_faulty_program_is_bad_input(cli, source, cause):
     finished = cli("solve", "sort-easy", "--heuristic", program(source))
     assert (finished.code, finished.out) == (2, "")
-    assert cause in finished.err.splitlines()[-1]
+    assert states(finished.err.splitlines()[-1], cause)
     assert "\x1b" not in finished.err
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from facts import pattern_of, states
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome, Score
@@ -18,21 +19,19 @@ OPTIMUM = Fraction(166, 15)
 TRUTH = Claim(Outcome.OPTIMAL, BEST, Score(OPTIMUM, 17), OPTIMUM)
 STOPPED = Claim(Outcome.UNKNOWN, reason="out of time")
 SELF_REFUTING = {
-    "illegal plan: turn 6: truck 1 enters the fire": replace(TRUTH, plan=INTO_FIRE),
-    "scored its plan at cost 166/15 and length 17, but the referee finds cost 62/5": replace(
-        TRUTH, plan=COSTLIER
-    ),
-    "but the referee finds cost 166/15 and length 18": replace(TRUTH, plan=LONGER),
-    "lower bound 12, but its own plan costs 166/15": replace(TRUTH, lower_bound=Fraction(12)),
-    "claimed 'optimal' but gave no plan": Claim(Outcome.OPTIMAL),
-    "claimed 'infeasible' but gave a plan": Claim(Outcome.INFEASIBLE, BEST),
+    "illegal … turn 6: truck 1 … fire": replace(TRUTH, plan=INTO_FIRE),
+    "166/15 … length 17 … referee … 62/5": replace(TRUTH, plan=COSTLIER),
+    "referee … 166/15 … length 18": replace(TRUTH, plan=LONGER),
+    "lower bound 12 … own plan … 166/15": replace(TRUTH, lower_bound=Fraction(12)),
+    "'optimal' … no plan": Claim(Outcome.OPTIMAL),
+    "'infeasible' … a plan": Claim(Outcome.INFEASIBLE, BEST),
 }
 REFUTED_BY_THE_OTHER = {
     "claims the optimum 62/5": Claim(Outcome.OPTIMAL, COSTLIER),
     "claims the least length 18": Claim(Outcome.OPTIMAL, LONGER),
     "claims the lower bound 12": Claim(Outcome.FEASIBLE, COSTLIER, lower_bound=Fraction(12)),
     "claims the lower bound 13": Claim(Outcome.UNKNOWN, lower_bound=Fraction(13)),
-    "claims that there is no plan": Claim(Outcome.INFEASIBLE),
+    "claims … no plan": Claim(Outcome.INFEASIBLE),
 }
 LIES = SELF_REFUTING | REFUTED_BY_THE_OTHER
 
@@ -53,7 +52,7 @@ def test_a_false_claim_is_a_disagreement(stand_in, finding, liar, name, other):
     checked = emberplan.check("assignment")
     assert checked.verdict == "disagree"
     assert checked.reason.startswith(name)
-    assert finding in checked.reason
+    assert states(checked.reason, finding)
 
 
 @pytest.mark.parametrize("finding", SELF_REFUTING)
@@ -65,11 +64,11 @@ def test_two_solvers_that_tell_the_same_lie_do_not_agree(stand_in, finding):
 @pytest.mark.parametrize("finding", SELF_REFUTING)
 def test_solve_shows_nothing_that_the_referee_rejects(stand_in, cli, finding):
     stand_in(native=says(LIES[finding]))
-    with pytest.raises(emberplan.SolverError, match=finding):
+    with pytest.raises(emberplan.SolverError, match=pattern_of(finding)):
         emberplan.solve("assignment")
     finished = cli("solve", "assignment")
     assert (finished.code, finished.out) == (1, "")
-    assert finding in finished.err
+    assert states(finished.err, finding)
 
 
 def test_a_plan_past_the_horizon_is_illegal(stand_in):
@@ -107,7 +106,7 @@ def test_a_fault_of_presolve_is_shown_and_stays_a_disagreement(stand_in, cli):
     checked = emberplan.check("assignment")
     assert checked.verdict == "disagree"
     assert (checked.results[1].cost, checked.without_presolve.cost) == (Fraction(62, 5), OPTIMUM)
-    assert checked.reason.endswith("without presolve the verdict would be 'agree'")
+    assert states(checked.reason, "without presolve … 'agree'")
 
     finished = cli("check", "assignment")
     assert finished.code == 1

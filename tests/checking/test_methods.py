@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from facts import states
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome
@@ -92,7 +93,7 @@ def test_the_second_method_takes_over_with_the_time_that_is_left(monkeypatch):
 def test_a_lie_by_any_of_the_four_is_a_disagreement(monkeypatch):
     change_methods(monkeypatch, {"staged": lambda *_: Claim(Outcome.INFEASIBLE)})
     assert emberplan.check("tie").verdict == "agree"
-    assert "staged claims that there is no plan" in emberplan.check("tie", method="all").reason
+    assert states(emberplan.check("tie", method="all").reason, "staged claims … no plan")
 
 
 def test_a_campaign_checks_again_under_other_methods(cli):

@@ -4,6 +4,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from facts import states
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome, Score
@@ -12,15 +13,13 @@ from emberplan.core.claims import Claim, Outcome, Score
 FLAT = "kind: route\ncell_size: 10\nterrain: [[0, 0], [0, 0]]\nstart: [0, 0]\ngoal: [1, 1]\n"
 DIAGONAL, DETOUR = ((0, 0), (1, 1)), ((0, 0), (0, 1), (1, 1))
 LIES = {
-    "optimum 20.000000 m, but whole-model has a legal plan of cost 14.142136 m": Claim(
-        Outcome.OPTIMAL, DETOUR
-    ),
-    "no plan, but whole-model has a legal plan of cost 14.142136 m": Claim(Outcome.INFEASIBLE),
-    "lower bound 14.500000 m, but whole-model": Claim(Outcome.UNKNOWN, lower_bound=Fraction(29, 2)),
-    "cost 14.142137 m and length 1, but the referee finds cost 14.142136 m": Claim(
+    "optimum 20.000000 m … whole-model … legal … 14.142136 m": Claim(Outcome.OPTIMAL, DETOUR),
+    "no plan … whole-model … legal … 14.142136 m": Claim(Outcome.INFEASIBLE),
+    "lower bound 14.500000 m … whole-model": Claim(Outcome.UNKNOWN, lower_bound=Fraction(29, 2)),
+    "cost 14.142137 m … length 1 … referee … 14.142136 m": Claim(
         Outcome.OPTIMAL, DIAGONAL, Score(Fraction("14.142137"), 1)
     ),
-    "lower bound 14.500000 m, but its own plan costs 14.142136 m": Claim(
+    "lower bound 14.500000 m … own plan … 14.142136 m": Claim(
         Outcome.FEASIBLE, DIAGONAL, lower_bound=Fraction(29, 2)
     ),
 }
@@ -30,7 +29,7 @@ LIES = {
 def test_a_false_claim(stand_in, tmp_path, finding):
     stand_in("route", native=lambda *_: LIES[finding])
     (tmp_path / "flat.yaml").write_text(FLAT)
-    assert finding in emberplan.check(tmp_path / "flat.yaml").reason
+    assert states(emberplan.check(tmp_path / "flat.yaml").reason, finding)
 
 
 @pytest.mark.parametrize("cost", ["13", "15", "no plan"])

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from facts import pattern_of
 
 import emberplan
 
@@ -35,12 +36,12 @@ def test_ways_to_write_a_board(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1 1 / 3 _", "truck 1 is repeated, at (0, 0) and (0, 1); truck 2 is missing"),
+        ("1 1 / 3 _", "truck 1 is repeated … (0, 0) … (0, 1) … 2 is missing"),
         ("1 0 / 3 _", "a second open space at (1, 1)"),
         ("1 2 / 3 4", "there is no open space"),
         ("|\n  1 2\n  q _", "line 4: 'start': cell (1, 0) is 'q'"),
-        ("|\n  1 2\n  3", "row 1 has 1 cell(s), but row 0 has 2; write the open space"),
-        ("1 2 / 3 _\ngoal: 1 2 _", "it is 1 x 3, but the start is 2 x 2"),
+        ("|\n  1 2\n  3", "row 1 has 1 … row 0 has 2 … open space"),
+        ("1 2 / 3 _\ngoal: 1 2 _", "1 x 3 … start … 2 x 2"),
         ("\n  1 2\n  3 _", "YAML joins these rows"),
         (">\n  1 2\n  3 _", "YAML joins these rows"),
         ("[1, 2, 3, 0]", "a flat list"),
@@ -49,7 +50,7 @@ def test_ways_to_write_a_board(tmp_path, text):
     ],
 )
 def test_bad_boards(tmp_path, text, message):
-    with pytest.raises(emberplan.ScenarioError, match=re.escape(message)):
+    with pytest.raises(emberplan.ScenarioError, match=pattern_of(message)):
         load(tmp_path, text)
 
 

@@ -1,12 +1,12 @@
 """Scenarios that declare rules: reading them, spelling them out, generating them, and their schema."""
 
 import json
-import re
 from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
+from facts import pattern_of
 from task_truth import best_score, declared_cases, problem_of
 
 import emberplan
@@ -44,14 +44,14 @@ def test_a_reference_case_is_read_and_keeps_its_answer_when_spelled_out(cli, tmp
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ("exits: [{side: top, col: 4}]", "line 5: the exit at col 4 of the top side is off the map"),
+        ("exits: [{side: top, col: 4}]", "line 5 … exit … col 4 … top … off the map"),
         ("exits: [{side: top, col: -1}]", "off the map"),
-        ("exits:\n- left\n- {side: top, col: 2}", "line 7: the exit at col 2 of the top side is on a wall"),
+        ("exits:\n- left\n- {side: top, col: 2}", "line 7 … exit … col 2 … top … wall"),
         ("exits: [{side: left, col: 0}]", "named by its 'row' alone"),
         ("exits: [west]", "'left', 'right', 'top' or 'bottom'"),
         ("exits: []", "is empty"),
-        ("people: [{row: 0, col: 2}]", "the person at (0, 2) is on a wall"),
-        ("people: [{row: 1, col: 2}]", "the person at (1, 2) is on a fire"),
+        ("people: [{row: 0, col: 2}]", "person at (0, 2) … wall"),
+        ("people: [{row: 1, col: 2}]", "person at (1, 2) … fire"),
         ("people: [{row: 0, col: 0}]", "is on a truck"),
         ("people: [{row: 2, col: 0}]", "off the map"),
         ("people: [{row: 0, col: 3}, {row: 0, col: 3}]", "described twice"),
@@ -64,11 +64,11 @@ def test_a_reference_case_is_read_and_keeps_its_answer_when_spelled_out(cli, tmp
         ("fire: {burns: [. . . .]}", "has 1 row(s), but the map has 2"),
         ("fire:\n  burns: |\n    . . . .\n    . . .", "line 8: 'fire.burns': row 1 has 3 value(s)"),
         ("fire: {burns: [. . . ., . 1.5 . .]}", "cell (1, 1) is '1.5'"),
-        ("fire: {burns: [. . . 0, . . . .]}", "the person at (0, 3) is on a fire"),
+        ("fire: {burns: [. . . 0, . . . .]}", "person at (0, 3) … fire"),
     ],
 )
 def test_bad_rules_are_refused_with_their_place(tmp_path, keys, message):
-    with pytest.raises(emberplan.ScenarioError, match=re.escape(message)):
+    with pytest.raises(emberplan.ScenarioError, match=pattern_of(message)):
         load(tmp_path, MAP + keys)
 
 

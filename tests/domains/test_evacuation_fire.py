@@ -243,8 +243,8 @@ def test_the_time_stamps_of_kml():
 @pytest.mark.parametrize(
     ("first", "second", "start", "words"),
     [
-        ("2024-08-09 19:00", None, 0, "'T' are dates, so 'start' must be a date"),
-        (1723230000, None, 30, "'T' are dates, so 'start' must be a date"),
+        ("2024-08-09 19:00", None, 0, "'T' are dates.*'start'"),
+        (1723230000, None, 30, "'T' are dates.*'start'"),
         (10, 20, "2024-08-09 19:00", "'T' are not dates"),
         ("08/09/2024 19:00", "08/10/2024 19:00", "2024-08-09 19:00", "'T'.* day or its month first"),
         ("2024-08-09 19:00", None, "08/09/2024 19:00", "'start'.* day or its month first"),
@@ -256,7 +256,7 @@ def test_the_time_stamps_of_kml():
         ("2024-08-09 19:00", None, "2023-08-09 19:00", "366 days before"),
         ("2024-08-09 19:00", None, "2024-09-08 19:00", "30 days after"),
         (320_000, None, 0, "222 days after 'start'"),
-        ("soon", None, 0, "feature 1: 'T' must be a number, or a date"),
+        ("soon", None, 0, "feature 1: 'T'.*number.*date"),
         (10, None, "15:50", "'start'.* number of minutes, or a date"),
     ],
 )

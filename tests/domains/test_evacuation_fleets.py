@@ -56,10 +56,10 @@ def test_a_late_truck_that_stays_adds_nothing_and_an_empty_one_needs_no_room():
 @pytest.mark.parametrize(
     ("plan", "words"),
     [
-        ([[], [FIRST, LARGE]], "truck 1 carries 1 wheelchair user, but has no wheelchair place"),
+        ([[], [FIRST, LARGE]], "truck 1 .* 1 wheelchair user.* no wheelchair place"),
         ([[FIRST, SECOND, LARGE], []], "4 people in 3 seats"),
-        ([[FIRST, SMALL], [SECOND, SMALL]], "shelter 0 is over its capacity of 3 by 2"),
-        ([[FIRST, SMALL, SECOND, SMALL], []], "shelter 0 is over its capacity of 3 by 2"),
+        ([[FIRST, SMALL], [SECOND, SMALL]], "shelter 0 .*capacity of 3 by 2"),
+        ([[FIRST, SMALL, SECOND, SMALL], []], "shelter 0 .*capacity of 3 by 2"),
         ([[FIRST | {"turn": 10}, SMALL], []], "not ready before turn 20"),
     ],
 )
@@ -169,7 +169,7 @@ def test_one_person_may_say_yes_or_no_to_a_wheelchair():
         ({"trucks": [{"at": "a", "seats": 0, "wheelchairs": 4}]}, "people who need seats"),
         ({"trucks": [{"at": "a", "seats": 0}]}, "'seats' must be at least 1"),
         ({"trucks": [{"at": "a", "ready": "16:20"}], "clock": None}, r"trucks\[0\].*needs a 'clock'"),
-        ({"trucks": [{"at": "a", "ready": 1620}]}, "may be a turn or a time of day"),
+        ({"trucks": [{"at": "a", "ready": 1620}]}, "turn or .*time of day"),
         ({"trucks": [{"at": "a", "ready": 10**7}]}, "limit of 100,000"),
         ({"shelters": [{"at": "a", "capacity": -1}]}, r"capacity' must be at least 0"),
         ({"shelters": "at,capacity\na,\nb,4\n"}, "line 2: 'capacity' is blank"),

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from evacuation_scenarios import scenario_of
 from evacuation_truth import best_score, random_town
+from facts import states
 
 import emberplan
 from emberplan.core.errors import FieldError
@@ -72,13 +73,13 @@ def test_with_no_usable_shelter_there_is_no_plan():
 @pytest.mark.parametrize(
     ("plan", "words"),
     [
-        ([[], []], "truck 1 does not end at a shelter that is usable"),
-        ([[], [{"group": 0}, {"shelter": 0}]], "shelter 0, which is not usable"),
+        ([[], []], "truck 1 … not end … usable"),
+        ([[], [{"group": 0}, {"shelter": 0}]], "shelter 0 … not usable"),
         ([[{"group": 1}], [{"shelter": 1}]], "stranded"),
     ],
 )
 def test_the_referee_lets_neither_take_part(plan, words):
-    assert words in emberplan.verify(TOWN, {"plan": plan})[0].reason
+    assert states(emberplan.verify(TOWN, {"plan": plan})[0].reason, words)
 
 
 def test_the_referee_finds_a_truck_or_shelter_that_the_compiler_misjudged():

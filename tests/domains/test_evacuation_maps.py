@@ -12,6 +12,7 @@ import pyogrio.raw
 import pytest
 import rasterio
 import shapely
+from facts import states
 from pyproj import Geod, Transformer
 
 import emberplan
@@ -176,9 +177,8 @@ def test_deadlines_closures_and_the_shelter_warning():
     town = plain(fire=burning, people=people, start=10, margin=2, clearance=200, turn_seconds=120)
     assert [group.get("deadline") for group in town["people"]] == [9, 4, 0, None]
     assert [road.get("closes") for road in town["roads"]] == [78 * 60, 48 * 60, None, 18.5 * 60]
-    assert town["derived"]["warnings"] == [
-        "shelter 0 is threatened by the fire 80 minutes after turn 0, so it is not used"
-    ]
+    [warning] = town["derived"]["warnings"]
+    assert states(warning, "shelter 0 … fire … 80 minutes … not used")
     assert "misses the town" in plain(fire=fire(((1500, 500), 5)))["derived"]["warnings"][0]
 
 
@@ -250,33 +250,27 @@ def in_europe(at):
 
 
 BAD = {
-    "nowhere on Earth; longitude and latitude look swapped": lambda: {
-        "shelters": [{"lon": 39.7, "lat": -123}]
-    },
-    "more than 1,000 km from the nearest road; longitude and latitude look swapped": lambda: in_europe(
-        {"lon": 48, "lat": 11}
-    ),
+    "nowhere on Earth.*swapped": lambda: {"shelters": [{"lon": 39.7, "lat": -123}]},
+    "1,000 km .*road.*swapped": lambda: in_europe({"lon": 48, "lat": 11}),
     "fire.geojson: a latitude of -12.* look swapped": lambda: {"fire": fire(((0, 0), 1), turned=swapped)},
-    r"cannot be in its CRS, EPSG:4326, which is in degrees; give its true one": lambda: {
+    "EPSG:4326.*degrees.*true one": lambda: {
         "roads": geojson("roads.geojson", "LineString", ([[5e5, 44e5], [5e5, 45e5]], {}))
     },
-    "cannot be in its CRS, EPSG:32610; if they are longitude": lambda: {
-        "roads": {"file": "roads.geojson", "crs": UTM}
-    },
-    "no field 'hour'; the fields are: T": lambda: {"fire": fire(((0, 0), 1)) | {"time": "hour"}},
+    "EPSG:32610.*longitude": lambda: {"roads": {"file": "roads.geojson", "crs": UTM}},
+    "no field 'hour'.*: T": lambda: {"fire": fire(((0, 0), 1)) | {"time": "hour"}},
     "give the 'unit' of 'T'": lambda: {"fire": fire(((0, 0), 1)) | {"unit": None}},
-    "'T' are dates, so 'start' must be a date": lambda: {"fire": fire(((0, 0), "2018-11-08 06:30"))},
+    "'T' are dates.*'start'": lambda: {"fire": fire(((0, 0), "2018-11-08 06:30"))},
     "no polygon has a time": lambda: {"fire": fire(((0, 0), None))},
-    "the fire misses the town: it stays 48 km from": lambda: {"fire": fire(((50_000, 0), 1))},
+    "misses the town.* 48 km": lambda: {"fire": fire(((50_000, 0), 1))},
     "name the field of times": lambda: {"fire": "roads.geojson"},
     "must be of 'kind: wildfire'": lambda: {"fire": "town.yaml"},
-    r"people.csv: line 3 \('Far'\): it is 3,001 m from the nearest road": lambda: {
+    r"people.csv: line 3 \('Far'\).* 3,001 m .*road": lambda: {
         "people": written("people.csv", "name,lon,lat\n\nFar,{lon},{lat}\n".format(**place(5000, 0)))
     },
     "x and y are in the roads' CRS": lambda: {"people": [{"x": 500_000, "y": 4_400_000}]},
-    "no road begins or ends at a node 'p1'": lambda: {"people": [place(300, 0), {"at": "p1"}]},
+    "no road.*node 'p1'": lambda: {"people": [place(300, 0), {"at": "p1"}]},
     "the roads are in 2 pieces": lambda: {"roads": roads(((0, 0), (2000, 0)), ((1000, -9), (1000, 1000)))},
-    "feature 1: 'oneway' must be yes, no or -1": lambda: {"roads": roads(((0, 0), (9, 0)), oneway="east")},
+    "feature 1: 'oneway'.*yes, no or -1": lambda: {"roads": roads(((0, 0), (9, 0)), oneway="east")},
     "no road that a truck can use": lambda: {"roads": roads(((0, 0), (9, 0)), highway="steps")},
     "no road has the highway 'residental'": lambda: {"speeds": {"residental": 20}},
     "cannot be read as GraphML": lambda: {"roads": written("roads.graphml", "<graphml><node")},

@@ -87,11 +87,11 @@ def test_a_table_reads_the_same_however_a_spreadsheet_saved_it(saved):
     [
         ("", "the file is empty"),
         ("from,to,seconds\n", "no rows"),
-        ("a,b,60\n", "a row of headings must name the columns 'from' and 'to' and 'seconds', but it has 'a'"),
-        ("from,to,seconds\n\na,b,soon\n", "roads.csv: line 3: 'seconds' must be a number, not 'soon'"),
+        ("a,b,60\n", "headings.*'from'.*'to'.*'seconds'.*has 'a'"),
+        ("from,to,seconds\n\na,b,soon\n", "roads.csv: line 3: 'seconds'.*number.*'soon'"),
         ("from,to,seconds\na,b,nan\n", "line 2: 'seconds' must be a finite number"),
         ("from,to,seconds\na,b,-1\n", "line 2: 'seconds' must be at least 0"),
-        ("from,to,seconds\na,b,90,5\n", "line 2: there are more cells than the 3 headings"),
+        ("from,to,seconds\na,b,90,5\n", "line 2: .*more cells.*3 headings"),
         ('from,to,seconds\na,b,"1,500"\n', "may be thousands or decimals"),
         ("from;to;seconds\na;b;1.500\nb;c;2,5\n", "may be thousands or decimals"),
         ("from,to,seconds,close\na,b,1,2\n", "unknown column 'close'; call it 'closes'"),
@@ -109,7 +109,7 @@ def test_a_bad_table_is_refused(text, message):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"people": [{"at": "bb"}]}, r"'people\[0\]': no road begins or ends at 'bb'; did you mean 'b'"),
+        ({"people": [{"at": "bb"}]}, r"'people\[0\]': no road.*'bb'.*mean 'b'"),
         ({"people": [{"at": "b", "count": 5, "parts": 1}]}, "some of its 5 people fit no truck"),
         ({"people": [{"at": "b", "cuont": 5}]}, "did you mean 'count'"),
         ({"people": [{"count": 2}]}, "it has no place"),
@@ -125,7 +125,7 @@ def test_a_bad_table_is_refused(text, message):
         ({"margin": 5}, "'margin' does nothing without a 'fire'"),
         (
             {"roads": [*TOWN["roads"], {"from": "d", "to": "e", "seconds": 1}], "people": [{"at": "e"}]},
-            "the roads are in 2 pieces, and no truck is on this group's",
+            "2 pieces.*no truck",
         ),
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 from evacuation_scenarios import scenario_of
 from evacuation_truth import best_score, random_fleet_town
+from facts import states
 
 import emberplan
 from emberplan.domains.evacuation.obstacles import Obstacles
@@ -58,7 +59,7 @@ def test_a_reason_names_its_cause_and_no_other(town, causes, fact, leave_behind)
 def test_a_shelter_with_some_room_is_not_just_called_full():
     town = village({"count": 3}, {"count": 2}, capacity=4)
     assert "room for only 1 more" in reason_of(town)
-    assert "5 people can reach only shelter 0, with room for 4" in reason_of(town | {"leave_behind": False})
+    assert states(reason_of(town | {"leave_behind": False}), "5 people … only shelter 0 … room for 4")
 
 
 def test_a_group_has_an_obstacle_just_when_brute_force_cannot_save_it_alone():

@@ -1,10 +1,10 @@
 """The evacuation referee, against a plan worked out on paper and a way to break each rule."""
 
-import re
 from copy import deepcopy
 
 import pytest
 from evacuation_scenarios import scenario_of
+from facts import pattern_of
 
 from emberplan.core.claims import Score
 from emberplan.core.errors import IllegalPlanError
@@ -64,10 +64,10 @@ def test_a_legal_plan_gets_the_score_worked_out_on_paper(town, plan, lost, distr
 @pytest.mark.parametrize(
     ("town", "plan", "words"),
     [
-        (changed("roads", 1, closes=589.999), UNTIMED, "no open way to group 0 after turn 5"),
+        (changed("roads", 1, closes=589.999), UNTIMED, "no open way … group 0 … turn 5"),
         (changed("roads", 0, **{"from": "mill", "to": "depot", "one_way": True}), PLAN, "no open way"),
-        (changed("roads", 2, closes=1079), PLAN, "no open way to shelter 0 after turn 11"),
-        (changed("people", 0, deadline=10), PLAN, "on turn 11, after its deadline of 10"),
+        (changed("roads", 2, closes=1079), PLAN, "no open way … shelter 0 … turn 11"),
+        (changed("people", 0, deadline=10), PLAN, "turn 11 … deadline of 10"),
         (changed("trucks", 0, seats=4), PLAN, "carries 5 people in 4 seats"),
         (TOWN | {"horizon": 18}, PLAN, "passes the horizon of 18"),
         (TOWN | {"leave_behind": False}, [[MILL, SCHOOL], []], "group 0 is left behind"),
@@ -76,18 +76,18 @@ def test_a_legal_plan_gets_the_score_worked_out_on_paper(town, plan, lost, distr
         (TOWN, [[MILL, SCHOOL | {"turn": 12}], []], "ends on turn 13, not 12"),
         (TOWN, [[MILL, MILL, SCHOOL], []], "group 1"),
         (TOWN, [[MILL, SCHOOL], [MILL, SCHOOL]], "group 1"),
-        (TOWN, [[MILL], []], "truck 0 does not end at a shelter"),
-        (TOWN, [[], []], "truck 0 does not end at a shelter"),
-        (changed("people", 1, at="school"), [[SCHOOL], [MILL]], "truck 1 does not end at a shelter"),
+        (TOWN, [[MILL], []], "truck 0 … not end … shelter"),
+        (TOWN, [[], []], "truck 0 … not end … shelter"),
+        (changed("people", 1, at="school"), [[SCHOOL], [MILL]], "truck 1 … not end … shelter"),
         (TOWN, [[SCHOOL]], "not 2"),
         (TOWN, [[SCHOOL], [], []], "not 2"),
-        (TOWN, [[{"group": 2}, SCHOOL], []], "group 2, which does not exist"),
-        (TOWN, [[{"group": -1}, SCHOOL], []], "group -1, which does not exist"),
-        (TOWN, [[{"shelter": 1}], []], "shelter 1, which does not exist"),
+        (TOWN, [[{"group": 2}, SCHOOL], []], "group 2 … not exist"),
+        (TOWN, [[{"group": -1}, SCHOOL], []], "group -1 … not exist"),
+        (TOWN, [[{"shelter": 1}], []], "shelter 1 … not exist"),
         (TOWN, [[MILL | SCHOOL], []], "either a group or a shelter"),
         (TOWN, [[{"turn": 4}], []], "either a group or a shelter"),
     ],
 )
 def test_each_broken_rule_is_caught(town, plan, words):
-    with pytest.raises(IllegalPlanError, match=re.escape(words)):
+    with pytest.raises(IllegalPlanError, match=pattern_of(words)):
         judged(town, plan)

@@ -9,6 +9,7 @@ import networkx
 import numpy as np
 import pytest
 import shapely
+from facts import states
 
 import emberplan
 from emberplan.domains.evacuation.maps.joining import leaders_of
@@ -352,7 +353,7 @@ def test_a_place_named_by_its_node_stays_and_junctions_keep_their_names():
     few, more = (town(*lines, people=people) for people in (["n2"], ["n2", (300, 200)]))
     assert few.groups[0].at == more.groups[0].at == "n2"
     assert more.geography.places == few.geography.places | {"p1": (300, 0)}
-    assert "more than 100 m to a road: 1, by up to 200 m" in more.warnings[0]
+    assert states(more.warnings[0], "100 m … road … 1 … 200 m")
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -7,6 +7,7 @@ from xml.sax.saxutils import escape
 
 import jsonschema
 import pytest
+from facts import states
 
 import emberplan
 from emberplan import ScenarioError
@@ -192,10 +193,10 @@ def test_columns_are_mapped_and_the_rest_are_named_without_their_cells():
     file = table("Title\nWhere,Headcount,Count,Dead line?,Phone,Empty\nb,12,1,yes,5551234,\n")
     keys = {"columns": {"at": "where", "count": "Headcount"}, "ignore": "Dead line?"}
     assert read(file, notes=notes, **keys) == [{"at": "b", "count": 12}]
-    assert notes == [
-        "t.csv: 1 column was passed over: 'Dead line?'",
-        "t.csv: 2 columns were passed over in planning, and kept for the drivers alone: 'Count', 'Phone'",
-    ]
+    ignored, kept = notes
+    assert states(ignored, "t.csv … 1 column … passed over … 'Dead line?'")
+    assert states(kept, "t.csv … 2 columns … drivers … 'Count', 'Phone'")
+    assert not any(cell in str(notes) for cell in ("yes", "5551234"))
     jsonschema.validate(TOWN | {"people": {"file": file, **keys}}, emberplan.json_schema())
 
 

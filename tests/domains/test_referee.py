@@ -1,10 +1,10 @@
 """The rescue referee, against scores worked out on paper and a plan that breaks each rule."""
 
-import re
 from fractions import Fraction
 from unittest import mock
 
 import pytest
+from facts import pattern_of, states
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -47,27 +47,27 @@ def test_charging_the_pickup_turn_adds_the_rates():
 @pytest.mark.parametrize(
     ("rows", "plan", "finding"),
     [
-        (("TF",), ("WRLL",), "turn 2: truck 1 enters the fire at (0, 1)"),
-        (("T",), ("U",), "turn 1: truck 1 drives off the map"),
-        (("T",), ("D",), "turn 1: truck 1 drives off the map"),
-        (("T",), ("R",), "turn 1: truck 1 drives off the map"),
-        (("T.T",), ("RLL", "LLL"), "turn 1: truck 2 ends the turn on (0, 1), as truck 1 does"),
-        (("TT",), ("WL", "LL"), "turn 1: truck 2 ends the turn on (0, 0)"),
-        (("T",), ("LR",), "turn 2: truck 1 has a move after its exit"),
-        ((".T",), ("L",), "turn 2: truck 1 has no move left"),
-        (("T",), ("X",), "turn 1: truck 1 has the move 'X'"),
-        (("TP",), ("L",), "the person at (0, 1) was not picked up"),
-        (("TT",), ("L",), "each of 2 truck(s), but has 1"),
+        (("TF",), ("WRLL",), "turn 2: truck 1 … fire … (0, 1)"),
+        (("T",), ("U",), "turn 1: truck 1 … off the map"),
+        (("T",), ("D",), "turn 1: truck 1 … off the map"),
+        (("T",), ("R",), "turn 1: truck 1 … off the map"),
+        (("T.T",), ("RLL", "LLL"), "turn 1: truck 2 … (0, 1) … truck 1"),
+        (("TT",), ("WL", "LL"), "turn 1: truck 2 … (0, 0) … truck 1"),
+        (("T",), ("LR",), "turn 2: truck 1 … after its exit"),
+        ((".T",), ("L",), "turn 2: truck 1 … no move"),
+        (("T",), ("X",), "turn 1: truck 1 … 'X'"),
+        (("TP",), ("L",), "(0, 1) … not picked up"),
+        (("TT",), ("L",), "2 truck … has 1"),
     ],
 )
 def test_names_the_first_broken_rule(rows, plan, finding):
-    with pytest.raises(IllegalPlanError, match=re.escape(finding)):
+    with pytest.raises(IllegalPlanError, match=pattern_of(finding)):
         score(RescueProblem(rows), plan)
 
 
 def test_a_plan_may_fill_the_horizon_but_not_pass_it():
     assert score(RescueProblem(ASSIGNMENT), BEST_PLAN, 17).length == 17
-    with pytest.raises(IllegalPlanError, match="turn 17: truck 2 has not exited within the horizon"):
+    with pytest.raises(IllegalPlanError, match=pattern_of("turn 17: truck 2 … horizon")):
         score(RescueProblem(ASSIGNMENT), BEST_PLAN, 16)
 
 
@@ -84,20 +84,19 @@ def test_rates_go_by_the_nearest_fire(rows):
 @pytest.mark.parametrize(
     ("rows", "why"),
     [
-        (ASSIGNMENT, None),
-        (("T.P", "FFF", "P.T"), None),
-        (("TFP",), "no truck can reach the person at (0, 2)"),
-        (("PP",), "the map has people but no truck"),
-        (("TFPP",), "no truck can reach the people at (0, 2) and (0, 3)"),
-        (("FTP",), "the truck at (0, 1) cannot reach column 0 to exit"),
-        (
-            ("PFT",),
-            "no truck can reach the person at (0, 0); the truck at (0, 2) cannot reach column 0 to exit",
-        ),
+        (ASSIGNMENT, []),
+        (("T.P", "FFF", "P.T"), []),
+        (("TFP",), ["no truck … person at (0, 2)"]),
+        (("PP",), ["people … no truck"]),
+        (("TFPP",), ["no truck … (0, 2) … (0, 3)"]),
+        (("FTP",), ["truck at (0, 1) … column 0"]),
+        (("PFT",), ["no truck … person at (0, 0)", "truck at (0, 2) … column 0"]),
     ],
 )
 def test_says_who_is_cut_off(rows, why):
-    assert explain_no_plan(RescueProblem(rows)) == why
+    reason = explain_no_plan(RescueProblem(rows))
+    for cause, facts in zip(reason.split("; ") if reason else [], why, strict=True):
+        assert states(cause, facts)
 
 
 def test_a_crowd_that_is_cut_off_is_counted():

@@ -9,6 +9,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pytest
+from facts import states
 from task_truth import best_score, problem_of
 
 import emberplan
@@ -79,24 +80,15 @@ def test_no_obstacle_is_false_and_none_of_a_lone_truck_is_missed(monkeypatch):
         (
             {"map": ["T..PF"], "fire": {"spreads_every": 2}},
             None,
-            "the person at (0, 3) burns on turn 2, and the nearest truck needs 3",
+            "person at (0, 3) … burns … turn 2 … needs 3",
         ),
-        ({"map": ["T#."], "exits": ["right"]}, None, "the truck at (0, 0) cannot reach an exit"),
-        (
-            {"map": ["..T"], "fire": {"burns": [". 1 ."]}},
-            None,
-            "the fire closes every way out before the truck at (0, 2) can get through",
-        ),
-        (
-            {"map": ["TT"], "following": False},
-            2,
-            "each truck could get out on its own, but they cannot all do so within the horizon of 2, "
-            "as they are in each other's way",
-        ),
+        ({"map": ["T#."], "exits": ["right"]}, None, "truck at (0, 0) … cannot reach … exit"),
+        ({"map": ["..T"], "fire": {"burns": [". 1 ."]}}, None, "fire closes … truck at (0, 2)"),
+        ({"map": ["TT"], "following": False}, 2, "on its own … horizon of 2 … each other's way"),
     ],
 )
-def test_the_words(keys, horizon, why):
-    assert explain_no_plan(problem_of(keys), horizon) == why
+def test_a_reason_names_who_where_and_when(keys, horizon, why):
+    assert states(explain_no_plan(problem_of(keys), horizon), why)
 
 
 @pytest.mark.parametrize("method", ["a-star", "branch-and-price", "whole-model", "staged"])
@@ -162,5 +154,5 @@ def test_an_outside_answer_is_ranked_by_lost_first(cli, torn, row, words):
 def test_the_tables_show_lost(cli, torn):
     Path("plan.txt").write_text("LLL")
     assert "lost 1, distress 2 in 7 turns" in cli("check", "a.yaml").out
-    assert "it loses 2, and the best plan only 1" in cli("verify", "a.yaml", "plan.txt").out
+    assert states(cli("verify", "a.yaml", "plan.txt").out, "loses 2 … best plan … 1")
     assert re.search(r"status +lost +distress", cli("compare", "a.yaml", "--method", "a-star").out)

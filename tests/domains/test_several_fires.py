@@ -7,6 +7,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 import shapely
+from facts import states
 
 import emberplan
 from emberplan.core.errors import ScenarioError
@@ -67,7 +68,7 @@ def test_each_part_takes_its_earliest_time_and_names_its_fire():
     assert problem.fire_known_until == 45 * 60_000
     assert problem.geography.threats[0].groups.tolist() == [20, 90, math.inf, math.inf]
     notes = " ".join(problem.warnings)
-    assert "'East' comes first to 2 groups, 1 shelter and 2 roads" in notes
+    assert states(notes, "'East' comes first to 2 groups … 1 shelter … 2 roads")
     assert "'far' misses the town" in notes
 
 

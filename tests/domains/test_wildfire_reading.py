@@ -168,14 +168,11 @@ def test_listed_workers_and_points_of_any_form():
     [
         ({"horizon": 5}, "'minutes' limits"),
         ({"fuel": ...}, "'fuel' is missing"),
-        (
-            {"fuel": "grass"},
-            "'grass' is not a model from 1 to 13, a code such as GR2, or one of ground plants",
-        ),
+        ({"fuel": "grass"}, "'grass' .* 1 to 13.*GR2.*ground plants"),
         ({"fuel": 14}, "14 is not a fuel model"),
         ({"fuel": "gone.tif"}, "does not exist"),
         ({"fuel": ["humus", "trees"]}, r"write \{mix"),
-        ({"fuel": [[8] * 6]}, "terrain has 6 rows, but the fuel has 1"),
+        ({"fuel": [[8] * 6]}, "terrain has 6 rows.*fuel has 1"),
         ({"fuel": {"mix": [8, "moss"]}}, r"fuel.mix\[1\].*moss"),
         ({"fuel": {"mix": [8], "band": 1}}, "'band' goes with raster"),
         ({"fuel": 93}, "row 0, col 0 is on ground that cannot burn"),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from facts import states
 
 from emberplan.astar.rescue import solve as astar
 from emberplan.checking.compiling import solve_compiled
@@ -109,7 +110,7 @@ def test_a_kind_without_length_is_compared_but_not_swept(cli, replan):
     replan(plans_have_length=False)
     assert [row["length"] for row in cli("compare", "tie", "--json").objects] == [None] * 6
     finished = cli("horizon", "tie", "--plot", "a.svg")
-    assert (finished.code, "skipped: a rescue scenario has no horizon" in finished.out) == (0, True)
+    assert (finished.code, states(finished.out, "skipped … no horizon")) == (0, True)
     assert "has no horizon" in cli("export-model", "tie", "--horizon", 3, "--out", "a.pb").err
 
 

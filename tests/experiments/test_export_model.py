@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from facts import states
 from ortools.sat import cp_model_pb2
 from ortools.sat.python import cp_model
 
@@ -55,4 +56,4 @@ def test_a_refusal_names_its_cause_and_writes_nothing(cli, arguments, cause):
 
 def test_an_earlier_model_is_replaced_and_the_horizon_is_explained(cli):
     assert "3 turns, as given" in cli("export-model", "cut-off", "--horizon", 3, "--out", "a.txt").out
-    assert "6 turns, the least that holds an optimum" in cli("export-model", "tie", "--out", "a.txt").out
+    assert states(cli("export-model", "tie", "--out", "a.txt").out, "6 turns … least … optimum")

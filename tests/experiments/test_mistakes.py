@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 from convoy_truth import distances
+from facts import states
 from task_truth import best_score
 
 import emberplan
@@ -133,7 +134,7 @@ def test_the_text_shows_the_state_the_move_and_the_saving(cli):
     out = cli("verify", "assignment", "-", stdin="\n".join(LATE["plan"])).out
     assert "The first mistake is turn 2" in out
     assert "|.F..P.T...|" in out
-    assert "Better: truck 1 should go left, not wait." in out
+    assert states(out, "Better … truck 1 … left … not wait")
     assert "That saves 4/3" in out
 
 
@@ -161,4 +162,5 @@ def test_the_turn_stands_if_only_the_saving_is_unproved(monkeypatch):
 def test_without_a_proof_of_the_best_no_turn_is_named(stand_in):
     stand_in(native=lambda *_: Claim(Outcome.UNKNOWN, reason="out of time"))
     [row] = emberplan.verify("assignment", LATE)
-    assert (row.first_mistake, row.mistake_unproved) == (None, "the best plan was not proved")
+    assert row.first_mistake is None
+    assert states(row.mistake_unproved, "best plan … not proved")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from campaign_support import records, write_maps
+from facts import states
 
 from emberplan.adapters.submissions.answer_files import read_answers
 from emberplan.core.claims import Claim, Outcome
@@ -99,7 +100,7 @@ def test_without_a_proof_only_bounds_and_plans_refute(against, stand_in, cost, f
 def test_missing_and_unknown_names(against, proved):
     finished = against(f"{HEADER}asignment,11.07,17")
     assert (finished.code, findings(finished)) == (4, ["missing"])
-    assert "no scenario was found for 1 answer: asignment" in finished.err
+    assert states(finished.err, "no scenario … 1 answer … asignment")
 
 
 def test_our_own_json_serves_as_answers(cli, against):

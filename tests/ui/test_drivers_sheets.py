@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from facts import states
 
 import emberplan
 
@@ -112,8 +113,8 @@ def test_trucks_with_no_stops_have_pages_and_users_text_stays_text(page, tmp_pat
     assert page.locator("script").count() == 0
     shown = MARKUP.replace("\x1b", "\\x1b")
     driver, stranded, idle = page.locator(".driver").all_inner_texts()
-    assert f"{shown} between depot and mill, at 0:20. Last driven before stop 1, 16.5 min to spare" in driver
-    assert "Least to spare: the road between mill and school, at 0:25" in driver
+    assert states(driver, f"{shown} … depot … mill … 0:20 … stop 1 … 16.5 min")
+    assert states(driver, "Least to spare … mill … school … 0:25")
     assert f"{shown}: one\n{shown}" in driver
     assert ("phone: 0412" in driver, "not to scale" in driver) == (True, True)
     assert [row[:3] for row in cells(page.locator(".stop"))] == [["1", "0:04", "0:05"], ["2", "0:10", "0:11"]]

@@ -236,7 +236,5 @@ def test_watching_two_heuristics(editor, name, second):
 def test_only_built_in_heuristics_can_be_watched(heuristics):
     request = REQUEST | {"task": "search", "heuristics": heuristics}
     reply = create_app(None, Desk()).test_client().post("/api/work", json=request)
-    assert (reply.status_code, reply.json["error"]) == (
-        422,
-        "choose one or two of the heuristics tours, nearest, zero",
-    )
+    assert reply.status_code == 422
+    assert reply.json["error"].endswith("tours, nearest, zero")

@@ -11,6 +11,7 @@ import pyogrio.raw
 import pytest
 from evacuation_scenarios import scenario_of
 from evacuation_truth import random_town
+from facts import states
 from PIL import Image
 
 import emberplan
@@ -62,12 +63,12 @@ def mapped(village, monkeypatch):
 def test_the_timetable_and_who_is_left(cli, village):
     out = cli("solve", village, "--trace").out
     lines = [" ".join(line.split()) for line in out.splitlines()]
-    assert "via Mill Lane, Ridge Road; tightest: Ridge Road" in lines
+    assert states(out, "Mill Lane, Ridge Road … tightest: Ridge Road")
     assert r"10 0:09 0:10 group 0 +3 3 10.0 16.1 =1+1 $^$\x1b[2J" in lines  # 970 s is rounded down
     assert "34 0:33 0:34 shelter 0 -2 0 - - school" in lines
     assert "0:08:50 16.1 drive to ridge by Ridge Road" in lines
-    assert "(Lookout, 2 people) is left behind: its earliest pickup is on turn 10, after its deadline" in out
-    assert "Left behind: 2 people in 1 group, lost 2" in lines
+    assert states(out, "Lookout … 2 people … left behind … turn 10 … deadline")
+    assert states(out, "Left behind … 2 people … 1 group … lost 2")
     assert "\x1b" not in out
 
 

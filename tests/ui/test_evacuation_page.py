@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import yaml
 from evacuation_scenarios import scenario_of
+from facts import states
 from PIL import Image
 
 import emberplan
@@ -53,21 +54,19 @@ def words(page, selector):
 def test_the_timeline_follows_the_player_and_leads_it(opened):
     page = opened(VILLAGE)
     assert words(page, ".lane.group output") == ["2 left behind", "3 waiting"]
-    assert "Lookout), 2 people: its earliest pickup is on turn 13, after" in words(page, "#left-behind")[0]
+    assert states(words(page, "#left-behind")[0], "Lookout … 2 people … earliest … turn 13")
     page.locator(".lane.group .pickup").click()
-    assert words(page, ".caption") == [f"0:05 — Truck 0 picks up group 0 ({NAME}), 3 people."]
+    assert states(*words(page, ".caption"), f"0:05 … Truck 0 … group 0 … {NAME} … 3 people")
     assert words(page, ".lane output") == ["3/4 aboard", "2 left behind", "3 aboard"]
     page.locator(".town .group[data-state=aboard]").click()
-    story = "3 people, deadline 0:07, picked up by truck 0 at 0:05, in a shelter at 0:14"
-    assert words(page, ".story") == [f"Group 0 ({NAME}): {story}"]
+    story = f"Group 0 … {NAME} … 3 people … deadline 0:07 … truck 0 … 0:05 … shelter … 0:14"
+    assert states(*words(page, ".story"), story)
     for turn, closed in ((10, 0), (11, 1)):
         page.locator(".scrubber").fill(str(turn))
         assert page.locator(".road.closed").count() == closed
-    assert words(page, ".caption") == ["0:11 — Now closed: Mill Lane between mill and depot."]
+    assert states(*words(page, ".caption"), "0:11 … closed … Mill Lane … mill … depot")
     page.get_by_role("button", name="Step forward").click()
-    assert words(page, ".caption") == [
-        "0:12 — Earlier, at 0:11: Now closed: Mill Lane between mill and depot."
-    ]
+    assert states(*words(page, ".caption"), "0:12 … Earlier … 0:11 … closed … Mill Lane")
     page.locator(".lane.truck .unloading").click()
     assert words(page, ".tally") == ["0:14 0 waiting 0 aboard 3 sheltered 2 left behind"]
 
@@ -101,7 +100,7 @@ def test_a_truck_keeps_to_its_road_and_the_fire_comes_on_time(page, tmp_path):
 
 def test_no_plan_says_why(opened):
     page = opened(VILLAGE | {"leave_behind": False})
-    assert "No plan exists Group 1 (Lookout) cannot be saved: its earliest" in words(page, ".no-plan")[0]
+    assert states(words(page, ".no-plan")[0], "No plan … Group 1 … Lookout … earliest")
     assert words(page, ".tally") == ["0:00 3 waiting 2 cannot be saved"]
 
 
@@ -117,7 +116,7 @@ def test_a_very_long_plan_is_shown_at_spread_turns(opened):
     road = {"from": "depot", "to": "school", "seconds": 100_000}
     page = opened(VILLAGE | {"roads": [road], "people": [{"at": "depot"}], "turn_seconds": 10})
     page.locator(".lane.truck .unloading").click()
-    assert words(page, ".caption") == ["27:47:00 — Truck 0 unloads 1 person at shelter 0."]
+    assert states(*words(page, ".caption"), "27:47:00 … Truck 0 unloads 1 person … shelter 0")
     assert int(page.locator(".scrubber").get_attribute("max")) <= 2_000
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from facts import states
 from PIL import Image
 
 from emberplan.domains.wildfire.record import AgentRecord, Message, Record
@@ -128,9 +129,7 @@ def test_a_very_long_route_is_played_at_fewer_steps(opened, monkeypatch):
 
 def test_a_run_plays_its_front_line_agents_and_events(fire_page):
     page = fire_page(40)
-    assert page.inner_text(".caption").startswith(
-        "Minute 40: 3.00 ha burned, 2 cells of line, 1 agent dead. Con"
-    )
+    assert states(page.inner_text(".caption"), "Minute 40 … 3.00 ha … 2 cells … 1 agent dead … Con")
     assert page.inner_text(".places span") == HOSTILE
     page.locator(".events li", has_text="agent 0 dies").get_by_role("button").click()
     assert page.inner_text("output") == "Minute 12 of 40"

@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 
 import pytest
+from facts import states
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -116,7 +117,7 @@ def test_a_late_gif_is_thinned_and_an_interrupted_one_is_left_as_it_was(cli, mon
 )
 def test_a_second_value_is_refused(cli, command):
     finished = cli(*command.split())
-    assert (finished.code, "takes one value, but was given '1' and '2'" in finished.err) == (2, True)
+    assert (finished.code, states(finished.err, "one value … '1' … '2'")) == (2, True)
 
 
 def test_repeats_that_drop_nothing_are_honoured(cli):

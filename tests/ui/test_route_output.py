@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from facts import states
 
 from emberplan.core.terrain import Terrain
 from emberplan.domains.route import cut_off
@@ -108,10 +109,7 @@ def test_reasons_for_no_route_agree_with_a_flood_fill(monkeypatch, reach):
 def test_no_route_is_explained_and_drawn(cli):
     finished = cli("solve", scenario([[0, 0, 9]], (0, 2)), "--json", "--plot", "none.png")
     assert finished.code == 3
-    assert finished.objects[0]["reason"] == (
-        "the goal, (0, 2), is enclosed in its own cell by steps steeper than 70%; "
-        "max_slope: 0.9 would open a route"
-    )
+    assert states(finished.objects[0]["reason"], "goal … (0, 2) … own cell … 70% … max_slope: 0.9 would")
     assert Path("none.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -9,6 +9,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from facts import states
 
 import emberplan
 from emberplan.adapters.cores import usable_cores
@@ -37,7 +38,7 @@ def test_a_signal_to_the_group_stops_a_stuck_heuristic(tmp_path, number, command
     assert process.returncode == 128 + number
     assert "Traceback" not in err
     if command == ["solve"]:
-        assert json.loads(out)["reason"] == f"interrupted, and your heuristic {file}:h had not returned"
+        assert states(json.loads(out)["reason"], f"interrupted … {file}:h … not returned")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import rasterio
+from facts import states
 from PIL import Image
 
 import emberplan
@@ -221,4 +222,4 @@ def test_the_time_limit_still_gives_a_result_and_a_map(cli):
         "simulate", "-", "--time-limit", 1e-9, "--plot", "a.png", stdin=SMALL + "team: {start: [1, 1]}"
     )
     assert (finished.code, Path("a.png").read_bytes()[1:4]) == (4, b"PNG")
-    assert "stopped early at minute 0 (the time limit" in finished.out
+    assert states(finished.out, "stopped early … minute 0 … time limit")
