@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ..core.budget import Budget, OutOfBudgetError, Progress
 from ..core.claims import Claim, Options, Outcome, Score
-from ..domains.evacuation.task import FAR, EvacuationTask, Load, Tours, Visit
+from ..domains.evacuation.task import EvacuationTask, Load, Tours, Visit
+from ..domains.legs import FAR
 from .search import AStar
 
 _COST, _LOST = 1 << 32, 1 << 128  # one integer orders by lost, then distress, then length

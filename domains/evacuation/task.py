@@ -8,7 +8,6 @@ from typing import NamedTuple, Protocol
 from ...adapters.kernel import Ints
 from ...core.budget import Budget
 from ...core.claims import Score
-from ..legs import FAR as FAR
 from ..legs import Legs
 from ..pickups import Person, score_of
 

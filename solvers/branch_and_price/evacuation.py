@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ...core.budget import Budget, OutOfBudgetError
 from ...core.claims import Claim, Options, Outcome, Score
-from ...domains.evacuation.task import FAR, EvacuationTask, Tours
+from ...domains.evacuation.task import EvacuationTask, Tours
+from ...domains.legs import FAR
 from ..routing.annealing import Annealer
 from ..routing.columns import Stop
 from ..routing.diving import is_worth_diving

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...core.budget import Budget
-from ...domains.evacuation.task import FAR, Visit
+from ...domains.evacuation.task import Visit
+from ...domains.legs import FAR
 from ..routing.columns import STRAIGHT, Column, Stop
 from ..routing.ends import shortest_ends
 from ..routing.model import RoutingModel

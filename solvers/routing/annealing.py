@@ -12,7 +12,7 @@ import numpy as np
 from ...adapters.kernel import Floats
 from ...core.budget import Budget, Progress
 from ...core.claims import Options
-from ...domains.evacuation.task import FAR
+from ...domains.legs import FAR
 from ...domains.pickups import CostCurve
 from .columns import STRAIGHT, Column
 from .model import RoutingModel

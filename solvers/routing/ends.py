@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
 from ...core.budget import Budget
-from ...domains.evacuation.task import FAR
+from ...domains.legs import FAR
 from .columns import STRAIGHT, Column, Stop
 from .rooms import Rooms
 

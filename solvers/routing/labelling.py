@@ -10,10 +10,10 @@ import numpy as np
 
 from ...adapters.kernel import Ints, Kernel, SmallInts, inlined_helper
 from ...core.budget import Budget, TooLargeError
+from ...domains.legs import Legs, arrival
 from ...domains.loads import first_count, fits
 from .columns import STRAIGHT, Column, Stop
 from .fronts import COST, LINK, LOAD, MEMORY, NO_LINK, insert, put, way_at
-from .legs import Legs, arrival
 from .model import RoutingModel
 from .ng_sets import Memories, NgSets, owed
 from .reduced_costs import FORBIDDEN, ReducedCosts

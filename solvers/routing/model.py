@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints
-from ...domains.evacuation.task import FAR
+from ...domains.legs import FAR, Legs
 from ...domains.loads import Amounts, Packing
 from ...domains.pickups import NEVER, Person
 from .columns import STRAIGHT, Column, Stop
-from .legs import Legs
 from .rooms import Rooms
 
 

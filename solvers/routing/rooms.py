@@ -11,10 +11,9 @@ from functools import cached_property, reduce
 import numpy as np
 
 from ...adapters.kernel import Flags, Ints
-from ...domains.evacuation.task import FAR
+from ...domains.legs import FAR, Legs
 from .columns import LEFT_BEHIND, NO_TRUCK, STRAIGHT, Column, MasterSolution, Stop
 from .cuts import Counted, Cut
-from .legs import Legs
 
 UNLIMITED = 1 << 40  # the room of a shelter that cannot fill
 _SLIGHT = 0.01

@@ -12,6 +12,7 @@ from task_truth import problem_of
 from emberplan.core.budget import Budget
 from emberplan.core.claims import Options, Outcome
 from emberplan.domains.evacuation.compiler import compile_evacuation
+from emberplan.domains.legs import Legs
 from emberplan.domains.loads import Packing
 from emberplan.domains.pickups import NEVER, CostCurve, Person
 from emberplan.domains.rescue.compiler import compile_rescue
@@ -24,7 +25,6 @@ from emberplan.solvers.routing import ng_sets, pricing
 from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.columns import STRAIGHT
 from emberplan.solvers.routing.evacuation.model import EvacuationModel
-from emberplan.solvers.routing.legs import Legs
 from emberplan.solvers.routing.model import RoutingModel, TruckClass
 from emberplan.solvers.routing.reduced_costs import FORBIDDEN, ReducedCosts
 from emberplan.solvers.routing.suggestions import Suggestions

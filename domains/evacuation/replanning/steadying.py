@@ -7,9 +7,10 @@ from operator import add, le
 from typing import NamedTuple
 
 from ....core.budget import Budget
+from ...legs import FAR
 from ..compiler import CompiledEvacuation
 from ..rules import Plan
-from ..task import FAR, Visit
+from ..task import Visit
 
 Route = tuple[int, ...]  # the task's stops
 Move = dict[int, Route]  # by truck

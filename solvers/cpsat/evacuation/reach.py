@@ -7,7 +7,8 @@ from operator import le
 import numpy as np
 
 from ....core.budget import Budget
-from ....domains.evacuation.task import FAR, EvacuationTask, Load, Tours, Visit
+from ....domains.evacuation.task import EvacuationTask, Load, Tours, Visit
+from ....domains.legs import FAR
 from ....domains.pickups import Person
 from ..bounds import Value
 

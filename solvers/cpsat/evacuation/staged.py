@@ -9,7 +9,8 @@ from ....certificate.network import FAR as NO_LIMIT
 from ....certificate.network import Network, Trucks, rooms_for
 from ....core.budget import Budget
 from ....core.claims import Claim, Options
-from ....domains.evacuation.task import FAR, EvacuationTask, Tours
+from ....domains.evacuation.task import EvacuationTask, Tours
+from ....domains.legs import FAR
 from ...routing.columns import Column
 from ...routing.evacuation.model import EvacuationModel
 from ..engine import require_room

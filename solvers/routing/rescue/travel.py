@@ -6,11 +6,11 @@ import numpy as np
 
 from ....adapters.kernel import Flags, Ints, Kernel, SmallInts
 from ....core.budget import Budget, Progress
-from ....domains.evacuation.task import FAR as NO_WAY
+from ....domains.legs import FAR as NO_WAY
+from ....domains.legs import Legs
 from ....domains.pickups import NEVER
 from ....domains.rescue.distance_table import FAR, DistanceTable
 from ....domains.rescue.task import NO_PLACE
-from ..legs import Legs
 
 _MOST_PIECES = 32
 _MOST_LABELS = 150_000_000  # in all the searches together, if every place were reached
