@@ -28,11 +28,8 @@ def changed(town, trucks, delay=0):
 def lost_by_brute_force(town):
     """A group that no truck takes whole is divided as `compile` shows."""
     if town["trucks"]:
-        # These two take no part, and keep a fleet with no seat or no wheelchair place from being refused.
-        idle = [{"at": "nowhere", "seats": 1}] * all(one.get("seats") == 0 for one in town["trucks"])
-        idle += [{"at": "nowhere", "seats": 0, "wheelchairs": 9}] * (
-            not any(one.get("wheelchairs") for one in town["trucks"])
-        )
+        # It takes no part, and keeps a fleet that cannot take everybody from being refused.
+        idle = [{"at": "nowhere", "seats": 9, "wheelchairs": 9}]
         island = {"from": "nowhere", "to": "nowhere", "seconds": 1}
         padded = town | {"trucks": town["trucks"] + idle, "roads": [*town["roads"], island]}
         town = town | {"people": emberplan.compile_scenario(padded)["people"]}
