@@ -6,7 +6,10 @@ from dataclasses import replace
 
 from ...core.errors import FieldError
 from .dividing import divided
+from .driving import road_map_of
 from .rules import MAX_ROOM, MILLISECONDS, STAYS_OPEN, EvacuationProblem, Group, Truck
+
+_SHELTERS_TRIED = 4
 
 
 def as_listed(problem: EvacuationProblem, trucks: Sequence[int], delay: int) -> EvacuationProblem:
@@ -50,11 +53,23 @@ def dividing_fleets(problem: EvacuationProblem) -> list[frozenset[int]]:
 
 def last_change(problem: EvacuationProblem, horizon: int | None) -> int:
     """A delay that passes every deadline, closing and horizon, so that a longer one loses no more."""
-    closes = problem.road_columns.closes
-    last_closing = int(closes.max(initial=-1, where=closes < STAYS_OPEN))
-    turns = [horizon, *(group.deadline for group in problem.groups)]
-    turns.append(last_closing // (problem.turn_seconds * MILLISECONDS) + 1)
+    turns = [horizon, _after_every_closing(problem), *(group.deadline for group in problem.groups)]
     return max(0, max(turn or 0 for turn in turns) - min(truck.ready for truck in problem.trucks))
+
+
+def cut_off_places(problem: EvacuationProblem) -> set[str]:
+    """Roughly, those of groups that cannot wait: in the end no road leads there from the best shelter."""
+    roads, turn = road_map_of(problem), _after_every_closing(problem)
+    searches = (roads.leaving(haven, turn) for haven in sorted(roads.havens)[:_SHELTERS_TRIED])
+    missed = (
+        {one.at for one in problem.groups if drives.arrival_turn(one.at) is None} for drives in searches
+    )
+    return min(missed, key=len, default=set())
+
+
+def _after_every_closing(problem: EvacuationProblem) -> int:
+    closes = problem.road_columns.closes
+    return int(closes.max(initial=-1, where=closes < STAYS_OPEN)) // (problem.turn_seconds * MILLISECONDS) + 1
 
 
 def strength(truck: Truck) -> tuple[int, int, int]:

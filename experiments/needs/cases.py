@@ -15,7 +15,7 @@ from ...domains.evacuation.compiler import compile_evacuation
 from ...domains.evacuation.driving import road_map_of
 from ...domains.evacuation.leg_table import Measured
 from ...domains.evacuation.rules import EvacuationProblem
-from ...domains.evacuation.variants import dominates_fleet, variant, with_groups
+from ...domains.evacuation.variants import cut_off_places, dominates_fleet, variant, with_groups
 from ...kinds import Planning
 
 NO_PLAN = 1 << 62  # as a weight lost
@@ -79,6 +79,7 @@ class Cases:
         self._runs = 0
         self.problem: EvacuationProblem = scenario.problem
         self.horizon = settings.options_for(scenario).horizon
+        self._cut_off = cut_off_places(self.problem)
         self.known: dict[tuple[Fleet, int], Case] = {}
         self.whole = self.of(tuple(range(len(self.problem.trucks))))
 
@@ -100,7 +101,11 @@ class Cases:
     def run(self, trial: Trial, budget: Budget) -> None:
         """Leaving groups out can only lose less, so the few that are pressed for time give a quick bound."""
         (case, enough), groups, seconds = trial, trial.case.problem.groups, budget.remaining
-        pressed = [one for at, one in enumerate(groups) if one.deadline is not None or at in case.left]
+        pressed = [
+            one
+            for at, one in enumerate(groups)
+            if one.deadline is not None or one.at in self._cut_off or at in case.left
+        ]
         if 0 < len(pressed) <= _MOST_PRESSED * len(groups):
             relaxed = with_groups(case.problem, pressed)
             self._note_bound(case, self._solve(relaxed, enough, _SHARE_FOR_THE_PRESSED * seconds))
