@@ -46,10 +46,10 @@ class ClosingKeys(Section):
         default=None, description="A name or several. Letter case, spacing and punctuation do not matter"
     )
     box: list[float] | None = Field(default=None, description="[west, south, east, north]")
-    circle: CircleKeys | None = None
+    circle: CircleKeys | None = Field(default=None, description="A centre and a radius")
     polygon: list[list[float]] | None = Field(default=None, description="Its corners, each [east, north]")
     file: str | None = Field(default=None, min_length=1, description="A layer of polygons")
-    layer: Name | None = None
+    layer: Name | None = Field(default=None, description="Chooses among that file's layers")
     crs: Name | None = Field(default=None, description="Of the area's coordinates")
     since: TurnOrTime = Field(
         default=0, alias="from", description="The turn, or time of day, by which trucks must be off its roads"

@@ -53,7 +53,10 @@ Start = Annotated[float | datetime, PlainValidator(_minute_or_date, json_schema_
 
 
 class FireKeys(FileKeys):
-    name: Name | None = None
+    name: Name | None = Field(
+        default=None,
+        description="What the outputs call it. By default its file's name, with any wind that tells it apart",
+    )
     began: Annotated[datetime, PlainValidator(_date, json_schema_input_type=str)] | None = Field(
         default=None, description="The date of its minute 0, where 'start' is a date and its times are not"
     )
@@ -64,10 +67,10 @@ class FireKeys(FileKeys):
         default=None, description="With step, the ground between two perimeters burns at the later one's time"
     )
     unit: Annotated[Literal["seconds", "minutes", "hours", "days"], BeforeValidator(unit_of_time)] | None = (
-        None
+        Field(default=None, description="Of times that are numbers. A raster's band may state it instead")
     )
-    band: int | None = Field(default=None, ge=1)
-    nodata: float | None = None
+    band: int | None = Field(default=None, ge=1, description="Chooses among a raster's bands")
+    nodata: float | None = Field(default=None, description="The time that stands for ground that never burns")
     speed: float = Field(default=1, ge=0.001, le=1000, description="2 halves every time of the fire")
     wind: SkipValidation[dict[str, Any] | list[dict[str, Any]] | None] = Field(
         default=None, description="Replaces keys of a wildfire's wind. Any list gives a fire for each item"

@@ -48,12 +48,17 @@ class _Named(Section):
 
 
 class RoadKeys(_Named):
-    start: Name = Field(alias="from")
-    to: Name
-    seconds: float = Field(ge=0, le=MAX_SECONDS)
-    closes: float | None = Field(default=None, ge=-MAX_SECONDS, le=MAX_SECONDS)
-    one_way: bool = False
-    name: Name | None = None
+    start: Name = Field(alias="from", description="The place at one end")
+    to: Name = Field(description="The place at the other end")
+    seconds: float = Field(ge=0, le=MAX_SECONDS, description="The time that it takes to drive")
+    closes: float | None = Field(
+        default=None,
+        ge=-MAX_SECONDS,
+        le=MAX_SECONDS,
+        description="The second after turn 0 by which a truck must have reached its far end",
+    )
+    one_way: bool = Field(default=False, description="With true, it leads only from `from` to `to`")
+    name: Name | None = Field(default=None, description="Its street, for timetables and `closings`")
 
     def road(self) -> Road:
         return road_of(self.start, self.to, self.seconds, self.closes, self.one_way, self.name)
@@ -73,17 +78,24 @@ _NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string", "null"]})
 
 
 class PointKeys(_Named):
-    lon: Annotated[float | None, _angle("EW"), _NUMBER_OR_TEXT] = None
-    lat: Annotated[float | None, _angle("NS"), _NUMBER_OR_TEXT] = None
-    x: float | None = None
-    y: float | None = None
+    lon: Annotated[float | None, _angle("EW"), _NUMBER_OR_TEXT] = Field(
+        default=None, description="Degrees east, which may be typed with minutes and seconds"
+    )
+    lat: Annotated[float | None, _angle("NS"), _NUMBER_OR_TEXT] = Field(
+        default=None, description="Degrees north, which may be typed with minutes and seconds"
+    )
+    x: float | None = Field(default=None, description="The easting, in the roads' coordinate system")
+    y: float | None = Field(default=None, description="The northing, in the roads' coordinate system")
 
 
 class PlaceKeys(PointKeys):
     """The place of a group, a truck or a shelter. Coordinates may stand under `at` or in its stead."""
 
-    at: SkipValidation[Name | PointKeys | None] = None  # a name, once it has been read
-    name: Name | None = None
+    # A name, once it has been read.
+    at: SkipValidation[Name | PointKeys | None] = Field(
+        default=None, description="A place that the roads name or, on a map, {lon, lat} or {x, y}"
+    )
+    name: Name | None = Field(default=None, description="What the outputs call it")
 
     @model_validator(mode="before")
     @classmethod
@@ -117,9 +129,11 @@ class PartKeys(Section):
 
 
 class GroupKeys(PlaceKeys):
-    count: int = Field(default=1, ge=1, le=MAX_COUNT)
-    priority: int = Field(default=1, ge=1, le=MAX_PRIORITY)
-    deadline: TurnOrTime | None = None
+    count: int = Field(default=1, ge=1, le=MAX_COUNT, description="Its people, who board one truck together")
+    priority: int = Field(default=1, ge=1, le=MAX_PRIORITY, description="The weight of each of its people")
+    deadline: TurnOrTime | None = Field(
+        default=None, description="The turn, or time of day, by which its boarding must end"
+    )
     wheelchairs: int = Field(
         default=0, ge=0, le=MAX_COUNT, description="So many of `count` need a wheelchair place"
     )
@@ -162,7 +176,12 @@ class GroupKeys(PlaceKeys):
 
 
 class TruckKeys(PlaceKeys):
-    seats: int | None = Field(default=None, ge=0, le=MAX_COUNT)
+    seats: int | None = Field(
+        default=None,
+        ge=0,
+        le=MAX_COUNT,
+        description="By default it has no limit. It may be 0 if it has wheelchair places",
+    )
     wheelchairs: int = Field(default=0, ge=0, le=MAX_COUNT, description="Wheelchair places, beside the seats")
     ready: TurnOrTime = Field(default=0, description="The turn, or time of day, on which it sets out")
 
@@ -186,9 +205,12 @@ class ShelterKeys(PlaceKeys):
 
 
 class FileKeys(_Named):
-    file: str = Field(min_length=1)
-    layer: Name | None = None
-    crs: Name | None = None
+    file: str = Field(min_length=1, description="Its path, from the scenario's folder")
+    layer: Name | None = Field(default=None, description="Chooses among a file's layers, or KML's folders")
+    crs: Name | None = Field(
+        default=None,
+        description="Overrides the file's coordinate system, as in EPSG:32754. `metres` is your own grid",
+    )
     sheet: Name | None = Field(default=None, description="Chooses among a workbook's sheets")
     columns: dict[str, Name] | None = Field(default=None, description="For a table: the heading of each key")
     ignore: _Headings = Field(

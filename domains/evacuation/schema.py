@@ -40,25 +40,69 @@ _MOST_METRES = 100_000
 
 class EvacuationSchema(Schema):
     # Each of these has several forms. `build` reads the one that is given, so that a message fits it.
-    roads: SkipValidation[list[RoadKeys] | RoadKeys | FileKeys | str]
-    people: SkipValidation[list[GroupKeys | Name] | GroupKeys | FileKeys | str]
-    trucks: SkipValidation[list[TruckKeys | Name] | TruckKeys | FileKeys | Name]
-    shelters: SkipValidation[list[ShelterKeys | Name] | ShelterKeys | FileKeys | Name]
-    turn_seconds: int = Field(default=60, ge=1, le=86_400)
-    boarding: int = Field(default=1, ge=1, le=MAX_HORIZON)
-    unloading: int = Field(default=1, ge=1, le=MAX_HORIZON)
-    leave_behind: bool = True
-    clock: Clock | None = Field(default=None, description="The time of day on turn 0")
-    speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = {}  # noqa: RUF012
-    snap_limit: float = Field(default=500, ge=0, le=_MOST_METRES, allow_inf_nan=False)
-    fire: SkipValidation[list[FireKeys | str] | FireKeys | str | None] = None
-    start: Start = 0
-    clearance: float = Field(default=0, ge=0, le=_MOST_METRES, allow_inf_nan=False)
-    margin: float = Field(default=0, ge=0, le=MOST_MINUTES, allow_inf_nan=False)
+    roads: SkipValidation[list[RoadKeys] | RoadKeys | FileKeys | str] = Field(
+        description="A list or a table, or a map: a line layer, an OpenStreetMap extract or OSMnx's GraphML"
+    )
+    people: SkipValidation[list[GroupKeys | Name] | GroupKeys | FileKeys | str] = Field(
+        description="The groups to fetch: a list, a table or a point layer"
+    )
+    trucks: SkipValidation[list[TruckKeys | Name] | TruckKeys | FileKeys | Name] = Field(
+        description="The fleet: a list, a table or a point layer"
+    )
+    shelters: SkipValidation[list[ShelterKeys | Name] | ShelterKeys | FileKeys | Name] = Field(
+        description="Where trucks unload: a list, a table or a point layer"
+    )
+    turn_seconds: int = Field(default=60, ge=1, le=86_400, description="The length of a turn")
+    boarding: int = Field(
+        default=1,
+        ge=1,
+        le=MAX_HORIZON,
+        description="The turns spent at a group that has no `boarding` of its own",
+    )
+    unloading: int = Field(default=1, ge=1, le=MAX_HORIZON, description="The turns spent at a shelter")
+    leave_behind: bool = Field(default=True, description="With false, a plan must save everybody")
+    clock: Clock | None = Field(
+        default=None, description="The time of day on turn 0, such as 15:50. A dated `start` implies it"
+    )
+    speeds: dict[str, Annotated[float, Field(ge=0, le=300, allow_inf_nan=False)]] = Field(
+        default={},
+        description="For a map: km/h by class, for roads with no speed limit, as in {residential: 25}. "
+        "0 leaves a class out, and any other speed opens it",
+    )
+    snap_limit: float = Field(
+        default=500,
+        ge=0,
+        le=_MOST_METRES,
+        allow_inf_nan=False,
+        description="For a map: the most metres by which a place is moved to a road",
+    )
+    fire: SkipValidation[list[FireKeys | str] | FireKeys | str | None] = Field(
+        default=None,
+        description="For a map: a layer, a raster or a wildfire scenario. A plan holds under all of a list",
+    )
+    start: Start = Field(
+        default=0, description="The fire's minute, or the date and time, at which turn 0 falls"
+    )
+    clearance: float = Field(
+        default=0,
+        ge=0,
+        le=_MOST_METRES,
+        allow_inf_nan=False,
+        description="Metres. The fire threatens a place or a road once it is this near to any part of it",
+    )
+    margin: float = Field(
+        default=0,
+        ge=0,
+        le=MOST_MINUTES,
+        allow_inf_nan=False,
+        description="Minutes taken off every time at which the fire threatens something",
+    )
     closings: SkipValidation[list[ClosingKeys | Name] | ClosingKeys | Name | None] = Field(
         default=None, description="Closes roads by street name or by area, from a given time"
     )
-    derived: dict[str, Any] | None = None  # what `compile` notes for the reader; it changes no answer
+    derived: dict[str, Any] | None = Field(
+        default=None, description="What `compile` notes for the reader. It changes no answer"
+    )
 
     @classmethod
     def long_form(cls, key: str, short: str) -> dict[str, object] | None:
