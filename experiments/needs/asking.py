@@ -22,6 +22,7 @@ _SHARE_FOR_THE_WHOLE, _SHARE_FOR_ANSWERS = 0.25, 0.7  # of the time left; the ta
 _FIRST_SECONDS, _GROWTH, _ROUNDS = 1.5, 3, 16  # of a trial, which starts afresh in each round
 _FIRST_TRIALS, _LEAST_SECONDS = 30, 0.1  # a short limit shortens the first round, so that so many fit
 _REPLAYS_FOR_A_PLAN = 3  # in a large town, a first plan takes as long as so many replays
+_DIVIDED_AFRESH = "in some rows a large group is divided afresh, to fit the trucks that can then fetch it"
 
 Question = Callable[[int], Iterator[Trial]]  # the trials of a round; each may depend on how the last went
 
@@ -130,6 +131,10 @@ def _answer(scenario: Scenario, cases: Cases, fleets: Fleets, delays: Delays, bu
     latest_proved = (is_any or failure == latest + 1) and (is_least or not latest)
     best = Status.OPTIMAL if cases.horizon is None else Status.OPTIMAL_WITHIN_HORIZON
     length = max(case.witness.length for case in (fewest, delays.at(latest)) if case.witness)
+    warnings = require_planning(scenario).warnings(cases.problem, length) or ()
+    shown = filter(None, [*map(fleets.best, fleets.sizes), *delays.rows])
+    if any(case.problem.groups != whole.problem.groups for case in shown):
+        warnings = (_DIVIDED_AFRESH, *warnings)
     found = Needs(
         name=scenario.name,
         path=scenario.path,
@@ -147,7 +152,7 @@ def _answer(scenario: Scenario, cases: Cases, fleets: Fleets, delays: Delays, bu
             _point(cases, size, 0, fleets.best(size), fleets.bound(size)) for size in fleets.sizes
         ),
         by_start=tuple(_point(cases, len(whole.fleet), one.delay, one, one.bound) for one in delays.rows),
-        warnings=require_planning(scenario).warnings(cases.problem, length) or (),
+        warnings=warnings,
         seconds=budget.elapsed,
         scenario=scenario,
     )

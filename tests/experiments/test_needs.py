@@ -103,6 +103,8 @@ def test_a_group_is_divided_for_a_smaller_fleet():
     people = [{"at": "a", "count": 8}, {"at": "b", "wheelchairs": 1}]
     found = emberplan.needs(star(people, [{"seats": 8}, {"seats": 3, "wheelchairs": 1}]))
     assert (found.fewest_trucks, found.latest_start, found.proved) == ([1], None, True)
+    assert "divided afresh" in found.warnings[0]
+    assert not emberplan.needs(TWO_HOMES).warnings
 
 
 def test_a_delay_that_fails_is_not_passed_over_for_a_longer_one_that_strands_the_truck():

@@ -1,11 +1,13 @@
 """emberplan needs"""
 
 import json
+from dataclasses import replace
+from typing import Annotated
 
-from typer import Exit
+from typer import Exit, Option
 
 from ...adapters.outputs.csv_files import table_of, write_csv
-from ...checking.settings import Settings
+from ...checking.settings import DEFAULT_TIME_LIMIT, Settings
 from ...checking.timed_loading import LoadingTooLongError, load_in_time
 from ...core.needs import Needs
 from ...core.results import PROVED_IMPOSSIBLE
@@ -21,10 +23,17 @@ from .output_files import OutputFiles
 from .watching import watching
 
 
-@options.with_settings("horizon", "time_limit", "seed")
+@options.with_settings("seed")
 def needs(
     file: options.File,
     *,
+    horizon: Annotated[
+        int | None,
+        Option(metavar="N", help="The turn by which every plan must end. Overrides the scenario's."),
+    ] = None,
+    time_limit: Annotated[
+        float, Option(metavar="SECONDS", help="For the whole command; 0 means none.")
+    ] = DEFAULT_TIME_LIMIT,
     settings: Settings,
     as_json: options.Json = False,
     csv: Csv = None,
@@ -33,13 +42,14 @@ def needs(
     """Find an evacuation's fewest trucks and latest start.
 
     Each loses no more than the whole fleet does on time, and is proved or has its bounds. Two tables give
-    the people lost with fewer trucks, and with a later start. Here the time limit is for the whole command.
+    the people lost with fewer trucks, and with a later start.
 
     \b
     Examples:
       emberplan needs ridge
       emberplan needs town-fleet --plot needs.png --csv needs.csv
     """
+    settings = replace(settings, horizon=horizon, time_limit=time_limit)
     if plot:
         check_plot_suffix(plot)
     try:

@@ -10,7 +10,6 @@ from ...core.results import PROVED_IMPOSSIBLE
 from ...domains.evacuation.rules import EvacuationProblem
 from ...domains.evacuation.time_words import time_of_day, when
 from ...domains.evacuation.titles import title
-from ...domains.evacuation.variants import dividing_fleets
 from .text import counted, counted_people, decimal, facts, printable, table
 
 CSV_HEADER = ("name", "varies", *(field.name for field in fields(NeedsPoint)))
@@ -160,5 +159,3 @@ def _notes(found: Needs) -> Iterator[str]:
         yield f"the plan found for the fewest trucks ends {ends}; --horizon sets a turn to be done by"
         if found.latest_start:
             yield "the latest start is for the whole fleet, not for the fewest trucks"
-    if dividing_fleets(problem):
-        yield "a group that fits none of the trucks at hand is divided afresh for them, as solve would do"
