@@ -34,6 +34,7 @@ from .marking.held_plans import PlanLike, as_json
 
 _SHARE_OF_SOLVER = 0.9  # of the time left; the rest is for undoing changes, and for the referee
 _LEAST_SECONDS_TO_STEADY = 0.5
+_FURTHER_REPLAYS = 2  # than in a solve: of the remainder's plan, and of carrying on
 
 
 def replan(
@@ -140,7 +141,10 @@ class Replanning:
     def _settings_for_solver(self) -> Settings:
         if not (limit := self._settings.time_limit):
             return self._settings
-        left = TimeLeft(max(_SHARE_OF_SOLVER * self._clock.remaining, 1e-3))
+        seconds = _SHARE_OF_SOLVER * self._clock.remaining
+        left = TimeLeft(
+            max(seconds - _FURTHER_REPLAYS * self.scenario.problem.replay_seconds, seconds / 2, 1e-3)
+        )
         left.whole = limit.whole if isinstance(limit, TimeLeft) else limit
         return replace(self._settings, time_limit=left)
 
@@ -155,19 +159,19 @@ class Replanning:
         if not (plans := [*solved, *carried_on]):
             nothing: dict[str, Any] = dict.fromkeys(("plan", "lost", "cost", "length", "lower_bound"))
             return replace(found, status=Status.UNKNOWN, **nothing)
-        clock = Budget(max(self._clock.remaining, _LEAST_SECONDS_TO_STEADY), interrupt=watcher.interrupt)
+        clock = Budget(max(self._clock.remaining / 2, _LEAST_SECONDS_TO_STEADY), interrupt=watcher.interrupt)
         with suppress(OutOfBudgetError):
             compiled = compiled_of(require_planning(self.scenario), rest.problem)
             steadying = Steadying(compiled, earlier, rest.history.length, self._horizon, clock)
             plans = [*map(steadying.steadied, plans)]
 
         def rank(plan: Plan) -> tuple[Score, int]:
-            score, trucks = referee.score(rest.problem, plan, self._horizon), changes.trucks_of(plan)
+            score, trucks = rest.score_of(plan), changes.trucks_of(plan)
             moved = sum(trucks.get(group) != truck for group, truck in changes.trucks_of(earlier).items())
             return replace(score, length=max(score.length, rest.history.length)), moved
 
         plan = min([*carried_on, *plans], key=rank)
-        score, solvers = referee.score(rest.problem, plan, self._horizon), score_of(found)
+        score, solvers = rest.score_of(plan), score_of(found)
         if is_proved(found) and solvers and score < solvers:
             raise SolverError(f"a legal plan refutes the proof by {found.method}")
         # A bound on the cost holds for the plans that lose no more than the solver's.

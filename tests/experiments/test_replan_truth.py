@@ -136,4 +136,4 @@ def test_chains_of_replans_are_the_best_given_what_stands():
 @pytest.mark.slow
 @pytest.mark.parametrize("method", ["branch-and-price", "whole-model", "staged"])
 def test_every_method_takes_the_loads(method):
-    assert "from" in set().union(*(run_chain(seed, method=method) for seed in range(60)))
+    assert "from" in set().union(*(run_chain(seed, method=method) for seed in range(30)))

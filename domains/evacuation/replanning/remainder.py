@@ -85,6 +85,14 @@ class Remainder:
 
         return tuple(tuple(day(truck)) for truck in range(len(self.trucks)))
 
+    def score_of(self, plan: Plan) -> Score:
+        """By the turns that a plan of `problem` states. The referee has the last word, on the whole plan."""
+        turns = {stop["group"]: stop["turn"] for day in plan for stop in day if "group" in stop}
+        weights = [group.weight for group in self.problem.groups]
+        distress = sum(weights[group] * turn for group, turn in turns.items())
+        lost = sum(weight for group, weight in enumerate(weights) if group not in turns)
+        return Score(Fraction(distress), max((day[-1]["turn"] for day in plan if day), default=0), lost)
+
     def timed(self, plan: Plan, horizon: int | None) -> Plan:
         """With its turns. Raises IllegalPlanError."""
         days = zip(plan, replay(self.problem, plan, horizon), strict=True)

@@ -21,6 +21,8 @@ def why_left(rest: Remainder, found: Result) -> dict[int, str]:
         for group, truck in rest.cut_off.items()
     }
     fetched = {stop.get("group") for day in found.plan for stop in day}
+    if fetched >= {*range(len(rest.groups))}:
+        return why
     received = sheltered(rest.problem, replay(rest.problem, found.plan)) if rest.trucks else []
     reason = reasons(rest.as_it_is, found, received) if rest.trucks else lambda _: _NO_TRUCK
     for at, group in enumerate(rest.groups):
