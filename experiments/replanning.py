@@ -25,8 +25,10 @@ from ..domains.evacuation import figures, referee
 from ..domains.evacuation.assumptions import warnings_of
 from ..domains.evacuation.replanning import changes
 from ..domains.evacuation.replanning.history import History
+from ..domains.evacuation.replanning.mending import mended
 from ..domains.evacuation.replanning.remainder import Remainder
 from ..domains.evacuation.replanning.request import Request, read_request
+from ..domains.evacuation.replanning.routes import Driver
 from ..domains.evacuation.replanning.steadying import Steadying
 from ..domains.evacuation.replanning.why import why_left, why_no_plan
 from ..domains.evacuation.rules import Plan
@@ -149,21 +151,25 @@ class Replanning:
         return replace(self._settings, time_limit=left)
 
     def _with_few_changes(self, rest: Remainder, found: Result, watcher: Watcher) -> Result:
-        """The best of the solver's plan and of carrying on, each with needless changes undone."""
+        """The best of the solver's plan, carrying on, and the earlier plan mended, with few changes."""
         earlier = rest.earlier_plan()
         solved = [found.plan] if found.plan is not None and (found.lost or 0) <= rest.weight else []
         try:
             carried_on = [rest.timed(earlier, self._horizon)]
         except IllegalPlanError:
             carried_on = []
-        if not (plans := [*solved, *carried_on]):
-            nothing: dict[str, Any] = dict.fromkeys(("plan", "lost", "cost", "length", "lower_bound"))
-            return replace(found, status=Status.UNKNOWN, **nothing)
+        plans = [*solved, *carried_on]
         clock = Budget(max(self._clock.remaining / 2, _LEAST_SECONDS_TO_STEADY), interrupt=watcher.interrupt)
         with suppress(OutOfBudgetError):
             compiled = compiled_of(require_planning(self.scenario), rest.problem)
-            steadying = Steadying(compiled, earlier, rest.history.length, self._horizon, clock)
-            plans = [*map(steadying.steadied, plans)]
+            driver = Driver(compiled, rest.history.length, self._horizon, clock)
+            own = mended(driver, earlier, clock)
+            if own and rest.score_of(own).lost <= (rest.weight if rest.problem.leave_behind else 0):
+                plans.append(own)
+            plans = [*map(Steadying(driver, earlier, clock).steadied, sorted(plans, key=rest.score_of))]
+        if not plans:
+            nothing: dict[str, Any] = dict.fromkeys(("plan", "lost", "cost", "length", "lower_bound"))
+            return replace(found, status=Status.UNKNOWN, **nothing)
 
         def rank(plan: Plan) -> tuple[Score, int]:
             score, trucks = rest.score_of(plan), changes.trucks_of(plan)

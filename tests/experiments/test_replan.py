@@ -194,6 +194,13 @@ def test_a_solver_that_is_stopped_leaves_the_earlier_plan():
     assert (result.lost_bound, result.lower_bound) == (0, result.cost)  # all have boarded, or are about to
 
 
+def test_a_solver_that_finds_nothing_leaves_the_earlier_plan_mended(monkeypatch):
+    nothing = emberplan.Result(name="", kind="evacuation", solver="astar", status=emberplan.Status.UNKNOWN)
+    monkeypatch.setattr("emberplan.experiments.replanning.solve_scenario", lambda *_: nothing)
+    result = emberplan.replan(TOWN, PLAN, at=10, broken=0)
+    assert (result.status, result.lost, result.cost, result.changed) == ("feasible", 0, 49, (0,))
+
+
 @pytest.mark.parametrize(
     ("town", "options", "words"),
     [
