@@ -46,9 +46,11 @@ def with_people(
     )
 
 
-def reasons(problem: EvacuationProblem, result: Result, received: Sequence[int]) -> Callable[[int], str]:
+def reasons(
+    problem: EvacuationProblem, result: Result, received: Sequence[int], *, are_busy: bool = False
+) -> Callable[[int], str]:
     """For the groups that are left behind by a plan whose shelters receive so many."""
-    obstacles = Obstacles(problem, result.horizon)
+    obstacles = Obstacles(problem, result.horizon, are_busy=are_busy)
     return lambda group: (
         obstacles.against_group(group) or _outweighed(problem, result, obstacles, group, received)
     )

@@ -15,7 +15,9 @@ _FULL = "every shelter that can be reached is full"
 
 
 class Obstacles:
-    def __init__(self, problem: EvacuationProblem, horizon: int | None) -> None:
+    def __init__(self, problem: EvacuationProblem, horizon: int | None, *, are_busy: bool = False) -> None:
+        """`are_busy` says that it is earlier work that keeps the trucks until they are ready."""
+        self._ready = "free" if are_busy else "ready"
         self._problem, self._horizon, self._roads = problem, horizon, road_map_of(problem)
         stranded = self._roads.stranded_trucks
         self._trucks = [truck for number, truck in enumerate(problem.trucks) if number not in stranded]
@@ -28,7 +30,7 @@ class Obstacles:
             return None
         against = self.against_getting_out(truck.at, truck.ready, 0)
         if against and truck.ready:
-            return f"it is ready {when(self._problem, truck.ready)}, and {against}"
+            return f"it is {self._ready} {when(self._problem, truck.ready)}, and {against}"
         return against
 
     def earliest_pickup(self, number: int) -> int | None:
@@ -101,7 +103,9 @@ class Obstacles:
             return f"every truck that has {_needs(group)} is stranded"
         if late := [truck.ready for truck in able if self._arrival(group, _all_ready([truck])) is not None]:
             trucks, first = self._only_trucks(group), moment(self._problem, min(late))
-            return f"{trucks} that could get there are not ready before {first}, too late for the roads"
+            late_trucks = f"{trucks} that could get there are not {self._ready} before {first}"
+            return f"{late_trucks}, too late for the roads"
+            )
         needs = _places(group) if self._arrival(group, seated) is not None else "the seats"
         return f"no open road leads there from a truck that has {needs}" + (
             " and is not stranded" if self._roads.stranded_trucks else ""
@@ -122,7 +126,7 @@ class Obstacles:
             causes.append(f"the only trucks with {_places(group)} cannot come before {comes}")
         elif any(truck.ready for truck in able) and self._would_save(group, _all_ready(able), boarding):
             causes.append(
-                f"{self._only_trucks(group)} that could save it are ready too late to come before {comes}"
+                f"{self._only_trucks(group)} that could save it are {self._ready} too late to come before {comes}"
             )
         if boarding > problem.boarding and self._would_save(group, able, problem.boarding):
             minutes = round(boarding * problem.turn_seconds / 60, 2)

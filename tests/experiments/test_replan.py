@@ -206,6 +206,7 @@ def test_a_solver_that_finds_nothing_leaves_the_earlier_plan_mended(monkeypatch)
     [
         (TOWN, {"at": 13}, "past the plan's end, on turn 12"),
         (TOWN, {"at": -1}, "whole number"),
+        (TOWN, {"at": "15:30"}, "before the clock's 15:50"),
         (TOWN, {"at": "soon"}, "whole number"),
         (TOWN | {"clock": None}, {"at": "16:00"}, "needs a 'clock'"),
         (TOWN, {"at": 3, "broken": "Lorry"}, r"no truck 'Lorry'; there are truck 0 \(Bus\)"),

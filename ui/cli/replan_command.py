@@ -1,6 +1,7 @@
 """emberplan replan"""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +22,7 @@ from .output_files import Exports, OutputFiles, as_outputs, draw
 from .watching import watching
 
 
-@options.with_settings("method", "horizon", "time_limit", "seed")
+@options.with_settings("time_limit", "seed")
 def replan(
     file: Annotated[
         str,
@@ -39,6 +40,12 @@ def replan(
         Option(metavar="TRUCK", help="The number or name of a truck that has broken down. May be repeated."),
     ] = None,
     solver: Annotated[str | None, Option(metavar="NAME", help="astar (the default) or cpsat.")] = None,
+    method: Annotated[
+        str | None, Option(metavar="NAME", help="a-star, branch-and-price, whole-model or staged.")
+    ] = None,
+    horizon: Annotated[
+        int | None, Option(metavar="N", help="The most turns, from turn 0. Overrides the scenario's.")
+    ] = None,
     settings: Settings,
     trace: Annotated[
         bool, Option("--trace", help="Show every road driven. With --json it goes to standard error.")
@@ -46,7 +53,14 @@ def replan(
     as_json: options.Json = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Also write the result here, as JSON.")] = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw it, as .png, .svg or .html.")] = None,
-    export: options.Exports = None,
+    export: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="FILE",
+            help="Also write the drivers' .csv, their sheets as .html, or .geojson, .gpkg or .gpx. "
+            "May be repeated.",
+        ),
+    ] = None,
 ) -> None:
     """Plan an evacuation anew in mid-course, and list the changes for each driver.
 
@@ -59,6 +73,7 @@ def replan(
       emberplan solve town-fleet --out plan.json
       emberplan replan town-fleet plan.json --at 16:00 --broken "School van" --out plan2.json
     """
+    settings = replace(settings, method=method, horizon=horizon)
     try:
         scenario, settings = load_in_time(file, settings, outputs=as_outputs(export, plot))
     except LoadingTooLongError as error:

@@ -9,7 +9,7 @@ from ...domains.evacuation.driving import road_map_of
 from ...domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Plan
 from ...domains.evacuation.time_words import time_after, time_of, when
 from ...domains.evacuation.timetable import Day, Entry, minutes_until_closed, timetable
-from ...domains.evacuation.titles import binding_fire, title
+from ...domains.evacuation.titles import binding_fire, place_title, title
 from .text import PAGE_WIDTH, counted, counted_people, printable, table
 from .words import View
 
@@ -107,7 +107,7 @@ def _cells(problem: EvacuationProblem, entry: Entry) -> dict[str, str]:
         _minutes(entry.road_spare_minutes),
         str(moved or "-"),
         *(str(fires.index(fire)) if fire else "-" for fire in (entry.fire, entry.road_fire)),
-        printable(entry.name or call.place),
+        printable(place_title(problem, call.place) if call.halt else entry.name or call.place),
     )
     return dict(zip(_HEADINGS, cells, strict=True))
 

@@ -50,7 +50,11 @@ def _orders(
             yield f"now fetches {entry.title} {when(problem, entry.call.ends)}{where}"
     for group in change.loses:
         truck = (result.people or ())[group]["truck"]
-        fate = "is left behind" if truck is None else f"goes with truck {truck}"
+        fate = (
+            "is left behind"
+            if truck is None
+            else f"goes with {title('truck', truck, problem.trucks[truck].name)}"
+        )
         yield f"no longer takes {title('group', group, group_name(problem.groups[group]))}, which {fate}"
     if change.other_stops and not (change.gains or change.loses) and onward:
         yield "has the same groups, in another order or with other calls at shelters"

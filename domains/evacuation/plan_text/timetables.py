@@ -38,6 +38,7 @@ def printed_entries(problem: EvacuationProblem, lines: Sequence[Line]) -> Iterat
             way = Way([Streets(road_map_of(problem), names, ",")], f"type the stops alone: {GRAMMAR.advice}")
             if stop[2] in HALTS:
                 place = re.split(" {2,}", line.raw)[-1]
+                place = place if place in problem.places else place.partition(" (")[0]  # its streets follow
                 yield Entry(Line(line.number, ""), way, {stop[2]: place, "turn": int(stop[1])} | done)
             else:
                 source = {"from": int(found[1])} if done and (found := _FROM_TRUCK.search(line.raw)) else {}

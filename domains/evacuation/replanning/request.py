@@ -8,10 +8,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from ....core.errors import ScenarioError
 from ....core.scenario import Scenario
-from ..clock import TimeOfDay, TurnOrTime, require_plain_turn, turn_of
+from ..clock import TimeOfDay, TurnOrTime, require_plain_turn, time_at, turn_of
 from ..plan_text import READER
 from ..rules import EvacuationProblem, Plan
-from ..time_words import turn_and_time
+from ..time_words import time_of, turn_and_time
 from ..titles import title
 
 _MOST_TRUCKS_LISTED = 12
@@ -58,7 +58,12 @@ def _turn(problem: EvacuationProblem, at: object) -> int:
         ) from None
     if isinstance(read, int) and problem.clock is not None:
         require_plain_turn(read, problem.clock, problem.turn_seconds)
-    return turn_of(read, problem.clock, problem.turn_seconds, rounds_up=True)
+    turn = turn_of(read, problem.clock, problem.turn_seconds, rounds_up=True)
+    if isinstance(read, TimeOfDay) and not turn and read.seconds != problem.clock:
+        raise ValueError(
+            f"{time_at(read.seconds, 0)} is before the clock's {time_of(problem, 0)}, when the plan begins"
+        )
+    return turn
 
 
 def _truck(problem: EvacuationProblem, given: object) -> int:

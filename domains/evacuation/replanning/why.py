@@ -24,10 +24,19 @@ def why_left(rest: Remainder, found: Result) -> dict[int, str]:
     if fetched >= {*range(len(rest.groups))}:
         return why
     received = sheltered(rest.problem, replay(rest.problem, found.plan)) if rest.trucks else []
-    reason = reasons(rest.as_it_is, found, received) if rest.trucks else lambda _: _NO_TRUCK
+    reason = (
+        reasons(rest.as_it_is, found, received, are_busy=history.at > 0)
+        if rest.trucks
+        else lambda _: _NO_TRUCK
+    )
     for at, group in enumerate(rest.groups):
-        if at not in fetched:
-            why[group] = f"{_waits(rest, group)}from {moment(history.problem, history.at)} on, {reason(at)}"
+        if at in fetched:
+            continue
+        deadline, now = rest.as_it_is.groups[at].deadline, moment(history.problem, history.at)
+        is_past = deadline is not None and deadline <= history.at
+        why[group] = _waits(rest, group) + (
+            f"its deadline has passed by {now}" if is_past else f"from {now} on, {reason(at)}"
+        )
     return why
 
 
@@ -46,7 +55,7 @@ def why_no_plan(rest: Remainder, horizon: int | None, *, is_proved: bool) -> str
         return f"{_NO_TRUCK}; {hint}"
     if not is_proved:
         return None
-    obstacles = Obstacles(rest.as_it_is, horizon)
+    obstacles = Obstacles(rest.as_it_is, horizon, are_busy=history.at > 0)
     for at, number in enumerate(rest.trucks):
         truck = history.trucks[number]
         heads, who = as_one(whole, truck.aboard).size, title("truck", number, truck.vehicle.name)
