@@ -105,7 +105,6 @@ class Obstacles:
             trucks, first = self._only_trucks(group), moment(self._problem, min(late))
             late_trucks = f"{trucks} that could get there are not {self._ready} before {first}"
             return f"{late_trucks}, too late for the roads"
-            )
         needs = _places(group) if self._arrival(group, seated) is not None else "the seats"
         return f"no open road leads there from a truck that has {needs}" + (
             " and is not stranded" if self._roads.stranded_trucks else ""
@@ -126,7 +125,8 @@ class Obstacles:
             causes.append(f"the only trucks with {_places(group)} cannot come before {comes}")
         elif any(truck.ready for truck in able) and self._would_save(group, _all_ready(able), boarding):
             causes.append(
-                f"{self._only_trucks(group)} that could save it are {self._ready} too late to come before {comes}"
+                f"{self._only_trucks(group)} that could save it are {self._ready} too late "
+                f"to come before {comes}"
             )
         if boarding > problem.boarding and self._would_save(group, able, problem.boarding):
             minutes = round(boarding * problem.turn_seconds / 60, 2)
