@@ -57,7 +57,7 @@ def prove_tour(
     people, latest = np.flatnonzero(~problem.out_of_reach(best.horizon)), problem.latest(best.horizon)
     bound, count = TourBound(problem, people, budget), len(people)
     centre = bound.first_prices(best.routes)
-    ascent, routes = Ascent(centre, 0.3 * float(centre.std()) + 1), deque[list[int]](maxlen=count)
+    ascent, routes = Ascent(centre, 0.3 * float(centre[:count].std()) + 1), deque[list[int]](maxlen=count)
     highest, proved, labels, width = -NEVER, 0, 0, _FIRST_WIDTH
     widest = min(_MOST_BEGINNINGS // count, _WIDEST)
 
@@ -68,7 +68,7 @@ def prove_tour(
         labels += priced.chains.starts.item(-1)
         if priced.value > highest:
             centre, highest = prices, priced.value
-        return np.array(1 - np.bincount(priced.route, minlength=count), np.float64)
+        return bound.slope(priced.route, prices)
 
     def cost() -> int:
         assert best.score

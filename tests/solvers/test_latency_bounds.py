@@ -14,7 +14,8 @@ from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.solvers.branch_and_price import search, single_tour
 from emberplan.solvers.routing import ng_sets
 from emberplan.solvers.routing.evacuation.model import EvacuationModel
-from emberplan.solvers.routing.latency import relaxation
+from emberplan.solvers.routing.latency import clusters, relaxation
+from emberplan.solvers.routing.latency.ascent import Ascent
 from emberplan.solvers.routing.latency.tours import list_tours
 
 
@@ -69,10 +70,13 @@ def test_any_prices_bound_the_cost_and_the_search_finds_the_best_tour(monkeypatc
         monkeypatch.setattr(relaxation, "_MOST_LEVELS", 6)
         monkeypatch.setattr(relaxation, "_WIDTH", 2)
         monkeypatch.setattr(ng_sets, "_FIRST_SIZE", 2)
+    monkeypatch.setattr(clusters, "_FEWEST", 2)
+    monkeypatch.setattr(clusters, "_REMOTE", -1)
     dice, tried, cut_short = np.random.default_rng(0), 0, 0
     for town, model, people, (_, cost, length) in lone_truck_towns(90):
         bound, latest = relaxation.TourBound(model, people, Budget()), model.latest(town.get("horizon"))
-        priced = bound.at(bound.first_prices([]) * dice.uniform(-0.5, 3, len(people)))
+        prices = bound.first_prices([])
+        priced = bound.at((prices + 5) * dice.uniform(-0.5, 3, len(prices)))
         assert priced.value <= cost
         listed = list_tours(model, bound, priced, latest, (cost, length + 1), 1000, Budget())
         found = model.task.score(model.plan_along([listed.best]))
@@ -84,6 +88,57 @@ def test_any_prices_bound_the_cost_and_the_search_finds_the_best_tour(monkeypatc
         tried += 1
     assert tried > 25
     assert cut_short
+
+
+def hamlets(seed, sizes):
+    """Clusters far apart."""
+    dice = np.random.default_rng(seed)
+    centres = np.repeat(dice.uniform(0, 1000, (len(sizes), 2)), sizes, axis=0)
+    spots = np.vstack((np.full((2, 2), 500), dice.normal(centres, 20)))
+    town = cities(seed, sum(sizes))
+    for road, (one, other) in zip(town["roads"], combinations(spots, 2), strict=True):
+        road["seconds"] = int(np.linalg.norm(one - other)) + 1
+    return town
+
+
+def test_the_clusters_penalties_never_lift_a_bound_above_the_best_tour(monkeypatch):
+    monkeypatch.setattr(clusters, "_FEWEST", 2)
+    monkeypatch.setattr(ng_sets, "_FIRST_SIZE", 2)
+    dice = np.random.default_rng(0)
+    for seed in range(4):
+        model = model_of(hamlets(seed, (3, 2, 2)))
+        bound, (cost, length) = relaxation.TourBound(model, np.arange(7), Budget()), best_order(model)
+        assert len(bound.clusters.members) >= 3
+
+        def slope_at(prices, bound=bound, model=model, cost=cost, length=length):
+            priced = bound.at(prices)
+            assert priced.value <= cost
+            if dice.random() < 0.2:
+                listed = list_tours(
+                    model, bound, priced, model.latest(None), (cost, length + 1), 999, Budget()
+                )
+                assert model.task.score(model.plan_along([listed.best])).cost == cost
+            return bound.slope(priced.route, prices)
+
+        Ascent(bound.first_prices([]), 200).climb(slope_at, 25)
+
+
+def test_the_clusters_penalties_lift_the_bound(monkeypatch):
+    model = model_of(hamlets(0, (10, 10, 10)))
+
+    def highest():
+        bound, values = relaxation.TourBound(model, np.arange(30), Budget()), []
+
+        def slope_at(prices):
+            values.append((priced := bound.at(prices)).value)
+            return bound.slope(priced.route, prices)
+
+        Ascent(bound.first_prices([]), 500).climb(slope_at, 60)
+        return max(values)
+
+    with_penalties = highest()
+    monkeypatch.setattr(clusters, "_FEWEST", 99)
+    assert with_penalties > 1.05 * highest()
 
 
 def test_tours_that_tie_are_told_apart_by_their_length_with_no_tree(monkeypatch):

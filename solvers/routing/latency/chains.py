@@ -14,13 +14,14 @@ from ....domains.loads import fits
 from ..fronts import COST, LINK, LOAD, MEMORY, NO_LINK, insert, put
 from ..ng_sets import NgSets
 from ..reduced_costs import FORBIDDEN
+from .clusters import Tariff
 
 _STEPS_PER_SLICE = 500_000_000  # at the very most
 PERSON = 4  # of a label, after the fields of a `Way`. Its load is that of its first trip
 
 
 class Town(NamedTuple):
-    """For the trucks of one capacity. Its people are numbered afresh, and all have some weight."""
+    """Its people are numbered afresh, and all have some weight."""
 
     weights: Ints
     demands: Ints
@@ -30,11 +31,11 @@ class Town(NamedTuple):
     to_shelter: Ints  # by person and shelter; no shelters if the truck never has to unload
     from_shelter: Ints  # by shelter and person
     scale: int  # what a unit of weight pays for a turn
-    is_alone: bool  # whether one route fetches everybody. If not, a route never ends in a chain that loses
+    shared: Ints  # as in `Clusters`
 
 
 class Chains(NamedTuple):
-    """A chain pays for its legs, and earns its people's prices. Its *level* is the weight of them all."""
+    """A chain pays for its legs, and what the tariff asks. Its *level* is the weight of them all."""
 
     labels: Ints
     starts: Ints  # by `level * people + person`: the first of those labels, which come cheapest first
@@ -53,7 +54,7 @@ class _Job(NamedTuple):
     town: Town
     bit_of: Ints
     kept: Ints
-    prices: Ints
+    tariff: Tariff
     chains: Chains
     front: Ints
     is_rough: bool
@@ -66,12 +67,12 @@ class WeightLabelling:
         self.town, self._ng_sets, self._budget = town, ng_sets, budget
         self._labels = np.empty((1 << 12, 5), np.int64)
 
-    def cheapest(self, prices: Ints, levels: int, width: int, *, roughly: bool) -> Chains:
+    def cheapest(self, tariff: Tariff, width: int, *, roughly: bool) -> Chains:
         """Valid until the next search.
 
         The last of `width` labels forgets its past and its load. `roughly` it does not, and is no bound.
         """
-        people, ng_sets = len(prices), self._ng_sets
+        (levels, people), ng_sets = tariff.visits.shape, self._ng_sets
         label_upward = _label_upward.sized(levels * people**4, self._budget)  # for it is often repeated
         starts, least = np.zeros(levels * people + 1, np.int64), np.full((levels, people), FORBIDDEN)
         front, floors = np.empty((width + 1, 4), np.int64), np.full(levels, FORBIDDEN)
@@ -84,7 +85,7 @@ class WeightLabelling:
                 self._labels = np.resize(self._labels, (most * 3 // 2, 5))
             chains = Chains(self._labels, starts, least)
             job = _Job(
-                self.town, ng_sets.bit_of, ng_sets.kept, prices, chains, front, roughly, floors, onward
+                self.town, ng_sets.bit_of, ng_sets.kept, tariff, chains, front, roughly, floors, onward
             )
             label_upward(job, level, end)
             level = end
@@ -94,14 +95,15 @@ class WeightLabelling:
 @Kernel
 def _label_upward(job: _Job, first: int, end: int) -> None:
     """These levels."""
-    town, _, _, prices, (labels, starts, least), front, _, floors, onward = job
+    town, _, _, tariff, (labels, starts, least), front, _, floors, onward = job
     people = least.shape[1]
     used = starts[first * people]
     for level in range(first, end):
         for person in range(people):
             size = _find_ways_on(job, person, level - town.weights[person])
             for slot in range(size):
-                cost, load = front[slot, COST] - prices[person], front[slot, LOAD] + town.demands[person]
+                cost = front[slot, COST] + tariff.visits[level, person]
+                load = front[slot, LOAD] + town.demands[person]
                 put(labels, used + slot, (cost, front[slot, MEMORY], load, front[slot, LINK]))
                 labels[used + slot, PERSON] = person
             if size:
@@ -118,12 +120,12 @@ def _label_upward(job: _Job, first: int, end: int) -> None:
 def _find_ways_on(job: _Job, person: int, behind: int) -> int:
     """Fill the front with the ways to go on to so much weight, unloading first or not. Returns its size."""
     town, least, floors, onward, size = job.town, job.chains.least, job.floors, job.onward, 0
-    ceiling, rate = FORBIDDEN // 2 if town.is_alone else 0, town.scale * behind
+    ceiling, rate = FORBIDDEN // 2, town.scale * behind
     if behind < 0 or not fits(town.demands[person], town.capacity, town.guards):
         return 0
     if not behind:
         put(job.front, 0, (0, job.bit_of[person, person], 0, NO_LINK))
-        return int(town.is_alone or job.prices[person] > 0)
+        return 1
     for shelter in range(len(town.from_shelter) if floors[behind] < FORBIDDEN else 0):
         for rank in range(least.shape[1] if town.to_shelter[person, shelter] < FAR else 0):
             other = onward[behind, shelter, rank]
@@ -131,13 +133,15 @@ def _find_ways_on(job: _Job, person: int, behind: int) -> int:
             if least[behind, other] + fare >= ceiling:
                 break
             if other != person:
+                fare += job.tariff.legs[behind, town.shared[person, other]]
                 size, ceiling = _extend(job, person, (behind, other, fare, 0), size, ceiling)
     for rank in range(town.arcs.shape[1]):
         other, drive = town.arcs[person, rank, 0], town.arcs[person, rank, 1]
         if drive >= FAR or floors[behind] + drive * rate >= ceiling:
             break
-        if least[behind, other] + drive * rate < ceiling:
-            size, ceiling = _extend(job, person, (behind, other, drive * rate, -1), size, ceiling)
+        fare = drive * rate + job.tariff.legs[behind, town.shared[person, other]]
+        if least[behind, other] + fare < ceiling:
+            size, ceiling = _extend(job, person, (behind, other, fare, -1), size, ceiling)
     return size
 
 

@@ -14,6 +14,7 @@ from ..model import RoutingModel
 from ..ng_sets import NgSets
 from ..reduced_costs import FORBIDDEN
 from .chains import Chains, Town, WeightLabelling
+from .clusters import Clusters, Tariff
 
 _MOST_STEPS = 30_000_000  # levels x people x people: beyond it the weights are rounded down
 _MOST_LEVELS = 4000
@@ -25,6 +26,7 @@ _WIDER = 1.15  # the rough width, each time that the ng-sets grow
 class Priced(NamedTuple):
     value: int  # in grains
     prices: Ints
+    tariff: Tariff
     chains: Chains
     route: list[int]  # the cheapest
 
@@ -43,6 +45,7 @@ class TourBound:
         shelters = np.array(model.shelters if scarce else [], np.int64)
         self._firsts = model.first_pickups[0, people]
         self.ng_sets = NgSets(drives)
+        self.clusters = Clusters(drives, np.array(weights, np.int64))
         np.fill_diagonal(drives, FAR)
         self.town = Town(
             np.array(weights, np.int64),
@@ -53,20 +56,28 @@ class TourBound:
             shortest[np.ix_(people, shelters)],
             shortest[np.ix_(shelters, people)],
             min(FORBIDDEN // (16 * FAR * self._levels**2), 1 << 12),
-            True,
+            self.clusters.shared,
         )
         self._labelling = WeightLabelling(self.town, self.ng_sets, budget)
         self._rough_width = float(_ROUGH_WIDTH)
 
     def first_prices(self, routes: Sequence[Column]) -> Floats:
-        """What each adds to a real route: their own wait, and a leg for all who come later."""
+        """What each adds to a real route: their own wait, and a leg for all who come later.
+
+        The clusters' penalties follow the people's prices.
+        """
         known = dict(stop for route in routes for stop in route.stops)
         turns = np.array(list(map(known.get, self.people.tolist(), self._firsts.tolist())))
         order, weights = turns.argsort(), self.town.weights
         prices = np.array(weights * turns, np.float64)
         legs = self.town.arcs[:, :2, 1].clip(max=turns.max()).mean(axis=1)
         prices[order] += weights[order][::-1].cumsum()[::-1] * legs[order]
-        return prices
+        return np.append(prices, self.clusters.first_penalties)
+
+    def slope(self, route: Sequence[int], wanted: Floats) -> Floats:
+        """At the prices that made this route the cheapest."""
+        count = len(self.people)
+        return np.append(1 - np.bincount(route, minlength=count), self.clusters.slope(route, wanted[count:]))
 
     def forbid_cycles(self, routes: Iterable[Sequence[int]]) -> bool:
         """False if the ng-sets could not grow."""
@@ -76,15 +87,16 @@ class TourBound:
     def at(self, wanted: Floats, *, roughly: bool = False) -> Priced:
         """`roughly`, the value is only an estimate, which may be too high."""
         scale, most = self.town.scale, FORBIDDEN // (16 * self._levels)
-        prices = np.clip(wanted * scale, -most, most).astype(np.int64)
+        prices = np.clip(wanted[: len(self.people)] * scale, -most, most).astype(np.int64)
+        tariff = self.clusters.tariff(prices, wanted[len(prices) :] * scale, most)
         width = int(
             min(self._rough_width if roughly else _WIDTH, _WIDTH, _MOST_LABELS / (self._levels * len(prices)))
         )
-        chains = self._labelling.cheapest(prices, self._levels, width, roughly=roughly)
+        chains = self._labelling.cheapest(tariff, width, roughly=roughly)
         routes = chains.least[-1] + self._firsts * (scale * (self._levels - 1))
         first = int(routes.argmin())
         value = -(-self.unit * (routes.item(first) + sum(prices.tolist())) // scale)
-        return Priced(value, prices, chains, chains.people_along(self._levels - 1, first))
+        return Priced(value, prices, tariff, chains, chains.people_along(self._levels - 1, first))
 
 
 def _rounded_down(rates: Sequence[int], most: int) -> tuple[int, list[int]]:

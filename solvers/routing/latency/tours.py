@@ -52,6 +52,8 @@ class _Facts(NamedTuple):
     rates: Ints
     unit: int
     prices: Ints
+    members: Ints  # by cluster and person
+    sums: Ints  # as in `Tariff`
     chains: Chains
     bit_of: Ints
     hashes: Ints
@@ -80,6 +82,8 @@ def list_tours(
         bound.rates,
         bound.unit,
         priced.prices,
+        bound.clusters.members,
+        priced.tariff.sums,
         priced.chains,
         bound.ng_sets.bit_of,
         hashes_for(people),
@@ -133,6 +137,7 @@ def _extend_tours(
 ) -> tuple[int, int]:
     """Returns how many beginnings are now made, and the first parent for whose there was no room."""
     town, legs, people = facts.town, facts.legs, len(facts.rates)
+    refunds = np.empty(people, np.int64)
     for parent in range(parents[0], parents[1]):
         if count + 2 * people > len(made):
             return count, parent
@@ -143,19 +148,20 @@ def _extend_tours(
                 level, rate = level + town.weights[person], rate + facts.rates[person]
                 prices, code = prices + facts.prices[person], code ^ facts.hashes[person, 0]
                 turns += facts.approaches[person]
+        _note_refunds(facts, fetched, level, prices, refunds)
         origin, turn = facts.stops[own[LAST]], own[TURN]
         for person in range(people):
-            least = facts.chains.least[level, person]
+            least, refund = facts.chains.least[level, person], refunds[person]
             if has(fetched, person) or least >= FORBIDDEN:
                 continue
             for unloads in range(2 if own[ABOARD] else 1):
                 aboard = 0 if unloads else own[ABOARD]
                 arrives, shelter = next_pickup(legs, origin, turn, facts.stops[person], unloads)
                 spent = own[SPENT] + (min(arrives, FAR) - turn) * rate
-                if arrives > facts.latest[person] or spent + _in_grains(facts, least + prices) > ceiling:
+                if arrives > facts.latest[person] or spent + _in_grains(facts, least + refund) > ceiling:
                     continue
                 rest = _cheapest_rest(facts, fetched, (level, person), town.capacity - aboard)
-                bound = max(spent + _in_grains(facts, rest + prices), own[BOUND])
+                bound = max(spent + _in_grains(facts, rest + refund), own[BOUND])
                 is_longer = arrives + turns - facts.approaches[person] >= facts.last_pickup
                 if rest < FORBIDDEN and bound + is_longer <= ceiling:
                     new = made[count]
@@ -165,6 +171,24 @@ def _extend_tours(
                         made, count, code ^ facts.hashes[person, 1], by_hash, layer, town.guards
                     )
     return count, parents[1]
+
+
+@inlined_helper
+def _note_refunds(facts: _Facts, fetched: Ints, level: int, prices: int, refunds: Ints) -> None:
+    """By the next person: the prices of those who wait, and what a chain earns too much for entering there.
+
+    That stay in a cluster can cover only the weight that still waits in it.
+    """
+    for person in range(len(refunds)):
+        refunds[person] = prices
+    for cluster in range(len(facts.members)):
+        whole = waiting = 0
+        for person in range(len(refunds)):
+            weight = facts.town.weights[person] * facts.members[cluster, person]
+            whole, waiting = whole + weight, waiting + weight * (not has(fetched, person))
+        unearned = facts.sums[level - waiting, cluster] - facts.sums[max(level - whole, 0), cluster]
+        for person in range(len(refunds)):
+            refunds[person] += unearned * facts.members[cluster, person]
 
 
 @inlined_helper
