@@ -14,6 +14,7 @@ from emberplan.domains.evacuation.generating import RULES
 from emberplan.domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Shelter, Truck
 
 FAMILIES = ("plain", "fleet", "early", "clock", "everybody")
+LARGER = ("several", "one")  # trucks
 
 
 def draw(number: int, has_fleet: bool = False) -> tuple[str, emberplan.Scenario, int | None]:
@@ -81,6 +82,24 @@ def try_town(
     return evidence.try_scenario(*draw(number, has_fleet), time_limit, methods)
 
 
+def try_larger_town(number: int, time_limit: float, methods: Iterable[str] = ()) -> evidence.Trial:
+    """Large enough for one truck's tour, and for listing routes, to come into play."""
+    dice = Dice(f"larger town {number}")
+    trucks = 1 if number % 2 else 2 + dice.below(3)
+    [town] = emberplan.generate(
+        "evacuation",
+        seed=number,
+        size=dice.pick((5, 7)),
+        trucks=trucks,
+        people=8 + dice.below(6) if trucks == 1 else 14 + dice.below(8),
+        seats=200 if trucks == 1 else dice.pick((6, 9)),
+        shelters=1 + dice.below(2),
+        fire=dice.pick((0, 0.3, 0.6, 1)),
+    )
+    short = None if dice.below(4) else dice.below(4)
+    return evidence.try_scenario(LARGER[number % 2], town, short, time_limit, methods)
+
+
 def main(arguments: list[str] | None = None) -> int:
     parser = evidence.parser_for(__doc__)
     parser.add_argument(
@@ -88,7 +107,13 @@ def main(arguments: list[str] | None = None) -> int:
         action="store_true",
         help="mix wheelchairs, slow boarders, late trucks and shelters that fill",
     )
+    parser.add_argument(
+        "--larger", action="store_true", help="8 to 21 groups, by branch-and-price and staged"
+    )
     options = parser.parse_args(arguments)
+    if options.larger:
+        options.methods = ["branch-and-price", "staged"]
+        return evidence.run(try_larger_town, LARGER, options)
     return evidence.run(partial(try_town, has_fleet=options.fleets), FAMILIES, options)
 
 
