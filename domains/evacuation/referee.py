@@ -1,5 +1,6 @@
 """Replays an evacuation plan on the scenario's own roads. Its messages count from 0, as plans do."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
@@ -272,10 +273,10 @@ class _Referee:
                 yield worst
 
     def _closing(self, stretch: Stretch) -> str:
-        times = self._roads.closing_of(stretch.side), stretch.arrives
-        closes, arrives = (_second(self._problem, max(time, 0)) for time in times)
+        closes = _instant(self._problem, max(self._roads.closing_of(stretch.side), 0), math.floor)
+        arrives = _instant(self._problem, stretch.arrives, math.ceil)
         road = road_title(self._problem.roads[stretch.road])
-        return f"{road} closes at second {closes}, and the truck would reach its end at {arrives}"
+        return f"{road} closes at {closes}, and the truck would reach its end at {arrives}"
 
     def _report_road(self, rule: Rule, message: str, leg: _Leg, stretch: Stretch) -> None:
         turn = -(-stretch.arrives // self._tick)
@@ -317,9 +318,9 @@ def _excesses(truck: Truck, seated: int, wheelchairs: int) -> Iterator[tuple[Rul
         yield "seats", seated - truck.seats, f"{people} in {truck.seats} seats{beside}"
 
 
-def _second(problem: EvacuationProblem, milliseconds: int) -> str:
-    of_day = "" if problem.clock is None else f" ({time_after(problem, milliseconds // MILLISECONDS)})"
-    return f"{milliseconds / MILLISECONDS:,.10g}{of_day}"
+def _instant(problem: EvacuationProblem, milliseconds: int, rounded: Callable[[float], int]) -> str:
+    seconds = milliseconds / MILLISECONDS
+    return f"second {seconds:,.10g}" if problem.clock is None else time_after(problem, rounded(seconds))
 
 
 def destination(

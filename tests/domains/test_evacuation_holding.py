@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from collections import Counter
 from itertools import count
 from pathlib import Path
@@ -270,3 +271,19 @@ def test_a_replay_that_is_stopped_says_so():
     holding = examine(problem, [IN_ORDER], None, Budget(1e-9))
     assert len(holding.breaches) == 1
     assert "not listed" in holding.unfinished
+
+
+def test_a_truck_that_is_a_moment_late_is_seen_to_be_late_by_the_clock(cli):
+    town = {
+        "kind": "evacuation",
+        "clock": "15:50",
+        "roads": [{"from": "farm", "to": "hall", "seconds": 60.4, "closes": 120.2}],
+        "people": ["farm"],
+        "trucks": ["farm"],
+        "shelters": ["hall"],
+    }
+    Path("town.json").write_text(json.dumps(town))
+    Path("plan.txt").write_text("group 0, shelter 0")
+    printed = cli("verify", "town.json", "plan.txt").out
+    assert re.findall(r"\d\d:\d\d:\d\d", printed) == ["15:52:00", "15:52:01"]
+    assert "0.1 min" in printed

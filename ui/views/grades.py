@@ -38,7 +38,8 @@ def grade_lines(
         if grade.holding and (lines := list(holding_lines(grade.holding))):
             yield from (f"{printable(grade.path)}:", *(f"  {line}".rstrip() for line in lines), "")
     yield best_line(best)
-    if was_brief and best.status not in PROVED_BEST | PROVED_IMPOSSIBLE:
+    lacks_gaps = any(grade.cost is not None for grade in grades)
+    if was_brief and lacks_gaps and best.status not in PROVED_BEST | PROVED_IMPOSSIBLE:
         yield "A scenario of this size is solved only briefly, unless --time-limit is given."
     yield f"{counted(len(grades), 'plan')}: {tally(grades)}"
     for warning in dict.fromkeys(warning for grade in grades for warning in grade.warnings or ()):

@@ -1,5 +1,6 @@
 """What `verify` prints of an evacuation plan: its breaches, or what it can stand."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import get_args
@@ -40,7 +41,7 @@ def _row(breach: Breach) -> tuple[str, ...]:
 
 def _amount(breach: Breach) -> str:
     if breach.minutes is not None:
-        return f"{breach.minutes:,.10g} min"
+        return f"{math.ceil(round(10 * breach.minutes, 1)) / 10:,.1f} min"
     if not breach.people or breach.rule in ("unknown-way", "no-open-way"):
         return ""
     return f"{breach.people:,} {'person' if breach.people == 1 else 'people'}"
