@@ -141,3 +141,32 @@ def test_sheets_replace_sheets_and_need_a_plan(cli):
     finished = cli("solve", "ridge", "--horizon", 1, "--export", "none.html")
     assert "no plan" in finished.err
     assert not Path("none.html").exists()
+
+
+def test_a_new_sheet_lists_the_changes_and_sends_the_driver_to_the_broken_truck(page, tmp_path):
+    town = {
+        "kind": "evacuation",
+        "clock": "15:50",
+        "roads": [
+            {"from": "farm", "to": "bridge", "seconds": 120},
+            {"from": "bridge", "to": "hall", "seconds": 600},
+        ],
+        "people": [{"at": "farm", "name": "Dairy"}],
+        "trucks": [
+            {"at": "farm", "name": "Bus"},
+            {"at": "hall", "name": "Van"},
+            {"at": "hall", "name": "Spare", "ready": 60},
+        ],
+        "shelters": ["hall"],
+    }
+    emberplan.replan(town, emberplan.solve(town), at=5, broken="Bus").export(tmp_path / "sheets.html")
+    page.goto((tmp_path / "sheets.html").as_uri())
+    bus, van, spare = page.locator(".driver").all()
+    assert cells(bus.locator(".stop"))[-1][1] == "15:55"
+    pickup = van.locator(".stop:has(.mark.group)")
+    goal = pickup.locator(".who > b").inner_text()
+    assert ("Bus" in goal, "bridge" in goal, "Dairy" in goal) == (True, True, False)
+    assert "Dairy" in pickup.locator(".facts").inner_text()
+    changes = [sheet.locator(".changes").inner_text() for sheet in (bus, van, spare)]
+    assert ["Dairy" in text for text in changes] == [True, True, False]
+    assert "Van" in changes[0]

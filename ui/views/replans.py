@@ -15,7 +15,7 @@ def change_lines(problem: EvacuationProblem, result: ReplanResult) -> Iterator[s
     if result.plan is None:
         return
     yield f"Changes from {moment(problem, result.at)}"
-    changes = {change.truck: change for change in result.drivers}
+    changes = {change.truck for change in result.drivers}
     for truck, day in enumerate(timetable(problem, result.plan)):
         who = printable(title("Truck", truck, problem.trucks[truck].name))
         fate = "broken down" if truck in result.broken else "cut off" if truck in result.cut_off else None
@@ -27,9 +27,14 @@ def change_lines(problem: EvacuationProblem, result: ReplanResult) -> Iterator[s
             else "no change"
         )
         yield printable(f"{who}: {about or ''}".rstrip())
-        if truck in changes:
-            yield from (printable(f"  {line}") for line in _orders(problem, result, changes[truck], day))
+        yield from (printable(f"  {line}") for line in changes_for(problem, result, truck, day))
     yield ""
+
+
+def changes_for(problem: EvacuationProblem, result: ReplanResult, truck: int, day: Day) -> list[str]:
+    """Empty if the truck's day is as it was."""
+    own = (change for change in result.drivers if change.truck == truck)
+    return [line for change in own for line in _orders(problem, result, change, day)]
 
 
 def change_facts(result: ReplanResult) -> Iterator[tuple[str, str]]:

@@ -20,7 +20,7 @@ _STATIC = Path(__file__).parent / "static"
 
 def sheets(problem: EvacuationProblem, result: Result) -> str:
     days, now, words = timetable(problem, result.plan), done_until(result), RoadWords(problem)
-    drivers = [sheet_of(problem, truck, day, now, words) for truck, day in enumerate(days)]
+    drivers = [sheet_of(problem, result, truck, day, words) for truck, day in enumerate(days)]
     maps = WayMaps(problem, days, now)
     templates = Environment(
         loader=FileSystemLoader(_STATIC),

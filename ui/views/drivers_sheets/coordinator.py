@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ....core.replans import done_until
+from ....core.replans import ReplanResult, done_until
 from ....core.results import Result
 from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import EvacuationProblem
@@ -11,6 +11,7 @@ from ....domains.evacuation.time_words import time_of
 from ....domains.evacuation.timetable import Day, whereabouts
 from ....domains.evacuation.titles import title
 from ..evacuation import in_wheelchairs
+from ..replans import change_facts
 from ..solution import summary
 from ..text import counted
 from .driver import closing_time, first_to_close, place_words, why_idle
@@ -42,8 +43,9 @@ def overview(problem: EvacuationProblem, result: Result, days: Sequence[Day], wo
     saved = sum(group["count"] for group in result.people or () if group["truck"] is not None)
     outcome = f"{saved:,} of {everybody:,} people reach a shelter"
     outcome += f"; the last unloading ends at {time_of(problem, result.length)}" if result.length else ""
+    changed = change_facts(result) if isinstance(result, ReplanResult) else ()
     return Overview(
-        facts=[("Outcome", outcome), *(fact for fact in summary(result) if fact[0] in _FACTS)],
+        facts=[("Outcome", outcome), *changed, *(fact for fact in summary(result) if fact[0] in _FACTS)],
         left_behind=list(_left_behind(problem, result, days)),
         shelters=shelters,
         shelters_unlisted=len(problem.shelters) - len(shelters),

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ....core.replans import ReplanResult, done_until
+from ....core.results import Result
 from ....domains.evacuation.calls import deadline_of
 from ....domains.evacuation.driving import Stretch, road_map_of
 from ....domains.evacuation.geography import Position
@@ -10,8 +12,9 @@ from ....domains.evacuation.road_words import RoadWords
 from ....domains.evacuation.rules import MILLISECONDS, EvacuationProblem, Road
 from ....domains.evacuation.time_words import time_after, time_of
 from ....domains.evacuation.timetable import Day, Entry, minutes_until_closed
-from ....domains.evacuation.titles import binding_fire, road_title, title
+from ....domains.evacuation.titles import binding_fire, group_name, place_title, road_title, title
 from ..evacuation import origin_of_time
+from ..replans import changes_for
 from ..text import counted, counted_people
 
 _LEAST_WALK_TOLD = 25  # metres
@@ -51,12 +54,13 @@ class Sheet(NamedTuple):
     leaves: str
     idle: str  # why it has no stops
     ending: str  # if it is not at a shelter
+    changes: str  # since the sheet that this one replaces
     closings: list[tuple[str, str]]
     stops: list[StopRow]
 
 
-def sheet_of(problem: EvacuationProblem, number: int, day: Day, now: int, words: RoadWords) -> Sheet:
-    truck = problem.trucks[number]
+def sheet_of(problem: EvacuationProblem, result: Result, number: int, day: Day, words: RoadWords) -> Sheet:
+    truck, now = problem.trucks[number], done_until(result)
     seats = truck.seats is not None and counted(truck.seats, "seat")
     places = truck.wheelchairs > 0 and counted(truck.wheelchairs, "wheelchair place")
     start = problem.geography.trucks[number] if problem.geography else None
@@ -67,6 +71,7 @@ def sheet_of(problem: EvacuationProblem, number: int, day: Day, now: int, words:
         leaves=time_of(problem, truck.ready),
         idle="" if day else why_idle(problem, number),
         ending=_ending(problem, day[-1]) if day else "",
+        changes=_changes(problem, result, number, day),
         closings=list(_closings(problem, day, now, words)),
         stops=[
             _row(problem, order, entry, entry.call.ends <= now) for order, entry in enumerate(day, start=1)
@@ -135,6 +140,12 @@ def _ending(problem: EvacuationProblem, last: Entry) -> str:
     return f"This truck is cut off{aboard}: the plan takes it to no shelter."
 
 
+def _changes(problem: EvacuationProblem, result: Result, truck: int, day: Day) -> str:
+    if not isinstance(result, ReplanResult):
+        return ""
+    return "; ".join(changes_for(problem, result, truck, day)) or "none" * (truck not in result.broken)
+
+
 def _closings(problem: EvacuationProblem, day: Day, now: int, words: RoadWords) -> Iterator[tuple[str, str]]:
     """The road that closes first may be long behind the truck when a later one is tight."""
     if (first := first_to_close(problem, day, now)) is None:
@@ -158,15 +169,19 @@ def _closings(problem: EvacuationProblem, day: Day, now: int, words: RoadWords) 
 def _row(problem: EvacuationProblem, order: int, entry: Entry, is_done: bool) -> StopRow:
     call, is_group = entry.call, entry.noun == "group"
     what = {"group": "Pick up", "shelter": "Unload" if entry.people else "End", "halt": "Wait"}
+    name = entry.name or ("" if problem.geography else call.place)
+    if call.source is not None:  # the name is where to drive, and these people are not at home
+        broken = title("truck", call.source, problem.trucks[call.source].name)
+        name = f"from {broken}, broken down at {place_title(problem, call.place)}"
     road = None if is_done else entry.tightest_road
     return StopRow(
         order=order,
         kind=entry.noun,
         is_done=is_done,
-        arrive=time_of(problem, call.arrives),
+        arrive=time_of(problem, call.ends if entry.noun == "breakdown" else call.arrives),
         leave="" if entry.noun == "breakdown" else time_of(problem, call.ends),
         what=what.get(entry.noun, "Broken down"),
-        name=entry.name or ("" if problem.geography else call.place),
+        name=name,
         facts=list(_facts(problem, entry)),
         details=problem.groups[entry.number].details.filled if is_group else {},
         people=_change(entry.people, is_group) or "0",
@@ -201,7 +216,9 @@ def _every_road(problem: EvacuationProblem, entry: Entry) -> tuple[str, ...]:
 
 
 def _facts(problem: EvacuationProblem, entry: Entry) -> Iterator[str]:
-    if entry.number >= 0:
+    if entry.call.source is not None:
+        yield title("group", entry.number, group_name(problem.groups[entry.number]))
+    elif entry.number >= 0:
         yield f"{entry.noun} {entry.number}"
     position = entry.position
     if position or entry.name:
