@@ -18,9 +18,10 @@ from .problem import Plan, Problem
 _FIRST_WIDTH = 500
 _MOST_BEGINNINGS = 30_000_000  # of all lengths, at 16 bytes each
 _WIDEST = 600_000
-_LABELS_PER_BEGINNING = 20  # which shares the time about evenly between the prices and the search
+_LABELS_PER_BEGINNING = 10  # which shares the time about evenly between the prices and the search
 _STEPS_PER_ROUND, _FEWEST_LINES = 1_000_000_000, 20  # of the ascent, so that a long tour soon has a bound
 _WORTHWHILE = 0.1  # of the gap: what a round must close, where the tree could do better
+_NEAR = 0.3  # of the gap: if the search leaves no more, a wider one is likely to end it
 _MOST_PEOPLE, _MOST_WEIGHT = 400, 1 << 30
 
 
@@ -95,4 +96,6 @@ def prove_tour(
         if (is_slow and not persists) or (needs_width and width == widest):
             return False
         proved = max(proved, listed.unseen)
-        width = min(max(labels // (_LABELS_PER_BEGINNING * count), width * 4**needs_width), widest)
+        is_near = cost() - listed.unseen < _NEAR * (cost() - priced.value)
+        width *= 4 if needs_width else 2 if is_near else 1
+        width = min(max(labels // (_LABELS_PER_BEGINNING * count), width), widest)
