@@ -1,5 +1,6 @@
 """Fixtures for running the commands, and for putting stand-ins in the solvers' places."""
 
+import gc
 import io
 import json
 from dataclasses import dataclass, replace
@@ -13,6 +14,10 @@ from emberplan.kinds import KINDS
 from emberplan.ui.cli.app import run
 
 ORIGINAL_KINDS = dict(KINDS)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks through thousands of tests and all that they import
 
 
 @pytest.fixture(autouse=True, scope="session")

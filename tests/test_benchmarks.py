@@ -270,6 +270,7 @@ def test_highs_gives_an_evacuation_the_brute_force_answer(tmp_path):
 
 
 @pytest.mark.parametrize(("peer", "efforts"), [(routing, (1, 60)), (pyvrp_rounds, (0, 1))])
+@pytest.mark.slow
 def test_a_routing_library_betters_the_greedy_plan_and_never_the_best(peer, efforts):
     greedy = reached = 0
     for town, best in [case for case in evacuation_truth.load_cases().values() if case[1]][::5]:
@@ -353,6 +354,7 @@ def test_a_town_must_be_compiled_in_time(status, seconds, count):
     assert len(list(evacuation_ladder.failures([], {"town": Run(Answer(status), seconds, 0, 0)}))) == count
 
 
+@pytest.mark.slow
 def test_a_certificate_is_written_and_checked_in_processes_of_their_own(tmp_path):
     path = BENCHMARKS / "ladder" / "r01a-8x8-t2-p4.yaml"
     row = certificates.measure("ladder", path, tmp_path / "certificate.json", 60)

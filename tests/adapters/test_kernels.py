@@ -109,6 +109,7 @@ def test_a_kernel_runs_where_no_folder_can_be_written(folder, monkeypatch):
     assert [total_afresh(), total_afresh()] == [(9, False), (9, False)]
 
 
+@pytest.mark.slow
 def test_processes_may_compile_at_once_or_not_at_all(folder):
     runs = [
         started(folder, "int64"),

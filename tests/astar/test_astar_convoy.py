@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sweeps import slow
 
 import emberplan
 from emberplan.adapters.cache import cached_table
@@ -118,7 +119,7 @@ def test_every_search_finds_the_least_moves_and_honours_a_horizon(heuristic, see
     [
         (3, 3, (8, 6, 7, 2, 5, 4, 3, 0, 1), SPACE_LAST, 31),
         (3, 3, (0, 2, 1, 3, 5, 8, 4, 6, 7), SPIRAL, 30),
-        (2, 5, (0, 5, 3, 2, 1, 9, 4, 8, 7, 6), (*range(1, 10), 0), 55),
+        slow(2, 5, (0, 5, 3, 2, 1, 9, 4, 8, 7, 6), (*range(1, 10), 0), 55),
     ],
 )
 def test_the_hardest_published_boards(height, width, start, goal, least):
@@ -128,6 +129,7 @@ def test_the_hardest_published_boards(height, width, start, goal, least):
         assert (claim.outcome, referee.score(problem, claim.plan).length) == (Outcome.OPTIMAL, least)
 
 
+@pytest.mark.slow
 def test_some_of_korfs_boards():
     if not (folder := os.environ.get("EMBERPLAN_REFERENCE_DATA")):
         pytest.skip("EMBERPLAN_REFERENCE_DATA is not set, and Korf's boards are not ours to bundle")

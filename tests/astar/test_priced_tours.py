@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
+from sweeps import quick_slice
 from task_truth import assert_proves, best_score, problem_of, random_task
 
 from emberplan.astar.rescue import choice_of_tours, priced_tours, solve
@@ -62,7 +63,7 @@ def test_past_a_limit_it_is_a_lower_bound(limit, value, monkeypatch):
     assert any(priced < table for priced, table in pairs)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", quick_slice(range(40), 3))
 def test_any_task_gets_the_brute_forces_answer(seed, monkeypatch):
     monkeypatch.setattr(choice_of_tours, "most_people", lambda trucks: 0)
     monkeypatch.setattr(choice_of_tours, "_ESTIMATES_WORTH_LOADING_NUMBA", seed % 5)

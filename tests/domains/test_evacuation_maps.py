@@ -288,6 +288,7 @@ def test_bad_maps_are_refused(message):
 
 @pytest.mark.skipif("EMBERPLAN_REFERENCE_DATA" not in os.environ, reason="EMBERPLAN_REFERENCE_DATA is unset")
 @pytest.mark.parametrize("name", ["anglesea", "paradise"])
+@pytest.mark.slow
 def test_a_real_place_reads_back_from_its_plain_form(cli, name):
     file = Path(os.environ["EMBERPLAN_REFERENCE_DATA"], "evacuation", "places", f"{name}.yaml")
     assert cli("compile", file, "--out", "plain.yaml").code == 0

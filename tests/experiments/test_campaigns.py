@@ -230,6 +230,7 @@ def test_a_worker_of_another_version_is_refused(monkeypatch):
         list(Campaign(paths=["tie"], settings=Settings()).run_on(workers))
 
 
+@pytest.mark.slow
 def test_a_dead_worker_costs_one_scenario(cli):
     command = (*CAMPAIGN, "--jobs", 2, "--heuristic", "own.py:dies_once")
     finished = cli(*command)

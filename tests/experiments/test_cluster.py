@@ -51,6 +51,7 @@ def cluster(cli, tmp_path):
             process.wait()
 
 
+@pytest.mark.slow
 def test_a_campaign_outlives_a_worker_and_stops_cleanly(cluster):
     address, scheduler, doomed, _ = cluster
     write_maps(8)

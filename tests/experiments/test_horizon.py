@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from rescue_truth import best_within, load_cases
+from sweeps import quick_slice
 
 from emberplan import Scenario, ScenarioError
 from emberplan.checking.compiling import solve_compiled
@@ -22,7 +23,7 @@ CASES = [case for case in load_cases() if case.front is not None]
 MAY_BE_EMPTY = ("reason", "first_feasible", "first_proving")
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+@pytest.mark.parametrize("case", quick_slice(CASES, 8), ids=lambda case: case.name)
 def test_every_known_front(case):
     sweep = sweep_horizon(Scenario(name=case.name, kind="rescue", path="-", problem=case.problem))
     assert sweep.verdict == "agree"

@@ -67,6 +67,7 @@ def objective_at(words, lost, distress, length):
 
 
 @needs_highs
+@pytest.mark.slow
 def test_highs_gets_the_known_optimum_back(tmp_path):
     cases = reference_cases()
     assert {"exits", "fire", "people", "leave_behind", "following", "roads"} <= {
@@ -149,6 +150,7 @@ def test_a_damaged_solution_names_its_fault(solved, tmp_path, file, pattern, rep
     assert (row.verdict, cause in row.reason) == ("unreadable", True), row.reason
 
 
+@pytest.mark.slow
 def test_weights_are_rounded_only_on_request(tmp_path):
     keys = CORRIDOR | {"map": ["TP" + ".P" * 20 + "F"]}
     for name in ("a.lp", "a.mps", "a.pb", "a.mzn", "a.pddl"):

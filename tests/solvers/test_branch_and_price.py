@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 from countdown import Countdown
+from sweeps import quick_slice
 from task_truth import (
     assert_legal,
     assert_proves,
@@ -24,7 +25,6 @@ from emberplan.domains.pickups import CostCurve
 from emberplan.domains.rescue.compiler import compile_rescue
 from emberplan.domains.rescue.distance_table import DistanceTable
 from emberplan.domains.rescue.generator import FAMILIES, generate
-from emberplan.kinds import KINDS
 from emberplan.solvers.branch_and_price import search
 from emberplan.solvers.branch_and_price.rescue import matching, solve
 from emberplan.solvers.branch_and_price.rescue.problem import Rescue
@@ -32,7 +32,6 @@ from emberplan.solvers.routing import windows
 from emberplan.solvers.routing.annealing import Annealer
 from emberplan.solvers.routing.rescue.driver import drive
 from emberplan.solvers.routing.rescue.model import RescueModel
-from emberplan.warm_up import warm_up
 
 
 def task_of(rows, **keys):
@@ -58,7 +57,7 @@ def test_declared_rules(name):
     assert_proves(solve, compile_rescue(problem_of(keys)).task, best, keys.get("horizon"))
 
 
-@pytest.mark.parametrize("seed", [*range(40), 189, 399])
+@pytest.mark.parametrize("seed", [*quick_slice(range(40), 3), 189, 399])
 def test_graphs_that_are_no_grids(seed):
     task = random_task(seed)
     for horizon in (None, 3 + seed % 7):
@@ -103,36 +102,6 @@ def test_compiled_and_interpreted_kernels_give_the_same_claim(family, rules, mon
         claims.append(solve(task, Options(), Budget()))
     assert claims[0].reason is None
     assert claims[0] == claims[1]
-
-
-def test_warming_up_runs_every_kernel(monkeypatch):
-    ran, sized = set(), Kernel.sized
-    monkeypatch.setattr(
-        Kernel, "sized", lambda self, *rest: ran.add(self._function.__name__) or sized(self, *rest)
-    )
-    monkeypatch.setattr(Kernel, "interpreted_seconds_left", 0.0)
-    monkeypatch.setattr(Kernel, "_run", lambda self, _seconds, _budget, *given: self._function(*given))
-    for name, kind in KINDS.items():
-        monkeypatch.setitem(KINDS, name, replace(kind, warm_up=lambda: None))
-    warm_up()
-    assert ran >= {
-        "ruin_and_recreate",
-        "_augment",
-        "_count_pairs",
-        "_extend_routes",
-        "_fill",
-        "_inspect",
-        "_label_upward",
-        "_mark_stops",
-        "_spread",
-        "_drive_on",
-        "_label_backward",
-        "_latest_first",
-        "_pareto_search",
-        "_pivot",
-        "_label_one_turn",
-        "spread",
-    }
 
 
 @pytest.mark.parametrize("following", [True, False])

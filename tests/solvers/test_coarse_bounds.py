@@ -11,6 +11,7 @@ import emberplan
 from emberplan.core.budget import Budget
 from emberplan.domains.evacuation.compiler import compile_evacuation
 from emberplan.solvers.branch_and_price import search
+from emberplan.solvers.branch_and_price.incumbent import Incumbent
 from emberplan.solvers.routing.coarse import ascent, bound
 from emberplan.solvers.routing.coarse import town as coarse_town
 from emberplan.solvers.routing.evacuation.model import EvacuationModel
@@ -58,6 +59,7 @@ def test_a_town_too_large_for_a_tree_gets_both_bounds(monkeypatch):
     monkeypatch.setattr(search, "_SLOW_PRICING", 0)
     monkeypatch.setattr(search, "_HOPELESS_PRICING", 0)
     monkeypatch.setattr(search, "_FEW_PEOPLE", 0)
+    monkeypatch.setattr(Incumbent, "finish", lambda *_, **__: None)  # it would use all the time that is left
     town = {
         "kind": "evacuation",
         "roads": [{"from": "a", "to": "b", "seconds": 120}],
@@ -65,6 +67,6 @@ def test_a_town_too_large_for_a_tree_gets_both_bounds(monkeypatch):
         "trucks": [{"at": "a", "seats": 2}],
         "shelters": ["a"],
     }
-    result = emberplan.solve(scenario_of(town), method="branch-and-price", time_limit=1)
+    result = emberplan.solve(scenario_of(town), method="branch-and-price")
     assert (result.nodes, result.lost, result.lost_bound) == (0, 6, 6)
     assert 0.8 * result.cost < result.lower_bound <= result.cost

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from constraint_truth import optimum, random_keys
+from sweeps import quick_slice
 
 import emberplan
 from emberplan.core.budget import Budget
@@ -36,7 +37,7 @@ class Posted:
         self.post = lambda model: model.cp_model.add(rule(model))
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", quick_slice(CASES, 3), ids=lambda case: case["name"])
 def test_reference_answers_need_no_horizon(case):
     claim, _ = solved({key: value for key, value in case["scenario"].items() if key != "horizon"})
     if case["length"] is None:

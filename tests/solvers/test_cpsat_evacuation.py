@@ -5,6 +5,7 @@ import json
 import pytest
 from evacuation_truth import best_score, load_cases, random_town
 from ortools.sat.python import cp_model
+from sweeps import slow
 
 import emberplan
 from emberplan.core.budget import Budget
@@ -40,7 +41,7 @@ def proved(scenario, method):
     return None if result.plan is None else (result.lost, result.cost, result.length)
 
 
-@pytest.mark.parametrize(("method", "stride"), [("whole-model", 4), ("staged", 1)])
+@pytest.mark.parametrize(("method", "stride"), [("whole-model", 12), ("staged", 1), slow("whole-model", 4)])
 def test_reference_answers(loaded, method, stride):
     for town, best in CASES[::stride]:
         assert proved(loaded(town), method) == best, town

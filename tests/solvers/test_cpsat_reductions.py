@@ -5,6 +5,7 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 import pytest
 from rescue_truth import optimum
+from sweeps import quick_slice
 from task_truth import random_task
 
 from emberplan.core.budget import Budget
@@ -106,7 +107,7 @@ def test_the_best_schedule_is_the_optimum_without_collisions(problem):
     assert Bounds(table, Budget()).lower <= best
 
 
-@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("table", quick_slice(TABLES, 3))
 @pytest.mark.parametrize("may_wait", [False, True])
 def test_no_prices_overstate_the_cost_or_prune_a_leg_of_a_cheap_schedule(table, may_wait):
     schedules = list(every_schedule(table, (0, 2) if may_wait else (0,)))

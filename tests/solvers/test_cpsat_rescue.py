@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 from ortools.sat.python import cp_model
 from rescue_truth import best_within, load_cases
+from sweeps import quick_slice
 from task_truth import assert_legal, assert_proves, best_score, declared_cases, problem_of, random_task
 
 from emberplan.core.budget import Budget, TooLargeError
@@ -64,7 +65,7 @@ class CountedBudget(Budget):
 
 
 @both_methods
-@pytest.mark.parametrize("seed", [*range(24), 619])  # in the last, CP-SAT's bound is just under its optimum
+@pytest.mark.parametrize("seed", [619, *quick_slice(range(24), 3)])  # in 619, CP-SAT's bound is just too low
 def test_any_task_gets_its_true_answer(solve, seed):
     task = with_huge_costs(random_task(seed), seed) if seed % 4 == 0 else random_task(seed)
     for horizon in (None, 3 + seed % 7):

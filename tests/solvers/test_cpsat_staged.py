@@ -10,6 +10,7 @@ import evacuation_truth
 import numpy as np
 import pytest
 from every_route import UNTIL, every_route, town_with_one_truck
+from sweeps import quick_slice
 from task_truth import assert_proves, best_score, random_task
 
 import emberplan
@@ -77,7 +78,7 @@ def test_legs_give_the_true_answer(seed, monkeypatch, no_heuristic_plans):
     assert_proves(staged.solve, task, best_score(task))
 
 
-@pytest.mark.parametrize("seed", range(30, 60))
+@pytest.mark.parametrize("seed", quick_slice(range(30, 60), 2))
 def test_any_prices_and_memory_give_the_true_answer(seed, monkeypatch, tmp_path, no_heuristic_plans):
     dice = random.Random(seed)
 
@@ -127,7 +128,7 @@ def test_a_list_holds_each_cheap_route_or_one_that_beats_it(seed):
         assert any(one[0] == people and all(map(le, one[1], unloaded)) and one[2] <= rank for one in found)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", quick_slice(range(24), 2))
 def test_any_spread_of_priorities_is_proved(seed, monkeypatch, tmp_path, request):
     """Every third run has no good plan to start from, and must bisect the weight lost."""
     dice, task, town = random.Random(seed), random_task(seed), evacuation_truth.random_town(seed)

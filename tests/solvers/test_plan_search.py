@@ -142,13 +142,16 @@ def village(groups=24):
 
 @pytest.mark.parametrize("cores", [1, 2])
 def test_a_search_that_cannot_prove_improves_until_its_time_is_up(cores, monkeypatch):
+    budget = Budget(60)
+
     def give_up(_):
+        budget._started -= budget.remaining - 0.2  # however long the machine took to get here
         raise TooLargeError("too large")
 
     monkeypatch.setattr(Tree, "process_next", give_up)
     monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
     task, threads = compile_evacuation(village().problem).task, threading.active_count()
-    claim = branch_and_price.solve(task, Options(cores=cores), budget := Budget(0.4))
+    claim = branch_and_price.solve(task, Options(cores=cores), budget)
     assert (claim.outcome, claim.reason, claim.score.lost) == (Outcome.FEASIBLE, "too large", 0)
     assert 0 < claim.lower_bound < claim.score.cost
     assert (budget.remaining, threading.active_count()) == (0, threads)

@@ -11,6 +11,7 @@ import pytest
 import rescue_truth
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from sweeps import quick_slice, slow
 
 from emberplan.checking.compiling import solve_compiled
 from emberplan.core.budget import Budget
@@ -100,11 +101,11 @@ def assert_matches_the_brute_force(problem, data):
 
 
 @cache
-def jams():
+def jams(seeds):
     """Generated maps on which collisions change the distress, and those on which they change the length."""
     distress, length = [], []
     for family in ("gate", "depot", "ties"):
-        for seed in range(40):
+        for seed in range(seeds):
             problem = generated(family, seed, SIZES[seed % 4 == 3])
             real, relaxed = rescue_truth.optimum(problem), rescue_truth.optimum(problem, collisions=False)
             if real != relaxed:
@@ -120,13 +121,13 @@ def ladder_map(rung):
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
-@pytest.mark.parametrize("name", SMALL_CASES)
+@pytest.mark.parametrize("name", quick_slice(SMALL_CASES, 2))
 def test_reference_answers(name, solver):
     assert_proves(solver, CASES[name].problem, CASES[name].best)
 
 
 @pytest.mark.parametrize("solver", [*MAIN_SOLVERS, "nearest"])
-@pytest.mark.parametrize("name", SMALL_CASES)
+@pytest.mark.parametrize("name", quick_slice(SMALL_CASES, 5))
 def test_reference_fronts_at_and_just_before_each_horizon(name, solver):
     case = CASES[name]
     horizons = {max(0, point.length - early) for point in case.front for early in (0, 1)} or {0, 12}
@@ -160,10 +161,14 @@ def test_the_largest_horizon_changes_nothing(solver):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@seeded(12)
-@given(seed=st.integers(0, 10**6), size=st.sampled_from(SIZES), data=st.data())
-def test_generated_maps_match_the_brute_force(family, seed, size, data):
-    assert_matches_the_brute_force(generated(family, seed, size), data)
+@pytest.mark.parametrize("examples", [3, slow(12)])
+def test_generated_maps_match_the_brute_force(family, examples):
+    @seeded(examples)
+    @given(seed=st.integers(0, 10**6), size=st.sampled_from(SIZES), data=st.data())
+    def try_maps(seed, size, data):
+        assert_matches_the_brute_force(generated(family, seed, size), data)
+
+    try_maps()
 
 
 @seeded(80)
@@ -179,15 +184,19 @@ def test_unsolvable_maps_are_proved_so(family, solver):
         assert_proves(solver, generated(family, seed, size, solvable=False), None)
 
 
+@pytest.mark.slow
 def test_the_families_hold_maps_where_collisions_change_each_objective():
-    distress, length = jams()
+    distress, length = jams(40)
     assert len(distress) >= 10
     assert len(length) >= 3
 
 
 @pytest.mark.parametrize("solver", MAIN_SOLVERS)
-def test_maps_where_collisions_matter_match_the_brute_force(solver):
-    distress, length = jams()
+@pytest.mark.parametrize("seeds", [12, slow(40)])
+def test_maps_where_collisions_matter_match_the_brute_force(solver, seeds):
+    distress, length = jams(seeds)
+    assert distress
+    assert length
     for problem in distress + length:
         assert_proves(solver, problem, rescue_truth.optimum(problem))
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from sweeps import slow
 
 import emberplan
 from emberplan.core.claims import Claim, Outcome
@@ -35,6 +36,16 @@ EXAMPLES = {
     "parking-3": (None, None),
     **{f"parking-{size}": ("0", None) for size in (4, 6, 8, 50)},
 }
+COMMANDS = [command.callback.__name__.replace("_", "-") for command in app_for([]).registered_commands]
+STUDIES = {
+    "audit",
+    "check",
+    "compare",
+    "horizon",
+    "needs",
+    "simulate",
+    "sweep",
+}  # with long examples
 
 
 def words(text):
@@ -213,10 +224,7 @@ def test_a_name_stays_text(cli, command):
     assert r"[bold]é\x1b[2J" in out
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["", *(command.callback.__name__.replace("_", "-") for command in app_for([]).registered_commands)],
-)
+@pytest.mark.parametrize("command", ["", *(slow(name) if name in STUDIES else name for name in COMMANDS)])
 def test_help_has_examples_that_work(cli, command):
     examples = re.findall(r"^ +emberplan ([^>\n]*)", cli(*command.split(), "--help").out, re.MULTILINE)
     assert examples
