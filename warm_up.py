@@ -27,6 +27,7 @@ def warm_up() -> None:
     for example in ("crossing", "leave-behind"):  # in one trucks meet, and in the other the fire spreads
         for method in ("branch-and-price", "staged"):
             solve(example, method=method)
+    solve("assignment", method="staged")  # here it lists routes
     gate = {"closed": [[0, 1]], "from": 1, "to": 2}
     solve({"kind": "rescue", "map": ["T.P"], "constraints": [gate]}, method="branch-and-price")
     # One tour, a fine clock, a list of routes, and enough trucks for dives.
