@@ -85,13 +85,11 @@ class NgSets:
         )
 
     def forbid_cycles(self, columns: Iterable[Column]) -> bool:
-        """Rule out the shortest cycle of each column that there is room for. False if there was none."""
+        """Rule out the columns' cycles that there is room for, shortest first. False if there was none."""
         has_grown = False
         for column in list(filter(self.allow, columns)):
             for cycle in sorted(_cycles(_people_of(column)), key=len):
-                if self._remember(cycle[0], {*pairwise(cycle), *pairwise(reversed(cycle))}):
-                    has_grown = True
-                    break
+                has_grown |= self._remember(cycle[0], {*pairwise(cycle), *pairwise(reversed(cycle))})
         return has_grown
 
     def forbid_circling(self, routes: Iterable[Sequence[int]], most: int) -> bool:
