@@ -4,7 +4,7 @@ Each dive frees a few trucks of the current plan, and keeps the others' routes. 
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from itertools import compress, repeat
+from itertools import compress, cycle, repeat
 
 import numpy as np
 
@@ -24,12 +24,15 @@ from .tours import Instance, cost_at
 _FEWEST_TRUCKS, _FEWEST_PEOPLE, _LONGEST_TOUR = 6, 36, 16  # where dives beat annealing
 _MOST_PEOPLE_AT_ONCE = 300  # with up to four sizes of truck, as each has a graph
 _CHARGE = 10  # leaving somebody behind costs so many times what fetching them last would
-_FEWEST_FREED, _MOST_FREED = 35, 70  # people
-_BOLDLY_FREED = 30  # more, once dives have long failed
+_FEWEST_FREED, _SPREAD = 25, 25  # people: at first, and how many more by chance
+_BOLDLY_FREED = 20  # more, once dives have long failed
+_GROWTH = 3  # more, after a dive that had nothing to gain; after any other, one fewer
+_DEEPLY_FREED, _DEEP_WIDTH = (80, 120), 4  # now and then
+_DEEP_GAP = 5  # ordinary dives between two deep ones; more in a town that a deep one frees only part of
 _MOST_RETRIED = 12  # of those who are left behind, in one dive
 _WIDTH, _CANDIDATES = 2, 3  # the remainders kept at each depth, and the routes tried in each
 _SETTLED, _NEARLY_SETTLED = 0.0005, 0.02  # as `from_afar` takes them: for everybody, and for one dive
-_STALE = 0.55  # the share of a large graph's people at which it is built anew
+_STALE, _FEW = 0.8, 12  # a graph is built anew for this share of its people, if it had more than a few
 _PATIENCE = 2.5  # dives that fail, for each truck
 _BY_EXCESS = 0.6  # the share of dives that free the routes of most reduced cost
 _SMALL_RISE = 0.04  # of a person's mean cost: after a route that adds so little, no other is tried
@@ -62,6 +65,9 @@ class Diver:
             0,
         )  # since it last set out: the best value, and the dives after it
         self._last_turn, self._patience = 0, _PATIENCE * sum(model.fleet)
+        parts = max(1, self._people / np.mean(_DEEPLY_FREED))
+        self._are_deep = cycle([True] + [False] * int(_DEEP_GAP * parts**2))
+        self._freed = _FEWEST_FREED + min(self._people // 5, _SPREAD)
         self.root: Remainder | None = None
 
     def begin(self, routes: Sequence[Column]) -> Iterator[float]:
@@ -114,7 +120,11 @@ class Diver:
         people = self._people
         is_left = self._sides[:people] > 0
         is_left[[person for route in self._routes for person, _ in route.stops]] = False
-        is_freed, retried = self._neighbourhood(is_left, boldness)
+        if is_deep := bool(self.root) and next(self._are_deep):
+            most = self._random.uniform(*_DEEPLY_FREED)
+        else:
+            most = self._freed + self._random.uniform(0, _SPREAD + boldness * _BOLDLY_FREED)
+        is_freed, retried = self._neighbourhood(is_left, most)
         freed, kept = (
             self._tabled(list(compress(self._routes, is_freed))),
             list(compress(self._routes, ~is_freed)),
@@ -137,7 +147,9 @@ class Diver:
             part = yield from self._solver.from_afar(part, self._last_turn, _NEARLY_SETTLED)
             self._prices = np.where(sides > 0, part.prices, self._prices)
         yield self._solver.effort_since()
-        if found := (yield from self._search(part, to_beat, value, _WIDTH)):
+        growth = -1 if part.value < value * (1 - _SETTLED) else _GROWTH
+        self._freed = min(max(self._freed + growth, _FEWEST_FREED), _DEEPLY_FREED[0])
+        if found := (yield from self._search(part, to_beat, value, _DEEP_WIDTH if is_deep else _WIDTH)):
             self._routes = kept + self._columns(found.given)
             if self._value() < self._least:
                 self.go_on_from(self._routes)
@@ -151,7 +163,7 @@ class Diver:
         duals = DualPrices(people, first_penalties(people, cuts) | penalties)
         return Relaxation(duals, self._columns(self.root.columns))
 
-    def _neighbourhood(self, is_left: Flags, boldness: float) -> tuple[Flags, Ints]:
+    def _neighbourhood(self, is_left: Flags, most: float) -> tuple[Flags, Ints]:
         """Routes that come near one person at about their turn, or dear ones; and some left nearby."""
         random, instance, left = self._random, self._instance, np.flatnonzero(is_left)
         centre = random.choice(left if len(left) and random.random() < 0.5 else instance.reachable)
@@ -170,8 +182,6 @@ class Diver:
             keys = np.array([min(apart[person] for person, _ in self._routes[one].stops) for one in short])
         order, is_freed = short[np.argsort(keys)], np.zeros(len(self._routes), np.bool_)
         sizes = np.array([len(self._routes[one].stops) for one in order])
-        most = random.uniform(_FEWEST_FREED, _MOST_FREED + boldness * _BOLDLY_FREED)
-        most *= min(1, self._people / (_MOST_FREED + _BOLDLY_FREED)) ** 0.5
         is_freed[order] = np.cumsum(sizes) - sizes / 2 < most
         return is_freed, left[np.argsort(apart[left])[:_MOST_RETRIED]]
 
@@ -205,10 +215,7 @@ class Diver:
 
     def _refreshed(self, part: Remainder) -> Remainder:
         """A graph lacks the legs that become best once most of its people are gone."""
-        if (
-            part.graphed > _MOST_FREED + _MOST_RETRIED
-            and part.sides[: self._people].sum() < _STALE * part.graphed
-        ):
+        if part.graphed > _FEW and part.sides[: self._people].sum() < _STALE * part.graphed:
             return self._solver.solved(self._solver.with_new_graph(part, self._last_turn), np.inf)
         return part
 

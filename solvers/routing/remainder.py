@@ -14,12 +14,12 @@ from .route_graph import Graph, Routes, cheapest_routes, promising_graph
 from .simplex import LinearProgram
 from .tours import Instance
 
-_ARCS_PER_PERSON = 700
+_ARCS_PER_PERSON = 1200
 _REACH, _TOLERANCE = 0.5, 0.05  # of a person's mean cost: how far a price may move, and a gain to ignore
 _MOST_SLACK = 0.05  # of a person
 _COLUMNS_PER_ROW = 5  # that are handed on
 _MOST_ROUNDS, _MOST_GRAPHS = 200, 14
-_SECONDS_PER_ROUND, _SECONDS_PER_PAIR = 6e-6, 5e-6  # by row, and by two people in a graph
+_SECONDS_PER_ROUND, _SECONDS_PER_PAIR = 9e-6, 5e-6  # by row, and by two people in a graph
 
 
 class Remainder(NamedTuple):
