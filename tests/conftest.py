@@ -15,9 +15,7 @@ from emberplan.ui.cli.app import run
 
 ORIGINAL_KINDS = dict(KINDS)
 
-
-def pytest_collection_finish():
-    gc.freeze()  # or each full collection walks through thousands of tests and all that they import
+gc.set_threshold(100_000)  # or collections, which walk through thousands of tests, take many seconds
 
 
 @pytest.fixture(autouse=True, scope="session")

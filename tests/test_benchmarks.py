@@ -128,6 +128,7 @@ def test_plain_cpsat_gives_the_reference_answer_for_the_horizon_it_guessed(name)
     assert (answer.status, answer.cost, answer.length) == ("optimal_within_horizon", best.cost, best.length)
 
 
+@pytest.mark.slow
 def test_highs_gives_the_least_distress_without_collisions(tmp_path):
     problems = {
         tmp_path / f"{name}.txt": CASES[name].problem
@@ -261,6 +262,7 @@ def test_the_towns_of_the_evidence_differ_and_a_finding_reads_back(tmp_path):
         assert all(getattr(read, one.name) == getattr(town.problem, one.name) for one in fields(read))
 
 
+@pytest.mark.slow
 def test_highs_gives_an_evacuation_the_brute_force_answer(tmp_path):
     towns = [evacuation_truth.random_town(seed, most_groups=4) for seed in range(12)]
     paths = [saved(town, tmp_path / f"{number}.yaml") for number, town in enumerate(towns)]

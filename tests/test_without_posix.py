@@ -43,6 +43,7 @@ assert not hasattr(sys.modules["signal"], "SIGKILL")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there every test is one of these")
+@pytest.mark.slow
 def test_the_main_commands_need_nothing_of_posix(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(WITHOUT_POSIX)
     (tmp_path / "zero.py").write_text("import sys\nfor line in sys.stdin: print(0, flush=True)")

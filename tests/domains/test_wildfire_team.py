@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from sweeps import quick_slice
 
 import emberplan
 from emberplan.astar import route as astar
@@ -313,7 +314,7 @@ def assert_line_took_its_time(problem, record):
         assert max(spent) >= needed - 1e-9
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", quick_slice(range(16), 3))
 def test_what_holds_in_any_world(seed):
     problem = random_scene(seed)
     record = play(problem, seed)

@@ -246,6 +246,7 @@ def test_what_a_worker_prints_does_not_spoil_its_answer(cli):
 
 
 @pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.slow
 def test_a_stopped_campaign_leaves_no_worker_and_goes_on_later(cli, redone, number, code):
     own = ("--heuristic", "own.py:waits_while_held")
     cli("check", "maps/m0.txt", *CAMPAIGN[2:], *own)

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from convoy_truth import distances
 from facts import states
+from sweeps import slow
 from task_truth import best_score
 
 import emberplan
@@ -74,7 +75,7 @@ def small_scenarios(seeds):
         yield replace(scenario, problem=replace(scenario.problem, charge_pickup_turn=seed % 5 == 0))
 
 
-@pytest.mark.parametrize(("method", "seeds"), [("a-star", SEEDS), ("branch-and-price", SEEDS // 4)])
+@pytest.mark.parametrize(("method", "seeds"), [slow("a-star", SEEDS), ("branch-and-price", SEEDS // 4)])
 def test_rescue_under_the_declared_rules(method, seeds):
     effects = Counter()
     for seed, scenario in enumerate(small_scenarios(range(seeds))):

@@ -64,7 +64,7 @@ def test_graphs_that_are_no_grids(seed):
         assert_proves(solve, task, best_score(task, horizon), horizon)
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", quick_slice(range(30), 3))
 def test_no_proof_needs_the_heuristic_or_long_first_tables(seed, monkeypatch):
     monkeypatch.setattr(Annealer, "good_routes", lambda *_: [])
     monkeypatch.setattr(Rescue, "quick_plan", lambda *_: None)

@@ -41,7 +41,9 @@ def proved(scenario, method):
     return None if result.plan is None else (result.lost, result.cost, result.length)
 
 
-@pytest.mark.parametrize(("method", "stride"), [("whole-model", 12), ("staged", 1), slow("whole-model", 4)])
+@pytest.mark.parametrize(
+    ("method", "stride"), [("whole-model", 12), ("staged", 4), slow("whole-model", 4), slow("staged", 1)]
+)
 def test_reference_answers(loaded, method, stride):
     for town, best in CASES[::stride]:
         assert proved(loaded(town), method) == best, town

@@ -73,7 +73,9 @@ def test_any_task_gets_its_true_answer(solve, seed):
 
 
 @both_methods
-@pytest.mark.parametrize("name", [name for name in declared_cases() if name.startswith("jam")])
+@pytest.mark.parametrize(
+    "name", quick_slice([name for name in declared_cases() if name.startswith("jam")], 3)
+)
 def test_collisions_decide_who_is_saved_or_whether_there_is_a_plan(solve, name):
     keys, best = declared_cases()[name]
     assert_proves(solve, compile_rescue(problem_of(keys)).task, best, keys.get("horizon"))
@@ -126,7 +128,7 @@ def test_the_model_narrowed_to_the_cheap_schedules_keeps_the_optimum(source):
 
 
 @both_methods
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", quick_slice(range(12), 3))
 def test_a_stopped_run_has_true_bounds(solve, seed):
     task = random_task(seed)
     best = best_score(task)

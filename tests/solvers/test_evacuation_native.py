@@ -6,6 +6,7 @@ import pytest
 from countdown import Countdown
 from evacuation_scenarios import scenario_of
 from evacuation_truth import best_score, load_cases, random_fleet_town, random_town
+from sweeps import slow
 
 import emberplan
 from emberplan.astar import evacuation as a_star
@@ -50,7 +51,7 @@ def test_the_brute_force_gives_the_reference_answers():
 
 
 @pytest.mark.parametrize(
-    ("method", "heuristic"), [("a-star", "nearest"), ("a-star", "zero"), ("branch-and-price", None)]
+    ("method", "heuristic"), [("a-star", "nearest"), slow("a-star", "zero"), ("branch-and-price", None)]
 )
 def test_seeded_towns_match_the_brute_force(method, heuristic):
     for seed in range(60):

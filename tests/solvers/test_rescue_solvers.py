@@ -171,10 +171,9 @@ def test_generated_maps_match_the_brute_force(family, examples):
     try_maps()
 
 
-@seeded(80)
-@given(problem=scribbles(), data=st.data())
-def test_arbitrary_grids_match_the_brute_force(problem, data):
-    assert_matches_the_brute_force(problem, data)
+@pytest.mark.parametrize("examples", [25, slow(80)])
+def test_arbitrary_grids_match_the_brute_force(examples):
+    seeded(examples)(given(problem=scribbles(), data=st.data())(assert_matches_the_brute_force))()
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -202,7 +201,9 @@ def test_maps_where_collisions_matter_match_the_brute_force(solver, seeds):
 
 
 @pytest.mark.parametrize("solver", MAIN_SOLVERS)
-@pytest.mark.parametrize("rung", ["r01a", "r01b", "r01c", "r02a", "r02b", "r03a", "j01a", "j01b", "j02a"])
+@pytest.mark.parametrize(
+    "rung", quick_slice(["r01a", "r01b", "r01c", "r02a", "r02b", "r03a", "j01a", "j01b", "j02a"], 3)
+)
 def test_small_ladder_rungs(rung, solver):
     assert_proves(solver, *ladder_map(rung))
 

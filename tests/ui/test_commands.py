@@ -118,6 +118,7 @@ def test_an_example_can_be_piped_back(cli, name):
     assert (result["name"], result["cost_exact"]) == ("stdin", "166/15")
 
 
+@pytest.mark.slow
 def test_every_example_is_listed_and_has_its_known_answer(cli):
     rows = [line.split() for line in cli("examples").out.splitlines()[1:]]
     listed = [name for name, kind, *_ in rows if kind in ("rescue", "parking")]

@@ -107,4 +107,5 @@ def _latest_repair(lot: Lot) -> Repair:
 
 
 def warm_up() -> None:
-    solve(ParkingProblem(8), Options(), Budget())
+    for start in (None, (0,) * 8):  # a given start has wider counts
+        solve(ParkingProblem(8, start), Options(), Budget())
