@@ -28,7 +28,8 @@ _FEWEST_FREED, _SPREAD = 25, 25  # people: at first, and how many more by chance
 _BOLDLY_FREED = 20  # more, once dives have long failed
 _GROWTH = 3  # more, after a dive that had nothing to gain; after any other, one fewer
 _DEEPLY_FREED, _DEEP_WIDTH = (80, 120), 4  # now and then
-_DEEP_GAP = 5  # ordinary dives between two deep ones; more in a town that a deep one frees only part of
+_DEEP_GAP = 5  # ordinary dives between two deep ones
+_MOST_FOR_DEPTH = 150  # people; among more, many small dives pay better than deep or growing ones
 _MOST_RETRIED = 12  # of those who are left behind, in one dive
 _WIDTH, _CANDIDATES = 2, 3  # the remainders kept at each depth, and the routes tried in each
 _SETTLED, _NEARLY_SETTLED = 0.0005, 0.02  # as `from_afar` takes them: for everybody, and for one dive
@@ -65,9 +66,9 @@ class Diver:
             0,
         )  # since it last set out: the best value, and the dives after it
         self._last_turn, self._patience = 0, _PATIENCE * sum(model.fleet)
-        parts = max(1, self._people / np.mean(_DEEPLY_FREED))
-        self._are_deep = cycle([True] + [False] * int(_DEEP_GAP * parts**2))
-        self._freed = _FEWEST_FREED + min(self._people // 5, _SPREAD)
+        self._may_deepen = self._people <= _MOST_FOR_DEPTH
+        self._are_deep = cycle([self._may_deepen] + [False] * _DEEP_GAP)
+        self._freed = _FEWEST_FREED + min(self._people // 5, _SPREAD // 2)
         self.root: Remainder | None = None
 
     def begin(self, routes: Sequence[Column]) -> Iterator[float]:
@@ -148,7 +149,7 @@ class Diver:
             self._prices = np.where(sides > 0, part.prices, self._prices)
         yield self._solver.effort_since()
         growth = -1 if part.value < value * (1 - _SETTLED) else _GROWTH
-        self._freed = min(max(self._freed + growth, _FEWEST_FREED), _DEEPLY_FREED[0])
+        self._freed = min(max(self._freed + growth * self._may_deepen, _FEWEST_FREED), _DEEPLY_FREED[0])
         if found := (yield from self._search(part, to_beat, value, _DEEP_WIDTH if is_deep else _WIDTH)):
             self._routes = kept + self._columns(found.given)
             if self._value() < self._least:
