@@ -59,7 +59,7 @@ class Clusters:
         """Of what this route pays."""
         levels, inside = self._weights[route][::-1].cumsum()[::-1], self.members.T[route]
         stops, clusters = np.nonzero(np.diff(inside, axis=0, prepend=0) > 0)
-        sums, covered = self._shares.cumsum(axis=0), np.zeros(inside.shape + (_KNOTS,))
+        sums, covered = self._shares.cumsum(axis=0), np.zeros((*inside.shape, _KNOTS))
         covered[stops, clusters] = sums[levels[stops]] - sums[(levels[stops] - self._sizes[clusters]).clip(0)]
         slope: Floats = (self._shares[levels].T @ inside - covered.sum(axis=0).T).ravel()
         return np.where(wanted < 0, -slope, slope)
