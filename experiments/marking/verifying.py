@@ -32,7 +32,7 @@ from .result_claims import contradictions
 if TYPE_CHECKING:
     from ...domains.answers.submissions import Submission
 
-_BRIEF_SECONDS = 2.0  # for the optimum of a scenario that is slow to prove
+_BRIEF_SECONDS = 5.0  # for the optimum of a scenario that is slow to prove
 _LEAST_SECONDS_TO_EXAMINE = 2.0
 _REPLANNED = (
     "the plan was made anew in mid-course, so it is not ranked, and what it marks as done is not judged"
@@ -66,7 +66,7 @@ def verify(
     """Grade plan files, folders of them, results, or mappings such as {"plan": plan}. Returns a list.
 
     `origin` says whether coordinates count from 0 or 1; by default each plan's starts decide.
-    Without a `time_limit`, the optimum of an evacuation of over 25 groups is sought for only 2 seconds.
+    Without a `time_limit`, the optimum of an evacuation of over 25 groups is sought for only 5 seconds.
     Raises ScenarioError for a bad scenario or option. A bad plan file only costs its own result.
     """
     settings = Settings(horizon=horizon, constraints=constraints, time_limit=time_limit)

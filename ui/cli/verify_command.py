@@ -36,7 +36,7 @@ def verify(
     Each plan gets the first rule that it breaks, or its score and its gap to the optimum.
     For rescue and sorting it also gets its first mistake, with a better move.
     For an evacuation it gets every breach or, if it is legal, the delay and faster fire that it can stand.
-    With over 25 groups the optimum is sought for only 2 s, unless --time-limit or --require-optimal is given.
+    With over 25 groups the optimum is sought for only 5 s, unless --time-limit or --require-optimal is given.
 
     \b
     Examples:
