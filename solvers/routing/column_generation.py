@@ -138,7 +138,7 @@ class ColumnGeneration:
         if is_enough(first):
             return best
         master = self._master(windows, [*cuts, *_subset_rows(start.duals)], start.columns, ceiling)
-        before = None
+        before, tried = None, set[object]()
         while self._converge(master, best, windows, ceiling, is_enough):
             solution = master.solution()
             ceiling = on_solution(solution)
@@ -146,6 +146,9 @@ class ColumnGeneration:
             has_stalled = before is not None and best.bound - before < _WORTHWHILE * (ceiling - before)
             has_grown = not has_stalled and self._pricing.forbid_cycles(solution.routes)
             rows = [] if has_stalled else violated_subset_rows(solution, forgets=not self._pricing.is_listed)
+            # Rows with no price are dropped, so among solutions that tie the same ones could return for ever.
+            untried = {(row.trio, row.memory) for row in rows} - tried
+            rows, tried = rows if untried else [], tried | untried
             if not (has_grown or rows):
                 best.solution, best.columns = solution, columns
                 best.parting = self._best_parting(master, solution, best)
