@@ -163,7 +163,7 @@ def test_only_a_large_town_without_a_stated_limit_is_solved_briefly(monkeypatch)
     large = ROW | {"people": [1] * 26}
     for town, keys in ((ROW, {}), (large, {}), (large, {"time_limit": 60})):
         emberplan.verify(town, [], **keys)
-    assert limits == [60, 2, 60]
+    assert limits == [60, 5, 60]
 
 
 def test_the_horizon_stays_on_the_clock():
